@@ -1,0 +1,1 @@
+"""Types and plumbing that every stage shares."""

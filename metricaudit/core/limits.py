@@ -1,0 +1,30 @@
+"""Bounds on input, set well above real use. docs/limits.md lists them."""
+
+from metricaudit.core.errors import AuditError
+from metricaudit.core.location import Location
+
+MB = 2**20
+
+YAML_BYTES = 2 * MB
+YAML_NODES = 100_000
+NESTING = 50
+REPORT_BYTES = 200 * MB
+REPORT_CHARACTERS = 5_000_000
+LATEX_EXPANSIONS = 100_000
+PAGES = 2_000
+TABLE_SPAN = 200
+UNZIPPED_BYTES = 2048 * MB
+UNZIPPED_XML_BYTES = 256 * MB
+ZIP_MEMBERS = 100_000
+WHOLE_FILE_BYTES = 1024 * MB
+LINE_BYTES = 4 * MB
+CLASSES = 50_000
+
+
+def enforce(amount: int, limit: int, what: str, path: str) -> None:
+    if amount > limit:
+        raise AuditError(
+            f"too many {what}: the limit is {limit:,}",
+            Location(path),
+            "Check that this is the right file, or split it.",
+        )

@@ -1,0 +1,21 @@
+"""The rule pages and the vocabulary, which live in `rules/` and ship inside the wheel."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+RULES = _PACKAGE / "_rules" if (_PACKAGE / "_rules").is_dir() else _PACKAGE.parent / "rules"
+
+
+def parse_yaml(text: str) -> Any:
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+def vocabulary(name: str) -> Any:
+    return parse_yaml((RULES / "vocabulary" / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+def rule_names() -> list[str]:
+    return sorted(page.stem for page in RULES.glob("*.md"))

@@ -1,0 +1,214 @@
+"""Build the typed manifest from a YAML tree that the schema has passed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from metricaudit.core import limits
+from metricaudit.core.errors import AuditError, Problem
+from metricaudit.core.location import Location
+from metricaudit.core.printed import Printed
+from metricaudit.core.reading import Param, Reading
+from metricaudit.core.source import Source
+from metricaudit.manifest import model
+from metricaudit.manifest.coherence import coherence_problems
+from metricaudit.manifest.nodes import KeyPath, Tree, parse
+from metricaudit.manifest.schema import schema_problems
+
+Data = dict[str, Any]
+
+_OWN_TO_TOP_LEVEL = ("claims", "evaluations")
+
+
+def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
+    tree = _checked_tree(source, "manifest", text)
+    data = tree.text
+    extends_file = source.parent.child(data["extends"]) if "extends" in data else None
+    if extends_file and not extends_file.is_file():
+        raise extends_file.not_found(tree.where("extends"))
+    return model.Manifest(
+        source=source,
+        evaluations=tuple(_evaluations(tree)),
+        metric_aliases={k: _names(v) for k, v in data.get("metric_aliases", {}).items()},
+        pins=tuple(
+            model.Pin(pin["text"], reading_from(pin), tree.where("pins", index))
+            for index, pin in enumerate(data.get("pins", []))
+        ),
+        waivers=tuple(
+            model.Waiver(w["rule"], w["reason"], tree.where("waivers", index), w.get("text"))
+            for index, w in enumerate(data.get("waivers", []))
+        ),
+        rules=_rule_settings(tree),
+        extends=load_policy(extends_file) if extends_file else model.Policy(),
+        extends_file=extends_file,
+    )
+
+
+def load_policy(source: Source) -> model.Policy:
+    tree = _checked_tree(source, "policy")
+    return model.Policy(_rule_settings(tree), tree.typed.get("allow_waivers", True))
+
+
+def reading_from(data: Data) -> Reading:
+    parts = ("variant", "evaluation", "model", "split", "slice", "fold")
+    return Reading(
+        metric=data.get("metric", ""),
+        label=data.get("class"),
+        threshold=float(data["threshold"]) if "threshold" in data else None,
+        **{part: data[part] for part in parts if part in data},
+    ).with_params(**{name: _param(name, text) for name, text in data.get("params", {}).items()})
+
+
+def _checked_tree(source: Source, kind: str, text: str | None = None) -> Tree:
+    tree = parse(source.read_text(limits.YAML_BYTES) if text is None else text, source.name)
+    problems = [*tree.problems, *schema_problems(tree, kind), *coherence_problems(tree)]
+    if problems:
+        raise AuditError.listing(sorted(problems, key=_line))
+    return tree
+
+
+def _line(problem: Problem) -> int:
+    return (problem.location and problem.location.line) or 0
+
+
+def _rule_settings(tree: Tree) -> dict[str, model.RuleSetting]:
+    settings = {}
+    for name, value in tree.typed.get("rules", {}).items():
+        options = dict(value) if isinstance(value, dict) else {"severity": value}
+        severity = options.pop("severity", None)
+        place = tree.where("rules", name)
+        settings[name] = model.RuleSetting(place, "off" if severity is False else severity, options)
+    return settings
+
+
+def _evaluations(tree: Tree) -> Iterator[model.Evaluation]:
+    top: Data = tree.text
+    defaults = {key: value for key, value in top.items() if key not in _OWN_TO_TOP_LEVEL}
+    for index, own in enumerate(top.get("evaluations") or [{}]):
+        prefix: KeyPath = ("evaluations", index) if own else ()
+        data = defaults | own | {"columns": top.get("columns", {}) | own.get("columns", {})}
+        paths = {key: (*prefix, key) if key in own else (key,) for key in data}
+        claims = list(_claims(tree, own, prefix))
+        for claim in _claims(tree, top, ()):
+            named = claim.reading.evaluation
+            if named == own.get("name") if named else index == 0:
+                claims.append(claim)
+        places = {key: tree.where(*path) for key, path in paths.items()}
+        places[""] = tree.where(*prefix or ("task",))
+        yield _evaluation(data, places, tuple(claims), tree, paths.get("predictions", ()))
+
+
+def _evaluation(
+    data: Data,
+    places: dict[str, Location],
+    claims: tuple[model.DeclaredClaim, ...],
+    tree: Tree,
+    entries_at: KeyPath,
+) -> model.Evaluation:
+    split = _split(_long_form(data.get("split"), "name"), data["columns"], places.get("split"))
+    threshold = _threshold(data.get("threshold"))
+    classes = data.get("classes", {})
+    if isinstance(classes, list):
+        classes = {label: [] for label in classes}
+    return model.Evaluation(
+        task=data["task"],
+        places=places,
+        name=data.get("name"),
+        aliases=_names(data.get("aliases")),
+        positive=data.get("positive"),
+        classes={label: _names(names) for label, names in classes.items()},
+        primary=_primary(_long_form(data.get("primary"), "metric")),
+        threshold=threshold,
+        split=split,
+        baseline=_baseline(data.get("baseline")),
+        costly_error=data.get("costly_error"),
+        review_capacity=_optional_int(data.get("review_capacity")),
+        entries=tuple(
+            model.Entry(
+                files=_names(entry["file"]),
+                location=tree.where(*entries_at, index, "file", ""),
+                model=entry.get("model"),
+                aliases=_names(entry.get("aliases")),
+                split=entry.get("split", split.name),
+                columns=data["columns"] | entry.get("columns", {}),
+                truth_files=_names(entry.get("truth_file")),
+                threshold=_threshold(entry["threshold"]) if "threshold" in entry else threshold,
+                missing=entry.get("missing"),
+                sheet=entry.get("sheet"),
+            )
+            for index, entry in enumerate(data.get("predictions", []))
+        ),
+        reports=_names(data.get("reports")),
+        claims=claims,
+        **data.get("detection", {}),
+    )
+
+
+def _claims(tree: Tree, data: Data, prefix: KeyPath) -> Iterator[model.DeclaredClaim]:
+    for index, claim in enumerate(data.get("claims", [])):
+        if number := Printed.parse(claim["value"]):
+            place = tree.where(*prefix, "claims", index, "value", "")
+            yield model.DeclaredClaim(reading_from(claim), number, place)
+
+
+def _primary(data: Data) -> model.Primary | None:
+    if not data:
+        return None
+    return model.Primary(reading_from(data), *map(data.get, ("name", "reason", "decided")))
+
+
+def _threshold(value: Data | str | None) -> model.Threshold:
+    data = _long_form(value, "value")
+    cut = data.get("value")
+    how = {"chosen_on": data.get("chosen_on"), "reason": data.get("reason")}
+    if isinstance(cut, dict):
+        return model.Threshold({label: float(text) for label, text in cut.items()}, None, **how)
+    if cut is None or cut.lower() == "none":
+        return model.Threshold(None, None, cut is not None, **how)
+    return model.Threshold(float(cut), Printed.parse(cut), False, **how)
+
+
+def _split(data: Data, columns: Data, place: Location | None) -> model.Split:
+    train = None
+    if (rows := data.get("train")) and place:
+        train = model.Entry(
+            _names(rows["file"]),
+            place,
+            split="train",
+            columns=columns | rows.get("columns", {}),
+            sheet=rows.get("sheet"),
+        )
+    return model.Split(
+        name=data.get("name", "test"),
+        method=data.get("method"),
+        uses=_optional_int(data.get("uses")),
+        seed=data.get("seed"),
+        prevalence=float(data["prevalence"]) if "prevalence" in data else None,
+        train=train,
+    )
+
+
+def _baseline(value: Data | str | None) -> model.Baseline | None:
+    if isinstance(value, dict):
+        return model.Baseline(value["name"], True, value.get("source"))
+    return model.Baseline(value) if value else None
+
+
+def _long_form(value: Data | str | None, key: str) -> Data:
+    return {key: value} if isinstance(value, str) else value or {}
+
+
+def _names(value: list[str] | str | None) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(value or ())
+
+
+def _optional_int(text: str | None) -> int | None:
+    return None if text is None else int(float(text))
+
+
+def _param(name: str, text: str) -> Param:
+    number = Printed.parse(text)
+    if name == "run" or number is None or number.percent:
+        return text
+    return float(number.value) if name in ("iou", "beta") else int(number.value)

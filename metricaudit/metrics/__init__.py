@@ -1,0 +1,1 @@
+"""One registry of metrics, computed from tallies, with intervals and paired tests."""

@@ -1,0 +1,124 @@
+"""Metrics of predicted labels, as arithmetic on confusion counts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.tallies import Counts, Estimator, NoValue, mean_of, ratio
+from metricaudit.predictions.columns import Array
+
+Parts = Callable[[Counts], tuple[Array, Array]]
+
+# The metrics that are one count over another, for one class against the rest.
+PROPORTIONS: dict[str, Parts] = {
+    "precision": lambda c: (c.tp, c.tp + c.fp),
+    "recall": lambda c: (c.tp, c.tp + c.fn),
+    "specificity": lambda c: (c.tn, c.tn + c.fp),
+    "npv": lambda c: (c.tn, c.tn + c.fn),
+    "fpr": lambda c: (c.fp, c.tn + c.fp),
+    "fnr": lambda c: (c.fn, c.tp + c.fn),
+    "accuracy": lambda c: (c.tp + c.tn, c.tp + c.tn + c.fp + c.fn),
+    "error_rate": lambda c: (c.fp + c.fn, c.tp + c.tn + c.fp + c.fn),
+}
+
+
+def per_class(metric: str, counts: Counts, beta: float = 1.0) -> Array:
+    if metric in PROPORTIONS:
+        return ratio(*PROPORTIONS[metric](counts))
+    weight = beta**2
+    return ratio((1 + weight) * counts.tp, (1 + weight) * counts.tp + weight * counts.fn + counts.fp)
+
+
+def averaged(metric: str, counts: Counts, variant: str, beta: float = 1.0, fill: float = 0) -> Array:
+    """An average over classes, in which an undefined value counts as `fill`."""
+    if variant == "micro":
+        return per_class(metric, counts.pooled(), beta)
+    values = np.nan_to_num(per_class(metric, counts, beta), nan=fill)
+    weights = counts.support if variant == "weighted" else 1.0
+    weights = np.where(np.isnan(values), 0, weights)
+    return ratio(np.nansum(values * weights, axis=-1), weights.sum(-1))
+
+
+def accuracy_of(counts: Counts) -> Array:
+    return ratio(counts.tp.sum(-1), counts.total)
+
+
+def balanced_accuracy_of(counts: Counts) -> Array:
+    return averaged("recall", counts, "macro", fill=np.nan)
+
+
+def mcc_of(counts: Counts) -> Array:
+    total, true, predicted = counts.total, counts.support, counts.predicted
+    covariance = counts.tp.sum(-1) * total - (true * predicted).sum(-1)
+    spreads = [(side * (total[..., None] - side)).sum(-1) for side in (true, predicted)]
+    return ratio(covariance, np.sqrt(spreads[0]) * np.sqrt(spreads[1]))
+
+
+def kappa_of(counts: Counts) -> Array:
+    total = counts.total
+    chance = (counts.support * counts.predicted).sum(-1)
+    return ratio(counts.tp.sum(-1) * total - chance, total**2 - chance)
+
+
+OVERALL: dict[str, Callable[[Counts], Array]] = {
+    "accuracy": accuracy_of,
+    "error_rate": lambda counts: 1 - accuracy_of(counts),
+    "balanced_accuracy": balanced_accuracy_of,
+    "mcc": mcc_of,
+    "kappa": kappa_of,
+}
+
+
+def overall(scored: Scored, reading: Reading) -> Estimator:
+    cut = scored.cut(reading)
+    if reading.label is not None and reading.metric in PROPORTIONS:
+        return by_class(scored, reading.but(variant="binary"))
+    if scored.data.task != "multilabel":
+        return Estimator(scored.counts(cut), OVERALL[reading.metric])
+    all_right = (scored.decisions(cut) == scored.data.truth).all(axis=1)
+    hits = all_right if reading.metric == "accuracy" else ~all_right
+    return Estimator(scored.rows, mean_of(lambda rows: hits[rows]))
+
+
+def by_class(scored: Scored, reading: Reading) -> Estimator:
+    metric, variant, cut = reading.metric, reading.variant or "binary", scored.cut(reading)
+    if metric == "fbeta" and reading.param("beta") is None:
+        raise NoValue("F-beta needs its beta")
+    beta = float(reading.param("beta") or 1)
+    tally = scored.counts(cut)
+    if variant == "binary":
+        position = scored.position(reading.label)
+        return Estimator(tally, lambda counts: per_class(metric, counts.pick(position), beta))
+    form = reading.param("form")
+    fill = {"skip_undefined": np.nan, "undefined_as_one": 1.0}.get(str(form), 0.0)
+    if variant == "samples":
+        return _over_samples(scored, metric, cut, beta, fill)
+    classes = averaged_classes(scored, tally.observed, form)
+    return Estimator(tally, lambda counts: averaged(metric, counts.pick(classes), variant, beta, fill))
+
+
+def averaged_classes(scored: Scored, counts: Counts, form: object = None) -> Array:
+    """Like scikit-learn, an average is over the classes that are true or predicted somewhere."""
+    if form == "true_classes":
+        used = counts.support > 0
+    elif form == "all_classes" or scored.data.task == "multilabel":
+        used = np.ones(len(counts.tp), bool)
+    else:
+        used = counts.support + counts.predicted > 0
+    return np.flatnonzero(used & scored.real_classes)
+
+
+def _over_samples(
+    scored: Scored, metric: str, cut: float | None, beta: float, fill: float
+) -> Estimator:
+    if scored.data.task != "multilabel":
+        raise NoValue("only a multilabel task has a samples average")
+    true, predicted = scored.data.truth, scored.decisions(cut)
+    cells = (true & predicted, ~true & predicted, true & ~predicted, ~true & ~predicted)
+    values = per_class(metric, Counts(*(cell.sum(axis=1) for cell in cells)), beta)
+    values = np.nan_to_num(values, nan=fill)
+    return Estimator(scored.rows, mean_of(lambda rows: values[rows]))

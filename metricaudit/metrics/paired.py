@@ -1,0 +1,197 @@
+"""Tests of whether two models differ, on the same examples."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from statistics import NormalDist, fmean, variance
+
+import numpy as np
+
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.alignment import aligned
+from metricaudit.metrics.intervals import delong_variance, placements, z_score
+from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.resampling import percentiles, resampled
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.sets import PredictionSet
+from metricaudit.predictions.spelling import label_key
+
+TEST_TITLES = {
+    "mcnemar": "McNemar's exact test",
+    "delong": "DeLong's test",
+    "bootstrap": "paired bootstrap",
+    "corrected_t": "corrected resampled t-test",
+    "welch_t": "Welch's t-test",
+}
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    reading: Reading
+    against: str
+    test: str
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    other_p_values: tuple[float, ...] = ()  # from the test's other accepted forms
+
+    @property
+    def advantage(self) -> float:
+        """The difference, signed so that more favours the first model."""
+        return self.difference * (1 if METRICS[self.reading.metric].higher_is_better else -1)
+
+
+def paired_test(
+    results: Results, reading: Reading, against: str, test: str | None = None
+) -> PairedTest:
+    """The test that fits the metric and the design, or the one that is named."""
+    other = rival(results, reading, against)
+    difference = results.value(reading) - results.value(other)
+    if why := METRICS[reading.metric].no_interval:
+        raise NoValue(why)
+    test = test or fitting_test(results, reading, other)
+    if test == "welch_t":
+        figures = _welch(*([results.value(r) for r in results.each_run(o) or [o]] for o in (reading, other)))
+        return PairedTest(reading, against, test, difference, *figures)
+    if results.each_run(reading) or results.each_run(other):
+        raise NoValue("runs are never pooled, so they take Welch's t-test")
+    first, second = results.scored(reading), results.scored(other)
+    second = aligned(first, second)
+    if test == "corrected_t":
+        gaps = _fold_differences(results, reading, other, first, second)
+        return PairedTest(reading, against, test, fmean(gaps), *_corrected_t(gaps))
+    if test == "mcnemar":
+        return PairedTest(reading, against, test, *_mcnemar(first, second, reading, other))
+    if test == "delong":
+        error = math.sqrt(_delong_variance(first, second, first.position(reading.label)))
+        return PairedTest(reading, against, test, difference, *_normal(difference, error))
+    estimators = [results.estimator(reading, first), results.estimator(other, second)]
+    own, theirs = resampled(estimators, first.data)
+    gaps_drawn = own - theirs
+    low, high = percentiles(gaps_drawn)
+    rarer_side = min(np.sum(gaps_drawn <= 0), np.sum(gaps_drawn >= 0))
+    p = min(1.0, 2 * (rarer_side + 1) / (np.isfinite(gaps_drawn).sum() + 1))
+    return PairedTest(reading, against, test, difference, low, high, float(p))
+
+
+def rival(results: Results, reading: Reading, against: str) -> Reading:
+    """The same reading for another model, which keeps its own threshold."""
+    is_own_cut = reading.threshold == results.threshold(reading) or against not in results.models
+    return results.complete(reading.but(model=against, threshold=None if is_own_cut else reading.threshold))
+
+
+def fitting_test(results: Results, reading: Reading, other: Reading) -> str:
+    data = results.scored(reading).data
+    if results.each_run(reading) or results.each_run(other):
+        return "welch_t"
+    if results.folds(reading):
+        return "corrected_t"
+    if data.group is not None or data.query is not None:
+        return "bootstrap"
+    if reading.metric in ("accuracy", "error_rate") and reading.label is None:
+        return "mcnemar"
+    is_one_curve = data.task == "binary" or reading.variant == "binary"
+    return "delong" if reading.metric == "roc_auc" and is_one_curve else "bootstrap"
+
+
+def _normal(difference: float, error: float) -> tuple[float, float, float]:
+    half = z_score(0.95) * error
+    p = 2 * NormalDist().cdf(-abs(difference) / error) if error else float(difference == 0)
+    return difference - half, difference + half, p
+
+
+def _mcnemar(
+    first: Scored, second: Scored, reading: Reading, other: Reading
+) -> tuple[float, float, float, float, tuple[float, ...]]:
+    if first.data.task not in (*SINGLE_LABEL, "multilabel"):
+        raise NoValue("McNemar's test is for classifiers")
+    own, theirs = (
+        (s.decisions(s.cut(r)) == s.data.truth).reshape(s.data.rows, -1).all(axis=1)
+        for s, r in ((first, reading), (second, other))
+    )
+    count, size = first.data.count, first.data.size
+    wins, losses = (
+        int(np.count_nonzero(rows) if count is None else count[rows].sum())
+        for rows in (own & ~theirs, theirs & ~own)
+    )
+    split, gap = wins + losses, abs(wins - losses)
+    difference = (wins - losses) / size * (-1 if reading.metric == "error_rate" else 1)
+    low, high, _ = _normal(difference, math.sqrt(max(split - gap**2 / size, 0)) / size)
+    if not split:
+        return difference, low, high, 1.0, ()
+    chi_squared = tuple(math.erfc(abs(gap - c) / math.sqrt(2 * split)) for c in (1, 0))
+    return difference, low, high, _sign_test(min(wins, losses), split), chi_squared
+
+
+def _sign_test(fewer: int, total: int) -> float:
+    """Twice the binomial tail, summed from its largest term so that nothing overflows."""
+    largest = math.lgamma(total + 1) - math.lgamma(fewer + 1) - math.lgamma(total - fewer + 1)
+    steps = np.arange(fewer, max(fewer - 20 * math.isqrt(total) - 20, 0), -1)
+    tail = 1 + np.cumprod(steps / (total - steps + 1)).sum()
+    return min(1.0, float(2 * tail * math.exp(largest - total * math.log(2))))
+
+
+def _delong_variance(first: Scored, second: Scored, position: int) -> float:
+    alone = delong_variance(first.curve(position).observed)
+    if second.data.is_trivial:
+        return alone
+    gaps = _placements(first, position) - _placements(second, position)
+    is_positive, total = first.is_class(position), 0.0
+    for rows in (is_positive, ~is_positive):
+        weights = first.rows.weights[rows]
+        size = weights.sum()
+        total += weights @ (gaps[rows] - weights @ gaps[rows] / size) ** 2 / (size * (size - 1))
+    return float(total)
+
+
+def _placements(scored: Scored, position: int) -> Array:
+    tally = scored.curve(position)
+    return np.asarray(np.concatenate(placements(tally.observed))[tally.cells])
+
+
+def _fold_differences(
+    results: Results, reading: Reading, other: Reading, first: Scored, second: Scored
+) -> list[float]:
+    fold = first.data.fold
+    if fold is None or len(fold.present()) < 2:
+        raise NoValue("there is no `fold` column")
+    return [
+        results.value_on(reading, Scored(first.data.subset(rows)))
+        - results.value_on(other, Scored(second.data.subset(rows)))
+        for rows in map(fold.is_, fold.present())
+    ]
+
+
+def _corrected_t(gaps: list[float]) -> tuple[float, float, float]:
+    """Nadeau and Bengio's correction, for folds whose training rows overlap."""
+    folds = len(gaps)
+    return _student(fmean(gaps), math.sqrt(variance(gaps) * (1 / folds + 1 / (folds - 1))), folds - 1)
+
+
+def _welch(own: list[float], theirs: list[float]) -> tuple[float, float, float]:
+    shares = [(variance(v) / len(v), len(v) - 1) for v in (own, theirs) if v[1:]]
+    if not shares:
+        raise NoValue("there is only one run of each model")
+    total = sum(share for share, _ in shares)
+    freedom = total**2 / sum(share**2 / df for share, df in shares) if total else 1
+    return _student(fmean(own) - fmean(theirs), math.sqrt(total), freedom)
+
+
+def _student(difference: float, error: float, freedom: float) -> tuple[float, float, float]:
+    from scipy.special import stdtr, stdtrit
+
+    half = float(stdtrit(freedom, 0.975)) * error
+    p = 2 * float(stdtr(freedom, -abs(difference) / error)) if error else float(difference == 0)
+    return difference - half, difference + half, p
+
+
+def holm(p_values: list[float]) -> list[float]:
+    adjusted, highest = list(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = highest = max(highest, min(1.0, p_values[index] * (len(p_values) - rank)))
+    return adjusted

@@ -1,0 +1,95 @@
+"""Seeded bootstrap draws, on the cells of a tally wherever the rows themselves are not needed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from metricaudit.metrics.tallies import Estimator, NoValue, Tally, regroup
+from metricaudit.predictions.columns import Array
+from metricaudit.predictions.sets import PredictionSet
+
+RESAMPLES = 1000
+MOST_CELLS = 500_000
+_SEED = 20_240_229
+_BATCH_CELLS = 2**18  # a batch of resamples stays in the processor's cache
+
+
+def resampled(estimators: Sequence[Estimator], data: PredictionSet) -> Array:
+    """Each estimator's value on the same resamples of the examples, or of their groups."""
+    tallies = list(dict.fromkeys(estimator.tally for estimator in estimators))
+    values = []
+    for draws in _draws(tallies, data):
+        summaries = {tally: tally.summarise(draw) for tally, draw in zip(tallies, draws, strict=True)}
+        values.append([estimator.formula(summaries[estimator.tally]) for estimator in estimators])
+    return np.concatenate(values, axis=-1)
+
+
+def percentiles(values: Array, level: float = 0.95) -> tuple[float, float]:
+    defined = values[np.isfinite(values)]
+    if len(defined) < len(values) / 2:
+        raise NoValue("the metric is undefined in most resamples")
+    low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
+    return float(low), float(high)
+
+
+def _draws(tallies: list[Tally[Any]], data: PredictionSet) -> Iterator[list[Array]]:
+    unit = data.group if data.group is not None else data.query
+    if unit is None and len(tallies) == 1:
+        yield from ([draw] for draw in _multinomial(tallies[0].weights, len(tallies[0].weights)))
+        return
+    # Rows that agree in every tally, and in their group, can be drawn as one.
+    keys = [tally.cells for tally in tallies] + ([] if unit is None else [unit.codes])
+    first_row, weights = _joint_cells(keys, data.count)
+    width = max(len(weights), *(len(tally.weights) for tally in tallies))
+    if unit is None:
+        draws = _multinomial(weights, width)
+    else:
+        units, unit_of = np.unique(unit.codes[first_row], return_inverse=True)
+        draws = (d[:, unit_of] * weights for d in _multinomial(np.ones(len(units)), width))
+    cells = [tally.cells[first_row] for tally in tallies]
+    for draw in draws:
+        yield [regroup(draw, own, len(t.weights)) for t, own in zip(tallies, cells, strict=True)]
+
+
+def _joint_cells(keys: list[Array], count: Array | None) -> tuple[Array, Array]:
+    """A row that stands for each combination of keys, and how many examples have it."""
+    joint, size = np.zeros(len(keys[0]), np.int64), 1
+    for key in keys:
+        levels = int(key.max()) + 1
+        _refuse_too_many(levels)
+        joint, size = joint * levels + key, size * levels
+        if size > MOST_CELLS:
+            distinct, joint = np.unique(joint, return_inverse=True)
+            size = len(distinct)
+    row_of = np.full(size, -1)
+    row_of[joint] = np.arange(len(joint))
+    used = row_of >= 0
+    return row_of[used], np.bincount(joint, count, size)[used].astype(float)
+
+
+def _multinomial(weights: Array, width: int) -> Iterator[Array]:
+    _refuse_too_many(width)
+    random = np.random.default_rng(_SEED)
+    total, size = int(weights.sum()), len(weights)
+    # A binomial draw per cell costs about as much as drawing twelve single examples.
+    is_heavy = weights > 12
+    heavy = np.flatnonzero(is_heavy)
+    singles = np.repeat(np.flatnonzero(~is_heavy), weights[~is_heavy].astype(int))
+    shares = np.append(len(singles), weights[heavy]) / total
+    batch = max(1, _BATCH_CELLS // width)
+    for start in range(0, RESAMPLES, batch):
+        drawn = random.multinomial(total, shares, min(batch, RESAMPLES - start))
+        draws = np.zeros((len(drawn), size))
+        if len(singles):
+            for draw, number in zip(draws, drawn[:, 0], strict=True):
+                draw[:] = np.bincount(singles[random.integers(len(singles), size=number)], None, size)
+        draws[:, heavy] = drawn[:, 1:]
+        yield draws
+
+
+def _refuse_too_many(cells: int) -> None:
+    if cells > MOST_CELLS:
+        raise NoValue(f"there are over {MOST_CELLS:,} distinct rows to resample")

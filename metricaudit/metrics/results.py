@@ -1,0 +1,229 @@
+"""One evaluation's predictions, which answer for any reading."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import fmean
+
+from metricaudit.core.reading import Reading
+from metricaudit.core.source import natural_order
+from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
+from metricaudit.metrics.baselines import ALWAYS_POSITIVE, trivial_set
+from metricaudit.metrics.detection import ALL_IOUS
+from metricaudit.metrics.registry import METRICS, title
+from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.tallies import Estimator, NoValue, Undefined
+from metricaudit.predictions.columns import Array, CellError, as_numbers
+from metricaudit.predictions.load import TrainingRows
+from metricaudit.predictions.sets import BLANK, PredictionSet
+from metricaudit.predictions.spelling import label_key
+
+MOST_SLICE_VALUES = 500
+
+
+class Results:
+    def __init__(
+        self,
+        evaluation: Evaluation,
+        sets: Sequence[PredictionSet],
+        training: TrainingRows | None = None,
+    ) -> None:
+        self.evaluation, self.sets, self.training = evaluation, sets, training
+        self.task = evaluation.task
+        self.models = list(dict.fromkeys(data.model for data in sets))
+        self._whole: dict[tuple[str, str], list[Scored]] = {}
+        for data in sets:
+            self._whole.setdefault((data.model, data.split), []).append(Scored(data))
+        self._parts: dict[tuple[object, ...], list[Scored]] = {}
+        self._values: dict[Reading, float | NoValue] = {}
+
+    @cached_property
+    def headline(self) -> Reading:
+        """The model and split that a number is about when nothing says otherwise."""
+        model, split = self.models[0] if self.models else None, self.evaluation.split.name
+        return Reading(evaluation=self.evaluation.name, model=model, split=split)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        found = dict.fromkeys(label for data in self.sets for label in data.classes if label != BLANK)
+        return list(found or self.evaluation.classes)
+
+    @property
+    def positive(self) -> str | None:
+        if self.task != "binary":
+            return None
+        return self.sets[0].classes[self.sets[0].positive] if self.sets else self.evaluation.positive
+
+    @cached_property
+    def slices(self) -> dict[str, list[str]]:
+        """Each slice column's values."""
+        values: dict[str, dict[str, None]] = {}
+        for data in self.sets:
+            for column, labels in data.slices.items():
+                values.setdefault(column, {}).update(dict.fromkeys(filter(None, labels.present())))
+        return {c: sorted(own, key=natural_order)[:MOST_SLICE_VALUES] for c, own in values.items()}
+
+    @property
+    def trivial_baseline(self) -> str:
+        declared = self.evaluation.baseline
+        if declared and declared.name in TRIVIAL_BASELINES:
+            return declared.name
+        return "mean" if self.task == "regression" else "majority"
+
+    def splits(self, model: str | None = None) -> list[str]:
+        return list(dict.fromkeys(s for m, s in self._whole if model not in self.models or m == model))
+
+    def class_name(self, label: str) -> str:
+        return next(iter(self.evaluation.classes.get(label, ())), label)
+
+    def class_label(self, name: str) -> str | None:
+        return self._labels.get(label_key(name))
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        declared = self.evaluation.classes.items()
+        names = {label_key(name): label for label, own in declared for name in own}
+        return names | {label_key(label): label for label in self.classes}
+
+    def title(self, reading: Reading) -> str:
+        return title(reading, self.class_name(reading.label) if reading.label else None)
+
+    def complete(self, reading: Reading) -> Reading:
+        """A reading with the defaults filled in, and without the parts that do not apply."""
+        reading = reading.over(self.headline)
+        metric = METRICS.get(reading.metric)
+        if metric is None:
+            return reading
+        label = reading.label and (self.class_label(reading.label) or reading.label)
+        variant = reading.variant if metric.has_variants else None
+        is_one_list = self.task in ("binary", "ranking") and not metric.uses_threshold
+        if is_one_list:
+            variant, label = None, None if label == self.positive else label
+        elif metric.has_variants and variant in (None, "binary"):
+            label = label or self.positive
+            variant = "binary" if label else "macro"
+        elif metric.has_variants:
+            label = None
+        threshold = reading.threshold if metric.uses_threshold else None
+        if metric.uses_threshold and threshold is None:
+            threshold = self.threshold(reading)
+        if reading.metric in ("map", "mar") and reading.param("iou") is None:
+            reading = reading.with_params(iou=ALL_IOUS)
+        return reading.but(variant=variant, label=label, threshold=threshold)
+
+    def threshold(self, reading: Reading) -> float | None:
+        own = self._whole.get((reading.model or "", reading.split or ""))
+        cut = own[0].data.threshold if own and self.task != "multiclass" else None
+        return cut if isinstance(cut, float) else None
+
+    def runs(self, reading: Reading) -> list[Scored]:
+        """The rows that a reading is about, once per run."""
+        key = (reading.model, reading.split, reading.slice, reading.fold, reading.param("run"))
+        if key not in self._parts:
+            self._parts[key] = self._select(reading)
+        return self._parts[key]
+
+    def scored(self, reading: Reading) -> Scored:
+        return self.runs(reading)[0]
+
+    def estimator(self, reading: Reading, scored: Scored) -> Estimator:
+        metric = METRICS[reading.metric]
+        if self.task not in metric.tasks:
+            raise NoValue(f"{title(Reading(reading.metric))} is not a metric of a {self.task} task")
+        return metric.estimator(scored, reading)
+
+    def value_on(self, reading: Reading, scored: Scored) -> float:
+        value = self.estimator(reading, scored).value()
+        if not math.isfinite(value):
+            raise Undefined(METRICS[reading.metric].undefined_when)
+        return value
+
+    def value(self, reading: Reading) -> float:
+        """The recomputed number: pooled over folds, and the mean over runs."""
+        if reading not in self._values:
+            try:
+                self._values[reading] = fmean(self.value_on(reading, s) for s in self.runs(reading))
+            except NoValue as why:
+                self._values[reading] = why
+        if isinstance(found := self._values[reading], NoValue):
+            raise found.with_traceback(None)
+        return found
+
+    def value_or_none(self, reading: Reading) -> float | None:
+        try:
+            return self.value(reading)
+        except NoValue:
+            return None
+
+    def folds(self, reading: Reading) -> list[Reading]:
+        fold = self.scored(reading).data.fold if reading.fold is None else None
+        names = sorted(fold.present(), key=natural_order) if fold is not None else []
+        return [reading.but(fold=name) for name in names] if names[1:] else []
+
+    def each_run(self, reading: Reading) -> list[Reading]:
+        runs = self.runs(reading)
+        return [reading.with_params(run=scored.data.run) for scored in runs] if runs[1:] else []
+
+    def repeats(self, reading: Reading) -> list[Reading]:
+        """What a mean and spread are taken over: runs if there are several, else folds."""
+        return self.each_run(reading) or self.folds(reading)
+
+    def _select(self, reading: Reading) -> list[Scored]:
+        if reading.fold is not None:
+            return [_fold(scored, reading.fold) for scored in self.runs(reading.but(fold=None))]
+        if (run := reading.param("run")) is not None:
+            runs = self.runs(reading.with_params(run=None))
+            if not (own := [s for s in runs if label_key(s.data.run or "") == label_key(str(run))]):
+                raise NoValue(f"there are no predictions for run {run}")
+            return own
+        model, split = reading.model or "", reading.split or ""
+        if reading.slice is not None:
+            return [_slice(scored, reading.slice) for scored in self.runs(reading.but(slice=None))]
+        if (model, split) in self._whole:
+            return self._whole[model, split]
+        if model in self.models:
+            raise NoValue(f"there are no {split} predictions" + f" for {model}" * (len(self.models) > 1))
+        if model in (*TRIVIAL_BASELINES, ALWAYS_POSITIVE):
+            for (_, own_split), runs in self._whole.items():
+                if own_split == split:
+                    return [Scored(trivial_set(model, runs[0], self.training_values))]
+            raise NoValue(f"there are no {split} predictions")
+        raise NoValue(f"there are no predictions for {model}" if self.sets else "there are no predictions")
+
+    @cached_property
+    def training_values(self) -> Array | None:
+        if self.task != "regression":
+            return None
+        if self.training is not None and self.training.truth is not None:
+            try:
+                return as_numbers(self.training.truth)
+            except CellError:
+                return None
+        return next((d.truth for d in self.sets if d.split == "train" and d.count is None), None)
+
+
+def _fold(scored: Scored, name: str) -> Scored:
+    fold = scored.data.fold
+    if fold is not None:
+        rows = fold.lookup([label_key(own) == label_key(name) for own in fold.names], bool)
+        if rows.any():
+            return Scored(scored.data.subset(rows))
+    raise NoValue(f"there are no predictions for fold {name}")
+
+
+def _slice(scored: Scored, name: str) -> Scored:
+    """`name` is a value, or `column=value`, or several of those joined by ` & `."""
+    data = scored.data
+    for part in name.split(" & "):
+        matches = [
+            rows
+            for column, labels in data.slices.items()
+            for key in [label_key(part.removeprefix(f"{column}="))]
+            if (rows := labels.lookup([label_key(own) == key for own in labels.names], bool)).any()
+        ]
+        if len(matches) != 1:
+            raise NoValue(f"{'several slices are' if matches else 'no slice is'} named `{part}`")
+        data = data.subset(matches[0])
+    return Scored(data)

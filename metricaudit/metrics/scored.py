@@ -1,0 +1,153 @@
+"""A PredictionSet with its tallies, each made when first asked for."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.tallies import (
+    Confusion,
+    Counts,
+    Curve,
+    NoValue,
+    Tally,
+    count_cells,
+    tally_confusion,
+    tally_curve,
+    tally_labels,
+)
+from metricaudit.predictions.columns import Array
+from metricaudit.predictions.sets import BLANK, PredictionSet
+
+NO_SCORES = "the predictions have no scores"
+NO_THRESHOLD = "the predictions are scores, and no threshold is declared"
+
+
+class Scored:
+    def __init__(self, data: PredictionSet) -> None:
+        self.data = data
+        self._confusions: dict[float | None, Confusion] = {}
+        self._label_tallies: dict[float | None, Tally[Counts]] = {}
+        self._curves: dict[int, Tally[Curve]] = {}
+        self._positions = {label: index for index, label in enumerate(data.classes)}
+
+    @cached_property
+    def rows(self) -> Tally[Array]:
+        count = self.data.count
+        weights = np.broadcast_to(1.0, self.data.rows) if count is None else count
+        return Tally(weights, lambda w: w)
+
+    @cached_property
+    def support(self) -> Array:
+        """Examples per class."""
+        data = self.data
+        if data.task == "multilabel":
+            return np.asarray(self.rows.weights @ data.truth)
+        return count_cells(lambda rows: data.truth[rows], data.rows, data.count, len(data.classes))
+
+    @property
+    def real_classes(self) -> Array:
+        return np.array([label != BLANK for label in self.data.classes], bool)
+
+    def position(self, label: str | None) -> int:
+        if label is None and self.data.task in ("binary", "ranking"):
+            return self.data.positive
+        if label not in self._positions:
+            raise NoValue(f"there is no class `{label}`" if label else "no class is named")
+        return self._positions[label]
+
+    def scores(self) -> Array:
+        if self.data.score is None:
+            raise NoValue(NO_SCORES)
+        return self.data.score
+
+    @cached_property
+    def probabilities(self) -> Array:
+        score = self.scores()
+        if self.data.score_kind == "probability":
+            return score
+        if self.data.score_kind == "raw":
+            raise NoValue("the scores are not probabilities")
+        if self.data.task == "multiclass":
+            return np.exp(self._log_softmax)
+        return np.asarray(np.exp(-np.logaddexp(0, -score)))
+
+    @cached_property
+    def _log_softmax(self) -> Array:
+        score = self.scores()
+        return np.asarray(score - np.logaddexp.reduce(score, axis=1, keepdims=True))
+
+    def is_class(self, position: int) -> Array:
+        truth = self.data.truth
+        if self.data.task == "ranking":
+            return truth > 0
+        return truth[:, position] if truth.ndim > 1 else np.asarray(truth == position)
+
+    def class_score(self, position: int) -> Array:
+        """Scores that put the given class first. Logits stay logits, so large ones keep their order."""
+        score = self.scores()
+        if score.ndim == 1:
+            return score if position == self.data.positive else -score
+        if position >= score.shape[1]:
+            return np.zeros(len(score))
+        if self.data.task == "multiclass" and self.data.score_kind == "logit":
+            if self._log_softmax[:, position].max() < -1e-12:
+                return self._log_softmax[:, position]
+            # Softmax has saturated. The odds against the other classes have the same order.
+            others = np.logaddexp.reduce(np.delete(score, position, axis=1), axis=1)
+            return np.asarray(score[:, position] - others)
+        return score[:, position]
+
+    def curve(self, position: int) -> Tally[Curve]:
+        if position not in self._curves:
+            is_class, score = self.is_class(position), self.class_score(position)
+            self._curves[position] = tally_curve(is_class, score, self.data.count)
+        return self._curves[position]
+
+    def cut(self, reading: Reading) -> float | None:
+        """The threshold to apply, or None for the stored labels or the set's own threshold."""
+        if reading.threshold is None or reading.threshold == self.data.threshold:
+            return None
+        if self.data.task == "multiclass":
+            raise NoValue("a multiclass prediction has no threshold")
+        return reading.threshold
+
+    def decisions(self, threshold: float | None = None) -> Array:
+        """The predicted labels: stored ones, or the scores cut at a threshold."""
+        data = self.data
+        if threshold is None and data.prediction is not None:
+            return data.prediction
+        if data.task == "multiclass":
+            return np.asarray(self.scores().argmax(axis=1))
+        cut = data.threshold if threshold is None else threshold
+        if cut is None and data.score is not None:
+            raise NoValue(NO_THRESHOLD)
+        is_positive = self.comparable_scores(cut) >= np.asarray(cut)
+        if data.task == "multilabel":
+            return is_positive
+        return (is_positive if data.positive else ~is_positive).view(np.int8)
+
+    def comparable_scores(self, threshold: float | tuple[float, ...] | None) -> Array:
+        """Scores on the threshold's scale: one between 0 and 1 is a probability, even for logits."""
+        cut = np.asarray(threshold if threshold is not None else 0.5)
+        as_probability = self.data.score_kind == "logit" and ((cut > 0) & (cut < 1)).all()
+        return self.probabilities if as_probability else self.scores()
+
+    def confusion(self, threshold: float | None = None) -> Confusion:
+        if threshold not in self._confusions:
+            data = self.data
+            self._confusions[threshold] = tally_confusion(
+                data.truth, self.decisions(threshold), data.count, len(data.classes)
+            )
+        return self._confusions[threshold]
+
+    def counts(self, threshold: float | None = None) -> Tally[Counts]:
+        if self.data.task != "multilabel":
+            return self.confusion(threshold).tally
+        if threshold not in self._label_tallies:
+            self._label_tallies[threshold] = tally_labels(
+                self.data.truth, self.decisions(threshold), self.rows.weights
+            )
+        return self._label_tallies[threshold]

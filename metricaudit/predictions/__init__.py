@@ -1,0 +1,1 @@
+"""Files of predictions to PredictionSets: formats, labels and joins."""

@@ -1,0 +1,79 @@
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from metricaudit.core.location import Location
+from metricaudit.predictions.columns import Array, Labels
+
+# The prediction of a row left blank under `missing: wrong`. It is in no average.
+BLANK = "(blank)"
+
+_PER_ROW = ("truth", "prediction", "score", "count", "ids", "fold", "group", "time", "query")
+
+
+@dataclass(frozen=True)
+class Boxes:
+    """Detections and their truth in COCO's layout, with whole-number ids."""
+
+    truth: dict[str, Any]
+    results: list[dict[str, Any]]
+    iou_type: str
+    has_pixel_sizes: bool
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionSet:
+    """One run of one model on one split.
+
+    Class labels are positions in `classes`. A multilabel truth or prediction is a boolean matrix.
+    A binary score is one column, for the positive class.
+    """
+
+    task: str
+    model: str
+    split: str
+    path: str
+    truth: Array
+    place: Callable[[int], Location]
+    run: str | None = None
+    classes: tuple[str, ...] = ()
+    positive: int = 1
+    positive_is_guessed: bool = False
+    prediction: Array | None = None
+    score: Array | None = None
+    score_kind: str = "probability"  # or "logit", or "raw" when only the order has meaning
+    threshold: float | tuple[float, ...] | None = None
+    count: Array | None = None
+    ids: Labels | None = None
+    fold: Labels | None = None
+    group: Labels | None = None
+    time: Labels | None = None
+    query: Labels | None = None
+    slices: Mapping[str, Labels] = field(default_factory=dict)
+    boxes: Boxes | None = None
+    is_trivial: bool = False
+
+    @property
+    def rows(self) -> int:
+        return len(self.truth)
+
+    @property
+    def size(self) -> int:
+        return self.rows if self.count is None else int(self.count.sum())
+
+    def but(self, **changes: Any) -> PredictionSet:
+        return replace(self, **changes)
+
+    def subset(self, rows: Array) -> PredictionSet:
+        """The given rows: a mask, or positions."""
+        kept = np.flatnonzero(rows) if rows.dtype == bool else rows
+        columns = {name: getattr(self, name) for name in _PER_ROW}
+        return self.but(
+            **{name: column[kept] for name, column in columns.items() if column is not None},
+            slices={name: column[kept] for name, column in self.slices.items()},
+            place=lambda row: self.place(int(kept[row])),
+        )
