@@ -1,0 +1,1 @@
+"""One reader per report format, all to the same Document."""

@@ -1,0 +1,176 @@
+"""Find tables that are only lines of aligned text: printouts, tabbed paragraphs and PDF pages."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from metricaudit.documents.model import Table
+from metricaudit.documents.rows import Line, Piece
+from metricaudit.documents.text import Text
+
+CAPTION = re.compile(
+    r"\W{0,3}(?:(table|tab\.|tableau|tabla|tabelle|tabela|tabel)|fig(?:ure|ura|\.)?|abbildung)"
+    r"\s{0,2}(?:[A-Z]?\d[\d.-]{0,6}|[IVX]{1,5}\b|(?=:))(?!\s{1,2}(?-i:[a-z]))",
+    re.IGNORECASE,
+)
+
+Row = list[Text]
+
+
+def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
+    """Each table, with the range of lines that it takes."""
+    index = floor = 0
+    while index < len(lines):
+        if not lines[index].is_data:
+            index += 1
+            continue
+        end = _body_end(lines, index)
+        body = [line for line in lines[index:end] if not line.is_empty]
+        data = [line for line in body if line.is_data]
+        columns = _columns(data)
+        start, header = _header(lines, floor, index, columns)
+        is_regular = len(data) > 1 and sum(len(d.cells) >= len(columns) - 1 for d in data) > 1
+        if is_regular or (header and (data[0].values > 1 or len(data) > 1)):
+            rows = header + [_row(line, columns) for line in body]
+            yield start, end, Table(rows, len(header) or None, is_printed=not data[0].is_positioned)
+            floor = end
+        index = end
+
+
+def _body_end(lines: Sequence[Line], first: int) -> int:
+    """Empty lines and one short label may stand between rows. A new header ends the table."""
+    end, labels = first + 1, 0
+    for index in range(first + 1, len(lines)):
+        line = lines[index]
+        if line.is_data:
+            if labels and abs(line.values - lines[end - 1].values) > 1:
+                break
+            end, labels = index + 1, 0
+        elif not line.is_empty:
+            labels += 1
+            is_label = len(line.words) <= 5 and not line.has_gaps and line.text.value[-1:] not in ":."
+            if labels > 1 + line.is_positioned or not is_label or not line.is_positioned:
+                break
+        if index - end > 3:
+            break
+    return end
+
+
+def _columns(data: list[Line]) -> list[Piece]:
+    width = max(len(line.cells) for line in data)
+    full = [line.cells for line in data if len(line.cells) == width]
+    return [
+        Piece(0, 0, min(c.left for c in own), max(c.right for c in own), is_value=any(c.is_value for c in own))
+        for own in zip(*full, strict=True)
+    ]
+
+
+def _row(line: Line, columns: list[Piece]) -> Row:
+    row = [Text()] * len(columns)
+    if not line.is_data:
+        return [line.text.strip(), *row[1:]]
+    cells = line.cells
+    places = [_nearest(cell, columns) for cell in cells]
+    overlaps = all(cell.overlap(columns[place]) > 0 for cell, place in zip(cells[1:], places[1:], strict=True))
+    is_aligned = line.is_positioned or (overlaps and line.text.value[:1] == " ")
+    if len(cells) == len(columns) or not is_aligned or not _ascending(places):
+        places = list(range(len(columns) - len(cells), len(columns)))
+        if not cells[0].is_value:
+            places[0] = min(places[0], max(_first_value(columns) - 1, 0))
+    for cell, place in zip(cells, places, strict=True):
+        row[place] = line.cell_text(cell)
+    return row
+
+
+def _header(lines: Sequence[Line], floor: int, first: int, columns: list[Piece]) -> tuple[int, list[Row]]:
+    start, header = first, list[Row]()
+    for index in range(first - 1, max(floor, first - 7) - 1, -1):
+        line = lines[index]
+        if line.is_empty:
+            if start - index > 2 or (header and not line.text):
+                break
+            continue
+        if line.is_data or not line.words or CAPTION.match(line.text.value) or len(header) == 3:
+            break
+        row = _upper_header(line, columns, header) if header else _lowest_header(line, columns)
+        if row is None:
+            break
+        start, header = index, [row, *header]
+    return start, header
+
+
+def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
+    values = len(columns) - _first_value(columns)
+    is_sentence = line.text.value.rstrip().endswith((".", ":")) and len(line.words[-1:]) == 1
+    if (is_sentence and not line.has_gaps) or len(line.words) > 5 * len(columns):
+        return None
+    for names in (line.segments, _names(line)):
+        fits = len(names) in (len(columns), values) or (values <= len(names) == len(columns) - 1)
+        if fits and (len(names) > 1 or names[0].left > columns[0].right):
+            by_order = list(range(len(columns) - len(names), len(columns)))
+            if not line.is_positioned or len(names) == len(columns):
+                return _placed(line, names, by_order, len(columns))
+    if not line.has_gaps and not line.is_positioned:
+        return None
+    if not line.has_gaps and line.words[0].left <= columns[0].right and len(line.words) > 2 * len(columns):
+        return None
+    segments = [_nearest(segment, columns) for segment in line.segments]
+    if _ascending(segments) and all(_covered(s, columns) < 2 for s in line.segments):
+        return _placed(line, line.segments, segments, len(columns))
+    return _placed(line, line.words, [_nearest(word, columns) for word in line.words], len(columns))
+
+
+def _upper_header(line: Line, columns: list[Piece], below: list[Row]) -> Row | None:
+    """A line above the header holds groups of columns, or the first halves of wrapped names."""
+    first = _first_value(columns)
+    over_values = [s for s in line.segments if not first or s.left > columns[first - 1].right]
+    is_indented = line.words[0].left > columns[0].right
+    if not (line.has_gaps or (is_indented and line.is_positioned)) or not over_values:
+        return None
+    if len(line.words) > 4 * len(columns) or line.words[-1].right > columns[-1].right * 1.2 + 20:
+        return None
+    row = _placed(line, line.segments, [_nearest(s, columns) for s in line.segments], len(columns))
+    names = [cell.value for cell in below[0][first:] if cell]
+    if len(set(names)) < len(names) > len(over_values) or max(_covered(s, columns) for s in over_values) > 1:
+        groups = [line.cell_text(segment) for segment in over_values]
+        size, extra = divmod(len(columns) - first, len(groups))
+        for column in range(first, len(columns)):
+            is_even = not extra and names[:size] == names[-size:]
+            row[column] = groups[(column - first) // size if is_even else _nearest(columns[column], over_values)]
+    return row
+
+
+def _names(line: Line) -> list[Piece]:
+    """The words of a header whose gaps are lost, with `F1 score` and `Class: A` kept whole."""
+    names: list[Piece] = []
+    for word in line.words:
+        continues = re.match(r"(?i)score|[(%↑↓]", line.value(word)) or (
+            names and line.value(names[-1]).endswith(":")
+        )
+        names.append(names.pop().through(word) if names and continues and not word.after_gap else word)
+    return names
+
+
+def _placed(line: Line, pieces: list[Piece], places: list[int], width: int) -> Row:
+    joined: dict[int, Piece] = {}
+    for piece, place in zip(pieces, places, strict=True):
+        joined[place] = joined[place].through(piece) if place in joined else piece
+    return [line.cell_text(joined[place]) if place in joined else Text() for place in range(width)]
+
+
+def _first_value(columns: list[Piece]) -> int:
+    return next((index for index, column in enumerate(columns) if column.is_value), 0)
+
+
+def _nearest(piece: Piece, others: list[Piece]) -> int:
+    return max(range(len(others)), key=lambda index: piece.overlap(others[index]))
+
+
+def _covered(piece: Piece, columns: list[Piece]) -> int:
+    return sum(piece.overlap(column) > 0 for column in columns)
+
+
+def _ascending(places: list[int]) -> bool:
+    return all(earlier < later for earlier, later in pairwise(places))

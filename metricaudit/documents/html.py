@@ -1,0 +1,152 @@
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from html import unescape
+from html.parser import HTMLParser
+
+from metricaudit.documents.grid import Cell, lay_out, span
+from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
+from metricaudit.documents.text import Text
+from metricaudit.documents.tidy import printout
+
+_HIDDEN = {"script", "style", "head", "svg", "del", "s", "strike", "annotation", "template", "nav"}
+_BREAKS = {
+    *("p", "div", "section", "article", "blockquote", "ul", "ol", "li", "dl", "dt", "dd", "pre"),
+    *("figure", "figcaption", "details", "summary", "center", "hr", "header", "footer", "body"),
+    *("h1", "h2", "h3", "h4", "h5", "h6"),
+}
+_ROLES = {"li": "item", "dd": "item", "figcaption": "caption"}
+
+
+def read_html(source: Text) -> list[Block]:
+    parser = _Parser(source)
+    parser.feed(source.value)
+    parser.close()
+    while parser.tables:
+        parser.handle_endtag("table")
+    parser.flush()
+    return parser.blocks
+
+
+@dataclass
+class _OpenTable:
+    rows: list[list[Cell]] = field(default_factory=list)
+    header_rows: int = 0
+    in_head: bool = False
+    caption: Text | None = None
+    cell: Cell | None = None
+    in_caption: bool = False
+
+
+class _Parser(HTMLParser):
+    def __init__(self, source: Text) -> None:
+        # Character references stay apart from the text around them, which keeps its positions.
+        super().__init__(convert_charrefs=False)
+        self.source = source
+        self.blocks: list[Block] = []
+        self.tables: list[_OpenTable] = []
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.value))]
+        self._parts: list[Text] = []
+        self._open: dict[str, int] = dict.fromkeys((*_BREAKS, "sup"), 0)
+        self._hidden: str | None = None
+
+    def _here(self, length: int, skip: int = 0) -> Text:
+        line, column = self.getpos()
+        start = self._line_starts[line - 1] + column + skip
+        return self.source.slice(start, start + length)
+
+    def _take(self) -> Text:
+        text, self._parts = Text.join(self._parts), []
+        return text
+
+    def flush(self) -> None:
+        text, inside = self._take(), [tag for tag, depth in self._open.items() if depth]
+        if self._open["pre"]:
+            self.blocks.append(printout(text))
+        elif level := next((int(tag[1]) for tag in inside if tag[1:].isdigit()), None):
+            self.blocks.append(Heading(text.strip(), level))
+        else:
+            role = next((_ROLES[tag] for tag in _ROLES if tag in inside), "prose")
+            self.blocks.append(Paragraph(text.strip(), role, self._open["ul"] + self._open["ol"]))
+
+    def _close_cell(self) -> None:
+        table = self.tables[-1]
+        if table.cell:
+            table.cell.text = Text.join([table.cell.text, self._take()]).strip()
+        elif table.in_caption:
+            table.caption = self._take().strip()
+        table.cell, table.in_caption, self._parts = None, False, []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = dict(attrs)
+        is_source_code = tag == "pre" and "sourceCode" in (given.get("class") or "")
+        if tag == "body" or self._hidden:
+            self._hidden = None if tag == "body" else self._hidden
+        elif tag in _HIDDEN or is_source_code:
+            self._hidden = tag
+        elif tag == "img":
+            name = given.get("alt") or (given.get("src") or "")[:200]
+            self.blocks.append(Picture(self._here(1).reading(name)))
+        elif tag == "br":
+            self._parts.append(self._here(1).reading("\n"))
+        elif tag == "sup":
+            self._open[tag] += 1
+        elif tag == "table":
+            self.flush()
+            self.tables.append(_OpenTable())
+        elif self.tables:
+            self._start_in_table(tag, given)
+        elif tag in _BREAKS:
+            self.flush()
+            self._open[tag] = self._open[tag] + 1 if tag in ("ul", "ol") else 1
+
+    def _start_in_table(self, tag: str, given: dict[str, str | None]) -> None:
+        table = self.tables[-1]
+        if tag in _BREAKS:
+            self._parts.append(self._here(1).reading(" "))
+        elif tag in ("tr", "td", "th", "caption", "thead", "tbody"):
+            self._close_cell()
+            table.in_caption = tag == "caption"
+            table.in_head = tag == "thead" or (table.in_head and tag != "tbody")
+            if tag == "tr" or (tag in ("td", "th") and not table.rows):
+                table.rows.append([])
+                table.header_rows += table.in_head
+            if tag in ("td", "th"):
+                table.cell = Cell(Text(), span(given.get("colspan")), span(given.get("rowspan")))
+                table.rows[-1].append(table.cell)
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._hidden:
+            self._hidden = None if tag == self._hidden else self._hidden
+        elif tag == "sup":
+            self._open[tag] = 0
+        elif self.tables and tag in ("td", "th", "caption", "thead", "table"):
+            self._close_cell()
+            self.tables[-1].in_head &= tag != "thead"
+            if tag == "table":
+                table = self.tables.pop()
+                headers = len(lay_out(table.rows[: table.header_rows])) or None
+                self.blocks.append(Table(lay_out(table.rows), headers, table.caption))
+        elif tag in _BREAKS and not self.tables:
+            self.flush()
+            self._open[tag] = max(self._open[tag] - 1, 0)
+            self._open["li"] &= tag not in ("ul", "ol")
+
+    def handle_data(self, data: str) -> None:
+        if not self._hidden:
+            text = self._here(len(data))
+            if not self._open["pre"]:
+                text = text.reading(re.sub(r"[\r\n\t]", " ", text.value))
+            self._parts.append(text.raised() if self._open["sup"] else text)
+
+    def handle_entityref(self, name: str) -> None:
+        if not self._hidden:
+            typed = self._here(len(name) + 2).value
+            self._parts.append(self._here(1).reading(unescape(typed if typed[-1] == ";" else f"&{name}")))
+
+    def handle_charref(self, name: str) -> None:
+        self.handle_entityref(f"#{name[:8]}")
+
+    def handle_comment(self, data: str) -> None:
+        self.blocks.append(Comment(self._here(len(data), skip=4)))

@@ -1,0 +1,260 @@
+"""Expanded LaTeX tokens to blocks."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from metricaudit.core import limits
+from metricaudit.documents.grid import Cell, lay_out, span
+from metricaudit.documents.latex_macros import Stream, Token, typed
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.text import Text
+from metricaudit.documents.tidy import printout
+
+_LEVELS = {"title": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
+_TABULARS = {"tabular": 1, "tabular*": 2, "tabularx": 2, "tabulary": 2, "longtable": 1, "tblr": 1, "array": 1, "NiceTabular": 1}
+_LISTS = ("itemize", "enumerate", "description")
+_SYMBOLS = {
+    **{",": "\u2009", "\\": "\n", "newline": "\n", "percent": "%", "%": "%", "-": "", "/": ""},
+    **{"sim": "~", "le": "≤", "ge": "≥", "leq": "≤", "geq": "≥", "textpm": "±", "to": "→"},
+    **dict.fromkeys(("(", ")", "[", "]", "!", "left", "right", "xspace"), ""),
+    **dict.fromkeys((" ", "\n", ";", ":", "quad", "qquad", "hfill"), " "),
+}
+# Macros whose first arguments are layout, not text, and how many of those they take.
+_LAYOUT = {
+    **dict.fromkeys(("label", "vspace", "hspace", "color", "textcolor", "cellcolor", "rowcolor"), 1),
+    **dict.fromkeys(("cline", "cmidrule", "hhline", "phantom", "hphantom", "vphantom", "sout"), 1),
+    **dict.fromkeys(("scalebox", "rotatebox", "raisebox", "parbox", "colorbox", "adjustbox"), 1),
+    **dict.fromkeys(("usepackage", "documentclass", "bibliography", "bibliographystyle", "author"), 1),
+    **dict.fromkeys(("captionsetup", "sisetup", "noalign", "todo", "index", "pagestyle", "date"), 1),
+    **dict.fromkeys(("hypertarget", "hyperlink", "linespread", "thanks", "tnote", "lstset"), 1),
+    **dict.fromkeys(("setlength", "addtolength", "resizebox", "rule", "fontsize", "setcounter"), 2),
+    **dict.fromkeys(("specialrule", "definecolor", "rowcolors", "addcontentsline"), 3),
+    **dict.fromkeys(("toprule", "midrule", "bottomrule", "addlinespace", "makecell", "shortstack"), 0),
+}
+
+
+def read_latex(tokens: list[Token]) -> list[Block]:
+    reader = _Reader([], 0)
+    for index, (token, *rest) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        if token.value == r"\begin" and rest[1].value == "document":
+            preamble, tokens = tokens[:index], tokens[index:]
+            reader.blocks += [b for b in read_latex(preamble) if isinstance(b, Heading | Gap | Comment)]
+            break
+    reader.read(tokens)
+    reader.flush()
+    return reader.blocks
+
+
+@cache
+def _converter() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return LatexNodes2Text()
+
+
+@cache
+def _symbol(source: str) -> str:
+    """What a macro such as `\\kappa` or an accent prints. One that is unknown prints nothing."""
+    try:
+        printed: str = _converter().latex_to_text(source)
+    except Exception:  # some of pylatexenc's macros fail without their arguments
+        return ""
+    return printed if len(printed) <= 2 else ""
+
+
+class _Reader:
+    def __init__(self, blocks: list[Block], nesting: int) -> None:
+        self.blocks, self._nesting = blocks, nesting
+        self._parts: list[Text] = []
+        self._lists = 0
+        self._float: tuple[str, int] | None = None  # its kind, and where its blocks start
+
+    def flush(self) -> None:
+        if not self._nesting:
+            text, self._parts = Text.join(self._parts).strip(), []
+            if text:
+                self.blocks.append(Paragraph(text, "item" if self._lists else "prose", self._lists))
+
+    def _inline(self, tokens: list[Token]) -> Text:
+        if tokens:
+            limits.enforce(self._nesting, limits.NESTING, "levels of nesting", tokens[0].origin.path)
+        reader = _Reader(self.blocks, self._nesting + 1)
+        reader.read(tokens)
+        return Text.join(reader._parts).strip()
+
+    def _say(self, token: Token, printed: str) -> None:
+        self._parts.append(token.text.slice(len(token.value) - 1).reading(printed))
+
+    def read(self, tokens: list[Token]) -> None:
+        stream = Stream(tokens)
+        for token in stream:
+            kind, value = token.kind, token.value
+            if kind == "macro":
+                self._macro(token, value[1:].rstrip("*") or "*", stream)
+            elif kind == "text" or value in "[]":
+                self._parts += _with_dashes(token.text)
+            elif kind == "par":
+                self._say(token, " ")
+                self.flush()
+            elif kind == "comment":
+                self.blocks.append(Comment(token.text.slice(1).strip()))
+            elif kind == "gap":
+                self.blocks.append(Gap(value, token.origin.locate(token.offset, token.offset + 6)))
+            elif kind == "verbatim":
+                self._verbatim(token)
+            elif value == "^":
+                self._parts.append(self._inline(stream.argument()).raised())
+            elif value in "~&":
+                self._say(token, " ")
+
+    def _verbatim(self, token: Token) -> None:
+        opening = re.match(r"\\begin\{(\w+)\*?\}(?:\[[^]]{0,500}\])?(?:\{\w*\})?", token.value)
+        if opening and opening[1] not in ("comment", "tikzpicture", "thebibliography"):
+            self.flush()
+            end = token.value.rfind("\\end")
+            self.blocks.append(printout(token.text.slice(opening.end(), end if end > 0 else None)))
+
+    def _macro(self, token: Token, name: str, stream: Stream) -> None:
+        if name in ("begin", "end"):
+            self._environment(name == "begin", typed(stream.argument()), stream)
+        elif name in _LEVELS or name == "frametitle":
+            stream.option()
+            self.flush()
+            self.blocks.append(Heading(self._inline(stream.argument()), _LEVELS.get(name, 3)))
+        elif name in ("caption", "captionof"):
+            stream.skip("{[" if name == "captionof" else "[")
+            self.flush()
+            self.blocks.append(Paragraph(self._inline(stream.argument()), "caption"))
+        elif name in ("item", "par"):
+            self.flush()
+            if name == "item" and (label := stream.option()):
+                self._parts += [self._inline(label), Text(" ")]
+        elif name == "includegraphics":
+            stream.option()
+            self.blocks.append(Picture(token.text.reading(typed(stream.argument()))))
+        elif name in _LAYOUT:
+            stream.skip_text(r"\([lr]{1,2}\)")
+            stream.skip("[" + "{" * _LAYOUT[name])
+        elif "cite" in name or name.endswith("ref"):
+            stream.skip("[[{")
+            self._say(token, "[1]" if "cite" in name else "(ref)")
+        else:
+            self._printing_macro(token, name, stream)
+
+    def _printing_macro(self, token: Token, name: str, stream: Stream) -> None:
+        if name in ("num", "SI", "qty", "tablenum", "numprint"):
+            stream.option()
+            self._parts.append(self._inline(stream.argument()))
+            if name in ("SI", "qty"):
+                unit = stream.argument()
+                self._say(token, "%" if typed(unit) in (r"\percent", r"\%") else " " + typed(unit).replace("\\", " "))
+        elif name in ("frac", "dfrac", "tfrac"):
+            parts = [self._inline(stream.argument()) for _ in range(2)]
+            self._parts.append(Text.join(parts, "/"))
+        elif name == "textsuperscript":
+            self._parts.append(self._inline(stream.argument()).raised())
+        elif name == "footnote":
+            note = self._inline(stream.argument())
+            self.blocks.append(Paragraph(note))
+        elif name in "'`^\"~=." or name == "c":
+            self._say(token, _symbol(f"{token.value}{{{typed(stream.argument())[:2]}}}"))
+        elif name in _SYMBOLS:
+            stream.skip("[" if name == "\\" else "")
+            self._say(token, _SYMBOLS[name])
+        elif not name.startswith(("text", "math")) or name in ("textasciitilde", "textless", "textgreater"):
+            self._say(token, _symbol(token.value))
+            stream.skip_text(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in)\b")
+
+    def _environment(self, begins: bool, name: str, stream: Stream) -> None:
+        if begins and name in _TABULARS:
+            self._tabular(name, stream)
+            return
+        if not re.match("equation|align|math|displaymath|minipage", name):
+            self.flush()
+        if begins:
+            stream.option()
+            if (arguments := stream.groups()) and name == "frame":
+                self.blocks.append(Heading(self._inline(arguments[0]), 3))
+        if name in _LISTS:
+            self._lists = max(self._lists + (1 if begins else -1), 0)
+        elif re.fullmatch(r"(?:wrap|sideways)?(?:table|figure)\*?", name):
+            if not begins and self._float:
+                self._label_float(*self._float)
+            self._float = ("Table" if "table" in name else "Figure", len(self.blocks)) if begins else None
+
+    def _label_float(self, kind: str, start: int) -> None:
+        """Give a float's caption to its own tables, and to no others."""
+        own = self.blocks[start:]
+        captions = [b for b in own if isinstance(b, Paragraph) and b.role == "caption"]
+        tables = [b for b in own if isinstance(b, Table)]
+        if tables and len(captions) == 1:
+            self.blocks[start:] = [
+                Table(b.rows, b.header_rows, captions[0].text) if isinstance(b, Table) else b
+                for b in own
+                if b is not captions[0]
+            ]
+        elif not tables:
+            for caption in captions:
+                named = Text.join([caption.text.reading(f"{kind}: "), caption.text])
+                self.blocks[start + own.index(caption)] = Paragraph(named, "caption")
+
+    def _tabular(self, name: str, stream: Stream) -> None:
+        stream.skip("[" + "{" * _TABULARS[name])
+        body = stream.until(r"\end", r"\begin")
+        stream.argument()
+        rows, header_rows = _split_rows(body)
+        self.flush()
+        cells = [[self._cell(tokens) for tokens in row] for row in rows]
+        if self._nesting and all(len(row) == 1 for row in cells):  # a cell of several lines
+            self._parts.append(Text.join((row[0].text for row in cells), " "))
+            return
+        headers = len(lay_out(cells[:header_rows], has_placeholders=True)) or None
+        self.blocks.append(Table(lay_out(cells, has_placeholders=True), headers))
+
+    def _cell(self, tokens: list[Token]) -> Cell:
+        cell, stream, kept = Cell(Text()), Stream(tokens), []
+        for token in stream:
+            if token.value == r"\multicolumn":
+                cell.columns = span(typed(stream.argument()))
+                stream.argument()
+            elif token.value == r"\multirow":
+                stream.option()
+                cell.rows = span(typed(stream.argument()))
+                stream.skip("[{[")
+            else:
+                kept.append(token)
+        cell.text = self._inline(kept)
+        return cell
+
+
+def _split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
+    """Rows of cells, and how many rows stand above the first `\\midrule`."""
+    rows: list[list[list[Token]]] = [[[]]]
+    depth = header_rows = 0
+    stream = Stream(body)
+    for token in stream:
+        value = token.value
+        depth += (value in ("{", r"\begin")) - (value in ("}", r"\end"))
+        if depth <= 0 and value in ("\\\\", r"\tabularnewline"):
+            stream.option()
+            rows.append([[]])
+        elif depth <= 0 and value == "&":
+            rows[-1].append([])
+        elif value == r"\endfirsthead":  # a longtable gives its header twice
+            stream.until(r"\endhead")
+        else:
+            rows[-1][-1].append(token)
+            if value == r"\midrule" and not header_rows:
+                header_rows = len(rows) - 1
+    return rows, header_rows if header_rows <= 4 else 0
+
+
+def _with_dashes(text: Text) -> list[Text]:
+    edges = [0, *(edge for found in re.finditer(r"---?|\r?\n", text.value) for edge in found.span())]
+    parts = [text.slice(start, end) for start, end in pairwise([*edges, len(text.value)])]
+    printed = {"--": "–", "---": "—", "\n": " ", "\r\n": " "}
+    return [part.reading(printed.get(part.value, part.value)) for part in parts]

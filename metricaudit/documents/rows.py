@@ -1,0 +1,144 @@
+"""Split a line of printed or positioned words into the cells of a table row."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from metricaudit.documents.text import Text
+
+_NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d{1,3})?%?"
+_VALUE = re.compile(rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)")
+_RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")
+_WORD = re.compile(r"[^\s|│┃]+")
+_TRAILS_A_VALUE = re.compile(r"%|±|\+/?-|[(\[±].*|[↑↓*†]+")
+_LONGEST_ROW = 600
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A word or a cell: its characters in the line, and its extent on the page."""
+
+    start: int
+    end: int
+    left: float
+    right: float
+    after_gap: bool = False
+    is_value: bool = False
+
+    def through(self, other: Piece, is_value: bool = False) -> Piece:
+        return Piece(self.start, other.end, self.left, other.right, self.after_gap, is_value)
+
+    def overlap(self, other: Piece) -> float:
+        """Negative when the two are apart."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    text: Text
+    words: list[Piece]
+    is_positioned: bool = False  # extents were measured on a page, not counted in characters
+
+    @classmethod
+    def of(cls, text: Text) -> Line:
+        value, end = text.value, 0
+        words: list[Piece] = []
+        for found in _WORD.finditer(value) if len(value) <= _LONGEST_ROW else ():
+            # R prefixes its output with ##, and pandas ends a wrapped header with a backslash.
+            if found[0] != "\\" and (words or found[0] not in ("##", "#>")):
+                after_gap = bool(words) and value[end : found.start()] not in (" ", "\xa0", "\u2009")
+                words.append(Piece(*found.span(), *found.span(), after_gap))
+            end = found.end()
+        return cls(text, words)
+
+    def value(self, piece: Piece) -> str:
+        return self.text.value[piece.start : piece.end]
+
+    def cell_text(self, piece: Piece) -> Text:
+        return self.text.slice(piece.start, piece.end)
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return bool(_RULE.fullmatch(self.text.value.removeprefix("##")))
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return any(word.after_gap for word in self.words[1:])
+
+    @cached_property
+    def segments(self) -> list[Piece]:
+        """The words, joined wherever no gap parts them."""
+        joined: list[Piece] = []
+        for word in self.words:
+            joined.append(joined.pop().through(word) if joined and not word.after_gap else word)
+        return joined
+
+    @cached_property
+    def cells(self) -> list[Piece]:
+        cells: list[Piece] = []
+        is_open = False  # inside brackets, or after a plus-minus sign
+        for word in self.words:
+            typed, last = self.value(word), cells[-1] if cells else None
+            is_value = bool(_VALUE.fullmatch(typed))
+            if last is None:
+                cells.append(word.through(word, is_value))
+            elif last.is_value and (is_open or self._trails(word)):
+                cells[-1] = last.through(word, True)
+            elif word.after_gap or self._starts_cell(last, typed, is_value):
+                cells.append(word.through(word, is_value))
+            else:
+                cells[-1] = last.through(word, last.is_value and self.has_gaps and len(typed) < 4)
+            whole = self.value(cells[-1])
+            unclosed = whole.count("(") + whole.count("[") > whole.count(")") + whole.count("]")
+            is_open = unclosed or whole.endswith(("±", "+/-", "+-"))
+        return cells
+
+    @cached_property
+    def values(self) -> int:
+        return sum(cell.is_value for cell in self.cells)
+
+    @cached_property
+    def is_data(self) -> bool:
+        """Whether this could be a row of values, as opposed to prose, a header or `name: value`."""
+        if not re.search(r"\d", self.text.value) or self.is_empty or len(self.cells) < 2:
+            return False
+        texts = [self.value(cell) for cell in self.cells if not cell.is_value]
+        labelled = [text for text in texts if text.endswith((":", "=")) or re.search(r"[:=] ?\d", text)]
+        if labelled and (self.values < 2 or labelled != texts[:1] or texts[1:]):
+            return False
+        if texts and texts[0].startswith(("[", "•", "- ")) and not texts[0].endswith("]"):
+            return False
+        if self._is_axis() or not any(cell.is_value for cell in self.cells[1:]):
+            return False
+        if self.has_gaps:
+            return len(texts) <= max(4, self.values)
+        is_label_then_values = all(cell.is_value for cell in self.cells[1:])
+        is_list = any(self.value(cell).endswith((",", ".")) for cell in self.cells)
+        return self.values >= 2 and is_label_then_values and not is_list and len("".join(texts)) < 45
+
+    def _trails(self, word: Piece) -> bool:
+        typed = self.value(word)
+        return bool(_TRAILS_A_VALUE.fullmatch(typed)) and (not word.after_gap or typed[0] in "±%")
+
+    def _starts_cell(self, last: Piece, typed: str, is_value: bool) -> bool:
+        if last.is_value:
+            return is_value or not self.has_gaps
+        # `Class 1` is one label, and `weighted avg 0.91` a label and a value.
+        is_fraction = not typed.isdigit() and any(map(str.isdigit, typed))
+        is_label = self.value(last).count("(") == self.value(last).count(")")
+        return is_value and is_label and (not self.has_gaps or (is_fraction and self._ends_label(last)))
+
+    def _ends_label(self, last: Piece) -> bool:
+        return last.start == self.words[0].start and not self.is_positioned and len(self.value(last)) > 11
+
+    def _is_axis(self) -> bool:
+        """The ticks of a plot come out of a PDF as a row of evenly spaced numbers."""
+        try:
+            ticks = [float(self.value(cell).rstrip("%")) for cell in self.cells]
+        except ValueError:
+            return False
+        steps = {round(later - earlier, 6) for earlier, later in pairwise(ticks)}
+        return self.is_positioned and len(ticks) > 3 and len(steps) == 1 and steps != {0}
