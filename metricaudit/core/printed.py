@@ -34,7 +34,8 @@ class Printed:
     def parse(cls, text: str) -> Printed | None:
         typed = re.sub(r"\s", "", text).replace("−", "-").replace("–", "-")
         digits = re.sub(r"[×x*·]10\^?", "e", typed.removesuffix("%"))
-        digits = digits.replace(",", "" if _THOUSANDS.fullmatch(digits) else ".")
+        is_grouped = _THOUSANDS.fullmatch(digits) and ("." in digits or not typed.endswith("%"))
+        digits = digits.replace(",", "" if is_grouped else ".")
         try:
             value = Decimal(digits)
         except InvalidOperation:
@@ -81,7 +82,7 @@ class Printed:
         step = Decimal(1).scaleb(-self.decimals - extra_digits)
         rounded = Decimal(f"{actual:.15g}").quantize(step, ROUND_HALF_UP, Context(prec=500))
         typed = self.text.rstrip("% \u00a0\u202f\u2009")
-        if _THOUSANDS.fullmatch(typed):
+        if _THOUSANDS.fullmatch(typed) and abs(self.value) >= 1000:
             text = f"{rounded:,f}"
         else:
             text = f"{rounded:e}" if re.search("[eE×]", typed) else f"{rounded:f}"

@@ -1,5 +1,6 @@
 """The rule pages and the vocabulary, which live in `rules/` and ship inside the wheel."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,11 @@ def parse_yaml(text: str) -> Any:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
+@cache
 def vocabulary(name: str) -> Any:
-    return parse_yaml((RULES / "vocabulary" / f"{name}.yaml").read_text(encoding="utf-8"))
+    """A file of word lists. Every entry stays text, `on` and `no` included."""
+    text = (RULES / "vocabulary" / f"{name}.yaml").read_text(encoding="utf-8")
+    return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
 def rule_names() -> list[str]:

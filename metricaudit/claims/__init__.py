@@ -1,0 +1,1 @@
+"""Documents to statements. This stage knows the words, not the predictions."""

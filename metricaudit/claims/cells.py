@@ -1,0 +1,134 @@
+"""A table's cells as values and labels, and each value's headers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from metricaudit.claims.figures import Figure
+from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.sentences import Sentence, read_label
+from metricaudit.claims.tokens import Token
+from metricaudit.documents.model import Table
+from metricaudit.documents.text import Text
+
+_BLANKS = ("", "n", "a", "na", "nan", "none", "null")
+_NEEDS = {"p": {"recall"}, "r": {"precision"}, "f": {"recall"}}
+_CLASSIFIERS = {"accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "map"}
+
+
+@dataclass(eq=False)
+class Cell:
+    sentence: Sentence
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.sentence.tokens
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [token.value for token in self.sentence.of_kind("figure")]
+
+    @cached_property
+    def is_blank(self) -> bool:
+        keys = [token.key for token in self.tokens if token.kind != "mark"]
+        return not self.figures and all(key in _BLANKS for key in keys) and keys not in (["n"], ["a"]) and not self.sentence.has("p_value") and not self.says_percent
+
+    @cached_property
+    def is_value(self) -> bool:
+        """It starts with a number, and has at most a short remark after it."""
+        words = [token for token in self.tokens if token.kind not in ("mark", "citation")]
+        if not words or words[0].kind != "figure" or self.sentence.has("metric"):
+            return False
+        rest = [token for token in self.tokens[self.tokens.index(words[0]) + 1 :] if token.kind != "figure"]
+        return not any(token.kind != "mark" for token in rest) or rest[0].kind == "mark" and rest[0].key != "-" or rest[0].is_("points", "change", "comparative", "suffix", "example")
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_value and self.figures[0].number.value.is_whole
+
+    @property
+    def says_percent(self) -> bool:
+        return any(token.key in ("%", "percent", "pct") for token in self.tokens)
+
+    @property
+    def metrics(self) -> list[Token]:
+        return self.sentence.of_kind("metric")
+
+
+@dataclass(frozen=True)
+class Row:
+    index: int
+    cells: list[Cell]
+    headers: list[list[Cell]]  # per column, the lowest first
+    above: Cell | None  # a label that fills a row of its own higher up
+
+
+class Grid:
+    def __init__(self, table: Table, lexicon: Lexicon) -> None:
+        width = max(map(len, table.rows))
+        blank = Cell(Sentence(Text(), []))
+        cells = {text: Cell(read_label(text, lexicon)) for row in table.rows for text in row if text}
+        self.cells = [[cells.get(text, blank) for text in row] + [blank] * (width - len(row)) for row in table.rows]
+        self.width, self._marked = width, table.header_rows
+        _drop_unlikely_abbreviations(self.cells)
+        self.titles: list[Cell] = []
+        self.rows = list(self._rows())
+
+    def _rows(self) -> Iterator[Row]:
+        header: list[list[Cell]] = []
+        above, in_body = None, False
+        for index, cells in enumerate(self.cells):
+            filled = list(dict.fromkeys(cell for cell in cells if not cell.is_blank))
+            has_values = any(cell.is_value or (cell.figures and cell.metrics and in_body) for cell in filled)
+            if not filled:
+                continue
+            if len(filled) == 1 and self.width > 1 and not has_values and (cells[0] is filled[0] or in_body):
+                if header:
+                    above = filled[0]
+                else:
+                    self.titles.append(filled[0])
+            elif self._is_header(index, filled, has_values, in_body, bool(header)):
+                header, in_body = [*([] if in_body else header), _spread(cells, header, in_body)], False
+            else:
+                in_body = True
+                columns = [list(dict.fromkeys(row[c] for row in reversed(header) if not row[c].is_blank)) for c in range(self.width)]
+                yield Row(index, cells, columns, above)
+
+    def _is_header(self, index: int, filled: list[Cell], has_values: bool, in_body: bool, has_header: bool) -> bool:
+        names = sum(bool(cell.metrics) and not cell.figures for cell in filled)
+        if in_body:
+            return not has_values and names > 1
+        if any(cell.metrics and cell.figures and len(cell.tokens) < 8 for cell in filled) and (has_header or not self._marked):
+            return False
+        if not has_values:
+            return index < 4 or names > 0
+        if filled[0].metrics and not any(cell.is_whole for cell in filled[1:]):
+            return False
+        is_marked = index < (self._marked or 0)
+        return is_marked or (not has_header and index == 0 and self.cells[0][0].is_blank and len(self.cells) > 1)
+
+
+def _spread(cells: list[Cell], header: list[list[Cell]], in_body: bool) -> list[Cell]:
+    """Fill the row above rightward, where a format without spans left a group's name over its first column."""
+    if header and not in_body:
+        upper = header[-1]
+        names = [cell.sentence.words for cell in cells if not cell.is_blank]
+        for column in range(2, len(upper)) if len(set(names)) < len(names) else ():
+            if upper[column].is_blank and not cells[column].is_blank:
+                upper[column] = upper[column - 1]
+    return list(cells)
+
+
+def _drop_unlikely_abbreviations(rows: list[list[Cell]]) -> None:
+    """`P` or `Se` is a metric only as a whole label, and only in the company of others."""
+    cells = [cell for row in rows for cell in row if not cell.figures]
+    named = {token.value.metric for cell in cells for token in cell.metrics}
+    for cell in cells:
+        for index, token in enumerate(cell.tokens):
+            if token.kind == "metric" and "label_only" in token.tags:
+                company = _NEEDS.get(token.key, _CLASSIFIERS) & named - {token.value.metric}
+                is_whole_label = not any(other.is_unknown for other in cell.tokens)
+                if not is_whole_label or not (company or token.key in ("map", "roc")):
+                    cell.tokens[index] = token._replace(kind="word", value=None, tags=frozenset())

@@ -1,0 +1,96 @@
+"""Facts such as "states the threshold", from the patterns in `rules/vocabulary/facts.yaml`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from metricaudit.claims.scope import named_in
+from metricaudit.claims.sentences import Sentence
+from metricaudit.claims.statements import Definition, Fact, Position
+from metricaudit.claims.tokens import Token
+from metricaudit.core.reading import Reading
+from metricaudit.core.resources import vocabulary
+
+_WORDS = re.compile(r"[^\W\d_]+|[<>]=?|[≥:]")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_SHORTEST_STEM = 3
+
+# One list of a pattern: whole words and kinds, stems, and phrases of several words.
+_Group = tuple[frozenset[str], frozenset[str], tuple[str, ...]]
+
+
+def facts_in(sentences: Sequence[Sentence], position: Position) -> Iterator[Fact]:
+    """The facts that these sentences state together, as the cells of a row do."""
+    sentences = [sentence for sentence in sentences if sentence.tokens]
+    if not sentences:
+        return
+    words = _WORDS.findall(_HUMP.sub(" ", " ".join(s.words for s in sentences)).lower())
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    present = {*words, *(f"<{kind}>" for token in tokens for kind in _kinds(token))}
+    stems = {word[:end] for word in present for end in range(_SHORTEST_STEM, min(len(word), 16) + 1)}
+    spaced = f" {' '.join(words)} "
+
+    def holds(group: _Group) -> bool:
+        whole, starts, phrases = group
+        return not (whole.isdisjoint(present) and starts.isdisjoint(stems)) or any(p in spaced for p in phrases)
+
+    first = sentences[0]
+    for name, patterns in _patterns().items():
+        if any(all(map(holds, pattern)) for pattern in patterns):
+            location = first.text.locate(first.tokens[0].start, first.tokens[-1].end)
+            yield Fact(name, location, position, tuple(t.value for t in tokens if t.kind == "metric"))
+
+
+def definitions_in(sentence: Sentence, position: Position) -> Iterator[Definition]:
+    metrics = sentence.of_kind("metric")
+    if not metrics:
+        return
+    scope = named_in(sentence.tokens)
+    has_values = sentence.has("figure")
+    weak = [] if has_values else [token.value for token in sentence.of_kind("variant")]
+    labels = [] if has_values or "label" in scope.soft else scope.parts.get("label", [])
+    for token in metrics:
+        reading: Reading = token.value
+        variants = [variant for metric, variant in scope.variants if metric in (None, reading.metric)]
+        for variant in dict.fromkeys(variants or weak or ["binary"] * bool(labels)):
+            yield Definition(reading.but(variant=variant), position)
+        if reading.param("iou") or (reading.metric == "map" and "iou" in scope.parts):
+            yield Definition(reading.with_params(iou=reading.param("iou") or scope.parts["iou"][0]), position)
+
+
+def _kinds(token: Token) -> Iterator[str]:
+    yield token.kind
+    yield from token.tags
+    if token.kind == "figure":
+        number = token.value.number.value
+        yield "number"
+        is_year = number.is_whole and 1900 < number.value < 2100 and "," not in number.text
+        yield "percent" if number.percent else "whole" if number.is_whole else "fraction"
+        yield from ["year"] * is_year
+    elif token.kind == "set":
+        yield token.value[0]
+    elif token.kind == "count":
+        yield "support" if token.value == "support" else "cell"
+    elif token.kind == "split":
+        yield token.value
+    elif token.kind == "metric" and token.value.threshold is not None:
+        yield "threshold"
+
+
+@cache
+def _patterns() -> dict[str, list[list[_Group]]]:
+    return {
+        name: [[_group(entries) for entries in pattern] for pattern in patterns]
+        for name, patterns in vocabulary("facts").items()
+    }
+
+
+def _group(entries: list[str]) -> _Group:
+    single = [entry for entry in entries if " " not in entry]
+    return (
+        frozenset(entry for entry in single if not entry.endswith("*")),
+        frozenset(entry[:-1] for entry in single if entry.endswith("*")),
+        tuple(f" {entry} ".replace("* ", "") for entry in entries if " " in entry),
+    )

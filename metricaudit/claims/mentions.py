@@ -1,0 +1,85 @@
+"""Merge tokens into the phrases of the lexicon, the longest first."""
+
+from __future__ import annotations
+
+from difflib import get_close_matches
+from functools import lru_cache
+
+from metricaudit.claims.lexicon import JOINERS, Phrases, Term
+from metricaudit.claims.tokens import Token, at
+
+_OFTEN_MISSPELT = ("accuracy", "precision", "sensitivity", "specificity")
+_REAL_WORDS = ("accurate", "inaccuracy", "imprecision", "sensitive", "sensibility", "insensitivity")
+_LONGEST_PHRASE = 24
+
+
+def find_mentions(tokens: list[Token], text: str, phrases: Phrases, is_label: bool) -> list[Token]:
+    merged: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token, index = _longest(tokens, index, text, phrases, is_label)
+        merged.append(token)
+    return merged
+
+
+def _longest(
+    tokens: list[Token], first: int, text: str, phrases: Phrases, is_label: bool
+) -> tuple[Token, int]:
+    start = tokens[first]
+    best, key, spaces = (start, first + 1), "", set[int]()
+    for index in range(first, min(first + _LONGEST_PHRASE, len(tokens))):
+        token = tokens[index]
+        if key and token.key in JOINERS:
+            if token.gap and tokens[index - 1].kind == "word" and not at(tokens, index + 1).key.isalpha():
+                break
+            continue
+        if token.kind == "number" and token.value.percent:
+            break
+        if key and token.gap:
+            spaces.add(len(key))
+        key += _respelt(token.key) if len(token.key) > 6 else token.key
+        known = key if key in phrases.terms or not key.endswith("s") else key[:-1]
+        if known in phrases.terms and spaces <= phrases.breaks[known]:
+            typed = text[start.start : token.end]
+            may_label = is_label or at(tokens, index + 1).key in (":", "=", "@")
+            terms = [t for t in phrases.terms[known] if _fits(t, typed, may_label, known != key)]
+            if terms and not _is_value(tokens, first, index):
+                best = _mention(start.through(token, key=known, text=typed), terms), index + 1
+        if key not in phrases.prefixes:
+            break
+    return best
+
+
+def _fits(term: Term, typed: str, may_label: bool, is_plural: bool) -> bool:
+    if is_plural and (term.kind not in ("metric", "label", "model") or len(typed) < 3):
+        return False
+    if term.tag == "label_only":
+        return may_label and not is_plural
+    return term.capitals is None or typed == term.capitals
+
+
+def _is_value(tokens: list[Token], first: int, last: int) -> bool:
+    """In `F 1` or `R 2` at the end of a text, the digit is a value and no part of a name."""
+    is_spaced_digit = last > first and tokens[last].kind == "number" and bool(tokens[last].gap)
+    is_letter = len(tokens[first].key) == 1
+    return is_spaced_digit and is_letter and last + 1 == len(tokens) and first > 0
+
+
+def _mention(token: Token, terms: list[Term]) -> Token:
+    tags = {term.tag for term in terms if term.kind is None and term.tag}
+    named = next((term for term in terms if term.kind), None)
+    if named is None:
+        kind = "word" if token.kind == "number" else token.kind
+        return token._replace(kind=kind, tags=frozenset(tags))
+    if named.kind in ("model", "evaluation", "metric"):
+        tags &= {"abbreviation"}
+    tags |= {named.tag} if named.tag else set()
+    return token._replace(kind=str(named.kind), value=named.value, tags=frozenset(tags))
+
+
+@lru_cache(maxsize=2**14)
+def _respelt(key: str) -> str:
+    alike = [word for word in _OFTEN_MISSPELT if word[0] == key[0] and abs(len(word) - len(key)) < 2]
+    if not alike or key in _REAL_WORDS:
+        return key
+    return next(iter(get_close_matches(key, alike, 1, 0.87)), key)

@@ -1,0 +1,131 @@
+"""What a report says. Rules read these, never the raw text."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from metricaudit.core.location import Location
+from metricaudit.core.printed import Printed
+from metricaudit.core.reading import Reading
+from metricaudit.documents.model import Document
+from metricaudit.documents.text import Text
+from metricaudit.manifest.model import Waiver
+
+
+class Grade(IntEnum):
+    """How surely the words tie a number to its reading. Only a firm number can be a mismatch."""
+
+    FIRM = 0
+    LOOSE = 1  # a match verifies it, and anything else is worth a warning
+    OPEN = 2  # a match verifies it
+    UNSURE = 3  # only a match of three digits or more verifies it
+    FOREIGN = 4  # it is about something else
+
+
+class Doubt(NamedTuple):
+    grade: Grade = Grade.FIRM
+    reason: str = ""
+
+
+def gravest(*doubts: Doubt) -> Doubt:
+    return max(doubts, key=lambda doubt: doubt.grade, default=Doubt())
+
+
+class Spot(NamedTuple):
+    """Some characters of a document."""
+
+    text: Text
+    start: int
+    end: int
+
+    @property
+    def location(self) -> Location:
+        return self.text.locate(self.start, self.end)
+
+    @property
+    def words(self) -> str:
+        return " ".join(self.text.value[self.start : self.end].split())
+
+
+class Position(NamedTuple):
+    document: Document | None = None
+    block: int = 0
+    section: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    kind: str  # metric, count, difference, spread, interval or p_value
+    number: Printed
+    reading: Reading  # only what the words state
+    location: Location
+    position: Position = Position()
+    spot: Spot | None = None
+    name: Spot | None = None  # where the metric is named
+    alternatives: tuple[Reading, ...] = ()  # other readings that the words allow
+    relation: str = "="
+    of: Claim | None = None
+    against: str | None = None
+    doubt: Doubt = Doubt()
+    cues: frozenset[str] = frozenset()
+    unit: str | None = None
+    level: float | None = None  # of an interval
+    group: Hashable = None  # numbers given together, about one subject
+    context: frozenset[str] = frozenset()  # nearby words that we do not know
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        return (self.reading, *self.alternatives)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`winner` is said to beat `loser` or, with no loser, to be the best."""
+
+    winner: str
+    loser: str | None
+    reading: Reading
+    location: Location
+    position: Position
+    cues: frozenset[str]
+    doubt: Doubt
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str
+    location: Location
+    position: Position
+    metrics: tuple[Reading, ...] = ()
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A place where a metric is named together with its variant."""
+
+    reading: Reading
+    position: Position
+
+
+@dataclass(frozen=True)
+class ReportWaiver(Waiver):
+    blocks: tuple[Position, ...] = ()  # empty when it covers its own line only
+
+
+@dataclass
+class Statements:
+    claims: list[Claim] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
+    waivers: list[ReportWaiver] = field(default_factory=list)
+
+    def stating(self, name: str) -> list[Fact]:
+        return [fact for fact in self.facts if fact.name == name]
+
+    def extend(self, other: Statements) -> None:
+        for name, own in vars(self).items():
+            own.extend(getattr(other, name))

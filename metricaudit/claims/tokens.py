@@ -1,0 +1,115 @@
+"""Text to words, numbers and marks. Later stages merge these into larger tokens."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from metricaudit.core.printed import Printed
+
+_THIN = "\u00a0\u202f\u2009"
+_NUMBER = rf"""
+    (?: [1-9]\d{{0,2}}(?:,\d{{2,3}}){{0,5}},\d{{3}}(?!\d)(?:\.\d{{1,30}})?
+      | [1-9]\d{{0,2}}(?:[{_THIN}]\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,30}})?
+      | (?<!\d,)\d{{1,9}},\d{{1,20}}(?![.,]?\d)
+      | \d{{1,30}}(?:\.\d{{1,30}})?
+      | (?<![\w.)])\.\d{{1,30}} )
+    (?:[eE][+-]?\d{{1,2}}(?!\w))?"""
+_SIGN = r"(?:(?<![^\s(\[{=:~≈$|;])[-−–+](?=\.?\d))?"
+_TOKEN = re.compile(
+    rf"""(?P<link>https?://\S{{1,2000}})
+    | (?P<name>\d{{1,4}}(?:\.\d{{1,4}}){{2,6}} | \d{{4}}-\d\d-\d\d | \d{{1,2}}:\d\d:\d\d)
+    | (?P<number>{_SIGN}{_NUMBER})
+      (?P<power>\s?(?:[×x*·]|\\times)\s?10(?:\^\{{?[-−]?\d{{1,2}}\}}?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,2}}))?
+      (?P<percent>\$?[ {_THIN}]?\\?[%％]|\s(?:percent|per\ cent)\b)?
+    | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]{{1,4}})
+    | (?P<command>\\[A-Za-z]{{1,30}})
+    | (?P<word>[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ӿﬀ-ﬆ]{{1,60}}|[^\W\d_A-Za-z]{{1,60}})
+    | (?P<mark>\+/?-|[<>=]=|[-=]>|--|[^\s$\\{{}}^*`~_\u200b\ufeff\u00ad\ufffe]|~)""",
+    re.VERBOSE,
+)
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_COMMANDS = {"pm": "±", "sim": "~", "approx": "≈", "geq": "≥", "ge": "≥", "leq": "≤", "le": "≤"}
+_COMMANDS |= {"times": "×", "kappa": "κ", "beta": "β", "tau": "τ", "Delta": "Δ", "to": "→"}
+_SAME_MARK = {"+/-": "±", "+-": "±", "--": "–", "’": "'", "‐": "-", "‑": "-", "−": "-", "：": ":"}
+_SAME_MARK |= {"（": "(", "）": ")", "，": ",", "。": "."}
+
+
+class Token(NamedTuple):
+    kind: str  # word, number, name or mark; later also what a phrase names, such as metric or model
+    start: int
+    end: int
+    key: str
+    text: str
+    gap: str = ""  # before it: nothing, " " or "\n"
+    value: Any = None
+    tags: frozenset[str] = frozenset()
+
+    def is_(self, *roles: str) -> bool:
+        return self.kind in roles or not self.tags.isdisjoint(roles)
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.kind == "word" and not self.tags and not self.key.endswith("ly")
+
+    def through(self, last: Token, **changes: Any) -> Token:
+        return self._replace(end=last.end, **changes)
+
+
+EDGE = Token("edge", 0, 0, "", "", " ")
+
+
+def at(tokens: list[Token], index: int) -> Token:
+    return tokens[index] if 0 <= index < len(tokens) else EDGE
+
+
+def tokenize(text: str) -> list[Token]:
+    return list(_tokens(text))
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    previous = 0
+    for found in _TOKEN.finditer(text):
+        start, end = found.span()
+        between = text[previous:start]
+        gap = "\n" if "\n" in between or "\r" in between else " " * (" " in between or between.isspace())
+        typed = found[0]
+        if found["word"]:
+            for piece in _HUMP.split(typed):
+                yield Token("word", start, start + len(piece), _key(piece), piece, gap)
+                start, gap = start + len(piece), ""
+        elif found["number"]:
+            yield _number(found, gap)
+        elif found["mark"]:
+            yield Token("mark", start, end, _SAME_MARK.get(typed, typed), typed, gap)
+        elif found["command"]:
+            if (sign := _COMMANDS.get(typed[1:])) is None:
+                continue
+            yield Token("word" if sign.isalpha() else "mark", start, end, _key(sign), sign, gap)
+        elif found["raised"] and not text[max(start - 1, 0) : start].isalpha():
+            continue  # a footnote mark
+        else:
+            yield Token("name", start, end, _key(typed) if found["raised"] else typed, typed, gap)
+        previous = end
+
+
+def _number(found: re.Match[str], gap: str) -> Token:
+    power = unicodedata.normalize("NFKC", found["power"] or "")
+    exponent = "e" + re.sub(r"[^\d−-]", "", power.partition("10")[2]) if power else ""
+    parsed = Printed.parse(found["number"] + exponent + "%" * bool(found["percent"]))
+    sign = found["percent"] or ""
+    # A sign that is spelt out, or parted from its number by markup, is not part of the typed number.
+    typed = found[0] if sign.strip() == "%" else found[0].removesuffix(sign)
+    number = parsed and Printed(typed, parsed.value, parsed.percent)
+    return Token("number" if number else "name", *found.span(), found["number"], found[0], gap, number)
+
+
+@lru_cache(maxsize=2**16)
+def _key(word: str) -> str:
+    if word.isascii():
+        return word.lower()
+    plain = (c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    return "".join(plain).casefold()

@@ -1,0 +1,90 @@
+# What a report states in ordinary words. A fact holds when one sentence, heading or table row has a
+# word from every list of one of its patterns. `*` ends a stem. In angle brackets is a kind of word
+# that the other vocabularies define, or <number>, <percent> or <whole> for a number.
+# These are generous on purpose: no rule may call a thing missing that the report states.
+
+threshold:
+  - [[<threshold>]]
+  - [[threshold*, cutoff*, cut off*, cut at, operating point, decision boundary, seuil], [<number>, default, half]]
+  - [[probabilit*, score, scores, output*, prediction*, sigmoid, confidence, risk],
+     [above, over, exceed*, at least, or more, or higher, or above, greater, higher than, ">", "≥", ">="], [<number>],
+     [flag*, classif*, label*, positive, predict*, count*, call*, consider*, treat*, alarm*, assign*, deem*]]
+  - [[argmax, arg max]]
+
+class_distribution:
+  - [[<support>]]
+  - [[<matrix>], [<whole>]]
+  - [[<label>, class, classes, label, labels, categor*, minority, majority, prevalence, base rate, imbalance*,
+      unbalanced, no information rate],
+     [<percent>, <whole>],
+     [<example>, <split>, data*, distribut*, balance*, imbalance*, unbalanced, prevalence, rate, ratio, share,
+      proportion*, count*, contain*, consist*, has, have, holds, are, were, each, per, only, vs, of]]
+  - [[prevalence, base rate, class ratio, positive rate, event rate, no information rate], [<number>]]
+  - [[balanced, evenly, equally, equal number*, same number], [class*, data*, set, label*, categor*, distribut*, split]]
+  - [[<percent>], [of], [<example>, data*, population, set], [are, were, is, was, have, had, belong*, label*, did]]
+  - [[<percent>], [rate, churn*, default*, fraud*, spam, malignant, benign, survived, died]]
+  - [[<whole>], [<example>], [and, vs], [of which, of whom, including, contain*, consist*, compris*, with, are, were]]
+  - [[class*, label*, target, categor*], [distribution*, balance, counts, frequenc*], [figure, fig, table, plot, shown, below, ":"]]
+
+test_size:
+  - [[test*, held out, hold out, holdout, evaluat*, validation, unseen], [<whole>], [<example>, size, n, set, data*, shape, contain*]]
+  - [[test*, held out, hold out, holdout], [<percent>, <number>], [split*, size, set aside, reserv*, remaining, for, of the]]
+  - [[<support>]]
+  - [[<matrix>], [<whole>]]
+  - [[split*], [<whole>, <percent>]]
+  - [[<cv>], [<whole>], [<example>]]
+
+split_method:
+  - [[split*, divid*, partition*, held out, hold out, holdout, set aside, reserv*, test*, sampl*],
+     [random*, stratif*, chronolog*, temporal*, by time, by date, time based, by patient, by subject, by user,
+      by group, group*, official, standard, predefined, provided, seed, shuffl*, last, latest, most recent, later,
+      years, separate, independent, external, disjoint]]
+  - [[split*, divid*, partition*, set aside, reserv*, held out], [<percent>, <number>]]
+  - [[<percent>], [train*], [test*, validat*]]
+  - [[train*], [test*], [<year>]]
+  - [[<cv>, train test split]]
+
+confusion_matrix:
+  - [[<matrix>, confusion, conf mat*, confmat]]
+  - [[<cell>], [<whole>]]
+
+primary_metric:
+  - [[primary, main, key, headline, principal, chosen, chief, preferred, most important, official], [metric*, measure*, criterion, endpoint, outcome, score]]
+  - [[<metric>], [primary, prioriti*, optimi*, focus*, headline, we use, i use, we used, i used, we chose, i chose, we choose,
+      chosen, selected, is used, was used, be used, are used, were used, evaluated by, evaluated using, evaluated with,
+      evaluated on, measured by, measured using, ranked by, as metric*, as the metric, evaluation metric*, we report, matters]]
+
+metric_reason:
+  - [[<metric>, metric*, measure*], [because, since, as it, as they, so that, due to, given, reason*, why, matter*, important, cost*, imbalance*,
+      unbalanced, suit*, appropriate, misleading, penali*, robust, interpretab*, prioriti*, account*, standard, reflect*, captur*,
+      ensur*, treats, weighs, in order to, therefore, chosen, chose, insensitive, same unit*]]
+  - [[miss*, false negative*, false positive*, false alarm*], [cost*, expensive, worse, matter*, harm*, danger*]]
+
+threshold_reason:
+  - [[threshold*, cutoff*, cut off*, operating point],
+     [because, since, so that, to maximi*, maximi*, minimi*, optimi*, chosen, chose, select*, tuned, picked, cost*, balanc*,
+      youden*, capacity, in order to, to catch, to keep, to reach, trade*, prioriti*, rationale, favo*, lowered, raised, to improve]]
+
+error_analysis:
+  - [[error analysis, failure*, misclassif*, mistak*, confused, confuses, confusing, struggl*, mispredict*, mislabel*, wrongly,
+      incorrectly, underpredict*, overpredict*, under predict*, over predict*, underestimat*, overestimat*, residual*, hardest,
+      weakest, weaker, most errors, largest errors, worst, gets wrong, got wrong, fails on, fails to, failed to, misses, missed]]
+  - [[errors, false positive*, false negative*, false alarm*], [most, mostly, main*, occur*, come, came, concentrat*, due to, caused, common,
+      tend*, because, where, when, among, between, often, large*, high*, many]]
+
+spread_named:
+  - [[<deviation>, <standard_error>, <interval>, variance, error bar*, 置信]]
+
+folds:
+  - [[<cv>, fold, folds, runs, seeds, repeat*, repetitions, trials, averaged over, averaged across, mean over, mean across,
+      average over, average across, average of, bootstrap*, resampl*, per subject, per patient, per image, per user]]
+
+negated_errors:
+  - [[neg, negative, negated, cross val*, grid search*, best score, <cv>]]
+
+roc:
+  - [[roc, auroc, receiver operating, tpr, true positive rate]]
+
+baseline:
+  - [[baseline*, base line, benchmark*, dummy, majority, naive, no skill, chance, random guess*, no information rate, null model,
+      null accuracy, always predict*, always answer*, always guess*, persistence, state of the art, sota, zero r], [<number>]]

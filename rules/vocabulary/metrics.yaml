@@ -1,0 +1,115 @@
+# The names that reports give to metrics. Spaces, hyphens, underscores and camelCase do not matter.
+#   names     count anywhere, in any letter case
+#   capitals  count anywhere, but only as they are written here
+#   labels    count only as a table header, or before `:` or `=`
+#   bare      are names that leave the variant open, which `unnamed-variant` reports
+# A key may add a parameter: `fbeta beta=2`.
+
+accuracy:
+  names: [accuracy, accuracies, acc, accu, accur, classification rate, correct classification rate,
+          recognition rate, subset accuracy, exact match ratio, correctly classified instances,
+          exactitude, exactitud, acuracia, akurasi, accuratezza, 准确率, 정확도, 正解率]
+  capitals: [OA]
+balanced_accuracy:
+  names: [balanced accuracy, balanced acc, bal acc, bal accuracy, bacc, balanced classification rate,
+          unweighted average recall]
+  capitals: [UAR]
+  labels: [ba]
+error_rate:
+  names: [error rate, err rate, misclassification rate, misclassification error, classification error,
+          zero one loss, incorrectly classified instances]
+precision:
+  names: [precision, prec, positive predictive value, positive predicted value, pos pred value, ppv,
+          precisao, presisi, precisione, 精确率, 정밀도, 適合率]
+  labels: [p, pre, pr, box p]
+recall:
+  names: [recall, sensitivity, sensitivities, true positive rate, tp rate, tpr, sens, rappel,
+          sensibilite, sensibilidad, sensibilidade, 召回率, 재현율, 再現率]
+  labels: [r, rec, sen, se, sn]
+specificity:
+  names: [specificity, specificities, true negative rate, tn rate, tnr, specificite, especificidad,
+          especificidade]
+  labels: [spec, spe, sp]
+npv:
+  names: [negative predictive value, negative predicted value, neg pred value, npv]
+fpr:
+  names: [false positive rate, false positives rate, fp rate, fpr, false alarm rate, fall out]
+fnr:
+  names: [false negative rate, false negatives rate, fn rate, fnr, miss rate]
+f1:
+  names: [f1, f1 score, f1 measure, f score, f measure, fb1, f one]
+  labels: [f]
+fbeta:
+  names: [f beta, fβ]
+fbeta beta=2:
+  names: [f2, f2 score, f2 measure]
+fbeta beta=0.5:
+  names: [f0.5, f0.5 score, f0.5 measure]
+mcc:
+  names: [mcc, matthews correlation coefficient, matthews correlation, matthews corrcoef, matthews corr,
+          matthew's correlation coefficient, matthew's correlation, matthews coefficient,
+          mathews correlation coefficient]
+kappa:
+  names: [kappa, cohen's kappa, cohens kappa, cohen kappa, kappa coefficient, kappa statistic,
+          cohen's κ, κ]
+roc_auc:
+  names: [roc auc, auc roc, auroc, aucroc, roc area, area under the roc curve, area under roc curve,
+          area under the roc, area under roc, area under the receiver operating characteristic curve,
+          area under the receiver operating characteristic, area under the receiver operating curve,
+          c statistic, roc score]
+  bare: [auc, area under the curve, area under curve]
+  labels: [roc]
+pr_auc:
+  names: [pr auc, auc pr, auprc, aupr, aucpr, prc auc, auc prc, prc area, average precision,
+          avg precision, precision recall auc, area under the precision recall curve,
+          area under precision recall curve, area under the pr curve, area under pr]
+  capitals: [AP]
+  labels: [prc]
+log_loss:
+  names: [log loss, logarithmic loss, mlogloss, negative log likelihood]
+  capitals: [NLL]
+brier:
+  names: [brier, brier score, brier loss, brier score loss]
+ece:
+  names: [ece, expected calibration error, calibration error]
+top_k_accuracy:
+  names: [top k accuracy]
+ndcg:
+  names: [ndcg, normalized discounted cumulative gain, normalised discounted cumulative gain]
+mrr:
+  names: [mrr, mean reciprocal rank]
+lift:
+  names: [lift]
+gain:
+  names: [cumulative gain, cumulative gains]
+mae:
+  names: [mae, mean absolute error, mean abs error, average absolute error]
+mse:
+  names: [mse, mean squared error, mean square error, mean sq error]
+rmse:
+  names: [rmse, root mean squared error, root mean square error, root mse, rms error,
+          root mean square deviation, rmsep]
+r2:
+  names: [r2, r squared, r square, rsq, r2 score, coefficient of determination]
+mape:
+  names: [mape, mean absolute percentage error, mean absolute percent error]
+pearson:
+  names: [pearson, pearson's r, pearson r, pearson correlation, pearson's correlation,
+          pearson correlation coefficient]
+  capitals: [PCC]
+spearman:
+  names: [spearman, spearman's rho, spearman rho, spearman correlation, spearman's correlation,
+          spearman's ρ, spearman rank correlation, spearman's rank correlation]
+map:
+  names: [mean average precision]
+  capitals: [mAP, MAP, mAPval]
+  labels: [map]
+map area=small:
+  capitals: [APs, APS, APsmall]
+map area=medium:
+  capitals: [APm, APM, APmedium]
+map area=large:
+  capitals: [APl, APL, APlarge]
+mar:
+  names: [mean average recall]
+  capitals: [mAR]

@@ -1,0 +1,96 @@
+# Words that say what a number is about.
+
+variant:
+  macro: [macro, macro avg, macro average, macro averaged, macro averaging, macro mean,
+          unweighted average, unweighted mean]
+  micro: [micro, micro avg, micro average, micro averaged, micro averaging]
+  weighted: [weighted avg, weighted average, weighted averaged, weighted averaging, avg / total,
+             support weighted, weighted mean]
+  samples: [samples avg, samples average, sample averaged, example based]
+  binary: [positive class, pos class]
+# These are a variant only beside a metric's name.
+variant_beside_metric:
+  weighted: [weighted, wtd]
+  samples: [samples]
+  binary: [binary]
+
+split:
+  test: [test set, testing set, test data, testing data, test dataset, testing dataset, test split,
+         test data set, testing data set, test partition, test cohort, test fold, test samples,
+         test images, testing images, test examples, test cases, test period, test results,
+         test performance, test metrics, test evaluation, test time, test scores]
+  held-out: [held out, hold out, held out set, hold out set, unseen data, out of sample]
+  validation: [validation set, validation data, validation dataset, validation split, val set, dev set,
+               development set, validation data set, validation samples, validation images,
+               validation results, validation performance, validation metrics, validation fold,
+               validation cohort, validation partition, val split, val data, valid set,
+               held out validation]
+  train: [training set, train set, training data, train data, training dataset, train dataset,
+          training split, train split, training data set, training samples, training images,
+          training examples, in sample, training performance, training metrics]
+  cv: [cross validation, cross validated, cv, k fold, out of fold, oof, cross val, leave one out, loocv,
+       across folds, over folds, x validation]
+# These name a split only beside a metric's name, in a label, or after `on`.
+split_beside_metric:
+  test: [test, testing]
+  validation: [validation, val, valid, dev]
+  train: [train, training, trn]
+
+# The two classes of any binary task.
+label:
+  positive: [positive, positives]
+  negative: [negative, negatives]
+
+# A word that takes a number which is no result: `threshold 0.3`, `fold 2`.
+setting:
+  threshold: [threshold, thresholds, thresh, thr, cut off, cut point, decision threshold,
+              probability threshold, classification threshold, operating point, operating threshold,
+              seuil, umbral, τ]
+  fold: [fold]
+  run: [seed, run, random seed, random state]
+  step: [epoch, epochs, step, steps, iter, iteration, batch, trial, round, checkpoint]
+  label: [class, label, classe, clase, category, digit]
+  k: [k, top]
+  beta: [beta, β]
+  bins: [bins, n bins]
+  iou: [iou, iou threshold]
+  max_dets: [max dets]
+
+count:
+  tp: [tp, true positive, true positives]
+  fp: [fp, false positive, false positives, false alarms]
+  fn: [fn, false negative, false negatives]
+  tn: [tn, true negative, true negatives]
+  support: [support, sup]
+
+# Other things that reports measure. A number that follows one is not the value of an earlier metric.
+quantity: [loss, losses, cost, costs, time, runtime, latency, speed, throughput, fps, memory, size,
+           parameters, params, flops, gflops, learning rate, lr, dropout, momentum, weight decay, alpha,
+           lambda, gamma, sigma, epsilon, eps, temperature, depth, weight, weights, coefficient,
+           coefficients, coef, importance, correlation, corr, prevalence, base rate, rate, ratio, share,
+           proportion, fraction, probability, probabilities, confidence, conf, variance, p value,
+           statistic, bleu, rouge, meteor, perplexity, ppl, wer, cer, dice, miou, jaccard, psnr, ssim,
+           fid, gini, ks, geo, iba, g mean, silhouette, rmsle, msle, smape, wape, mase, nrmse, nmae,
+           adjusted r2, adj r2, adjusted r squared, adj r squared, pseudo r2, pseudo r squared,
+           median absolute error, medae, max error, explained variance, hamming loss, cross entropy,
+           entropy, bias, margin, profit, revenue, price, savings, duration, age, count, counts, number,
+           total, instances, images, rank, slope, intercept, odds ratio, hazard ratio, detection rate,
+           detection prevalence, no information rate, mixed precision, half precision, single precision,
+           double precision, full precision, floating point precision, numerical precision,
+           sensitivity analysis, precision recall curve, precision recall curves, precision recall trade off,
+           precision medicine, precision agriculture, product recall, word error rate,
+           character error rate, equal error rate, eer, em, exact match, c index, coverage, error, errors,
+           residual, residuals, skew, skewness, kurtosis, version, batch size, fit time, score time,
+           aic, bic, f statistic, t statistic, f value, chi square, df, sparsity, overlap, agreement,
+           similarity, distance, reward, utilization, utilisation, efficiency, speedup]
+
+# What is counted in `1,000 test images`.
+example: [examples, samples, rows, records, cases, observations, data points, instances, images, items,
+          patients, subjects, participants, people, customers, users, transactions, documents, texts,
+          sentences, reviews, tweets, messages, emails, articles, recordings, clips, scans, exams,
+          entries, pairs, houses, students, individuals, tracings, molecules, compounds, videos]
+
+unit: [kg, g, mg, t, tons, tonnes, ha, m, cm, mm, km, miles, ft, s, sec, seconds, ms, min, mins, minutes,
+       h, hr, hrs, hours, days, weeks, months, years, yrs, cycles, units, dollars, usd, eur, euros, gbp,
+       pounds, rupees, inr, sgd, yuan, kw, kwh, mw, mwh, w, degrees, °c, °f, c, ev, mev, kcal, mol, mpa,
+       bpm, mmhg, db, ppm, mph, mpg, px, pixels, stars, thousand, million, lakh, lakhs, k, €, £, ₹]
