@@ -33,7 +33,12 @@ def number_spot(text: Text, number: Token) -> Spot:
 
 
 def claim_of(
-    kind: str, text: Text, number: Token, metric: Reading, scopes: Sequence[Scope], around: Surroundings
+    kind: str,
+    text: Text,
+    number: Token,
+    metric: Reading,
+    scopes: Sequence[Scope],
+    around: Surroundings,
 ) -> Claim:
     resolved = resolve(metric, [*scopes, *around.scopes])
     spot = number_spot(text, number)
@@ -57,16 +62,35 @@ def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> I
     assert claim.spot is not None
     text = claim.spot.text
     others = (figure.upper, figure.spread, *(figure.interval or ()))
-    is_percent = is_percent or claim.number.percent or any(t.value.percent for t in (figure.upper, figure.spread) if t and claim.number.value > 1)
+    is_percent = (
+        is_percent
+        or claim.number.percent
+        or any(
+            t.value.percent for t in (figure.upper, figure.spread) if t and claim.number.value > 1
+        )
+    )
 
     def printed(token: Token) -> Printed:
-        is_fraction = token in others and token is not figure.spread and token.value.value <= 1 < claim.number.value
+        is_fraction = (
+            token in others
+            and token is not figure.spread
+            and token.value.value <= 1 < claim.number.value
+        )
         number: Printed = token.value
         return replace(number, percent=number.percent or (is_percent and not is_fraction))
 
     def part(kind: str, token: Token, *cues: str) -> Claim:
         spot = number_spot(text, token)
-        return replace(main, kind=kind, number=printed(token), spot=spot, location=spot.location, relation="=", of=main, cues=main.cues | set(cues))
+        return replace(
+            main,
+            kind=kind,
+            number=printed(token),
+            spot=spot,
+            location=spot.location,
+            relation="=",
+            of=main,
+            cues=main.cues | set(cues),
+        )
 
     main = replace(
         claim,
@@ -80,7 +104,9 @@ def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> I
     if figure.upper:
         yield replace(part(claim.kind, figure.upper), relation="<", of=None)
     if figure.restated:
-        yield replace(part(claim.kind, figure.restated, "restated"), number=figure.restated.value, of=None)
+        yield replace(
+            part(claim.kind, figure.restated, "restated"), number=figure.restated.value, of=None
+        )
     if figure.spread:
         yield part("spread", figure.spread, *["plus_minus"] * figure.is_plus_minus)
     for end, token in zip(("low", "high"), figure.interval or (), strict=False):

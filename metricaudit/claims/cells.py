@@ -33,7 +33,13 @@ class Cell:
     @cached_property
     def is_blank(self) -> bool:
         keys = [token.key for token in self.tokens if token.kind != "mark"]
-        return not self.figures and all(key in _BLANKS for key in keys) and keys not in (["n"], ["a"]) and not self.sentence.has("p_value") and not self.says_percent
+        return (
+            not self.figures
+            and all(key in _BLANKS for key in keys)
+            and keys not in (["n"], ["a"])
+            and not self.sentence.has("p_value")
+            and not self.says_percent
+        )
 
     @cached_property
     def is_value(self) -> bool:
@@ -41,8 +47,16 @@ class Cell:
         words = [token for token in self.tokens if token.kind not in ("mark", "citation")]
         if not words or words[0].kind != "figure" or self.sentence.has("metric"):
             return False
-        rest = [token for token in self.tokens[self.tokens.index(words[0]) + 1 :] if token.kind != "figure"]
-        return not any(token.kind != "mark" for token in rest) or rest[0].kind == "mark" and rest[0].key != "-" or rest[0].is_("points", "change", "comparative", "suffix", "example")
+        rest = [
+            token
+            for token in self.tokens[self.tokens.index(words[0]) + 1 :]
+            if token.kind != "figure"
+        ]
+        return (
+            not any(token.kind != "mark" for token in rest)
+            or (rest[0].kind == "mark" and rest[0].key != "-")
+            or rest[0].is_("points", "change", "comparative", "suffix", "example")
+        )
 
     @property
     def is_whole(self) -> bool:
@@ -69,8 +83,13 @@ class Grid:
     def __init__(self, table: Table, lexicon: Lexicon) -> None:
         width = max(map(len, table.rows))
         blank = Cell(Sentence(Text(), []))
-        cells = {text: Cell(read_label(text, lexicon)) for row in table.rows for text in row if text}
-        self.cells = [[cells.get(text, blank) for text in row] + [blank] * (width - len(row)) for row in table.rows]
+        cells = {
+            text: Cell(read_label(text, lexicon)) for row in table.rows for text in row if text
+        }
+        self.cells = [
+            [cells.get(text, blank) for text in row] + [blank] * (width - len(row))
+            for row in table.rows
+        ]
         self.width, self._marked = width, table.header_rows
         _drop_unlikely_abbreviations(self.cells)
         self.titles: list[Cell] = []
@@ -81,33 +100,52 @@ class Grid:
         above, in_body = None, False
         for index, cells in enumerate(self.cells):
             filled = list(dict.fromkeys(cell for cell in cells if not cell.is_blank))
-            has_values = any(cell.is_value or (cell.figures and cell.metrics and in_body) for cell in filled)
+            has_values = any(
+                cell.is_value or (cell.figures and cell.metrics and in_body) for cell in filled
+            )
             if not filled:
                 continue
-            if len(filled) == 1 and self.width > 1 and not has_values and (cells[0] is filled[0] or in_body):
+            if (
+                len(filled) == 1
+                and self.width > 1
+                and not has_values
+                and (cells[0] is filled[0] or in_body)
+            ):
                 if header:
                     above = filled[0]
                 else:
                     self.titles.append(filled[0])
             elif self._is_header(index, filled, has_values, in_body, bool(header)):
-                header, in_body = [*([] if in_body else header), _spread(cells, header, in_body)], False
+                header, in_body = (
+                    [*([] if in_body else header), _spread(cells, header, in_body)],
+                    False,
+                )
             else:
                 in_body = True
-                columns = [list(dict.fromkeys(row[c] for row in reversed(header) if not row[c].is_blank)) for c in range(self.width)]
+                columns = [
+                    list(dict.fromkeys(row[c] for row in reversed(header) if not row[c].is_blank))
+                    for c in range(self.width)
+                ]
                 yield Row(index, cells, columns, above)
 
-    def _is_header(self, index: int, filled: list[Cell], has_values: bool, in_body: bool, has_header: bool) -> bool:
+    def _is_header(
+        self, index: int, filled: list[Cell], has_values: bool, in_body: bool, has_header: bool
+    ) -> bool:
         names = sum(bool(cell.metrics) and not cell.figures for cell in filled)
         if in_body:
             return not has_values and names > 1
-        if any(cell.metrics and cell.figures and len(cell.tokens) < 8 for cell in filled) and (has_header or not self._marked):
+        if any(cell.metrics and cell.figures and len(cell.tokens) < 8 for cell in filled) and (
+            has_header or not self._marked
+        ):
             return False
         if not has_values:
-            return index < 4 or names > 0
+            return index < (self._marked or 4) or names > 0
         if filled[0].metrics and not any(cell.is_whole for cell in filled[1:]):
             return False
         is_marked = index < (self._marked or 0)
-        return is_marked or (not has_header and index == 0 and self.cells[0][0].is_blank and len(self.cells) > 1)
+        return is_marked or (
+            not has_header and index == 0 and self.cells[0][0].is_blank and len(self.cells) > 1
+        )
 
 
 def _spread(cells: list[Cell], header: list[list[Cell]], in_body: bool) -> list[Cell]:

@@ -36,11 +36,17 @@ class Clauses:
             scope.variants = [own for own in scope.variants if own[0] is None]
         if self._is_repeated(position):
             shared.soft |= set(shared.parts)
-        self._weigh_words(own, pair, start, end, is_named=any("model" in s.parts for s in (own, tail, heads[0])))
+        self._weigh_words(
+            own, pair, start, end, is_named=any("model" in s.parts for s in (own, tail, heads[0]))
+        )
         if at(tokens, pair.index - 1).key == "from" and at(tokens, end).key == "to":
             is_labelled = "model" in tail.parts or "model" in own.parts
-            own.suspect(Doubt() if is_labelled else Doubt(Grade.UNSURE, "it is the value before a change"))
-        elif self._is_contrasted(position) and not (own.parts or tail.parts or heads[0].parts or heads[0].variants or tail.variants):
+            own.suspect(
+                Doubt() if is_labelled else Doubt(Grade.UNSURE, "it is the value before a change")
+            )
+        elif self._is_contrasted(position) and not (
+            own.parts or tail.parts or heads[0].parts or heads[0].variants or tail.variants
+        ):
             own.suspect(Doubt(Grade.UNSURE, "it is what the result is compared with"))
         return [own, tail, *heads, shared, later]
 
@@ -51,10 +57,16 @@ class Clauses:
         breaks = [i for i, token in enumerate(head) if token.is_("separator", "contrast")]
         clause = head[breaks[-1] + 1 :] if breaks else head
         after = at(self.tokens, max(pair.index, pair.metric_index or 0) + 1)
-        if after.key in ("target", "goal", "requirement", "constraint") or any(t.is_("target") for t in clause):
+        if after.key in ("target", "goal", "requirement", "constraint") or any(
+            t.is_("target") for t in clause
+        ):
             return True
         is_continued = position > 0 and bool(head) and head[0].is_("conjunction") and len(head) < 5
-        return is_continued and not any(t.is_("subject") for t in head) and self.is_target(position - 1)
+        return (
+            is_continued
+            and not any(t.is_("subject") for t in head)
+            and self.is_target(position - 1)
+        )
 
     def _tail_end(self, position: int) -> int:
         tokens, pair = self.tokens, self.pairs[position]
@@ -62,7 +74,11 @@ class Clauses:
         limit = len(tokens)
         if following:
             has_own_name = (following.metric_index or 0) > pair.index
-            limit = min(following.index, following.metric_index or 0) if has_own_name else following.index
+            limit = (
+                min(following.index, following.metric_index or 0)
+                if has_own_name
+                else following.index
+            )
         first = max(pair.index, pair.metric_index or 0) + 1
         depth = 0
         for index in range(min(first, limit), limit):
@@ -71,9 +87,12 @@ class Clauses:
             if depth < 0 or (not depth and (token.is_(*_ENDS_CLAUSE) or token.key == "to")):
                 return index
         if following:
-            # With nothing to part them, as in `val_acc: 0.9 train_acc: 0.8`, a qualifier leads the next figure.
+            # With nothing to part them, as in `val_acc: 0.9 train_acc: 0.8`, a qualifier leads the
+            # next figure.
             end = limit
-            while end > first and (tokens[end - 1].is_(*QUALIFIERS, "link") or tokens[end - 1].is_unknown):
+            while end > first and (
+                tokens[end - 1].is_(*QUALIFIERS, "link") or tokens[end - 1].is_unknown
+            ):
                 end -= 1
             return end if not at(tokens, end - 1).is_("preposition") else min(end + 1, limit)
         return limit
@@ -88,15 +107,26 @@ class Clauses:
         models = [i for i in range(start, pair.index) if tokens[i].kind == "model"]
         if is_own and len(scope.parts.get("model", [])) > 1:
             follows = at(tokens, models[-1] + 1)
-            is_subject = not any(t.is_("contrast", "beats", "trails", "conjunction") and t.key != "," for t in tokens[models[-2] : models[-1]])
+            is_subject = not any(
+                t.is_("contrast", "beats", "trails", "conjunction") and t.key != ","
+                for t in tokens[models[-2] : models[-1]]
+            )
             if follows.key in ("(", ":", "s", "'") or is_subject:
                 scope.parts["model"] = scope.parts["model"][-1:]
         if not is_own:
             scope.cues.discard("baseline")
             is_bracketed = any(t.key == "(" for t in tokens[start : pair.index])
-            is_compared = position > 0 and any(t.is_("contrast", "beats", "trails") for t in tokens[start : pair.index])
+            is_compared = position > 0 and any(
+                t.is_("contrast", "beats", "trails") for t in tokens[start : pair.index]
+            )
             scope.soft |= set(scope.parts) if is_bracketed or is_compared else set()
-            scope.soft |= {"label", "k"} if position else {"k"} if pair.metric_index and at(tokens, pair.metric_index - 1).kind == "set" else set()
+            scope.soft |= (
+                {"label", "k"}
+                if position
+                else {"k"}
+                if pair.metric_index and at(tokens, pair.metric_index - 1).kind == "set"
+                else set()
+            )
             if at(tokens, (pair.metric_index or 0) - 1).kind == "label":
                 scope.soft.add("label")
             if at(tokens, (pair.metric_index or 0) - 1).kind == "split":
@@ -105,7 +135,9 @@ class Clauses:
 
     def _is_repeated(self, position: int) -> bool:
         own = self.pairs[position].metric
-        return any(own and p.metric and p.metric.value == own.value for p in self.pairs[position + 1 :])
+        return any(
+            own and p.metric and p.metric.value == own.value for p in self.pairs[position + 1 :]
+        )
 
     def _is_contrasted(self, position: int) -> bool:
         head = self.tokens[self.starts[position] : self.pairs[position].index]
@@ -115,14 +147,18 @@ class Clauses:
         tokens = self.tokens
         breaks = [i for i in range(pair.index) if tokens[i].key in _STRONG_BREAKS]
         opening = breaks[-1] if breaks else 0
-        lead = tokens[opening : self.pairs[0].index] if opening < self.pairs[0].index < start else []
+        lead = (
+            tokens[opening : self.pairs[0].index] if opening < self.pairs[0].index < start else []
+        )
         words = [*lead, *tokens[max(start, opening) : end]]
         is_ours = any(token.key in ("we", "our", "i", "my") or token.is_("ours") for token in words)
         doubt = others_doubt(words)
         scope.suspect(doubt._replace(grade=min(doubt.grade, Grade.UNSURE)) if is_ours else doubt)
         if any(token.kind == "citation" for token in tokens[opening:]) and not is_ours:
             is_declared = any(token.is_("declared") for token in words)
-            scope.suspect(Doubt(Grade.UNSURE if is_declared else Grade.FOREIGN, "it is cited from other work"))
+            scope.suspect(
+                Doubt(Grade.UNSURE if is_declared else Grade.FOREIGN, "it is cited from other work")
+            )
         if pair.metric and "conditional" in pair.metric.tags:
             scope.suspect(Doubt(Grade.UNSURE, "it is at an operating point that we don't know"))
 
@@ -142,17 +178,29 @@ class Clauses:
         unknown = [t for t in words if t.is_unknown and t.start < tokens[pair.index].start]
         scope.context |= {token.text.lower() for token in (*unknown, *strange)}
         if unknown and not is_named and not _has_plain_subject(words, tokens[metric]):
-            is_proper = any(not t.text.islower() and (t.start > tokens[0].start or not t.text.istitle()) for t in unknown)
-            scope.suspect(Doubt(Grade.UNSURE if is_proper else Grade.LOOSE, f"it may be about `{unknown[0].text}`, which we don't know"))
+            is_proper = any(
+                not t.text.islower() and (t.start > tokens[0].start or not t.text.istitle())
+                for t in unknown
+            )
+            scope.suspect(
+                Doubt(
+                    Grade.UNSURE if is_proper else Grade.LOOSE,
+                    f"it may be about `{unknown[0].text}`, which we don't know",
+                )
+            )
         if pair.metric_index is None or (not pair.is_tight and abs(pair.index - metric) > 12):
             scope.suspect(Doubt(Grade.LOOSE, "its metric is not named next to it"))
 
 
 def _adjectives(tokens: list[Token], index: int, only_participles: bool = False) -> list[Token]:
     """Unknown words that stand directly before a name, as in `scaffold AUC`."""
-    found = []
+    found: list[Token] = []
     for token in reversed(tokens[max(index - 5, 0) : index]):
-        if token.is_unknown or token.kind == "name" or (token.kind == "quantity" and not token.is_("overall")):
+        if (
+            token.is_unknown
+            or token.kind == "name"
+            or (token.kind == "quantity" and not token.is_("overall"))
+        ):
             if only_participles and token.key.endswith(("s", "ing")):
                 break
             found.append(token)
@@ -165,8 +213,12 @@ def _aside(tokens: list[Token], index: int) -> list[Token]:
     """Unknown words in brackets, or joined by a sign, after a name."""
     sign = at(tokens, index + 1)
     if sign.key == "+" or (sign.key == "-" and not sign.gap):
-        return [token for token in tokens[index + 2 : index + 3] if token.is_unknown or token.kind == "model"]
-    found = []
+        return [
+            token
+            for token in tokens[index + 2 : index + 3]
+            if token.is_unknown or token.kind == "model"
+        ]
+    found: list[Token] = []
     for token in tokens[index + 2 : index + 8] if sign.key == "(" else ():
         if token.key in (")", "/") or token.is_("figure", "metric", "unit"):
             return found if token.key == ")" else []
@@ -188,10 +240,16 @@ def _narrowing(words: list[Token]) -> list[Token]:
             # `on the MNIST test set` names the data, and does not narrow it.
             del found[-len(phrase) :]
             phrase = None
-        elif token.is_unknown or token.kind == "name" or (token.kind == "quantity" and not token.is_("overall", "example")):
+        elif (
+            token.is_unknown
+            or token.kind == "name"
+            or (token.kind == "quantity" and not token.is_("overall", "example"))
+        ):
             phrase.append(token)
             found.append(token)
-        elif token.is_("separator", "link", "metric", "subject", "split", "model", "mark") or (token.kind == "figure" and not at(words, index + 1).is_unknown):
+        elif token.is_("separator", "link", "metric", "subject", "split", "model", "mark") or (
+            token.kind == "figure" and not at(words, index + 1).is_unknown
+        ):
             phrase = None
     return found
 
@@ -200,5 +258,12 @@ def _has_plain_subject(words: list[Token], metric: Token) -> bool:
     """Whether the sentence is about `we` or `the model`, and not about `the linear model`."""
     for index, token in enumerate(words):
         if token.is_("subject") and token.start < metric.start:
-            return not at(words, index - 1).is_unknown or token.key in ("we", "i", "our", "my", "it", "its")
+            return not at(words, index - 1).is_unknown or token.key in (
+                "we",
+                "i",
+                "our",
+                "my",
+                "it",
+                "its",
+            )
     return False

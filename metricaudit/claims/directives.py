@@ -16,9 +16,21 @@ from metricaudit.documents.model import Block, Comment, Document, Gap, Paragraph
 from metricaudit.manifest.load import reading_from
 from metricaudit.manifest.model import Pin
 
-_DIRECTIVE = re.compile(r"metricaudit:\s{0,9}(?P<verb>\w{1,20})(?:\[(?P<rules>[^\]]{0,500})\])?(?P<rest>.*)", re.DOTALL)
+_DIRECTIVE = re.compile(
+    r"metricaudit:\s{0,9}(?P<verb>\w{1,20})(?:\[(?P<rules>[^\]]{0,500})\])?(?P<rest>.*)", re.DOTALL
+)
 _KEY = re.compile(r"(?:^|\s)(\w{1,20})\s?=")
-_PARTS = ("metric", "variant", "class", "evaluation", "model", "split", "threshold", "slice", "fold")
+_PARTS = (
+    "metric",
+    "variant",
+    "class",
+    "evaluation",
+    "model",
+    "split",
+    "threshold",
+    "slice",
+    "fold",
+)
 _PARAMS = ("k", "beta", "iou", "area", "max_dets", "bins", "run")
 _SPLITS = ("test", "validation", "train", "cv")
 
@@ -50,7 +62,9 @@ def read_directives(document: Document, lexicon: Lexicon) -> Iterator[ReportWaiv
                 yield ReportWaiver(rule, rest.lstrip(":- "), place, None, blocks)
 
 
-def covers(place: Location, blocks: Sequence[Position], location: Location, position: Position | None) -> bool:
+def covers(
+    place: Location, blocks: Sequence[Position], location: Location, position: Position | None
+) -> bool:
     """Whether a comment at `place` speaks of a location."""
     if not blocks:
         return _same_line(place, location)
@@ -60,13 +74,28 @@ def covers(place: Location, blocks: Sequence[Position], location: Location, posi
 def pinned(claims: list[Claim], comments: Sequence[CommentPin], pins: Sequence[Pin]) -> list[Claim]:
     changed: dict[Claim, Claim] = {}
     for claim in claims:
-        readings = [pin.reading for pin in comments if covers(pin.location, pin.blocks, claim.location, claim.position)]
+        readings = [
+            pin.reading
+            for pin in comments
+            if covers(pin.location, pin.blocks, claim.location, claim.position)
+        ]
         readings += [pin.reading for pin in pins if quotes(pin.text, claim)]
         own = replace(claim, of=changed[claim.of]) if claim.of in changed and claim.of else claim
         for reading in readings:
-            base = own.reading.but(variant=None, label=None) if reading.variant or reading.label else own.reading
+            base = (
+                own.reading.but(variant=None, label=None)
+                if reading.variant or reading.label
+                else own.reading
+            )
             cues = own.cues - {"log", "baseline"} | {"pinned"}
-            own = replace(own, reading=reading.over(base), alternatives=(), doubt=Doubt(), context=frozenset(), cues=cues - ({"bare"} if reading.metric else set()))
+            own = replace(
+                own,
+                reading=reading.over(base),
+                alternatives=(),
+                doubt=Doubt(),
+                context=frozenset(),
+                cues=cues - ({"bare"} if reading.metric else set()),
+            )
         changed[claim] = own
     return list(changed.values())
 
@@ -90,7 +119,11 @@ def _same_line(place: Location, other: Location) -> bool:
 
 def _covered(blocks: list[Block], index: int, place: Location) -> list[int]:
     """Nothing for a comment that shares its line with text; else the next block, or list."""
-    others = [i for i in range(max(index - 3, 0), min(index + 4, len(blocks))) if not isinstance(blocks[i], Comment | Gap)]
+    others = [
+        i
+        for i in range(max(index - 3, 0), min(index + 4, len(blocks)))
+        if not isinstance(blocks[i], Comment | Gap)
+    ]
     for text in (text for i in others for text in texts_of(blocks[i]) if text.runs):
         for line in text.lines():
             if line and any(_same_line(place, line.locate(at)) for at in (0, len(line.value) - 1)):
@@ -99,7 +132,9 @@ def _covered(blocks: list[Block], index: int, place: Location) -> list[int]:
     for own in range(index + 1, len(blocks)):
         block = blocks[own]
         is_item = isinstance(block, Paragraph) and block.role == "item"
-        if covered and not (is_item and isinstance(last := blocks[covered[-1]], Paragraph) and last.role == "item"):
+        if covered and not (
+            is_item and isinstance(last := blocks[covered[-1]], Paragraph) and last.role == "item"
+        ):
             break
         covered += [own] * (not isinstance(block, Comment))
     return covered
@@ -107,9 +142,15 @@ def _covered(blocks: list[Block], index: int, place: Location) -> list[int]:
 
 def _reading(text: str, place: Location, lexicon: Lexicon) -> Reading:
     _, *pieces = _KEY.split(text)
-    given = {key: value.strip(" ,\"'") for key, value in zip(pieces[::2], pieces[1::2], strict=True)}
+    given = {
+        key: value.strip(" ,\"'") for key, value in zip(pieces[::2], pieces[1::2], strict=True)
+    }
     if not given:
-        raise AuditError("this comment says nothing to read", place, "Write `metricaudit: read model=SVM split=validation`.")
+        raise AuditError(
+            "this comment says nothing to read",
+            place,
+            "Write `metricaudit: read model=SVM split=validation`.",
+        )
     choices = {"metric": tuple(lexicon.metrics), "variant": VARIANTS, "split": _SPLITS}
     for key, value in given.items():
         if key not in (*_PARTS, *_PARAMS):
@@ -117,6 +158,8 @@ def _reading(text: str, place: Location, lexicon: Lexicon) -> Reading:
         if value not in choices.get(key, [value]):
             raise AuditError(f"`{key}` cannot be `{value}`", place, suggest(value, choices[key]))
     try:
-        return reading_from({**given, "params": {key: given[key] for key in _PARAMS if key in given}})
+        return reading_from(
+            {**given, "params": {key: given[key] for key in _PARAMS if key in given}}
+        )
     except ValueError:
         raise AuditError("`threshold` must be a number", place, "Write `threshold=0.5`.") from None

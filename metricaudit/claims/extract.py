@@ -20,11 +20,12 @@ from metricaudit.claims.sentences import Sentence, read_label, read_sentences
 from metricaudit.claims.statements import Claim, Position, ReportWaiver, Statements
 from metricaudit.claims.tables import table_claims
 from metricaudit.documents.model import Document, Heading, Paragraph, Picture, Table
+from metricaudit.documents.text import Text
 from metricaudit.manifest.model import Pin
 
 
 def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = ()) -> Statements:
-    walk = _Walk(document, lexicon)
+    walk = _Walk(lexicon)
     for index, block in enumerate(document.blocks):
         position = Position(document, index, walk.outline.section + isinstance(block, Heading))
         if isinstance(block, Heading):
@@ -44,11 +45,18 @@ def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = 
 
 
 class _Walk:
-    def __init__(self, document: Document, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.found, self.outline = lexicon, Statements(), Outline(lexicon)
+        self._results: set[tuple[Text, int]] = set()
+
+    def add(self, claims: Sequence[Claim]) -> None:
+        self.found.claims += claims
+        self._results |= {
+            claim.spot[:2] for claim in claims if claim.spot and claim.kind != "count"
+        }
 
     def note(self, sentences: Sequence[Sentence], position: Position) -> None:
-        self.found.facts += facts_in(sentences, position)
+        self.found.facts += facts_in(sentences, position, self._results)
         for sentence in sentences:
             self.found.definitions += definitions_in(sentence, position)
 
@@ -62,16 +70,22 @@ class _Walk:
         grid = Grid(block, self.lexicon)
         captions = read_sentences(block.caption, self.lexicon) if block.caption else []
         for sentence in captions:
-            self._sentence(sentence, replace(self.outline.around(position), group=sentence, metric=None), None)
+            self._sentence(
+                sentence, replace(self.outline.around(position), group=sentence, metric=None), None
+            )
         titles = [*(cell.sentence for cell in grid.titles), *captions]
-        around = self.outline.around(position, titles, block.rows[0][0] if block.is_printed else None)
+        around = self.outline.around(
+            position, titles, block.rows[0][0] if block.is_printed else None
+        )
         claims = table_claims(grid, replace(around, group=block))
         thresholds = {
             float(row.cells[-1].figures[0].number.value.value)
             for row in grid.rows
-            if row.cells[-1].is_value and any(t.value == "threshold" for t in row.cells[0].sentence.of_kind("setting")) and not row.cells[0].metrics
+            if row.cells[-1].is_value
+            and any(t.value == "threshold" for t in row.cells[0].sentence.of_kind("setting"))
+            and not row.cells[0].metrics
         }
-        self.found.claims += self._also_at(claims, sorted(thresholds))
+        self.add(self._also_at(claims, sorted(thresholds)))
         for cell in grid.titles:
             self.note([cell.sentence], position)
         for row in grid.rows[:200]:
@@ -83,16 +97,24 @@ class _Walk:
     def paragraph(self, block: Paragraph, position: Position) -> None:
         is_printed = block.role == "printed"
         sentences = read_sentences(block.text, self.lexicon, by_line=is_printed)
-        is_lines = is_printed or all(len(sentence.tokens) < 12 and sentence.tokens[-1].key != "." for sentence in sentences)
+        is_lines = is_printed or all(
+            len(sentence.tokens) < 12 and sentence.tokens[-1].key != "." for sentence in sentences
+        )
         self.outline.enter(block, is_lines)
         if is_printed or "[[" in block.text.value:
-            self.found.claims += printed_matrix(block.text, self.outline.around(position, cell=block.text))
+            self.found.claims += printed_matrix(
+                block.text, self.outline.around(position, cell=block.text)
+            )
         earlier: list[Scope] = []
         carried = None
         for sentence in sentences:
             around = self.outline.around(position, cell=block.text if is_printed else None)
             is_line = is_lines or (block.role == "item" and len(sentences) == 1)
-            around = replace(around, scopes=[*earlier[-3:][::-1], *around.scopes], group=around.group if is_line else sentence)
+            around = replace(
+                around,
+                scopes=[*earlier[-3:][::-1], *around.scopes],
+                group=around.group if is_line else sentence,
+            )
             claims, carried = self._sentence(sentence, around, None if is_lines else carried)
             if is_lines:
                 self.outline.after_line(sentence, claims, block)
@@ -103,26 +125,39 @@ class _Walk:
         if sentences and not is_lines:
             self.outline.after_prose(sentences, block)
 
-    def _sentence(self, sentence: Sentence, around: Surroundings, carried: Carried | None) -> tuple[list[Claim], Carried | None]:
-        self.note([sentence], around.position)
+    def _sentence(
+        self, sentence: Sentence, around: Surroundings, carried: Carried | None
+    ) -> tuple[list[Claim], Carried | None]:
         if sentence.has("model"):
             self.found.comparisons += comparisons_in(sentence, around)
         if not sentence.has("figure", "p_value"):
+            self.note([sentence], around.position)
             return [], None if sentence.has("metric", "quantity") else carried
         claims, pairs = sentence_claims(sentence, around, carried)
         claims += sentence_counts(sentence, {pair.index for pair in pairs}, around)
         claims += p_value_claims(sentence, around)
-        self.found.claims += claims
-        last = next((pair for pair in reversed(pairs) if pair.kind == "metric" and pair.metric), None)
+        self.add(claims)
+        self.note([sentence], around.position)
+        last = next(
+            (pair for pair in reversed(pairs) if pair.kind == "metric" and pair.metric), None
+        )
         is_clear = len({pair.metric.value.metric for pair in pairs if pair.metric}) == 1
-        return claims, Carried(last.metric, last.figure.number.value) if last and last.metric and is_clear else None
+        return claims, Carried(
+            last.metric, last.figure.number.value
+        ) if last and last.metric and is_clear else None
 
     def _also_at(self, claims: list[Claim], thresholds: list[float]) -> list[Claim]:
         """A threshold in one row of a table may be what the other rows were measured at."""
         changed: dict[Claim | None, Claim] = {}
         for claim in claims:
-            more = [claim.reading.but(threshold=own) for own in thresholds[:3] if claim.reading.threshold is None]
-            changed[claim] = replace(claim, alternatives=(*claim.alternatives, *more), of=changed.get(claim.of))
+            more = [
+                claim.reading.but(threshold=own)
+                for own in thresholds[:3]
+                if claim.reading.threshold is None
+            ]
+            changed[claim] = replace(
+                claim, alternatives=(*claim.alternatives, *more), of=changed.get(claim.of)
+            )
         return list(changed.values())
 
 
@@ -130,7 +165,13 @@ def _without_early_logs(claims: list[Claim]) -> list[Claim]:
     """Of a run of log lines, only the last can be a result."""
     kept: list[Claim] = []
     for claim in claims:
-        while "log" in claim.cues and kept and "log" in kept[-1].cues and _line(kept[-1]) != _line(claim) and kept[-1].position.section == claim.position.section:
+        while (
+            "log" in claim.cues
+            and kept
+            and "log" in kept[-1].cues
+            and _line(kept[-1]) != _line(claim)
+            and kept[-1].position.section == claim.position.section
+        ):
             kept.pop()
         kept.append(claim)
     return kept

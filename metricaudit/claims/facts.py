@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
 from metricaudit.claims.scope import named_in
@@ -12,6 +12,7 @@ from metricaudit.claims.statements import Definition, Fact, Position
 from metricaudit.claims.tokens import Token
 from metricaudit.core.reading import Reading
 from metricaudit.core.resources import vocabulary
+from metricaudit.documents.text import Text
 
 _WORDS = re.compile(r"[^\W\d_]+|[<>]=?|[≥:]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
@@ -21,26 +22,48 @@ _SHORTEST_STEM = 3
 _Group = tuple[frozenset[str], frozenset[str], tuple[str, ...]]
 
 
-def facts_in(sentences: Sequence[Sentence], position: Position) -> Iterator[Fact]:
-    """The facts that these sentences state together, as the cells of a row do."""
+def facts_in(
+    sentences: Sequence[Sentence], position: Position, results: Collection[tuple[Text, int]]
+) -> Iterator[Fact]:
+    """The facts that these sentences state together, as the cells of a row do.
+
+    `results` are where the values of metrics start.
+    """
     sentences = [sentence for sentence in sentences if sentence.tokens]
     if not sentences:
         return
     words = _WORDS.findall(_HUMP.sub(" ", " ".join(s.words for s in sentences)).lower())
-    tokens = [token for sentence in sentences for token in sentence.tokens]
-    present = {*words, *(f"<{kind}>" for token in tokens for kind in _kinds(token))}
-    stems = {word[:end] for word in present for end in range(_SHORTEST_STEM, min(len(word), 16) + 1)}
+    tokens = [
+        token._replace(kind="result")
+        if token.kind == "figure" and (s.text, token.value.number.start) in results
+        else token
+        for s in sentences
+        for token in s.tokens
+    ]
+    kinds = [set(_kinds(token)) for token in tokens]
+    present = {*words, *(f"<{kind}>" for own in kinds for kind in own)}
+    counts = [index for index, own in enumerate(kinds) if own & {"whole", "percent"}]
+    if any(_counts_a_class(tokens, index) for index in counts):
+        present.add("<counted_class>")
+    present |= {"<several_counts>"} if len(counts) > 2 else set()
+    stems = {
+        word[:end] for word in present for end in range(_SHORTEST_STEM, min(len(word), 16) + 1)
+    }
     spaced = f" {' '.join(words)} "
 
     def holds(group: _Group) -> bool:
         whole, starts, phrases = group
-        return not (whole.isdisjoint(present) and starts.isdisjoint(stems)) or any(p in spaced for p in phrases)
+        return not (whole.isdisjoint(present) and starts.isdisjoint(stems)) or any(
+            p in spaced for p in phrases
+        )
 
     first = sentences[0]
     for name, patterns in _patterns().items():
         if any(all(map(holds, pattern)) for pattern in patterns):
             location = first.text.locate(first.tokens[0].start, first.tokens[-1].end)
-            yield Fact(name, location, position, tuple(t.value for t in tokens if t.kind == "metric"))
+            yield Fact(
+                name, location, position, tuple(t.value for t in tokens if t.kind == "metric")
+            )
 
 
 def definitions_in(sentence: Sentence, position: Position) -> Iterator[Definition]:
@@ -53,11 +76,36 @@ def definitions_in(sentence: Sentence, position: Position) -> Iterator[Definitio
     labels = [] if has_values or "label" in scope.soft else scope.parts.get("label", [])
     for token in metrics:
         reading: Reading = token.value
-        variants = [variant for metric, variant in scope.variants if metric in (None, reading.metric)]
+        variants = [
+            variant for metric, variant in scope.variants if metric in (None, reading.metric)
+        ]
         for variant in dict.fromkeys(variants or weak or ["binary"] * bool(labels)):
             yield Definition(reading.but(variant=variant), position)
         if reading.param("iou") or (reading.metric == "map" and "iou" in scope.parts):
-            yield Definition(reading.with_params(iou=reading.param("iou") or scope.parts["iou"][0]), position)
+            yield Definition(
+                reading.with_params(iou=reading.param("iou") or scope.parts["iou"][0]), position
+            )
+
+
+def _counts_a_class(tokens: list[Token], index: int) -> bool:
+    """As in `50 frauds`, `fraud: 50`, `fraud (5%)` or `5% of the rows are fraud`."""
+    for step in (1, -1):
+        for token in (
+            tokens[index + 1 : index + 7] if step == 1 else tokens[max(index - 5, 0) : index][::-1]
+        ):
+            if token.kind == "label" or (token.kind == "set" and token.value[0] == "label"):
+                return True
+            if not token.is_("link", "example", "split") and token.key not in (
+                "them",
+                "class",
+                "has",
+                "make",
+                "up",
+                "share",
+                "prevalence",
+            ):
+                break
+    return False
 
 
 def _kinds(token: Token) -> Iterator[str]:

@@ -74,7 +74,11 @@ def _extend(figure: Figure, tokens: list[Token], index: int, before: Token) -> i
             figure.upper = other
             index += 2
     for _ in range(3):
-        taken = _unit(figure, tokens, index) or _spread(figure, tokens, index) or _interval(figure, tokens, index)
+        taken = (
+            _unit(figure, tokens, index)
+            or _spread(figure, tokens, index)
+            or _interval(figure, tokens, index)
+        )
         if not taken:
             break
         index = taken
@@ -151,7 +155,12 @@ def _interval(figure: Figure, tokens: list[Token], index: int) -> int | None:
     if not is_named:
         value, ends = figure.number.value.value, (low.value.value, high.value.value)
         is_enclosed = cursor == index + 2 and opened == [at(tokens, last + 1).key]
-        if not is_enclosed or not ends[0] <= ends[1] or not ends[0] <= value * 2 or value > ends[1] * 2:
+        if (
+            not is_enclosed
+            or not ends[0] <= ends[1]
+            or not ends[0] <= value * 2
+            or value > ends[1] * 2
+        ):
             return None
         cues.add("unnamed_interval")
     while opened and at(tokens, last + 1).key == opened.pop():

@@ -53,7 +53,9 @@ class Phrases:
             if key := "".join(keys):
                 own = term._replace(capitals=phrase) if as_typed else term
                 self.terms[key] = [own, *self.terms.get(key, [])]
-                self.breaks[key] = self.breaks.get(key, frozenset()).union(accumulate(map(len, keys)))
+                self.breaks[key] = self.breaks.get(key, frozenset()).union(
+                    accumulate(map(len, keys))
+                )
                 self.prefixes.update(key[:end] for end in range(1, len(key) + 1))
 
     def copy(self) -> Phrases:
@@ -70,11 +72,13 @@ class Lexicon:
     evaluations: Names = field(default_factory=dict)
     primaries: Mapping[str | None, Reading] = field(default_factory=dict)
     is_detection: bool = False
+    known_words: Sequence[str] = ()  # which qualify nothing, such as the name of a slice column
 
     @cached_property
     def phrases(self) -> Phrases:
         """Later entries win, so the user's own names come last."""
         phrases = _vocabulary().copy()
+        phrases.add(self.known_words, Term(None, tag="neutral"))
         for kind, names in (("slice", self.slices), ("label", self.classes)):
             for name, spellings in names.items():
                 phrases.add(filter(_is_wordy, spellings), Term(kind, name))
@@ -83,7 +87,9 @@ class Lexicon:
         for name, aliases in self.evaluations.items():
             phrases.add((name, *aliases), Term("evaluation", name))
         for name, aliases in self.models.items():
-            telling = [own for own in (name, *aliases) if own.lower() not in ("model", "classifier")]
+            telling = [
+                own for own in (name, *aliases) if own.lower() not in ("model", "classifier")
+            ]
             for own in telling:
                 phrases.add([own], Term("model", name, "declared"), as_typed=len(own) < 2)
         for metric, aliases in self.metric_aliases.items():
@@ -140,7 +146,7 @@ def _vocabulary() -> Phrases:
     for tag in ("example", "unit"):
         phrases.add(qualifiers[tag], Term(None, tag=tag))
     phrases.add(qualifiers["quantity"], Term("quantity"))
-    for kind in ("setting", "count", "variant", "split", "label"):
+    for kind in ("setting", "count", "variant", "split", "label", "iou_type", "area"):
         for value, words in qualifiers[kind].items():
             phrases.add(words, Term(kind, value))
         for value, words in qualifiers.get(f"{kind}_beside_metric", {}).items():

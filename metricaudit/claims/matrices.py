@@ -14,12 +14,22 @@ from metricaudit.core.reading import Reading
 
 def matrix_claims(grid: Grid, around: Surroundings) -> list[Claim]:
     """The cells of a confusion matrix, or nothing if the table is not one."""
-    rows = [row for row in grid.rows if not _is_total(row.cells[0]) and any(cell.is_whole for cell in row.cells[1:])]
+    rows = [
+        row
+        for row in grid.rows
+        if not _is_total(row.cells[0]) and any(cell.is_whole for cell in row.cells[1:])
+    ]
     if len(rows) < 2:
         return []
     headers = rows[0].headers
-    columns = [c for c in range(1, grid.width) if headers[c] and all(row.cells[c].is_whole for row in rows)]
-    columns = [c for c in columns if not _is_total(headers[c][0]) and not headers[c][0].sentence.has("metric", "count")][-len(rows) :]
+    columns = [
+        c for c in range(1, grid.width) if headers[c] and all(row.cells[c].is_whole for row in rows)
+    ]
+    columns = [
+        c
+        for c in columns
+        if not _is_total(headers[c][0]) and not headers[c][0].sentence.has("metric", "count")
+    ][-len(rows) :]
     if len(columns) != len(rows):
         return []
     down = [_class_name(row.cells[columns[0] - 1]) for row in rows]
@@ -39,10 +49,23 @@ def matrix_claims(grid: Grid, around: Surroundings) -> list[Claim]:
     claims = []
     for row, row_name in zip(rows, down, strict=True):
         for column, column_name in zip(columns, across, strict=True):
-            true, predicted = (column_name, row_name) if truth_is_across and not truth_is_down else (row_name, column_name)
+            true, predicted = (
+                (column_name, row_name)
+                if truth_is_across and not truth_is_down
+                else (row_name, column_name)
+            )
             reading = Reading("confusion").with_params(true=true, predicted=predicted)
             cell, scope = row.cells[column], Scope(cues=set() if is_sure else {EITHER_WAY})
-            claims.append(claim_of("count", cell.sentence.text, cell.figures[0].number, reading, [scope], replace(around, group=grid)))
+            claims.append(
+                claim_of(
+                    "count",
+                    cell.sentence.text,
+                    cell.figures[0].number,
+                    reading,
+                    [scope],
+                    replace(around, group=grid),
+                )
+            )
     return claims
 
 
@@ -56,5 +79,9 @@ def _class_name(cell: Cell) -> str:
             return str(token.value)
         if token.kind == "set" and token.value[0] == "label":
             return str(token.value[1])
-    words = [token for token in cell.tokens if token.kind != "mark" and not token.is_("actual", "predicted")]
+    words = [
+        token
+        for token in cell.tokens
+        if token.kind != "mark" and not token.is_("actual", "predicted")
+    ]
     return label_words(words or cell.tokens)

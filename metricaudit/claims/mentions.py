@@ -30,7 +30,11 @@ def _longest(
     for index in range(first, min(first + _LONGEST_PHRASE, len(tokens))):
         token = tokens[index]
         if key and token.key in JOINERS:
-            if token.gap and tokens[index - 1].kind == "word" and not at(tokens, index + 1).key.isalpha():
+            if (
+                token.gap
+                and tokens[index - 1].kind == "word"
+                and not at(tokens, index + 1).key.isalpha()
+            ):
                 break
             continue
         if token.kind == "number" and token.value.percent:
@@ -79,7 +83,9 @@ def _mention(token: Token, terms: list[Term]) -> Token:
 
 @lru_cache(maxsize=2**14)
 def _respelt(key: str) -> str:
-    alike = [word for word in _OFTEN_MISSPELT if word[0] == key[0] and abs(len(word) - len(key)) < 2]
+    alike = [
+        word for word in _OFTEN_MISSPELT if word[0] == key[0] and abs(len(word) - len(key)) < 2
+    ]
     if not alike or key in _REAL_WORDS:
         return key
     return next(iter(get_close_matches(key, alike, 1, 0.87)), key)

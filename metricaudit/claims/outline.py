@@ -31,7 +31,9 @@ class _Title:
             scope.cues.clear()
         if self.is_document_title:
             # A title names the project. Only a data set that it names is about every number.
-            return Scope({part: values for part, values in scope.parts.items() if part == "evaluation"})
+            return Scope(
+                {part: values for part, values in scope.parts.items() if part == "evaluation"}
+            )
         return scope
 
 
@@ -51,7 +53,9 @@ class Outline:
         self._new_run()
 
     def open_section(self, level: int, sentence: Sentence) -> None:
-        is_first = self.section == 0 and level == 1 and any(token.is_unknown for token in sentence.tokens)
+        is_first = (
+            self.section == 0 and level == 1 and any(token.is_unknown for token in sentence.tokens)
+        )
         self._headings.append(_Title(sentence, level, is_document_title=is_first))
         self.section += 1
 
@@ -61,16 +65,24 @@ class Outline:
             self._items = [item for item in self._items if item.depth < depth]
         if not is_lines and block.role == "prose":
             # A short label stands over the paragraph after it, as a heading would.
-            self._leads = [] if self._leads_are_used else [own for own in self._leads if not own.is_soft]
+            self._leads = (
+                [] if self._leads_are_used else [own for own in self._leads if not own.is_soft]
+            )
             self._new_run()
 
-    def around(self, position: Position, captions: Sequence[Sentence] = (), cell: Text | None = None) -> Surroundings:
+    def around(
+        self, position: Position, captions: Sequence[Sentence] = (), cell: Text | None = None
+    ) -> Surroundings:
         near = [*map(_Title, captions), *self._items[::-1], *self._leads[::-1]]
         titles = near + self._headings[::-1]
         scopes = [title.scope for title in titles]
         if cell is not None and cell.runs and (number := cell.runs[0].origin.cell) is not None:
             scopes.append(Scope(context={f"cell {number}"}))
-        naming = [t for t in (*near, *self._headings[-1:]) if t.sentence.has("metric") and not t.is_document_title]
+        naming = [
+            t
+            for t in (*near, *self._headings[-1:])
+            if t.sentence.has("metric") and not t.is_document_title
+        ]
         metrics = naming[0].sentence.of_kind("metric") if naming else []
         is_single = len({token.value.metric for token in metrics}) == 1
         return Surroundings(
@@ -90,7 +102,11 @@ class Outline:
             self._items.append(_Title(sentence, block.depth, is_soft=bool(results)))
             if not results and any(token.kind == "set" for token in sentence.tokens):
                 self._leads.append(_Title(sentence, is_soft=True))
-        elif not results and any(token.kind not in ("mark", "figure") for token in sentence.tokens) and not sentence.has("quantity", "count") or sentence.tokens[-1].key == ":":
+        elif (
+            not results
+            and any(token.kind not in ("mark", "figure") for token in sentence.tokens)
+            and not sentence.has("quantity", "count")
+        ) or sentence.tokens[-1].key == ":":
             self._lead(_Title(sentence, is_soft=block.role == "caption"))
         if results:
             self._leads_are_used = True
@@ -113,7 +129,9 @@ class Outline:
             kept = [own for own in self._leads if own.scope.parts.keys() - title.scope.parts.keys()]
             self._leads = [_Title(own.sentence, is_soft=True) for own in kept if not title.is_soft]
             self._new_run()
-        self._leads = [*self._leads, title][-_MOST_LEADS:]
+        leads = [*self._leads, title]
+        naming = [own for own in leads[:-_MOST_LEADS] if own.scope.parts]
+        self._leads = naming[-_MOST_LEADS:] + leads[-_MOST_LEADS:]
         self._leads_are_used = False
 
     def _new_run(self) -> None:

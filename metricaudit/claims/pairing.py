@@ -10,7 +10,17 @@ from metricaudit.claims.lexicon import MetricTraits
 from metricaudit.claims.tokens import Token, at
 from metricaudit.core.printed import Printed
 
-QUALIFIERS = ("model", "split", "variant", "label", "slice", "evaluation", "set")
+QUALIFIERS = (
+    "model",
+    "split",
+    "variant",
+    "label",
+    "slice",
+    "evaluation",
+    "iou_type",
+    "area",
+    "set",
+)
 _MEASURES = ("metric", "quantity", "count", "setting")
 _STATES = (":", "=", "==", "is", "was", "of", "are", "were")
 _REACH = 14
@@ -21,7 +31,9 @@ class Pair:
     index: int
     figure: Figure
     metric: Token | None
-    metric_index: int | None = None  # None when the metric is carried over from outside the sentence
+    metric_index: int | None = (
+        None  # None when the metric is carried over from outside the sentence
+    )
     kind: str = "metric"
     is_tight: bool = False
     listed: list[Token] = field(default_factory=list)  # its own items of `respectively` lists
@@ -72,12 +84,18 @@ def named_before(tokens: list[Token], index: int) -> int | None:
         if token.kind in _MEASURES and not _is_aside(tokens, cursor, index):
             return cursor
         if token.key in (")", "]"):
-            opened = [i for i in range(max(cursor - _REACH, 0), cursor) if tokens[i].key in ("(", "[")]
+            opened = [
+                i for i in range(max(cursor - _REACH, 0), cursor) if tokens[i].key in ("(", "[")
+            ]
             if opened and not any(t.kind == "metric" for t in tokens[opened[-1] : cursor]):
                 cursor = opened[-1]
-        elif token.key in ("from", "to") or token.is_("separator", "contrast", "figure"):
-            return None
-        elif not token.is_("link", "preposition", "neutral", "mean", "citation", *QUALIFIERS, *_MEASURES):
+        elif (
+            token.key in ("from", "to")
+            or token.is_("separator", "contrast", "figure")
+            or not token.is_(
+                "link", "preposition", "neutral", "mean", "citation", *QUALIFIERS, *_MEASURES
+            )
+        ):
             return None
         cursor -= 1
     return None
@@ -98,28 +116,43 @@ def _named_after(tokens: list[Token], index: int) -> int | None:
     for cursor in range(index + 1, min(index + 6, len(tokens))):
         token = tokens[cursor]
         if token.kind == "metric":
-            has_own = at(tokens, cursor + 1).key in _STATES and at(tokens, cursor + 2).kind == "figure"
+            has_own = (
+                at(tokens, cursor + 1).key in _STATES and at(tokens, cursor + 2).kind == "figure"
+            )
             return None if has_own else cursor
-        is_adjective = token.is_unknown and cursor == index + 1 and at(tokens, cursor + 1).kind == "metric"
-        if not token.is_("lead", "split", "variant", "label", "set", "overall") and not is_adjective:
+        is_adjective = (
+            token.is_unknown and cursor == index + 1 and at(tokens, cursor + 1).kind == "metric"
+        )
+        if (
+            not token.is_("lead", "split", "variant", "label", "set", "overall")
+            and not is_adjective
+        ):
             break
     return None
 
 
 def _pair(
-    tokens: list[Token], index: int, pairs: list[Pair], traits: Mapping[str, MetricTraits], carried: Carried | None
+    tokens: list[Token],
+    index: int,
+    pairs: list[Pair],
+    traits: Mapping[str, MetricTraits],
+    carried: Carried | None,
 ) -> Pair | None:
     figure: Figure = tokens[index].value
     number: Printed = figure.number.value
     before, after = named_before(tokens, index), _named_after(tokens, index)
-    is_spent = any(pair.metric_index == before and pair.index < (before or 0) for pair in pairs[-1:])
+    is_spent = any(
+        pair.metric_index == before and pair.index < (before or 0) for pair in pairs[-1:]
+    )
     if before is not None and not (is_spent and after is not None):
         if tokens[before].kind != "metric":
             return None
         own = traits[tokens[before].value.metric]
         is_direct = index - before < 4 and not is_spent
         if _could_be(tokens, index, own, is_direct):
-            return Pair(index, figure, None, before, is_tight=is_direct or tokens[index - 1].key in _STATES)
+            return Pair(
+                index, figure, None, before, is_tight=is_direct or tokens[index - 1].key in _STATES
+            )
     if after is not None:
         own = traits[tokens[after].value.metric]
         is_plain = number.is_whole and not figure.unit and (own.is_share or number.value < 10)
@@ -134,8 +167,12 @@ def _could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: 
     if figure.unit and traits.is_share and not figure.number.value.percent:
         return False
     if not number.is_whole:
-        return in_range(number, traits) or (is_direct and (number.percent or abs(number.value) < 10))
-    if following.gap != "\n" and (following.is_("example", "split", "setting", "label") or following.key in ("of", "classes")):
+        return in_range(number, traits) or (
+            is_direct and (number.percent or abs(number.value) < 10)
+        )
+    if following.gap != "\n" and (
+        following.is_("example", "split", "setting", "label") or following.key in ("of", "classes")
+    ):
         return following.key in ("", ".") or False
     is_stated = tokens[index - 1].key in _STATES or tokens[index - 1].kind == "metric"
     if traits.is_share:
@@ -149,16 +186,28 @@ def _is_year(number: Printed) -> bool:
 
 
 def _loose_pair(
-    tokens: list[Token], index: int, pairs: list[Pair], traits: Mapping[str, MetricTraits], carried: Carried | None
+    tokens: list[Token],
+    index: int,
+    pairs: list[Pair],
+    traits: Mapping[str, MetricTraits],
+    carried: Carried | None,
 ) -> Pair | None:
     figure: Figure = tokens[index].value
     number: Printed = figure.number.value
     measures = [i for i in range(index) if tokens[i].kind in _MEASURES]
     # A quantity that has had its own number, or stands far off, no longer stands in the way.
-    measures = [i for i in measures if tokens[i].kind == "metric" or index - i < 5 or _feeds(tokens, i, index, pairs)]
+    measures = [
+        i
+        for i in measures
+        if tokens[i].kind == "metric" or index - i < 5 or _feeds(tokens, i, index, pairs)
+    ]
     nearest = measures[-1] if measures else None
     metric = tokens[nearest] if nearest is not None else carried and carried.metric
-    if not metric or metric.kind != "metric" or not in_range(number, own := traits[metric.value.metric]):
+    if (
+        not metric
+        or metric.kind != "metric"
+        or not in_range(number, own := traits[metric.value.metric])
+    ):
         return None
     siblings = [pair for pair in pairs if pair.kind == "metric" and pair.metric_index == nearest]
     sample = siblings[-1].figure.number.value if siblings else None
@@ -166,18 +215,31 @@ def _loose_pair(
         sample = sample or carried.sample
     before, after = at(tokens, index - 1), at(tokens, index + 1)
     is_counted = after.key == "of" or after.is_("example", "quantity", "setting", "count")
-    if (is_counted and after.gap != "\n") or (figure.unit and own.is_share) or number.value < 0 <= own.low:
+    if (
+        (is_counted and after.gap != "\n")
+        or (figure.unit and own.is_share)
+        or number.value < 0 <= own.low
+    ):
         return None
     if sample is None:
-        is_bare = number.is_whole and (own.is_share or not (figure.unit or before.key in ("to", "from")))
+        is_bare = number.is_whole and (
+            own.is_share or not (figure.unit or before.key in ("to", "from"))
+        )
         follows_noun = before.is_unknown and not before.key.endswith(("ed", "s", "ing"))
         if is_bare or _is_year(number) or (nearest is not None and follows_noun):
             return None
-        if number.percent and after.gap == " " and (after.is_unknown or after.kind in ("split", "label")):
+        if (
+            number.percent
+            and after.gap == " "
+            and (after.is_unknown or after.kind in ("split", "label"))
+        ):
             return None
     else:
         is_alike = sample.percent == number.percent and sample.is_whole == number.is_whole
-        is_alike = is_alike and (0.1 < abs(number.value / (sample.value or 1)) < 10 or sample.decimals == number.decimals > 1)
+        is_alike = is_alike and (
+            0.1 < abs(number.value / (sample.value or 1)) < 10
+            or sample.decimals == number.decimals > 1
+        )
         is_other_label = before.key in (":", "=") and at(tokens, index - 2).is_unknown
         if not is_alike or (is_other_label and (not siblings or siblings[0].is_tight)):
             return None
@@ -192,24 +254,38 @@ def _feeds(tokens: list[Token], measure: int, index: int, pairs: list[Pair]) -> 
     """Whether a quantity's own values run on up to the figure, as in `loss fell from 0.9 to 0.3`."""
     paired = {pair.index for pair in pairs}
     between = tokens[measure + 1 : index]
-    has_values = any(t.kind == "figure" and measure + 1 + i not in paired for i, t in enumerate(between))
-    return (has_values and len(between) < 8) or not any(t.kind == "metric" for t in tokens[:measure])
+    has_values = any(
+        t.kind == "figure" and measure + 1 + i not in paired for i, t in enumerate(between)
+    )
+    return (has_values and len(between) < 8) or not any(
+        t.kind == "metric" for t in tokens[:measure]
+    )
 
 
 def _is_difference(tokens: list[Token], index: int) -> bool:
     figure: Figure = tokens[index].value
     if figure.number.text.startswith("+") or at(tokens, index - 1).key == "by":
         return True
-    after = [t for t in tokens[index + 1 : index + 4] if t.kind not in ("metric", "variant", "split")]
+    after = [
+        t for t in tokens[index + 1 : index + 4] if t.kind not in ("metric", "variant", "split")
+    ]
     if after and after[0].gap != "\n" and after[0].is_("points", "change", "comparative"):
         is_label = at(after, 1).key in (":", "=")
-        return not is_label and not (after[0].is_("above", "below") and named_before(tokens, index) is not None and not figure.number.value.percent)
+        return not is_label and not (
+            after[0].is_("above", "below")
+            and named_before(tokens, index) is not None
+            and not figure.number.value.percent
+        )
     if at(tokens, index - 1).key not in _STATES:
         return False
     for token in reversed(tokens[max(index - 7, 0) : index - 1]):
         if token.is_("change"):
             return True
-        if not token.is_("metric", "variant", "split", "mean") and token.key not in ("in", "of", "only"):
+        if not token.is_("metric", "variant", "split", "mean") and token.key not in (
+            "in",
+            "of",
+            "only",
+        ):
             break
     return False
 
@@ -229,15 +305,34 @@ def _respectively(tokens: list[Token]) -> Iterator[tuple[int, list[int]]]:
     for run in _runs(tokens, "figure", ("conjunction", "contrast")):
         lists = []
         for kind in ("metric", *QUALIFIERS):
-            between = ("conjunction", "contrast", "beats", "trails", "link", "neutral", "mean", "preposition")
+            between = (
+                "conjunction",
+                "contrast",
+                "beats",
+                "trails",
+                "link",
+                "neutral",
+                "mean",
+                "preposition",
+            )
             others = tuple(other for other in QUALIFIERS if other != kind)
-            candidates = [own for own in _runs(tokens, kind, between + others) if len(own) == len(run)]
+            candidates = [
+                own for own in _runs(tokens, kind, between + others) if len(own) == len(run)
+            ]
             before = [own for own in candidates if own[-1] < run[0]]
             after = [own for own in candidates if 0 < own[0] - run[-1] < 5]
             is_free = before and not any(t.kind == "figure" for t in tokens[before[-1][0] : run[0]])
-            if before and (is_free or kind != "metric") and not any(t.kind == kind for t in tokens[before[-1][-1] + 1 : run[0]]):
+            if (
+                before
+                and (is_free or kind != "metric")
+                and not any(t.kind == kind for t in tokens[before[-1][-1] + 1 : run[0]])
+            ):
                 lists.append(before[-1])
-            elif after and at(tokens, after[0][-1] + 1).kind != "figure" and not tokens[run[-1] + 1].is_("separator"):
+            elif (
+                after
+                and at(tokens, after[0][-1] + 1).kind != "figure"
+                and not tokens[run[-1] + 1].is_("separator")
+            ):
                 lists.append(after[0])
         for position, index in enumerate(run):
             yield index, [own[position] for own in lists]

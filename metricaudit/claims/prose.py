@@ -30,13 +30,22 @@ def sentence_claims(
         if clauses.is_target(position):
             continue
         scopes = clauses.scopes(position)
-        if pair.metric_index is None and is_labelled_value and around.metric_is_near and scopes[0].doubt.grade == Grade.LOOSE:
+        if (
+            pair.metric_index is None
+            and is_labelled_value
+            and around.metric_is_near
+            and scopes[0].doubt.grade == Grade.LOOSE
+        ):
             scopes[0].doubt = Doubt()
         if pair.kind == "difference":
             claims += _difference(sentence, pair, scopes[0], around)
         elif pair.metric:
-            claim = claim_of("metric", sentence.text, pair.figure.number, pair.metric.value, scopes, around)
-            claims += with_belongings(_named(claim, sentence, pair, around), pair.figure, _says_percent(tokens, pair))
+            claim = claim_of(
+                "metric", sentence.text, pair.figure.number, pair.metric.value, scopes, around
+            )
+            claims += with_belongings(
+                _named(claim, sentence, pair, around), pair.figure, _says_percent(tokens, pair)
+            )
     return claims, pairs
 
 
@@ -55,19 +64,31 @@ def _says_percent(tokens: list[Token], pair: Pair) -> bool:
 def _named(claim: Claim, sentence: Sentence, pair: Pair, around: Surroundings) -> Claim:
     assert pair.metric is not None
     cues = set(pair.metric.tags & {"bare"}) | ({"tight"} if pair.is_tight else set())
-    name = Spot(sentence.text, pair.metric.start, pair.metric.end) if pair.metric_index is not None else None
+    name = (
+        Spot(sentence.text, pair.metric.start, pair.metric.end)
+        if pair.metric_index is not None
+        else None
+    )
     number, traits = claim.number, around.lexicon.metrics[pair.metric.value.metric]
-    if number.value < 0 <= traits.low and at(sentence.tokens, pair.index - 1).kind == "metric" and claim.spot:
+    if (
+        number.value < 0 <= traits.low
+        and at(sentence.tokens, pair.index - 1).kind == "metric"
+        and claim.spot
+    ):
         # In `Accuracy -90.6%` the dash is no minus.
         spot = claim.spot._replace(start=claim.spot.start + 1)
         claim = replace(claim, spot=spot, location=spot.location)
-        pair.figure.number = pair.figure.number._replace(value=Printed(number.text[1:], -number.value, number.percent))
+        pair.figure.number = pair.figure.number._replace(
+            value=Printed(number.text[1:], -number.value, number.percent)
+        )
     following = sentence.tokens[(pair.metric_index or 0) + 1 : pair.index]
     cues |= {"unit"} if any(token.is_("unit") or token.key == "/" for token in following) else set()
     return replace(claim, name=name, cues=claim.cues | cues)
 
 
-def _difference(sentence: Sentence, pair: Pair, own: Scope, around: Surroundings) -> Iterator[Claim]:
+def _difference(
+    sentence: Sentence, pair: Pair, own: Scope, around: Surroundings
+) -> Iterator[Claim]:
     tokens = sentence.tokens
     models = [index for index, token in enumerate(tokens) if token.kind == "model"]
     rivals = [i for i in models if _is_rival(tokens, i)]
@@ -85,7 +106,11 @@ def _difference(sentence: Sentence, pair: Pair, own: Scope, around: Surroundings
     doubts = [claim.doubt, own.doubt if own.doubt.grade > Grade.LOOSE else Doubt()]
     if against is None or len({model_name(tokens[i]) for i in rivals}) > 1:
         doubts.append(Doubt(Grade.OPEN, "the words do not say which two results it is between"))
-    claim = replace(claim, against=None if against is None else model_name(tokens[against]), doubt=gravest(*doubts))
+    claim = replace(
+        claim,
+        against=None if against is None else model_name(tokens[against]),
+        doubt=gravest(*doubts),
+    )
     after = tokens[pair.index + 1 : pair.index + 3]
     cues = {"points"} if any(token.is_("points") for token in after) else set()
     yield from with_belongings(replace(claim, cues=claim.cues | cues), pair.figure)

@@ -8,7 +8,16 @@ from metricaudit.claims.scope import LOG, Scope, label_scope, label_words
 from metricaudit.claims.settings import setting_value
 from metricaudit.claims.statements import Doubt, Grade
 
-_MODEL_HEADERS = ("model", "models", "method", "methods", "classifier", "algorithm", "approach", "system")
+_MODEL_HEADERS = (
+    "model",
+    "models",
+    "method",
+    "methods",
+    "classifier",
+    "algorithm",
+    "approach",
+    "system",
+)
 _LONGEST_LABEL = 14
 
 
@@ -19,17 +28,39 @@ class RowLabels:
         self._keys = [{token.key for cell in own[:1] for token in cell.tokens} for own in headers]
         self._settings = {c: name for c, own in enumerate(headers) if (name := _setting_named(own))}
         named = {token.value.metric for own in headers for cell in own for token in cell.metrics}
-        has_support = any(t.value == "support" for own in headers for c in own for t in c.sentence.of_kind("count"))
-        has_averages = any(cell.sentence.has("variant") for row in grid.rows for cell in row.cells[:2])
-        self._class_column = next((c for c, name in self._settings.items() if name == "label"), None)
+        has_support = any(
+            t.value == "support"
+            for own in headers
+            for c in own
+            for t in c.sentence.of_kind("count")
+        )
+        has_averages = any(
+            cell.sentence.has("variant") for row in grid.rows for cell in row.cells[:2]
+        )
+        self._class_column = next(
+            (c for c, name in self._settings.items() if name == "label"), None
+        )
         if self._class_column is None and (has_support or (has_averages and "recall" in named)):
-            first_value = next((c for c, own in enumerate(headers) if any(cell.metrics for cell in own)), 0)
+            first_value = next(
+                (c for c, own in enumerate(headers) if any(cell.metrics for cell in own)), 0
+            )
             is_model = self._keys[first_value - 1] & set(_MODEL_HEADERS)
-            self._class_column = first_value - 1 if first_value and not is_model and first_value - 1 not in self._settings else None
+            self._class_column = (
+                first_value - 1
+                if first_value and not is_model and first_value - 1 not in self._settings
+                else None
+            )
         self.is_per_class = self._class_column is not None
-        self.columns = {*self._settings, *([self._class_column] if self._class_column is not None else [])}
-        is_ultralytics = "map" in named and any("instances" in keys or "labels" in keys for keys in self._keys)
-        self.cues = {"ultralytics"} if is_ultralytics else {"per_class"} if self.is_per_class else set()
+        self.columns = {
+            *self._settings,
+            *([self._class_column] if self._class_column is not None else []),
+        }
+        is_ultralytics = "map" in named and any(
+            "instances" in keys or "labels" in keys for keys in self._keys
+        )
+        self.cues = (
+            {"ultralytics"} if is_ultralytics else {"per_class"} if self.is_per_class else set()
+        )
         self._filled = self._fill_down()
 
     def cells(self, row: Row, column: int) -> list[Cell]:
@@ -42,9 +73,16 @@ class RowLabels:
 
     def subject(self, row: Row, column: int) -> tuple[str, ...]:
         """The words that tell this row's subject from others', apart from its metric and class."""
-        own = self._filled[row.index][self._class_column] if self._class_column is not None else None
+        own = (
+            self._filled[row.index][self._class_column] if self._class_column is not None else None
+        )
         cells = [cell for cell in self.cells(row, column) if cell is not own]
-        return tuple(t.text for cell in cells for t in cell.tokens if t.is_unknown or t.kind in ("model", "name"))
+        return tuple(
+            t.text
+            for cell in cells
+            for t in cell.tokens
+            if t.is_unknown or t.kind in ("model", "name")
+        )
 
     def scopes(self, row: Row, column: int, is_error: bool = False) -> list[Scope]:
         scope, others = Scope(), []
@@ -66,7 +104,9 @@ class RowLabels:
             scope.context |= other.context
             # A row that states its threshold may call it what it likes.
             is_policy = "threshold" in scope.parts and not self._names_models()
-            scope.suspect(Doubt() if is_policy and other.doubt.grade == Grade.UNSURE else other.doubt)
+            scope.suspect(
+                Doubt() if is_policy and other.doubt.grade == Grade.UNSURE else other.doubt
+            )
             if is_policy:
                 scope.cues.add("own_threshold")
         return [scope, *([label_scope(row.above.tokens, is_error)] if row.above else [])]
@@ -93,7 +133,10 @@ class RowLabels:
             cells = list(row.cells)
             first = next((c for c, cell in enumerate(cells) if not cell.is_blank), 0)
             if previous and (not cells[first].is_value or first in self.columns):
-                cells[:first] = [old if not old.is_value else new for old, new in zip(previous, cells[:first], strict=False)]
+                cells[:first] = [
+                    old if not old.is_value else new
+                    for old, new in zip(previous, cells[:first], strict=False)
+                ]
             filled[row.index] = previous = cells
         return filled
 
@@ -107,7 +150,11 @@ def _setting_named(header: list[Cell]) -> str | None:
 
 def _class_scope(cell: Cell) -> Scope:
     scope = label_scope(cell.tokens)
-    is_summary = scope.variants or cell.metrics or all(t.is_("overall", "mean", "mark", "neutral") for t in cell.tokens) and scope.cues
+    is_summary = (
+        scope.variants
+        or cell.metrics
+        or (all(t.is_("overall", "mean", "mark", "neutral") for t in cell.tokens) and scope.cues)
+    )
     if is_summary:
         return scope
     labels = [token for token in cell.tokens if token.kind == "label"]
@@ -122,6 +169,9 @@ def _set(scope: Scope, name: str, cell: Cell) -> None:
         scope.cues.add("log")
     elif name == "iou":
         figure = cell.figures[0]
-        scope.name(name, "0.5:0.95" if figure.upper or cell.figures[1:] else float(figure.number.value.value))
+        scope.name(
+            name,
+            "0.5:0.95" if figure.upper or cell.figures[1:] else float(figure.number.value.value),
+        )
     elif (value := setting_value(name, cell.figures[0].number.value)) is not None:
         scope.name(name, value)

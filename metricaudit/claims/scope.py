@@ -16,10 +16,29 @@ from metricaudit.core.reading import Reading
 OURS, BASELINE, HELD_OUT = "ours", "baseline", "held-out"
 
 _READING_PARTS = ("evaluation", "model", "split", "threshold", "slice", "fold")
-_PARAMS = ("k", "beta", "bins", "iou", "max_dets", "area", "run")
+_PARAMS = ("k", "beta", "bins", "iou", "max_dets", "area", "iou_type", "run")
 _CUES = frozenset(
-    "best worst mean median deviation standard_error interval baseline overall adjusted other_test "
-    "mcnemar delong wilson clopper_pearson wald bootstrap welch_t corrected_t".split()
+    [
+        "best",
+        "worst",
+        "mean",
+        "median",
+        "deviation",
+        "standard_error",
+        "interval",
+        "baseline",
+        "overall",
+        "adjusted",
+        "other_test",
+        "mcnemar",
+        "delong",
+        "wilson",
+        "clopper_pearson",
+        "wald",
+        "bootstrap",
+        "welch_t",
+        "corrected_t",
+    ]
 )
 _OTHERS = {
     "cited": Doubt(Grade.FOREIGN, "it is cited from other work"),
@@ -29,7 +48,6 @@ _OTHERS = {
     "target": Doubt(Grade.UNSURE, "it may be a target"),
 }
 LOG = Doubt(Grade.UNSURE, "it is from a training log")
-_AREAS = ("small", "medium", "large")
 _MOST_READINGS = 24
 
 
@@ -82,7 +100,7 @@ def named_in(
         scope.cues |= token.tags & _CUES
         if token.kind == "model":
             scope.name("model", model_name(token))
-        elif token.kind in ("slice", "evaluation"):
+        elif token.kind in ("slice", "evaluation", "iou_type", "area"):
             scope.name(token.kind, token.value)
         elif token.kind == "split" and (is_label or _names_split(tokens, index)):
             scope.name("split", token.value)
@@ -93,14 +111,14 @@ def named_in(
         elif token.kind == "variant":
             metrics = _metrics_beside(tokens, index)
             if metrics or is_label or "weak" not in token.tags:
-                scope.variants += [(metric, token.value) for metric in metrics or [None]]
+                scope.variants += [(metric, token.value) for metric in metrics] or [
+                    (None, token.value)
+                ]
         elif token.kind == "set" and token.value[0] == "step":
             scope.suspect(LOG)
             scope.cues.add("log")
         elif token.kind == "set":
             scope.name(*token.value[:2])
-        elif token.key in _AREAS and "area" in (t.key for t in tokens[max(index - 2, 0) : index]):
-            scope.name("area", token.key)
     models = scope.parts.get("model", [])
     if len(models) > 1 and (is_label or _are_adjacent(tokens[max(first, 0) : last])):
         models[:] = [model for model in models if model not in (OURS, BASELINE)] or models[:1]
@@ -120,7 +138,11 @@ def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
     if len(scope.parts.get("model", [])) > 1:
         scope.parts["model"] = [label_words(tokens)]
     strange = _strange(outside)
-    if is_error and inside and not any(token.kind in ("split", "model", "slice") for token in inside):
+    if (
+        is_error
+        and inside
+        and not any(token.kind in ("split", "model", "slice") for token in inside)
+    ):
         is_unit = any(token.is_("unit") or token.key in ("/", "$") for token in inside)
         scope.cues |= {"unit"} if is_unit else set()
         inside = [] if is_unit else inside
@@ -132,18 +154,30 @@ def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
         scope.suspect(unknown_qualifier(strange))
     scope.context |= {word.lower() for word in strange}
     scope.suspect(others_doubt(tokens))
-    if any(token.kind == "citation" for token in tokens) and OURS not in scope.parts.get("model", []):
-        scope.suspect(Doubt(Grade.UNSURE, _OTHERS["cited"].reason) if any(is_declared) else _OTHERS["cited"])
+    if any(token.kind == "citation" for token in tokens) and OURS not in scope.parts.get(
+        "model", []
+    ):
+        scope.suspect(
+            Doubt(Grade.UNSURE, _OTHERS["cited"].reason) if any(is_declared) else _OTHERS["cited"]
+        )
     return scope
 
 
 def title_scope(tokens: list[Token], is_soft: bool = False) -> Scope:
     """A heading, caption or lead-in. Its unknown words only tell its numbers apart from others."""
-    words = [token for token in tokens if token.kind != "mark" and not token.is_("neutral", "link", "figure")]
+    words = [
+        token
+        for token in tokens
+        if token.kind != "mark" and not token.is_("neutral", "link", "figure")
+    ]
     scope = named_in(tokens, is_label=len(words) == 1 or all(t.kind != "word" for t in words))
     scope.context = {token.text.lower() for token in tokens if token.is_unknown}
     numbered = [i for i, token in enumerate(tokens) if token.kind in ("figure", "name") and i]
-    scope.context |= {f"{tokens[i - 1].key} {tokens[i].text}" for i in numbered if tokens[i - 1].key in ("model", "experiment", "version", "approach")}
+    scope.context |= {
+        f"{tokens[i - 1].key} {tokens[i].text}"
+        for i in numbered
+        if tokens[i - 1].key in ("model", "experiment", "version", "approach")
+    }
     doubt = others_doubt(tokens, ("cited", "earlier", "tuning", "target"))
     is_ours = any(token.is_("ours") or token.key in ("our", "my") for token in tokens)
     if doubt.grade and (len(words) > 6 or is_ours or is_soft):
@@ -171,13 +205,22 @@ def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
         variant, label = chosen["average"]
         parts = {part: chosen[part] for part in _READING_PARTS}
         reading = Reading(metric.metric, variant, label, **parts)
-        reading = metric.over(with_k(reading, chosen["k"]).with_params(run=chosen["run"])).but(metric=with_k(metric, chosen["k"]).metric)
+        reading = metric.over(with_k(reading, chosen["k"]).with_params(run=chosen["run"])).but(
+            metric=with_k(metric, chosen["k"]).metric
+        )
         readings.append(_with_own_params(reading, chosen))
     # Doubt about whose number it is ends where a nearer scope names the author's own model.
-    reach = next((i for i, scope in enumerate(scopes) if OURS in scope.parts.get("model", [])), len(scopes))
+    reach = next(
+        (i for i, scope in enumerate(scopes) if OURS in scope.parts.get("model", [])), len(scopes)
+    )
     return Resolved(
         tuple(dict.fromkeys(readings)),
-        frozenset(cue for index, scope in enumerate(scopes) for cue in scope.cues if cue != "baseline" or index < 3),
+        frozenset(
+            cue
+            for index, scope in enumerate(scopes)
+            for cue in scope.cues
+            if cue != "baseline" or index < 3
+        ),
         frozenset(word for scope in scopes for word in scope.context),
         gravest(*(scope.doubt for scope in scopes[: max(reach + 1, 3)])),
     )
@@ -186,8 +229,11 @@ def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
 def _with_own_params(reading: Reading, chosen: dict[str, Any]) -> Reading:
     if reading.metric == "pr_auc" and chosen["iou"]:
         reading = reading.but(metric="map")
-    own = {"map": ("iou", "area", "max_dets"), "mar": ("iou", "area", "max_dets"), "fbeta": ("beta",), "ece": ("bins",)}
-    stated = {name: chosen[name] for name in own.get(reading.metric, ()) if reading.param(name) is None}
+    boxes = ("iou", "area", "max_dets", "iou_type")
+    own = {"map": boxes, "mar": boxes, "fbeta": ("beta",), "ece": ("bins",)}
+    stated = {
+        name: chosen[name] for name in own.get(reading.metric, ()) if reading.param(name) is None
+    }
     return reading.with_params(**stated)
 
 
@@ -217,8 +263,16 @@ def _averages(metric: str, scopes: Sequence[Scope]) -> list[tuple[str | None, st
 
 
 def _strange(tokens: list[Token]) -> list[str]:
-    odd = [t for t in tokens if t.is_unknown or t.kind in ("name", "figure") or (t.kind == "quantity" and not t.is_("overall", "suffix"))]
-    return [token.text for token in odd] + [t.text for t in tokens if t.key in ("+", "without", "no", "w")]
+    odd = [
+        t
+        for t in tokens
+        if t.is_unknown
+        or t.kind in ("name", "figure")
+        or (t.kind == "quantity" and not t.is_("overall", "suffix"))
+    ]
+    return [token.text for token in odd] + [
+        t.text for t in tokens if t.key in ("+", "without", "no", "w")
+    ]
 
 
 def _by_brackets(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
@@ -235,12 +289,17 @@ def _by_brackets(tokens: list[Token]) -> tuple[list[Token], list[Token]]:
 def _are_adjacent(tokens: list[Token]) -> bool:
     """As in `the baseline logistic regression` or `our model, a random forest`."""
     places = [index for index, token in enumerate(tokens) if token.kind == "model"]
-    return all(t.key in ("(", ",", "a", "an", "the", ":", "-", "is") or t.kind == "model" for t in tokens[places[0] : places[-1]])
+    return all(
+        t.key in ("(", ",", "a", "an", "the", ":", "-", "is") or t.kind == "model"
+        for t in tokens[places[0] : places[-1]]
+    )
 
 
 def _neighbour(tokens: list[Token], index: int, step: int) -> Token:
     index += step
-    while at(tokens, index).key in ("-", "(", "/", ":", "the", "score") or at(tokens, index).is_("variant", "mean"):
+    while at(tokens, index).key in ("-", "(", "/", ":", "the", "score") or at(tokens, index).is_(
+        "variant", "mean"
+    ):
         index += step
     return at(tokens, index)
 
@@ -250,7 +309,11 @@ def _names_split(tokens: list[Token], index: int) -> bool:
         return True
     before, after = _neighbour(tokens, index, -1), _neighbour(tokens, index, 1)
     is_listed = after.is_("conjunction", "contrast") and at(tokens, index + 2).kind == "split"
-    is_after_word = before.key in ("on", "during", "in", "for", "at") and not after.is_unknown and after.kind != "quantity"
+    is_after_word = (
+        before.key in ("on", "during", "in", "for", "at")
+        and not after.is_unknown
+        and after.kind != "quantity"
+    )
     return is_listed or is_after_word or bool({before.kind, after.kind} & {"metric", "figure"})
 
 
@@ -259,7 +322,9 @@ def _names_class(tokens: list[Token], index: int) -> bool:
     before, after = _neighbour(tokens, index, -1), at(tokens, index + 1)
     if after.kind == "metric" or after.key in ("class", ":") or before.key in ("class", "label"):
         return True
-    is_ended = after.kind in ("mark", "edge", "figure") or after.is_("link", "separator", "example", "preposition")
+    is_ended = after.kind in ("mark", "edge", "figure") or after.is_(
+        "link", "separator", "example", "preposition"
+    )
     return is_ended and (before.key in ("for", "on", "of") or before.kind in ("metric", "figure"))
 
 
@@ -271,7 +336,14 @@ def _metrics_beside(tokens: list[Token], index: int) -> list[str]:
             metrics.append(token.value.metric)
         elif token.kind == "variant" and not metrics and offset == 1:
             continue
-        elif not (token.is_("split", "mean") or token.key in ("-", "of") or (token.is_("conjunction") and (metrics or at(tokens, index + offset + 2).kind == "variant"))):
+        elif not (
+            token.is_("split", "mean")
+            or token.key in ("-", "of")
+            or (
+                token.is_("conjunction")
+                and (metrics or at(tokens, index + offset + 2).kind == "variant")
+            )
+        ):
             break
     before = _neighbour(tokens, index, -1)
     return [before.value.metric] if not metrics and before.kind == "metric" else metrics

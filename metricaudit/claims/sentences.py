@@ -59,20 +59,33 @@ def _cut(tokens: list[Token], by_line: bool) -> Iterator[list[Token]]:
 def _starts_sentence(tokens: list[Token], index: int, by_line: bool) -> bool:
     token, before, earlier = tokens[index], tokens[index - 1], at(tokens, index - 2)
     if token.gap == "\n":
-        is_wrapped_value = token.kind == "number" and (before.key in (":", "=") or before.kind == "metric")
+        is_wrapped_value = token.kind == "number" and (
+            before.key in (":", "=") or before.kind == "metric"
+        )
         if by_line:
-            return not (is_wrapped_value and at(tokens, index + 1).gap in ("\n", " " * (index + 1 == len(tokens))))
+            return not (
+                is_wrapped_value
+                and at(tokens, index + 1).gap in ("\n", " " * (index + 1 == len(tokens)))
+            )
         is_label = any(later.key in (":", "=") for later in tokens[index + 1 : index + 6])
         if is_label and token.text[0].isupper() and before.kind == "number":
             return True
     if before.key not in (".", "!", "?") or not token.gap:
         return False
-    is_abbreviated = earlier.is_("abbreviation") or (earlier.kind == "word" and len(earlier.key) == 1 and earlier.key != "s")
-    return not is_abbreviated and token.key not in (":", "=", "(") and not (token.text[0].islower() and earlier.kind != "number")
+    is_abbreviated = earlier.is_("abbreviation") or (
+        earlier.kind == "word" and len(earlier.key) == 1 and earlier.key != "s"
+    )
+    return (
+        not is_abbreviated
+        and token.key not in (":", "=", "(")
+        and not (token.text[0].islower() and earlier.kind != "number")
+    )
 
 
 def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
-    tokens = [t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")]
+    tokens = [
+        t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")
+    ]
     tokens = gather_figures(take_settings(tokens, text.value))
     return Sentence(text, _settled(_without_glosses(tokens), lexicon))
 
@@ -85,7 +98,15 @@ def _without_glosses(tokens: list[Token]) -> list[Token]:
         token = tokens[index]
         sign, other = at(tokens, index + 1), at(tokens, index + 2)
         if token.key == "average" and sign.key == "recall" and at(tokens, index + 3).text == "AR":
-            token, index = token.through(tokens[index + 3], kind="metric", tags=frozenset(), value=sign.value.but(metric="mar")), index + 4
+            token, index = (
+                token.through(
+                    tokens[index + 3],
+                    kind="metric",
+                    tags=frozenset(),
+                    value=sign.value.but(metric="mar"),
+                ),
+                index + 4,
+            )
         elif token.kind == other.kind == "metric" and sign.key in ("(", "/", "or"):
             is_gloss = sign.key == "(" and "bare" in token.tags | other.tags
             is_closed = sign.key == "(" and at(tokens, index + 3).key == ")"
@@ -102,7 +123,9 @@ def _without_glosses(tokens: list[Token]) -> list[Token]:
 
 def _settled(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     """Decide the words whose meaning depends on their neighbours."""
-    is_detection = lexicon.is_detection or any(t.kind == "set" and t.value[0] == "iou" for t in tokens)
+    is_detection = lexicon.is_detection or any(
+        t.kind == "set" and t.value[0] == "iou" for t in tokens
+    )
     metrics = {token.value.metric for token in tokens if token.kind == "metric"}
     settled = list(tokens)
     for index, token in enumerate(tokens):
@@ -125,13 +148,25 @@ def _means_averaged(tokens: list[Token], index: int) -> bool:
     """`average precision, recall and F1` are averages of three metrics."""
     near = tokens[index + 1 : index + 8]
     has_recall = any(t.kind == "metric" and t.value.metric == "recall" for t in near)
-    return at(tokens, index - 1).kind == "variant" or (has_recall and at(tokens, index + 1).kind != "figure")
+    return at(tokens, index - 1).kind == "variant" or (
+        has_recall and at(tokens, index + 1).kind != "figure"
+    )
 
 
 def _is_another_sense(token: Token, before: Token, after: Token, metrics: set[str]) -> bool:
     if token.key == "recall":
-        return after.key in ("that", "from", "the") and before.key in ("", "we", "to", "please", ",")
+        return after.key in ("that", "from", "the") and before.key in (
+            "",
+            "we",
+            "to",
+            "please",
+            ",",
+        )
     if token.key == "lift":
-        return after.key in ("the", "its", "our") or after.kind == "metric" or before.key in ("to", "can")
+        return (
+            after.key in ("the", "its", "our")
+            or after.kind == "metric"
+            or before.key in ("to", "can")
+        )
     is_lone_letter = len(token.key) == 1 and after.key in (":", "=")
     return is_lone_letter and not (metrics >= {"precision", "recall"})

@@ -15,10 +15,28 @@ _IOU = re.compile(
     r"(?P<high>\s?[-:–,_]{1,2}\s?(?:0?\.05:)?(?:0?\.)?95%?)?[\])}]{0,2}",
     re.IGNORECASE,
 )
-_CITATION = re.compile(r"\[\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\]|\((?:[A-Z][^()\d]{2,60})?(?:19|20)\d\d[a-z]?\)")
+_CITATION = re.compile(
+    r"\[\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\]|\((?:[A-Z][^()\d]{2,60})?(?:19|20)\d\d[a-z]?\)"
+)
 _AT_K = {"precision": "precision_at_k", "recall": "recall_at_k", "accuracy": "top_k_accuracy"}
 _TAKES_K = (*_AT_K, *_AT_K.values(), "ndcg", "mrr", "lift", "gain", "error_rate")
-_SETTING_LINKS = ("=", ":", "(", "of", "at", "is", "was", "to", "set", "value", "≥", ">=", ">", "#", "-")
+_SETTING_LINKS = (
+    "=",
+    ":",
+    "(",
+    "of",
+    "at",
+    "is",
+    "was",
+    "to",
+    "set",
+    "value",
+    "≥",
+    ">=",
+    ">",
+    "#",
+    "-",
+)
 _ORDINALS = ("st", "nd", "rd", "th", "d")
 
 
@@ -71,7 +89,11 @@ def _iou(text: str, start: int, is_named: bool) -> tuple[Param, int] | None:
     if found is None:
         return None
     low = float(found["low"]) if "." in found["low"] else int(found["low"]) / 100
-    is_marked = is_named or bool(re.search(r"(?i)@|iou", found["sign"])) or not re.search(r"[\s(=]", found["sign"])
+    is_marked = (
+        is_named
+        or bool(re.search(r"(?i)@|iou", found["sign"]))
+        or not re.search(r"[\s(=]", found["sign"])
+    )
     goes_on = re.match(r"\s{0,3}(?:[:=]|of\b|is\b|\d|$)", text[found.end() : found.end() + 8])
     if found["high"] or is_marked or (found["low"] in ("50", "75") and goes_on):
         return (_ALL_IOUS if found["high"] else low), found.end()
@@ -94,16 +116,26 @@ def _with_parameters(tokens: list[Token], index: int, text: str) -> tuple[Token,
         return token, index
     after = at(tokens, index + 3)
     has_own_value = following.key == "@" or after.key in (":", "=", "is", "was", "of", "")
-    if after.kind == "metric" and (following.key == "@" or not after.gap or _has_value(tokens, index + 4)):
+    if after.kind == "metric" and (
+        following.key == "@" or not after.gap or _has_value(tokens, index + 4)
+    ):
         # `recall at 90% precision` is measured at an operating point that we do not know.
         return token.through(after, tags=token.tags | {"conditional"}), index + 3
-    if not has_own_value or (following.key == "at" and not _has_value(tokens, index + 3) and after.key):
+    if not has_own_value or (
+        following.key == "at" and not _has_value(tokens, index + 3) and after.key
+    ):
         return token, index
     k = setting_value("k", number.value)
-    if k is not None and reading.metric in _TAKES_K and (following.key == "@" or after.key or not number.value.percent):
+    if (
+        k is not None
+        and reading.metric in _TAKES_K
+        and (following.key == "@" or after.key or not number.value.percent)
+    ):
         return token.through(number, value=with_k(reading, k)), index + 2
     if 0 < number.value.value < 1 and (following.key == "@" or after.key):
-        return token.through(number, value=reading.but(threshold=float(number.value.value))), index + 2
+        return token.through(
+            number, value=reading.but(threshold=float(number.value.value))
+        ), index + 2
     return token, index
 
 
@@ -135,9 +167,13 @@ def _setting(tokens: list[Token], index: int, text: str) -> tuple[Token, int] | 
         return None
     if name in ("run", "label", "step") and tokens[last - 1].key in ("of", "at", "is", "was", "to"):
         return None
-    while name == "step" and at(tokens, last + 1).key == "/" and at(tokens, last + 2).kind == "number":
+    while (
+        name == "step" and at(tokens, last + 1).key == "/" and at(tokens, last + 2).kind == "number"
+    ):
         last += 2
-    return token.through(tokens[last], kind="set", value=(name, value, number), tags=frozenset()), last
+    return token.through(
+        tokens[last], kind="set", value=(name, value, number), tags=frozenset()
+    ), last
 
 
 def _is_the_metrics_value(tokens: list[Token], index: int, number: int) -> bool:
@@ -159,7 +195,11 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
     noun = at(tokens, last)
     if noun.key in ("fold", "folds") and number.is_whole:
         return token.through(noun, kind="split", value="cv"), last
-    if noun.kind == "setting" and noun.value in ("threshold", "bins") and before.key not in (":", "="):
+    if (
+        noun.kind == "setting"
+        and noun.value in ("threshold", "bins")
+        and before.key not in (":", "=")
+    ):
         value = setting_value(noun.value, number)
         if value is not None and before.kind != "metric" and not _has_value(tokens, last + 1):
             return token.through(noun, kind="set", value=(noun.value, value, number)), last
@@ -170,7 +210,9 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
         del kept[kept.index(owner, max(len(kept) - 2, 0)) :]
         name = owner.text + "-" * (owner is not before) + token.text
         return owner.through(token, text=name, value=None, tags=frozenset()), index
-    is_name = is_attached and not (owner.kind == "metric" and (owner is not before or not number.is_whole))
+    is_name = is_attached and not (
+        owner.kind == "metric" and (owner is not before or not number.is_whole)
+    )
     is_name = is_name and (number.is_whole or owner is before)
     is_compound = last > index + 1 and noun.key.isalpha() and not noun.gap and number.is_whole
     if is_name or is_compound or (not after.gap and after.key in _ORDINALS):

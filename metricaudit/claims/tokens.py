@@ -75,7 +75,11 @@ def _tokens(text: str) -> Iterator[Token]:
     for found in _TOKEN.finditer(text):
         start, end = found.span()
         between = text[previous:start]
-        gap = "\n" if "\n" in between or "\r" in between else " " * (" " in between or between.isspace())
+        gap = (
+            "\n"
+            if "\n" in between or "\r" in between
+            else " " * (" " in between or between.isspace())
+        )
         typed = found[0]
         if found["word"]:
             for piece in _HUMP.split(typed):
@@ -101,10 +105,13 @@ def _number(found: re.Match[str], gap: str) -> Token:
     exponent = "e" + re.sub(r"[^\d−-]", "", power.partition("10")[2]) if power else ""
     parsed = Printed.parse(found["number"] + exponent + "%" * bool(found["percent"]))
     sign = found["percent"] or ""
-    # A sign that is spelt out, or parted from its number by markup, is not part of the typed number.
+    # A sign that is spelt out, or parted from its number by markup, is not part of the typed
+    # number.
     typed = found[0] if sign.strip() == "%" else found[0].removesuffix(sign)
     number = parsed and Printed(typed, parsed.value, parsed.percent)
-    return Token("number" if number else "name", *found.span(), found["number"], found[0], gap, number)
+    return Token(
+        "number" if number else "name", *found.span(), found["number"], found[0], gap, number
+    )
 
 
 @lru_cache(maxsize=2**16)

@@ -19,6 +19,9 @@ ZIP_MEMBERS = 100_000
 WHOLE_FILE_BYTES = 1024 * MB
 LINE_BYTES = 4 * MB
 CLASSES = 50_000
+HISTORY_COMMITS = 100
+HISTORY_VERSIONS = 20
+HISTORY_BYTES = 50 * MB
 
 
 def enforce(amount: int, limit: int, what: str, path: str) -> None:

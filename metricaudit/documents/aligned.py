@@ -50,7 +50,9 @@ def _body_end(lines: Sequence[Line], first: int) -> int:
             end, labels = index + 1, 0
         elif not line.is_empty:
             labels += 1
-            is_label = len(line.words) <= 5 and not line.has_gaps and line.text.value[-1:] not in ":."
+            is_label = (
+                len(line.words) <= 5 and not line.has_gaps and line.text.value[-1:] not in ":."
+            )
             if labels > 1 + line.is_positioned or not is_label or not line.is_positioned:
                 break
         if index - end > 3:
@@ -62,7 +64,13 @@ def _columns(data: list[Line]) -> list[Piece]:
     width = max(len(line.cells) for line in data)
     full = [line.cells for line in data if len(line.cells) == width]
     return [
-        Piece(0, 0, min(c.left for c in own), max(c.right for c in own), is_value=any(c.is_value for c in own))
+        Piece(
+            0,
+            0,
+            min(c.left for c in own),
+            max(c.right for c in own),
+            is_value=any(c.is_value for c in own),
+        )
         for own in zip(*full, strict=True)
     ]
 
@@ -73,7 +81,9 @@ def _row(line: Line, columns: list[Piece]) -> Row:
         return [line.text.strip(), *row[1:]]
     cells = line.cells
     places = [_nearest(cell, columns) for cell in cells]
-    overlaps = all(cell.overlap(columns[place]) > 0 for cell, place in zip(cells[1:], places[1:], strict=True))
+    overlaps = all(
+        cell.overlap(columns[place]) > 0 for cell, place in zip(cells[1:], places[1:], strict=True)
+    )
     is_aligned = line.is_positioned or (overlaps and line.text.value[:1] == " ")
     if len(cells) == len(columns) or not is_aligned or not _ascending(places):
         places = list(range(len(columns) - len(cells), len(columns)))
@@ -84,7 +94,9 @@ def _row(line: Line, columns: list[Piece]) -> Row:
     return row
 
 
-def _header(lines: Sequence[Line], floor: int, first: int, columns: list[Piece]) -> tuple[int, list[Row]]:
+def _header(
+    lines: Sequence[Line], floor: int, first: int, columns: list[Piece]
+) -> tuple[int, list[Row]]:
     start, header = first, list[Row]()
     for index in range(first - 1, max(floor, first - 7) - 1, -1):
         line = lines[index]
@@ -114,7 +126,11 @@ def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
                 return _placed(line, names, by_order, len(columns))
     if not line.has_gaps and not line.is_positioned:
         return None
-    if not line.has_gaps and line.words[0].left <= columns[0].right and len(line.words) > 2 * len(columns):
+    if (
+        not line.has_gaps
+        and line.words[0].left <= columns[0].right
+        and len(line.words) > 2 * len(columns)
+    ):
         return None
     segments = [_nearest(segment, columns) for segment in line.segments]
     if _ascending(segments) and all(_covered(s, columns) < 2 for s in line.segments):
@@ -133,12 +149,17 @@ def _upper_header(line: Line, columns: list[Piece], below: list[Row]) -> Row | N
         return None
     row = _placed(line, line.segments, [_nearest(s, columns) for s in line.segments], len(columns))
     names = [cell.value for cell in below[0][first:] if cell]
-    if len(set(names)) < len(names) > len(over_values) or max(_covered(s, columns) for s in over_values) > 1:
+    if (
+        len(set(names)) < len(names) > len(over_values)
+        or max(_covered(s, columns) for s in over_values) > 1
+    ):
         groups = [line.cell_text(segment) for segment in over_values]
         size, extra = divmod(len(columns) - first, len(groups))
         for column in range(first, len(columns)):
             is_even = not extra and names[:size] == names[-size:]
-            row[column] = groups[(column - first) // size if is_even else _nearest(columns[column], over_values)]
+            row[column] = groups[
+                (column - first) // size if is_even else _nearest(columns[column], over_values)
+            ]
     return row
 
 
@@ -149,7 +170,9 @@ def _names(line: Line) -> list[Piece]:
         continues = re.match(r"(?i)score|[(%↑↓]", line.value(word)) or (
             names and line.value(names[-1]).endswith(":")
         )
-        names.append(names.pop().through(word) if names and continues and not word.after_gap else word)
+        names.append(
+            names.pop().through(word) if names and continues and not word.after_gap else word
+        )
     return names
 
 

@@ -17,7 +17,9 @@ class Cell:
 
 def span(typed: str | None) -> int:
     digits = (typed or "").strip()
-    return min(max(int(digits), 1), limits.TABLE_SPAN) if digits.isdecimal() and len(digits) < 9 else 1
+    return (
+        min(max(int(digits), 1), limits.TABLE_SPAN) if digits.isdecimal() and len(digits) < 9 else 1
+    )
 
 
 def lay_out(rows: list[list[Cell]], has_placeholders: bool = False) -> list[list[Text]]:

@@ -143,7 +143,9 @@ class _Parser(HTMLParser):
     def handle_entityref(self, name: str) -> None:
         if not self._hidden:
             typed = self._here(len(name) + 2).value
-            self._parts.append(self._here(1).reading(unescape(typed if typed[-1] == ";" else f"&{name}")))
+            self._parts.append(
+                self._here(1).reading(unescape(typed if typed[-1] == ";" else f"&{name}"))
+            )
 
     def handle_charref(self, name: str) -> None:
         self.handle_entityref(f"#{name[:8]}")

@@ -14,26 +14,62 @@ from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph,
 from metricaudit.documents.text import Text
 from metricaudit.documents.tidy import printout
 
-_LEVELS = {"title": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
-_TABULARS = {"tabular": 1, "tabular*": 2, "tabularx": 2, "tabulary": 2, "longtable": 1, "tblr": 1, "array": 1, "NiceTabular": 1}
+_LEVELS = {
+    "title": 1,
+    "chapter": 1,
+    "section": 2,
+    "subsection": 3,
+    "subsubsection": 4,
+    "paragraph": 5,
+}
+_TABULARS = {
+    "tabular": 1,
+    "tabular*": 2,
+    "tabularx": 2,
+    "tabulary": 2,
+    "longtable": 1,
+    "tblr": 1,
+    "array": 1,
+    "NiceTabular": 1,
+}
 _LISTS = ("itemize", "enumerate", "description")
 _SYMBOLS = {
-    **{",": "\u2009", "\\": "\n", "newline": "\n", "percent": "%", "%": "%", "-": "", "/": ""},
-    **{"sim": "~", "le": "≤", "ge": "≥", "leq": "≤", "geq": "≥", "textpm": "±", "to": "→"},
+    ",": "\u2009",
+    "\\": "\n",
+    "newline": "\n",
+    "percent": "%",
+    "%": "%",
+    "-": "",
+    "/": "",
+    "sim": "~",
+    "le": "≤",
+    "ge": "≥",
+    "leq": "≤",
+    "geq": "≥",
+    "textpm": "±",
+    "to": "→",
     **dict.fromkeys(("(", ")", "[", "]", "!", "left", "right", "xspace"), ""),
     **dict.fromkeys((" ", "\n", ";", ":", "quad", "qquad", "hfill"), " "),
 }
 # Macros whose first arguments are layout, not text, and how many of those they take.
 _LAYOUT = {
-    **dict.fromkeys(("label", "vspace", "hspace", "color", "textcolor", "cellcolor", "rowcolor"), 1),
+    **dict.fromkeys(
+        ("label", "vspace", "hspace", "color", "textcolor", "cellcolor", "rowcolor"), 1
+    ),
     **dict.fromkeys(("cline", "cmidrule", "hhline", "phantom", "hphantom", "vphantom", "sout"), 1),
     **dict.fromkeys(("scalebox", "rotatebox", "raisebox", "parbox", "colorbox", "adjustbox"), 1),
-    **dict.fromkeys(("usepackage", "documentclass", "bibliography", "bibliographystyle", "author"), 1),
-    **dict.fromkeys(("captionsetup", "sisetup", "noalign", "todo", "index", "pagestyle", "date"), 1),
+    **dict.fromkeys(
+        ("usepackage", "documentclass", "bibliography", "bibliographystyle", "author"), 1
+    ),
+    **dict.fromkeys(
+        ("captionsetup", "sisetup", "noalign", "todo", "index", "pagestyle", "date"), 1
+    ),
     **dict.fromkeys(("hypertarget", "hyperlink", "linespread", "thanks", "tnote", "lstset"), 1),
     **dict.fromkeys(("setlength", "addtolength", "resizebox", "rule", "fontsize", "setcounter"), 2),
     **dict.fromkeys(("specialrule", "definecolor", "rowcolors", "addcontentsline"), 3),
-    **dict.fromkeys(("toprule", "midrule", "bottomrule", "addlinespace", "makecell", "shortstack"), 0),
+    **dict.fromkeys(
+        ("toprule", "midrule", "bottomrule", "addlinespace", "makecell", "shortstack"), 0
+    ),
 }
 
 
@@ -42,7 +78,9 @@ def read_latex(tokens: list[Token]) -> list[Block]:
     for index, (token, *rest) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
         if token.value == r"\begin" and rest[1].value == "document":
             preamble, tokens = tokens[:index], tokens[index:]
-            reader.blocks += [b for b in read_latex(preamble) if isinstance(b, Heading | Gap | Comment)]
+            reader.blocks += [
+                b for b in read_latex(preamble) if isinstance(b, Heading | Gap | Comment)
+            ]
             break
     reader.read(tokens)
     reader.flush()
@@ -81,7 +119,9 @@ class _Reader:
 
     def _inline(self, tokens: list[Token]) -> Text:
         if tokens:
-            limits.enforce(self._nesting, limits.NESTING, "levels of nesting", tokens[0].origin.path)
+            limits.enforce(
+                self._nesting, limits.NESTING, "levels of nesting", tokens[0].origin.path
+            )
         reader = _Reader(self.blocks, self._nesting + 1)
         reader.read(tokens)
         return Text.join(reader._parts).strip()
@@ -151,7 +191,12 @@ class _Reader:
             self._parts.append(self._inline(stream.argument()))
             if name in ("SI", "qty"):
                 unit = stream.argument()
-                self._say(token, "%" if typed(unit) in (r"\percent", r"\%") else " " + typed(unit).replace("\\", " "))
+                self._say(
+                    token,
+                    "%"
+                    if typed(unit) in (r"\percent", r"\%")
+                    else " " + typed(unit).replace("\\", " "),
+                )
         elif name in ("frac", "dfrac", "tfrac"):
             parts = [self._inline(stream.argument()) for _ in range(2)]
             self._parts.append(Text.join(parts, "/"))
@@ -165,7 +210,11 @@ class _Reader:
         elif name in _SYMBOLS:
             stream.skip("[" if name == "\\" else "")
             self._say(token, _SYMBOLS[name])
-        elif not name.startswith(("text", "math")) or name in ("textasciitilde", "textless", "textgreater"):
+        elif not name.startswith(("text", "math")) or name in (
+            "textasciitilde",
+            "textless",
+            "textgreater",
+        ):
             self._say(token, _symbol(token.value))
             stream.skip_text(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in)\b")
 
@@ -184,7 +233,9 @@ class _Reader:
         elif re.fullmatch(r"(?:wrap|sideways)?(?:table|figure)\*?", name):
             if not begins and self._float:
                 self._label_float(*self._float)
-            self._float = ("Table" if "table" in name else "Figure", len(self.blocks)) if begins else None
+            self._float = (
+                ("Table" if "table" in name else "Figure", len(self.blocks)) if begins else None
+            )
 
     def _label_float(self, kind: str, start: int) -> None:
         """Give a float's caption to its own tables, and to no others."""
@@ -254,7 +305,10 @@ def _split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
 
 
 def _with_dashes(text: Text) -> list[Text]:
-    edges = [0, *(edge for found in re.finditer(r"---?|\r?\n", text.value) for edge in found.span())]
+    edges = [
+        0,
+        *(edge for found in re.finditer(r"---?|\r?\n", text.value) for edge in found.span()),
+    ]
     parts = [text.slice(start, end) for start, end in pairwise([*edges, len(text.value)])]
     printed = {"--": "–", "---": "—", "\n": " ", "\r\n": " "}
     return [part.reading(printed.get(part.value, part.value)) for part in parts]

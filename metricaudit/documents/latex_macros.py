@@ -102,7 +102,9 @@ class Stream:
 
     def skip_text(self, pattern: str) -> None:
         if self._stack and (found := re.match(pattern, (token := self._stack[-1]).value)):
-            self._stack[-1] = token._replace(value=token.value[found.end() :], offset=token.offset + found.end())
+            self._stack[-1] = token._replace(
+                value=token.value[found.end() :], offset=token.offset + found.end()
+            )
 
     def until(self, closing: str, opening: str | None = None, skip: int = 0) -> list[Token]:
         del self._stack[len(self._stack) - skip :]
@@ -179,7 +181,7 @@ class Expander:
         candidates = [folder.child(name + ending) for folder in folders for ending in (".tex", "")]
         try:
             source = next((candidate for candidate in candidates if candidate.is_file()), None)
-            content = source and source.read_text(limits.REPORT_CHARACTERS)
+            content = source.read_text(limits.REPORT_CHARACTERS) if source else None
             why = "is missing"
         except AuditError as error:
             source, content, why = None, None, f"was not read: {error.problems[0].message}"

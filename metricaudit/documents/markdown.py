@@ -102,7 +102,11 @@ class _Reader:
             return
         if token.type == "fence":
             first, last = first + 1, min(last, first + 1 + token.content.count("\n") + 1)
-            last -= self.content[self.starts[last - 1] : self.starts[last]].strip().startswith(token.markup)
+            last -= (
+                self.content[self.starts[last - 1] : self.starts[last]]
+                .strip()
+                .startswith(token.markup)
+            )
         text = self.origin.text(self.starts[first], self.starts[max(last, first)])
         yield printout(text.without(_SOURCE_LINE) if language in _LANGUAGES else text)
 
@@ -112,7 +116,9 @@ class _Reader:
         for number, typed in enumerate(content.split("\n"), line):
             number = min(number, len(self.starts) - 2)
             self._cursor = max(self._cursor, self.starts[number])
-            for piece in re.split(r"(?=\|)", typed.lstrip()):  # a cell's `\|` has lost its backslash
+            for piece in re.split(
+                r"(?=\|)", typed.lstrip()
+            ):  # a cell's `\|` has lost its backslash
                 found = self.content.find(piece, self._cursor, self.starts[number + 1])
                 parts.append(Text.at(piece, self.origin, max(found, self._cursor)))
                 self._cursor = found + len(piece) if found >= 0 else self._cursor
@@ -130,12 +136,19 @@ class _Reader:
         for index, child in enumerate(children):
             position = starts.get(index, position)
             kind, content = child.type, child.content
-            if kind in ("s_open", "s_close") or content.lower() in ("<del>", "</del>", "<s>", "</s>"):
+            if kind in ("s_open", "s_close") or content.lower() in (
+                "<del>",
+                "</del>",
+                "<s>",
+                "</s>",
+            ):
                 struck = kind == "s_open" or content.lower() in ("<del>", "<s>")
             elif struck:
                 continue
             elif kind in ("text", "text_special", "code_inline"):
-                shift = token.content.find(content, position, position + len(content) + 8) - position
+                shift = (
+                    token.content.find(content, position, position + len(content) + 8) - position
+                )
                 start = position + max(shift, 0)
                 text = source.slice(start, start + len(content)).reading(content)
                 parts.append(text.raised() if raised else text)
@@ -149,5 +162,7 @@ class _Reader:
                 raised = content.lower() == "<sup>"
                 if content.lower().startswith(("<!--", "<img")):
                     found = read_html(source.slice(position, position + len(content)))
-                    self._asides += [block for block in found if isinstance(block, Comment | Picture)]
+                    self._asides += [
+                        block for block in found if isinstance(block, Comment | Picture)
+                    ]
         return Text.join(parts)

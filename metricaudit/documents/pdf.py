@@ -41,7 +41,11 @@ def read_pdf(source: Source) -> list[Block]:
     for page in pages:
         for block in _blocks(page, body_height):
             last = blocks[-1] if blocks else None
-            if isinstance(last, Paragraph) and isinstance(block, Paragraph) and _runs_on(last, block):
+            if (
+                isinstance(last, Paragraph)
+                and isinstance(block, Paragraph)
+                and _runs_on(last, block)
+            ):
                 blocks[-1] = replace(last, text=_joined([last.text, block.text]))
             else:
                 blocks.append(block)
@@ -86,7 +90,9 @@ def _blocks(page: _Page, body_height: float) -> Iterator[Block]:
     lines = page.lines
     if not lines:
         if page.images:
-            yield Gap("this page has no text layer, so it cannot be checked", page.origin.locate(0, 0))
+            yield Gap(
+                "this page has no text layer, so it cannot be checked", page.origin.locate(0, 0)
+            )
         return
     pictures = {_first_below(image, lines) for image in page.images}
     done = 0
@@ -104,7 +110,9 @@ def _blocks(page: _Page, body_height: float) -> Iterator[Block]:
 
 
 def _first_below(image: Box, lines: list[PageLine]) -> int:
-    below = (i for i, own in enumerate(lines) if own.box.top < image.top and own.box.right > image.left)
+    below = (
+        i for i, own in enumerate(lines) if own.box.top < image.top and own.box.right > image.left
+    )
     return next(below, len(lines))
 
 
@@ -133,7 +141,12 @@ def _breaks(before: PageLine, own: PageLine, step: float, margin: float) -> bool
         return False
     if abs(own.box.height - before.box.height) > 0.15 * own.box.height and not text[0].islower():
         return True
-    if drop > 1.3 * max(step, own.box.height) or drop < 0 or BULLET.match(text) or CAPTION.match(text):
+    if (
+        drop > 1.3 * max(step, own.box.height)
+        or drop < 0
+        or BULLET.match(text)
+        or CAPTION.match(text)
+    ):
         return True
     # A line that stops although the next word would have fitted has ended its paragraph.
     first_word = own.line.words[0].right - own.line.words[0].left
@@ -144,9 +157,17 @@ def _block(lines: list[PageLine], body_height: float) -> Block:
     text = _joined([own.line.text for own in lines])
     is_large = lines[0].box.height > 1.12 * body_height
     numbered = _NUMBERED.fullmatch(text.value) if len(lines) == 1 else None
-    is_title = len(text.value) < 120 and text.value[0].isalnum() and not re.search(r"\d[.,]\d+\W*$|%", text.value)
+    is_title = (
+        len(text.value) < 120
+        and text.value[0].isalnum()
+        and not re.search(r"\d[.,]\d+\W*$|%", text.value)
+    )
     if is_title and (numbered or is_large) and not CAPTION.match(text.value):
-        depth = numbered[1].count(".") + 2 if numbered else 1 + (lines[0].box.height < 1.5 * body_height)
+        depth = (
+            numbered[1].count(".") + 2
+            if numbered
+            else 1 + (lines[0].box.height < 1.5 * body_height)
+        )
         return Heading(text, depth)
     if bullet := BULLET.match(text.value):
         return Paragraph(text.slice(bullet.end()), "item", 1 + (bullet[0].strip() in "–◦○"))

@@ -10,7 +10,9 @@ from itertools import pairwise
 from metricaudit.documents.text import Text
 
 _NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d{1,3})?%?"
-_VALUE = re.compile(rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)")
+_VALUE = re.compile(
+    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)"
+)
 _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")
 _WORD = re.compile(r"[^\s|│┃]+")
 _TRAILS_A_VALUE = re.compile(r"%|±|\+/?-|[(\[±].*|[↑↓*†]+")
@@ -49,7 +51,11 @@ class Line:
         for found in _WORD.finditer(value) if len(value) <= _LONGEST_ROW else ():
             # R prefixes its output with ##, and pandas ends a wrapped header with a backslash.
             if found[0] != "\\" and (words or found[0] not in ("##", "#>")):
-                after_gap = bool(words) and value[end : found.start()] not in (" ", "\xa0", "\u2009")
+                after_gap = bool(words) and value[end : found.start()] not in (
+                    " ",
+                    "\xa0",
+                    "\u2009",
+                )
                 words.append(Piece(*found.span(), *found.span(), after_gap))
             end = found.end()
         return cls(text, words)
@@ -106,7 +112,9 @@ class Line:
         if not re.search(r"\d", self.text.value) or self.is_empty or len(self.cells) < 2:
             return False
         texts = [self.value(cell) for cell in self.cells if not cell.is_value]
-        labelled = [text for text in texts if text.endswith((":", "=")) or re.search(r"[:=] ?\d", text)]
+        labelled = [
+            text for text in texts if text.endswith((":", "=")) or re.search(r"[:=] ?\d", text)
+        ]
         if labelled and (self.values < 2 or labelled != texts[:1] or texts[1:]):
             return False
         if texts and texts[0].startswith(("[", "•", "- ")) and not texts[0].endswith("]"):
@@ -117,7 +125,9 @@ class Line:
             return len(texts) <= max(4, self.values)
         is_label_then_values = all(cell.is_value for cell in self.cells[1:])
         is_list = any(self.value(cell).endswith((",", ".")) for cell in self.cells)
-        return self.values >= 2 and is_label_then_values and not is_list and len("".join(texts)) < 45
+        return (
+            self.values >= 2 and is_label_then_values and not is_list and len("".join(texts)) < 45
+        )
 
     def _trails(self, word: Piece) -> bool:
         typed = self.value(word)
@@ -129,10 +139,18 @@ class Line:
         # `Class 1` is one label, and `weighted avg 0.91` a label and a value.
         is_fraction = not typed.isdigit() and any(map(str.isdigit, typed))
         is_label = self.value(last).count("(") == self.value(last).count(")")
-        return is_value and is_label and (not self.has_gaps or (is_fraction and self._ends_label(last)))
+        return (
+            is_value
+            and is_label
+            and (not self.has_gaps or (is_fraction and self._ends_label(last)))
+        )
 
     def _ends_label(self, last: Piece) -> bool:
-        return last.start == self.words[0].start and not self.is_positioned and len(self.value(last)) > 11
+        return (
+            last.start == self.words[0].start
+            and not self.is_positioned
+            and len(self.value(last)) > 11
+        )
 
     def _is_axis(self) -> bool:
         """The ticks of a plot come out of a PDF as a row of evenly spaced numbers."""

@@ -28,18 +28,33 @@ def read_slides(source: Source) -> list[Block]:
 def _slide(slide: Any, origin: Origin) -> Iterator[Block]:
     title = slide.shapes.title
     # An untitled slide still ends the scope of the one before it.
-    yield Heading(Text.at((title is not None and title.text.strip()) or f"Slide {origin.page}", origin), 2)
+    yield Heading(
+        Text.at((title is not None and title.text.strip()) or f"Slide {origin.page}", origin), 2
+    )
     if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
         yield Comment(Text.at(slide.notes_slide.notes_text_frame.text, origin))
     shapes = [shape for shape in _flattened(slide.shapes) if shape != title]
     shapes.sort(key=lambda shape: (round((shape.top or 0) / (_INCH / 4)), shape.left or 0))
-    lines = {shape.shape_id: _lines(shape.text_frame, origin) for shape in shapes if shape.has_text_frame}
+    lines = {
+        shape.shape_id: _lines(shape.text_frame, origin) for shape in shapes if shape.has_text_frame
+    }
     _join_callouts([shape for shape in shapes if shape.has_text_frame], lines)
     for shape in shapes:
         if shape.has_text_frame:
-            yield from (Paragraph(text, "item" if level else "prose", level) for text, level in lines[shape.shape_id])
+            yield from (
+                Paragraph(text, "item" if level else "prose", level)
+                for text, level in lines[shape.shape_id]
+            )
         elif getattr(shape, "has_table", False):
-            yield Table(lay_out([[_cell(c, origin) for c in row.cells if not _is_inside_span(c)] for row in shape.table.rows], True))
+            yield Table(
+                lay_out(
+                    [
+                        [_cell(c, origin) for c in row.cells if not _is_inside_span(c)]
+                        for row in shape.table.rows
+                    ],
+                    True,
+                )
+            )
         elif getattr(shape, "has_chart", False):
             yield Gap("the numbers in a chart cannot be checked", origin.locate(0, 0))
         elif hasattr(type(shape), "image"):
@@ -72,7 +87,11 @@ def _join_callouts(shapes: list[Any], lines: dict[int, list[tuple[Text, int]]]) 
     """A big number and its short label, in one box or in two that touch, become `label: number`."""
 
     def is_label(own: list[tuple[Text, int]]) -> bool:
-        return len(own) == 1 and len(own[0][0].value) < 50 and not LONE_VALUE.fullmatch(own[0][0].value)
+        return (
+            len(own) == 1
+            and len(own[0][0].value) < 50
+            and not LONE_VALUE.fullmatch(own[0][0].value)
+        )
 
     for shape in shapes[:200]:
         own = lines[shape.shape_id]
@@ -81,7 +100,11 @@ def _join_callouts(shapes: list[Any], lines: dict[int, list[tuple[Text, int]]]) 
             continue
         label = [line for line in own if line not in values]
         if not label:
-            near = [o for o in shapes[:200] if is_label(lines[o.shape_id]) and _distance(shape, o) < _INCH / 2]
+            near = [
+                o
+                for o in shapes[:200]
+                if is_label(lines[o.shape_id]) and _distance(shape, o) < _INCH / 2
+            ]
             if near:
                 other = min(near, key=lambda candidate: _distance(shape, candidate))
                 label, lines[other.shape_id] = lines[other.shape_id], []

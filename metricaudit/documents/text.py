@@ -82,14 +82,19 @@ class Text:
     def locate(self, start: int = 0, end: int | None = None) -> Location:
         origin, first = self.spot(start)
         last_origin, last = self.spot(max((len(self.value) if end is None else end) - 1, start))
-        return origin.locate(first, last + 1 if last_origin is origin and last >= first else first + 1)
+        return origin.locate(
+            first, last + 1 if last_origin is origin and last >= first else first + 1
+        )
 
     def slice(self, start: int, end: int | None = None) -> Text:
         end = len(self.value) if end is None else end
         if not self.runs:
             return self
         later = self.runs[self._run_at(start) + 1 : self._run_at(max(end - 1, start)) + 1]
-        runs = [Run(0, *self.spot(start)), *(run._replace(start=run.start - start) for run in later)]
+        runs = [
+            Run(0, *self.spot(start)),
+            *(run._replace(start=run.start - start) for run in later),
+        ]
         return Text(self.value[start:end], runs)
 
     def strip(self) -> Text:

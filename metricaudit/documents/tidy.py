@@ -27,13 +27,19 @@ def tidy(blocks: list[Block], find_aligned: bool = True) -> list[Block]:
     blocks = [b for b in blocks if not isinstance(b, Heading | Paragraph) or b.text]
     blocks = [b for b in blocks if not isinstance(b, Table) or b.rows]
     if find_aligned:
-        runs = groupby(blocks, lambda b: isinstance(b, Paragraph) and b.role in ("prose", "printed"))
-        blocks = [b for is_lines, run in runs for b in (_lift_tables(list(run)) if is_lines else run)]
+        runs = groupby(
+            blocks, lambda b: isinstance(b, Paragraph) and b.role in ("prose", "printed")
+        )
+        blocks = [
+            b for is_lines, run in runs for b in (_lift_tables(list(run)) if is_lines else run)
+        ]
     return _attach_captions(list(_with_wrapped_values(blocks)))
 
 
 def _lift_tables(blocks: list[Block]) -> Iterator[Block]:
-    owned = [(b, Line.of(text)) for b in blocks if isinstance(b, Paragraph) for text in b.text.lines()]
+    owned = [
+        (b, Line.of(text)) for b in blocks if isinstance(b, Paragraph) for text in b.text.lines()
+    ]
     done = 0
     tables = list(find_tables([line for _, line in owned]))
     if not tables:
@@ -53,7 +59,10 @@ def _with_wrapped_values(blocks: list[Block]) -> Iterator[Block]:
     held = None
     for block in blocks:
         if held and isinstance(block, Paragraph) and LONE_VALUE.fullmatch(block.text.value):
-            block, held = replace(held, text=Text.join([held.text.strip(), block.text.strip()], " ")), None
+            block, held = (
+                replace(held, text=Text.join([held.text.strip(), block.text.strip()], " ")),
+                None,
+            )
         if held:
             yield held
         is_label = isinstance(block, Paragraph) and block.text.value.rstrip().endswith((":", "="))
@@ -79,7 +88,9 @@ def _attach_captions(blocks: list[Block]) -> list[Block]:
             continue
         # Earlier captions have taken their tables, so a bare table just above must be this one's.
         neighbours = [order[at] for at in (position - 1, position + 1) if 0 <= at < len(order)]
-        bare = [at for at in neighbours for b in result[at] if isinstance(b, Table) and not b.caption]
+        bare = [
+            at for at in neighbours for b in result[at] if isinstance(b, Table) and not b.caption
+        ]
         if bare and isinstance(table := result[bare[0]][0], Table):
             result[bare[0]], result[index] = [replace(table, caption=block.text)], []
         elif numbered and any(isinstance(blocks[at], Picture) for at in neighbours):

@@ -103,7 +103,9 @@ class _Reader:
                 for note in parse_xml(relation.target_part.blob):
                     if origin := self._notes.get(note.get(W + "id")):
                         # A negative offset marks text that is not in the paragraph itself.
-                        yield Paragraph(Text.at("".join(t for _, t in pieces(note)), origin, -(10**9)))
+                        yield Paragraph(
+                            Text.at("".join(t for _, t in pieces(note)), origin, -(10**9))
+                        )
 
     def _origin(self, paragraph: Any) -> Origin:
         return Origin(self._source, paragraph=self._numbers[paragraph])
@@ -112,7 +114,9 @@ class _Reader:
         origin, parts, offset = self._origin(paragraph), [], 0
         for element, shown in pieces(paragraph):
             text, run = Text.at(shown, origin, offset), element.getparent()
-            is_raised = _setting(run, "rPr/vertAlign") == "superscript" or _name(run.getparent()) == "sup"
+            is_raised = (
+                _setting(run, "rPr/vertAlign") == "superscript" or _name(run.getparent()) == "sup"
+            )
             parts.append(text.raised() if is_raised else text)
             offset += len(shown)
         self._notes |= {n.get(W + "id"): origin for n in paragraph.iter(W + "footnoteReference")}
@@ -121,14 +125,18 @@ class _Reader:
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:
         text, style = self._text(paragraph), self._styles.get(_setting(paragraph, "pPr/pStyle"), "")
         for reference in paragraph.iter(W + "commentReference"):
-            yield Comment(Text.at(self._comments.get(reference.get(W + "id"), ""), self._origin(paragraph)))
+            yield Comment(
+                Text.at(self._comments.get(reference.get(W + "id"), ""), self._origin(paragraph))
+            )
         level = _setting(paragraph, "pPr/numPr/ilvl")
         heading = re.fullmatch(r"heading (\d)|title", style)
         if heading and len(text.value) < 200:
             yield Heading(text.strip(), int(heading[1] or 0) + 1)
         elif "caption" in style:
             is_figure = "image" in style
-            yield Paragraph(Text.join([text.reading("Figure: "), text]) if is_figure else text, "caption")
+            yield Paragraph(
+                Text.join([text.reading("Figure: "), text]) if is_figure else text, "caption"
+            )
         elif re.search("code|preformatted", style):
             yield printout(text)
         elif bullet := BULLET.match(text.value):
@@ -163,9 +171,15 @@ class _Reader:
             skipped = _setting(row[0].getparent(), "trPr/gridBefore") if row else None
             cells = [Cell(Text(), span(skipped))] if skipped not in (None, "0") else []
             for element in row:
-                column, merge = sum(cell.columns for cell in cells), _setting(element, "tcPr/vMerge")
+                column, merge = (
+                    sum(cell.columns for cell in cells),
+                    _setting(element, "tcPr/vMerge"),
+                )
                 lines = [self._text(p) for p in self._own(element, "p")]
-                cell = Cell(Text.join(filter(None, lines), "\n").strip(), span(_setting(element, "tcPr/gridSpan")))
+                cell = Cell(
+                    Text.join(filter(None, lines), "\n").strip(),
+                    span(_setting(element, "tcPr/gridSpan")),
+                )
                 if merge in ("", "continue") and column in above:
                     above[column].rows += 1
                 else:

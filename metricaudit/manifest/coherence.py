@@ -40,7 +40,9 @@ def coherence_problems(tree: Tree) -> Iterator[Problem]:
                 yield Problem(f"`value` cannot be `{value}`", tree.where(*keys, "value", ""), help)
             if isinstance(evaluation, str) and evaluation not in names:
                 place = tree.where(*keys, "evaluation", "")
-                yield Problem(f"unknown evaluation `{evaluation}`", place, suggest(evaluation, names))
+                yield Problem(
+                    f"unknown evaluation `{evaluation}`", place, suggest(evaluation, names)
+                )
 
 
 def _items(

@@ -22,6 +22,7 @@ _OWN_TO_TOP_LEVEL = ("claims", "evaluations")
 
 
 def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
+    text = source.read_text(limits.YAML_BYTES) if text is None else text
     tree = _checked_tree(source, "manifest", text)
     data = tree.text
     extends_file = source.parent.child(data["extends"]) if "extends" in data else None
@@ -29,6 +30,7 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
         raise extends_file.not_found(tree.where("extends"))
     return model.Manifest(
         source=source,
+        text=text,
         evaluations=tuple(_evaluations(tree)),
         metric_aliases={k: _names(v) for k, v in data.get("metric_aliases", {}).items()},
         pins=tuple(
@@ -46,7 +48,7 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
 
 
 def load_policy(source: Source) -> model.Policy:
-    tree = _checked_tree(source, "policy")
+    tree = _checked_tree(source, "policy", source.read_text(limits.YAML_BYTES))
     return model.Policy(_rule_settings(tree), tree.typed.get("allow_waivers", True))
 
 
@@ -60,8 +62,8 @@ def reading_from(data: Data) -> Reading:
     ).with_params(**{name: _param(name, text) for name, text in data.get("params", {}).items()})
 
 
-def _checked_tree(source: Source, kind: str, text: str | None = None) -> Tree:
-    tree = parse(source.read_text(limits.YAML_BYTES) if text is None else text, source.name)
+def _checked_tree(source: Source, kind: str, text: str) -> Tree:
+    tree = parse(text, source.name)
     problems = [*tree.problems, *schema_problems(tree, kind), *coherence_problems(tree)]
     if problems:
         raise AuditError.listing(sorted(problems, key=_line))
@@ -85,7 +87,8 @@ def _rule_settings(tree: Tree) -> dict[str, model.RuleSetting]:
 def _evaluations(tree: Tree) -> Iterator[model.Evaluation]:
     top: Data = tree.text
     defaults = {key: value for key, value in top.items() if key not in _OWN_TO_TOP_LEVEL}
-    for index, own in enumerate(top.get("evaluations") or [{}]):
+    evaluations: list[Data] = top.get("evaluations") or [{}]
+    for index, own in enumerate(evaluations):
         prefix: KeyPath = ("evaluations", index) if own else ()
         data = defaults | own | {"columns": top.get("columns", {}) | own.get("columns", {})}
         paths = {key: (*prefix, key) if key in own else (key,) for key in data}
@@ -161,7 +164,7 @@ def _primary(data: Data) -> model.Primary | None:
 def _threshold(value: Data | str | None) -> model.Threshold:
     data = _long_form(value, "value")
     cut = data.get("value")
-    how = {"chosen_on": data.get("chosen_on"), "reason": data.get("reason")}
+    how: Data = {"chosen_on": data.get("chosen_on"), "reason": data.get("reason")}
     if isinstance(cut, dict):
         return model.Threshold({label: float(text) for label, text in cut.items()}, None, **how)
     if cut is None or cut.lower() == "none":

@@ -132,6 +132,7 @@ class Evaluation:
 @dataclass(frozen=True)
 class Manifest:
     source: Source
+    text: str
     evaluations: tuple[Evaluation, ...]
     metric_aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     pins: tuple[Pin, ...] = ()

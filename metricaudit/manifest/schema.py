@@ -65,7 +65,9 @@ def _explain(error: ValidationError, tree: Tree) -> Iterator[Problem]:
         for key in found:
             if key not in schema["properties"]:
                 help = suggest(key, schema["properties"])
-                yield Problem(f"unknown key `{key_name((*keys, key))}`", tree.where(*keys, key), help)
+                yield Problem(
+                    f"unknown key `{key_name((*keys, key))}`", tree.where(*keys, key), help
+                )
     elif error.validator == "required":
         for key in expected:
             if key not in found:

@@ -39,16 +39,23 @@ def aligned(first: Scored, second: Scored) -> Scored:
     differs = ~np.isclose(own, theirs, 1e-4, 1e-4) if a.task == "regression" else own != theirs
     if differs.any():
         if (a.ids is None or b.ids is None) and np.allclose(np.sort(own, 0), np.sort(theirs, 0)):
-            raise NoValue("the files list the examples in different orders, and have no `id` column")
+            raise NoValue(
+                "the files list the examples in different orders, and have no `id` column"
+            )
         rows = int(differs.reshape(a.rows, -1).any(axis=1).sum())
-        raise Unpaired(f"{a.model} and {b.model} have different truth in {rows:,} of {a.rows:,} rows")
+        raise Unpaired(
+            f"{a.model} and {b.model} have different truth in {rows:,} of {a.rows:,} rows"
+        )
     return second
 
 
 def _order_like(wanted: Labels, given: Labels) -> Array | None:
     code_of = {name: code for code, name in enumerate(wanted.names)}
     codes = given.lookup([code_of.get(name, -1) for name in given.names], np.int64)
-    own_order, their_order = np.argsort(wanted.codes, kind="stable"), np.argsort(codes, kind="stable")
+    own_order, their_order = (
+        np.argsort(wanted.codes, kind="stable"),
+        np.argsort(codes, kind="stable"),
+    )
     if (wanted.codes[own_order] != codes[their_order]).any():
         return None
     order = np.empty(len(codes), np.int64)
@@ -61,5 +68,3 @@ def _comparable_truth(data: PredictionSet, like: PredictionSet) -> Array:
         return data.truth
     position = {label_key(label): index for index, label in enumerate(like.classes)}
     return np.array([position.get(label_key(label), -1) for label in data.classes])[data.truth]
-
-

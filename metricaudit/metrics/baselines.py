@@ -28,7 +28,9 @@ def trivial_set(name: str, scored: Scored, train_truth: Array | None = None) -> 
     if data.task == "multilabel":
         answer = shares > 0.5
     else:
-        answer = np.asarray(data.positive if name == ALWAYS_POSITIVE else shares.argmax(), data.truth.dtype)
+        answer = np.asarray(
+            data.positive if name == ALWAYS_POSITIVE else shares.argmax(), data.truth.dtype
+        )
     score = shares[data.positive] if data.task == "binary" else shares
     return trivial.but(
         prediction=np.broadcast_to(answer, data.truth.shape),

@@ -41,7 +41,7 @@ def brier(scored: Scored, reading: Reading) -> Estimator:
 
     def loss(rows: slice) -> Array:
         squared = (probabilities[rows] - _outcomes(scored, rows)) ** 2
-        return squared if squared.ndim == 1 else over_classes(squared, axis=1)
+        return np.asarray(squared if squared.ndim == 1 else over_classes(squared, axis=1))
 
     return Estimator(scored.rows, mean_of(loss))
 
@@ -51,7 +51,11 @@ def log_loss(scored: Scored, reading: Reading) -> Estimator:
 
     def loss(rows: slice) -> Array:
         given, outcomes = probabilities[rows], _outcomes(scored, rows)
-        right = given[outcomes] if scored.data.task == "multiclass" else np.where(outcomes, given, 1 - given)
+        right = (
+            given[outcomes]
+            if scored.data.task == "multiclass"
+            else np.where(outcomes, given, 1 - given)
+        )
         losses = -np.log(np.clip(right, _EPSILON, 1 - _EPSILON))
         return np.asarray(losses if losses.ndim == 1 else losses.mean(axis=1))
 

@@ -30,10 +30,14 @@ def per_class(metric: str, counts: Counts, beta: float = 1.0) -> Array:
     if metric in PROPORTIONS:
         return ratio(*PROPORTIONS[metric](counts))
     weight = beta**2
-    return ratio((1 + weight) * counts.tp, (1 + weight) * counts.tp + weight * counts.fn + counts.fp)
+    return ratio(
+        (1 + weight) * counts.tp, (1 + weight) * counts.tp + weight * counts.fn + counts.fp
+    )
 
 
-def averaged(metric: str, counts: Counts, variant: str, beta: float = 1.0, fill: float = 0) -> Array:
+def averaged(
+    metric: str, counts: Counts, variant: str, beta: float = 1.0, fill: float = 0
+) -> Array:
     """An average over classes, in which an undefined value counts as `fill`."""
     if variant == "micro":
         return per_class(metric, counts.pooled(), beta)
@@ -98,7 +102,9 @@ def by_class(scored: Scored, reading: Reading) -> Estimator:
     if variant == "samples":
         return _over_samples(scored, metric, cut, beta, fill)
     classes = averaged_classes(scored, tally.observed, form)
-    return Estimator(tally, lambda counts: averaged(metric, counts.pick(classes), variant, beta, fill))
+    return Estimator(
+        tally, lambda counts: averaged(metric, counts.pick(classes), variant, beta, fill)
+    )
 
 
 def averaged_classes(scored: Scored, counts: Counts, form: object = None) -> Array:

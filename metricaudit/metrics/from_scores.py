@@ -57,12 +57,14 @@ def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
     absent = [scored.data.classes[position] for position in classes if not scored.support[position]]
     if absent and form != "true_classes" and variant == "macro":
         raise Undefined(f"class `{absent[0]}` has no example")
-    curves = [scored.curve(position) for position in classes if scored.support[position]]
+    curves = [scored.curve(int(position)) for position in classes if scored.support[position]]
 
     def average(weights: Array) -> Array:
         own = [_reweighted(curve, weights, scored) for curve in curves]
         shares = [curve.all_positives if variant == "weighted" else 1.0 for curve in own]
-        return ratio(sum(area(c) * share for c, share in zip(own, shares, strict=True)), sum(shares))
+        return ratio(
+            sum(area(c) * share for c, share in zip(own, shares, strict=True)), sum(shares)
+        )
 
     return Estimator(scored.rows, average)
 
@@ -82,7 +84,9 @@ def _pooled(scored: Scored, classes: Array, area: Area) -> Estimator:
 
     def pooled(weights: Array) -> Array:
         is_observed = weights is scored.rows.weights
-        return area(_reweighted(curve, weights if is_observed else np.tile(weights, len(classes)), scored))
+        return area(
+            _reweighted(curve, weights if is_observed else np.tile(weights, len(classes)), scored)
+        )
 
     return Estimator(scored.rows, pooled)
 
@@ -95,7 +99,12 @@ def _one_vs_one(scored: Scored) -> Estimator:
     for own in classes:
         for other in classes[classes != own]:
             rows = np.flatnonzero((data.truth == own) | (data.truth == other))
-            pairs.append((rows, tally_curve(data.truth[rows] == own, scored.class_score(own)[rows], None)))
+            pairs.append(
+                (
+                    rows,
+                    tally_curve(data.truth[rows] == own, scored.class_score(int(own))[rows], None),
+                )
+            )
 
     def average(weights: Array) -> Array:
         curves = [t.summarise(regroup(weights[..., r], t.cells, len(t.weights))) for r, t in pairs]

@@ -78,7 +78,9 @@ def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | Non
     if reading.label is None and reading.variant is None:
         size = scored.data.size
         return round(METRICS[reading.metric].estimator(scored, reading).value() * size), size
-    counts: Counts = scored.counts(scored.cut(reading)).observed.pick(scored.position(reading.label))
+    counts: Counts = scored.counts(scored.cut(reading)).observed.pick(
+        scored.position(reading.label)
+    )
     hits, total = PROPORTIONS[reading.metric](counts)
     return float(hits), float(total)
 
@@ -110,7 +112,9 @@ def intervals(
         values = None
         for index, reading in enumerate(estimators):
             try:
-                values = resampled([*estimators.values()], scored.data) if values is None else values
+                values = (
+                    resampled([*estimators.values()], scored.data) if values is None else values
+                )
                 found[reading] = Interval(*percentiles(values[index], level), method)
             except NoValue as why:
                 found[reading] = why

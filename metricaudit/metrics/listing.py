@@ -41,7 +41,10 @@ def all_readings(results: Results) -> Iterator[Reading]:
         parts = [subject.but(slice=name) for name in slice_names(results)]
         for part in (*parts, *results.repeats(subject)):
             if _holds(results, part):
-                yield from (r.but(slice=part.slice, fold=part.fold).with_params(run=part.param("run")) for r in whole)
+                yield from (
+                    r.but(slice=part.slice, fold=part.fold).with_params(run=part.param("run"))
+                    for r in whole
+                )
 
 
 def subjects(results: Results) -> list[Reading]:

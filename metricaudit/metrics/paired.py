@@ -16,9 +16,7 @@ from metricaudit.metrics.resampling import percentiles, resampled
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.predictions.columns import Array, Labels
-from metricaudit.predictions.sets import PredictionSet
-from metricaudit.predictions.spelling import label_key
+from metricaudit.predictions.columns import Array
 
 TEST_TITLES = {
     "mcnemar": "McNemar's exact test",
@@ -56,7 +54,9 @@ def paired_test(
         raise NoValue(why)
     test = test or fitting_test(results, reading, other)
     if test == "welch_t":
-        figures = _welch(*([results.value(r) for r in results.each_run(o) or [o]] for o in (reading, other)))
+        figures = _welch(
+            *([results.value(r) for r in results.each_run(o) or [o]] for o in (reading, other))
+        )
         return PairedTest(reading, against, test, difference, *figures)
     if results.each_run(reading) or results.each_run(other):
         raise NoValue("runs are never pooled, so they take Welch's t-test")
@@ -82,7 +82,9 @@ def paired_test(
 def rival(results: Results, reading: Reading, against: str) -> Reading:
     """The same reading for another model, which keeps its own threshold."""
     is_own_cut = reading.threshold == results.threshold(reading) or against not in results.models
-    return results.complete(reading.but(model=against, threshold=None if is_own_cut else reading.threshold))
+    return results.complete(
+        reading.but(model=against, threshold=None if is_own_cut else reading.threshold)
+    )
 
 
 def fitting_test(results: Results, reading: Reading, other: Reading) -> str:
@@ -170,7 +172,9 @@ def _fold_differences(
 def _corrected_t(gaps: list[float]) -> tuple[float, float, float]:
     """Nadeau and Bengio's correction, for folds whose training rows overlap."""
     folds = len(gaps)
-    return _student(fmean(gaps), math.sqrt(variance(gaps) * (1 / folds + 1 / (folds - 1))), folds - 1)
+    return _student(
+        fmean(gaps), math.sqrt(variance(gaps) * (1 / folds + 1 / (folds - 1))), folds - 1
+    )
 
 
 def _welch(own: list[float], theirs: list[float]) -> tuple[float, float, float]:

@@ -25,7 +25,11 @@ def top(k: object, size: Array) -> Array:
 def _from_hits(metric: str, hits: Array, places: Array, relevant: Array, size: Array) -> Array:
     if metric == "precision_at_k":
         return ratio(hits, places)
-    return ratio(hits * size, np.minimum(places, size) * relevant) if metric == "lift" else ratio(hits, relevant)
+    return (
+        ratio(hits * size, np.minimum(places, size) * relevant)
+        if metric == "lift"
+        else ratio(hits, relevant)
+    )
 
 
 def at_k(scored: Scored, reading: Reading) -> Estimator:
@@ -42,7 +46,9 @@ def at_k(scored: Scored, reading: Reading) -> Estimator:
         places, level = top(k, size), curve.positives + curve.tied
         before = curve.tp + curve.fp - level
         inside = np.clip((places[..., None] - before) / np.maximum(level, 1), 0, 1)
-        return _from_hits(metric, np.vecdot(inside, curve.positives), places, curve.all_positives, size)
+        return _from_hits(
+            metric, np.vecdot(inside, curve.positives), places, curve.all_positives, size
+        )
 
     return Estimator(scored.curve(scored.position(reading.label)), formula)
 
@@ -53,7 +59,9 @@ def ndcg(scored: Scored, reading: Reading) -> Estimator:
     discount = (lists.rank < places[lists.query]) / np.log2(lists.rank + 2)
     gains = 2**lists.relevance - 1 if reading.param("form") == "exponential" else lists.relevance
     best = gains[np.lexsort((-gains, lists.query))]
-    return lists.mean(ratio(lists.total(lists.shared(gains) * discount), lists.total(best * discount)))
+    return lists.mean(
+        ratio(lists.total(lists.shared(gains) * discount), lists.total(best * discount))
+    )
 
 
 def mrr(scored: Scored, reading: Reading) -> Estimator:

@@ -7,7 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics import calibration, detection, from_labels, from_scores, ranking, regression
+from metricaudit.metrics import (
+    calibration,
+    detection,
+    from_labels,
+    from_scores,
+    ranking,
+    regression,
+)
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator
 
@@ -46,7 +53,9 @@ def _by_class(title: str, undefined_when: str, higher_is_better: bool = True) ->
 
 def _agreement(title: str) -> Metric:
     why = "the truth or the predictions hold only one class"
-    return Metric(title, from_labels.overall, SINGLE_LABEL, -1, uses_threshold=True, undefined_when=why)
+    return Metric(
+        title, from_labels.overall, SINGLE_LABEL, -1, uses_threshold=True, undefined_when=why
+    )
 
 
 def _area(title: str) -> Metric:
@@ -56,7 +65,10 @@ def _area(title: str) -> Metric:
 
 
 def _loss(
-    title: str, estimator: Callable[[Scored, Reading], Estimator], tasks: tuple[str, ...], high: float = math.inf
+    title: str,
+    estimator: Callable[[Scored, Reading], Estimator],
+    tasks: tuple[str, ...],
+    high: float = math.inf,
 ) -> Metric:
     return Metric(title, estimator, tasks, 0, high, higher_is_better=False, is_share=False)
 
@@ -76,8 +88,12 @@ _ALONE = "every example is of this class"
 
 METRICS: dict[str, Metric] = {
     "accuracy": Metric("accuracy", from_labels.overall, LABELS, uses_threshold=True),
-    "balanced_accuracy": Metric("balanced accuracy", from_labels.overall, SINGLE_LABEL, uses_threshold=True),
-    "error_rate": Metric("error rate", from_labels.overall, LABELS, higher_is_better=False, uses_threshold=True),
+    "balanced_accuracy": Metric(
+        "balanced accuracy", from_labels.overall, SINGLE_LABEL, uses_threshold=True
+    ),
+    "error_rate": Metric(
+        "error rate", from_labels.overall, LABELS, higher_is_better=False, uses_threshold=True
+    ),
     "precision": _by_class("precision", "the class is never predicted"),
     "recall": _by_class("recall", _ABSENT),
     "specificity": _by_class("specificity", _ALONE),
@@ -129,7 +145,9 @@ def title(reading: Reading, class_name: str | None = None) -> str:
     if reading.metric in ("map", "mar"):
         name += f"@{iou}" if (iou := reading.param("iou")) else ""
         name += f", {area} objects" if (area := reading.param("area")) not in (None, "all") else ""
-        name += f", at most {most}" if (most := reading.param("max_dets")) not in (None, 100) else ""
+        name += (
+            f", at most {most}" if (most := reading.param("max_dets")) not in (None, 100) else ""
+        )
     if reading.variant not in (None, "binary"):
         is_f_score = reading.metric in ("f1", "fbeta") and reading.variant in ("macro", "micro")
         name = f"{reading.variant}{'-' if is_f_score else ' '}{name}"

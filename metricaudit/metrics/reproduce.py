@@ -87,7 +87,13 @@ def _namespace(scored: Scored) -> dict[str, Any]:
     score = scored.probabilities if data.score_kind == "logit" else data.score
     prediction = scored.decisions() if data.task == "multiclass" else data.prediction
     names = {"y_true": data.truth, "y_pred": prediction, "y_score": score, "count": data.count}
-    return {**vars(metrics), "pearsonr": stats.pearsonr, "spearmanr": stats.spearmanr, "np": np, **names}
+    return {
+        **vars(metrics),
+        "pearsonr": stats.pearsonr,
+        "spearmanr": stats.spearmanr,
+        "np": np,
+        **names,
+    }
 
 
 class _Call:
@@ -198,7 +204,9 @@ class _Call:
         if data.task != "multiclass" or len(data.classes) < 3:
             return None
         every = range(len(data.classes))
-        labels = "" if self.scored.support.all() else f"labels=[{', '.join(map(self.literal, every))}]"
+        labels = (
+            "" if self.scored.support.all() else f"labels=[{', '.join(map(self.literal, every))}]"
+        )
         if metric == "top_k_accuracy":
             return self._call("top_k_accuracy_score", "y_true", "y_score", f"k={k}", labels)
         return self._call(function, "y_true", "y_score", labels) if function else None

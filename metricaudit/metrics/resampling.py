@@ -22,7 +22,9 @@ def resampled(estimators: Sequence[Estimator], data: PredictionSet) -> Array:
     tallies = list(dict.fromkeys(estimator.tally for estimator in estimators))
     values = []
     for draws in _draws(tallies, data):
-        summaries = {tally: tally.summarise(draw) for tally, draw in zip(tallies, draws, strict=True)}
+        summaries = {
+            tally: tally.summarise(draw) for tally, draw in zip(tallies, draws, strict=True)
+        }
         values.append([estimator.formula(summaries[estimator.tally]) for estimator in estimators])
     return np.concatenate(values, axis=-1)
 
@@ -85,7 +87,9 @@ def _multinomial(weights: Array, width: int) -> Iterator[Array]:
         draws = np.zeros((len(drawn), size))
         if len(singles):
             for draw, number in zip(draws, drawn[:, 0], strict=True):
-                draw[:] = np.bincount(singles[random.integers(len(singles), size=number)], None, size)
+                draw[:] = np.bincount(
+                    singles[random.integers(len(singles), size=number)], None, size
+                )
         draws[:, heavy] = drawn[:, 1:]
         yield draws
 

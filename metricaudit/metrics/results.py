@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
 
+from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.reading import Reading
-from metricaudit.core.source import natural_order
+from metricaudit.core.source import Source, natural_order
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE, trivial_set
 from metricaudit.metrics.detection import ALL_IOUS
@@ -16,7 +17,7 @@ from metricaudit.metrics.registry import METRICS, title
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Undefined
 from metricaudit.predictions.columns import Array, CellError, as_numbers
-from metricaudit.predictions.load import TrainingRows
+from metricaudit.predictions.load import Loader, TrainingRows
 from metricaudit.predictions.sets import BLANK, PredictionSet
 from metricaudit.predictions.spelling import label_key
 
@@ -47,14 +48,18 @@ class Results:
 
     @cached_property
     def classes(self) -> list[str]:
-        found = dict.fromkeys(label for data in self.sets for label in data.classes if label != BLANK)
+        found = dict.fromkeys(
+            label for data in self.sets for label in data.classes if label != BLANK
+        )
         return list(found or self.evaluation.classes)
 
     @property
     def positive(self) -> str | None:
         if self.task != "binary":
             return None
-        return self.sets[0].classes[self.sets[0].positive] if self.sets else self.evaluation.positive
+        return (
+            self.sets[0].classes[self.sets[0].positive] if self.sets else self.evaluation.positive
+        )
 
     @cached_property
     def slices(self) -> dict[str, list[str]]:
@@ -73,7 +78,9 @@ class Results:
         return "mean" if self.task == "regression" else "majority"
 
     def splits(self, model: str | None = None) -> list[str]:
-        return list(dict.fromkeys(s for m, s in self._whole if model not in self.models or m == model))
+        return list(
+            dict.fromkeys(s for m, s in self._whole if model not in self.models or m == model)
+        )
 
     def class_name(self, label: str) -> str:
         return next(iter(self.evaluation.classes.get(label, ())), label)
@@ -184,13 +191,17 @@ class Results:
         if (model, split) in self._whole:
             return self._whole[model, split]
         if model in self.models:
-            raise NoValue(f"there are no {split} predictions" + f" for {model}" * (len(self.models) > 1))
+            raise NoValue(
+                f"there are no {split} predictions" + f" for {model}" * (len(self.models) > 1)
+            )
         if model in (*TRIVIAL_BASELINES, ALWAYS_POSITIVE):
             for (_, own_split), runs in self._whole.items():
                 if own_split == split:
                     return [Scored(trivial_set(model, runs[0], self.training_values))]
             raise NoValue(f"there are no {split} predictions")
-        raise NoValue(f"there are no predictions for {model}" if self.sets else "there are no predictions")
+        raise NoValue(
+            f"there are no predictions for {model}" if self.sets else "there are no predictions"
+        )
 
     @cached_property
     def training_values(self) -> Array | None:
@@ -202,6 +213,23 @@ class Results:
             except CellError:
                 return None
         return next((d.truth for d in self.sets if d.split == "train" and d.count is None), None)
+
+
+def load_results(folder: Source, evaluation: Evaluation, notices: list[str]) -> Results:
+    loader = Loader(folder, evaluation, notices)
+    results = Results(evaluation, loader.load(), loader.training_rows())
+    baseline, known = evaluation.baseline, (*results.models, *TRIVIAL_BASELINES)
+    if results.sets and baseline and not baseline.published and baseline.name not in known:
+        help = (
+            f"{suggest(baseline.name, known)} For a published result, use "
+            f"`{{name: ..., source: ...}}`."
+        )
+        raise AuditError(
+            f"the baseline `{baseline.name}` is not a declared model",
+            evaluation.where("baseline"),
+            help,
+        )
+    return results
 
 
 def _fold(scored: Scored, name: str) -> Scored:

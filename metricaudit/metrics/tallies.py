@@ -111,6 +111,17 @@ class Curve:
         return np.asarray(self.above.sum(-1) + self.tied.sum(-1))
 
 
+def binary_counts(tp: Array, fp: Array, first: int, second: int) -> Counts:
+    """Both classes' counts, where `tp` and `fp` are those of the first, which has `first` examples."""
+    fn, tn = first - tp, second - fp
+    return Counts(
+        *(
+            np.stack(pair, axis=-1).astype(float)
+            for pair in ((tp, tn), (fp, fn), (fn, fp), (tn, tp))
+        )
+    )
+
+
 def ratio(numerator: Array | float, denominator: Array | float) -> Array:
     """A quotient that is NaN, which means undefined, where the denominator is 0."""
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
@@ -139,7 +150,9 @@ def mean_of(per_row: Callable[[slice], Array]) -> Callable[[Array], Array]:
     return mean
 
 
-def count_cells(cell_of: Callable[[slice], Array], rows: int, count: Array | None, size: int) -> Array:
+def count_cells(
+    cell_of: Callable[[slice], Array], rows: int, count: Array | None, size: int
+) -> Array:
     totals = np.zeros(size)
     for block in blocks(rows):
         totals += np.bincount(cell_of(block), None if count is None else count[block], size)
@@ -160,14 +173,18 @@ class Confusion:
         return dense
 
 
-def tally_confusion(truth: Array, prediction: Array, count: Array | None, classes: int) -> Confusion:
+def tally_confusion(
+    truth: Array, prediction: Array, count: Array | None, classes: int
+) -> Confusion:
     def pair(rows: slice) -> Array:
         return np.asarray(truth[rows].astype(np.int64) * classes + prediction[rows])
 
     if classes**2 <= max(len(truth), 2**16):
         rows = count_cells(pair, len(truth), None, classes**2)
         pairs = np.flatnonzero(rows)
-        weights = (rows if count is None else count_cells(pair, len(truth), count, classes**2))[pairs]
+        weights = (rows if count is None else count_cells(pair, len(truth), count, classes**2))[
+            pairs
+        ]
     else:
         pairs, cells = np.unique(pair(slice(None)), return_inverse=True)
         weights = np.bincount(cells, count).astype(float)
@@ -198,7 +215,9 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
         lower = np.searchsorted(ascending, score, "left")
         is_tied = np.append(ascending, np.nan)[lower] == score
         level = levels - 1 - lower
-        return np.where(is_positive, level, np.where(is_tied, levels + level, 2 * levels + level + 1))
+        return np.where(
+            is_positive, level, np.where(is_tied, levels + level, 2 * levels + level + 1)
+        )
 
     if count is None:
         negatives = score[~is_positive]

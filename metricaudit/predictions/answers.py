@@ -127,7 +127,7 @@ def _is_vector(text: str) -> bool:
 
 def _finite(rows: Rows, name: str, values: Array) -> Array:
     infinite = np.isinf(values)
-    faulty = infinite if values.ndim == 1 else infinite.any(axis=1)
+    faulty = infinite if values.ndim == 1 else np.asarray(infinite.any(axis=1))
     rows.refuse(faulty, f"`{name}` is infinite", "Find why the model gave this, and save it again.")
     return values
 
@@ -160,5 +160,7 @@ def _holds_scores(task: str, prediction: Labels | Matrix | None, truth: Labels |
     if prediction is None or task not in ("binary", "ranking"):
         return False
     known = set(truth.names) if isinstance(truth, Labels) else set()
-    fractions = any(is_fraction(label_key(n.rstrip("%"))) for n in prediction.names if n not in known)
+    fractions = any(
+        is_fraction(label_key(n.rstrip("%"))) for n in prediction.names if n not in known
+    )
     return task == "ranking" or fractions

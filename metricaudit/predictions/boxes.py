@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
+from operator import itemgetter
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -41,7 +42,9 @@ def read_boxes(
         boxes = _coco(found, truths[0], evaluation.iou_type)
     else:
         help = "Give COCO JSON for both, or folders of YOLO text files for both (boxes only)."
-        raise AuditError("the detections and their truth are in different forms", entry.location, help)
+        raise AuditError(
+            "the detections and their truth are in different forms", entry.location, help
+        )
     categories = boxes.truth["categories"]
     position = {category["id"]: index for index, category in enumerate(categories)}
     return PredictionSet(
@@ -58,10 +61,14 @@ def read_boxes(
 
 def _coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
     shape = "bbox" if iou_type == "bbox" else "segmentation"
-    with reading_as("COCO annotation file", truth_file.name, "It needs images, annotations and categories."):
+    with reading_as(
+        "COCO annotation file", truth_file.name, "It needs images, annotations and categories."
+    ):
         data, _ = read_json(truth_file)
         # hotcoco takes whole-number ids only. Their order is kept, because it breaks ties.
-        images = sorted(data["images"], key=lambda image: (isinstance(image["id"], str), image["id"]))
+        images = sorted(
+            data["images"], key=lambda image: (isinstance(image["id"], str), image["id"])
+        )
         number = {image["id"]: index for index, image in enumerate(images, 1)}
         categories = [
             {"id": int(c["id"]), "name": str(c.get("name", c["id"]))} for c in data["categories"]
@@ -91,12 +98,14 @@ def _coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
     truth = {
         "images": sized,
         "annotations": annotations,
-        "categories": sorted(categories, key=lambda category: category["id"]),
+        "categories": sorted(categories, key=itemgetter("id")),
     }
     in_pixels = any(a["area"] > 1 for a in annotations)
     if shape == "bbox" and in_pixels and results and all(max(r["bbox"]) <= 1 for r in results):
         help = "Save boxes as x, y, width and height in pixels."
-        raise AuditError("the boxes are normalised, but the truth is in pixels", found[0].location, help)
+        raise AuditError(
+            "the boxes are normalised, but the truth is in pixels", found[0].location, help
+        )
     return Boxes(truth, results, iou_type, in_pixels)
 
 
@@ -109,7 +118,9 @@ def _coco_results(
         for index, result in enumerate(data["annotations"] if isinstance(data, dict) else data, 1):
             image, category = images.get(str(result["image_id"])), result["category_id"]
             if image is None:
-                message = f"detection {index} is for image `{result['image_id']}`, which the truth lacks"
+                message = (
+                    f"detection {index} is for image `{result['image_id']}`, which the truth lacks"
+                )
                 raise AuditError(message, source.location, "Use the same images and ids in both.")
             if category not in categories:
                 raise AuditError(
@@ -132,7 +143,9 @@ def _yolo(found: list[Source], truths: list[Source], notify: Callable[[str], Non
         help = "Each image's detections and labels must be in files of the same name."
         raise AuditError("no file of detections is named like a file of labels", None, help)
     if background := predicted - labelled:
-        notify(f"{plural(len(background), 'image')} with no label file were taken to hold no object")
+        notify(
+            f"{plural(len(background), 'image')} with no label file were taken to hold no object"
+        )
     number = {stem: index for index, stem in enumerate(sorted(labelled | predicted), 1)}
     objects = [box for source in truths for box in _yolo_lines(source, number, scored=False)]
     results = [box for source in found for box in _yolo_lines(source, number, scored=True)]

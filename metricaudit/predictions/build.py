@@ -11,7 +11,7 @@ from metricaudit.core.phrasing import listed, plural
 from metricaudit.manifest.model import Columns, Entry, Evaluation
 from metricaudit.predictions.answers import Answers, Matrix, read_answers
 from metricaudit.predictions.classes import Notify, Spellings, encode_classes
-from metricaudit.predictions.columns import Array, Labels, as_numbers, CellError
+from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.rows import Rows
 from metricaudit.predictions.sets import BLANK, PredictionSet
@@ -116,7 +116,9 @@ def _multilabel(
     matrices = {role: other for role, other in others.items() if isinstance(other, Matrix)}
     for matrix in matrices.values():
         if matrix.lists_members:
-            classes += [label for label in map(spellings.add, matrix.names or ()) if label not in classes]
+            classes += [
+                label for label in map(spellings.add, matrix.names or ()) if label not in classes
+            ]
 
     def aligned(matrix: Matrix, role: str) -> Array:
         values = matrix.values.reshape(len(matrix.values), -1)
@@ -133,7 +135,7 @@ def _multilabel(
         return values
 
     flags = aligned(truth, "truth")
-    faulty = ~np.isin(flags, (0, 1)).all(axis=1)
+    faulty = np.asarray(~np.isin(flags, (0, 1)).all(axis=1))
     truth_rows.refuse(faulty, "a multilabel truth must be 0 or 1", "Correct the cell.")
     fields = {role: aligned(matrix, role) for role, matrix in matrices.items()}
     if "prediction" in fields:
@@ -175,11 +177,15 @@ def _threshold(
         return value
     place = evaluation.where("threshold")
     if evaluation.task != "multilabel":
-        raise AuditError("only a multilabel task has a threshold per label", place, "Give a number.")
+        raise AuditError(
+            "only a multilabel task has a threshold per label", place, "Give a number."
+        )
     spellings = Spellings(evaluation, lambda _: None)
     given = {label_key(spellings.find(label) or label): cut for label, cut in value.items()}
     if absent := [label for label in classes if label_key(label) not in given]:
-        raise AuditError(f"no threshold is given for {listed(absent)}", place, "Give one per label.")
+        raise AuditError(
+            f"no threshold is given for {listed(absent)}", place, "Give one per label."
+        )
     return tuple(given[label_key(label)] for label in classes)
 
 

@@ -15,7 +15,9 @@ from metricaudit.core.phrasing import shortened
 
 Array = NDArray[Any]
 
-_WRAPPER = re.compile(r"(?:np\.\w{1,12}|tensor|array)\(|,\s{0,3}(?:dtype|device)=[^,)]{1,30}|[()\[\]]")
+_WRAPPER = re.compile(
+    r"(?:np\.\w{1,12}|tensor|array)\(|,\s{0,3}(?:dtype|device)=[^,)]{1,30}|[()\[\]]"
+)
 _GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ",."}
 _BLANK_NUMBERS = ("", "na", "n/a", "#n/a", "none", "null")
 
@@ -40,12 +42,12 @@ class Labels:
         return Labels(self.codes[rows], self.names)
 
     def at(self, row: int) -> str:
-        return self.names[self.codes[row]]
+        return self.names[int(self.codes[row])]
 
     def present(self) -> list[str]:
         seen = np.zeros(len(self.names), bool)
         seen[self.codes] = True
-        return [self.names[code] for code in np.flatnonzero(seen)]
+        return [self.names[code] for code in np.flatnonzero(seen).tolist()]
 
     def is_(self, name: str) -> Array:
         return self.lookup([own == name for own in self.names], bool)

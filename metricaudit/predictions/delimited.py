@@ -181,13 +181,15 @@ class DelimitedTable(Table):
                 quoted, last, total = quoted or b'"' in block, block[-1:], total + len(block)
                 self._limit_unzipped(total)
         lines += last != b"\n"
-        return "regular" if not quoted and delimiters == lines * (len(self.header) - 1) else "unsure"
+        return (
+            "regular" if not quoted and delimiters == lines * (len(self.header) - 1) else "unsure"
+        )
 
 
 def _from_series(series: Any, numeric: bool) -> Column:
     if numeric:
         return np.asarray(series)
-    return Labels(np.asarray(series.cat.codes), series.cat.categories.tolist())
+    return Labels(np.asarray(series.cat.codes), list(map(str, series.cat.categories)))
 
 
 def _column(cells: list[str], numeric: bool) -> Column:

@@ -65,3 +65,15 @@ def _captured(pattern: Source, found: Source) -> dict[str, str]:
     regex = "".join("([^/]*?)" if i % 2 else glob_regex(piece) for i, piece in enumerate(pieces))
     match = re.fullmatch(regex, found.path.as_posix(), re.IGNORECASE)
     return dict(zip(pieces[1::2], match.groups(), strict=True)) if match else {}
+
+
+def prediction_files(folder: Source, evaluation: Evaluation) -> list[Source]:
+    """Every file of predictions or truth that an evaluation names."""
+    found: list[Match] = []
+    for entry in evaluation.entries:
+        found += entry_files(folder, evaluation, entry)
+        truth = [
+            filled(p, evaluation=evaluation.name, model=entry.model) for p in entry.truth_files
+        ]
+        found += find_files(folder, truth, entry.location) if truth else []
+    return list(dict.fromkeys(match.source for match in found))

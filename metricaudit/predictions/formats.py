@@ -37,7 +37,12 @@ def open_table(source: Source, declared: Collection[str] = (), sheet: str | None
     head = source.head(64)
     if not head:
         raise empty_file(source)
-    if source.suffix in _PICKLES or head[:2] in (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"):
+    if source.suffix in _PICKLES or head[:2] in (
+        b"\x80\x02",
+        b"\x80\x03",
+        b"\x80\x04",
+        b"\x80\x05",
+    ):
         raise _pickle_refused(source)
     if source.suffix in _PARQUET:
         return ParquetTable(source)
@@ -115,7 +120,7 @@ def _json_columns(data: Any, prefix: str) -> dict[str, list[Any]]:
 
 
 def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in record.items():
         name = f"{prefix}{key}"
         flat |= _flat(value, name + ".") if isinstance(value, dict) else {name: value}

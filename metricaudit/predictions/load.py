@@ -64,7 +64,9 @@ class Loader:
     def load(self) -> list[PredictionSet]:
         entries = _with_names(self.evaluation.entries)
         if self.evaluation.task == "detection":
-            return [read_boxes(self.folder, self.evaluation, e, self.notices.append) for e in entries]
+            return [
+                read_boxes(self.folder, self.evaluation, e, self.notices.append) for e in entries
+            ]
         jobs = [job for entry in entries for job in self._jobs(entry)]
         sets: dict[tuple[str, str, str | None], PredictionSet] = {}
         for job in jobs:
@@ -115,7 +117,9 @@ class Loader:
                 patterns = [filled(pattern, **known) for pattern in entry.truth_files]
                 truth_rows = self._rows(find_files(self.folder, patterns, entry.location), entry)
             own = replace(entry, model=model)
-            columns = complete_roles(own, self.evaluation.task, rows.tables[0], truth_rows.tables[0])
+            columns = complete_roles(
+                own, self.evaluation.task, rows.tables[0], truth_rows.tables[0]
+            )
             folds = [file.parts["fold"] for file in files] if "fold" in files[0].parts else None
             yield _Job(own, run, folds, rows, truth_rows, columns)
 
@@ -148,7 +152,9 @@ class Loader:
         declared = set(map(header_key, column_names(job.columns)))
         for role in ("model", "split"):
             if job.rows.has(role) and role not in declared and role not in job.columns:
-                notify(f"its `{role}` column is not declared under `columns`, so all rows are pooled")
+                notify(
+                    f"its `{role}` column is not declared under `columns`, so all rows are pooled"
+                )
         for names, rows in _divided(job.rows, job.columns, job.entry):
             truth_rows = rows
             if job.truth_rows is not job.rows:
@@ -169,7 +175,9 @@ class Loader:
         if ids and (all(map(rows.has, ids)) and all(map(truth_rows.has, ids))):
             return join_by_id(rows, truth_rows, ids, job.entry.missing is not None)
         if ids:
-            self.notices.append(f"{rows.name}: only one of the two files has ids, so rows are joined by position")
+            self.notices.append(
+                f"{rows.name}: only one of the two files has ids, so rows are joined by position"
+            )
         return join_by_position(rows, truth_rows)
 
 
@@ -178,7 +186,9 @@ def _divided(rows: Rows, columns: Columns, entry: Entry) -> list[tuple[dict[str,
     groups: list[tuple[dict[str, str], Rows]] = [({}, rows)]
     for role in ("model", "split", "run"):
         name = columns.get(role)
-        if not isinstance(name, str) or (role == "split" and entry.truth_files and not rows.has(name)):
+        if not isinstance(name, str) or (
+            role == "split" and entry.truth_files and not rows.has(name)
+        ):
             continue
         divided = []
         for names, own in groups:
@@ -193,7 +203,9 @@ def _divided(rows: Rows, columns: Columns, entry: Entry) -> list[tuple[dict[str,
     if "model" in columns and entry.model:
         known = [names["model"] for names, _ in groups]
         spelled = set(map(header_key, (entry.model, *entry.aliases)))
-        groups = [(n | {"model": entry.model}, r) for n, r in groups if header_key(n["model"]) in spelled]
+        groups = [
+            (n | {"model": entry.model}, r) for n, r in groups if header_key(n["model"]) in spelled
+        ]
         if not groups:
             message = f"no row of {rows.name} is for the model `{entry.model}`"
             raise AuditError(message, entry.location, suggest(entry.model, known))
@@ -203,7 +215,9 @@ def _divided(rows: Rows, columns: Columns, entry: Entry) -> list[tuple[dict[str,
 def _as_splits(labels: Labels, rows: Rows) -> Labels:
     for name in labels.present():
         if split_named(name) is None:
-            help = f"Use {', '.join(header_words()['splits'])}, or declare the column under `slices`."
+            help = (
+                f"Use {', '.join(header_words()['splits'])}, or declare the column under `slices`."
+            )
             rows.refuse(labels.is_(name), f"`{name}` is not the name of a split", help)
     return labels.renamed(split_named(name) or name for name in labels.names)
 

@@ -43,5 +43,7 @@ def _column(values: Any, numeric: bool) -> Column:
     if types.is_dictionary(values.type):
         values = values.dictionary_decode()
     encoded = values.dictionary_encode(null_encoding="encode")
-    labels = Labels(np.array(encoded.indices), [cell_text(v) for v in encoded.dictionary.to_pylist()])
+    labels = Labels(
+        np.array(encoded.indices), [cell_text(v) for v in encoded.dictionary.to_pylist()]
+    )
     return labels.renamed(labels.names)

@@ -72,7 +72,9 @@ def complete_roles(entry: Entry, task: str, table: Table, truth_table: Table) ->
             columns["truth"] = found
         else:
             raise _undecided("truth", table, entry)
-    taken = others + column_names(columns, "prediction", "score", *(() if has_two_files else ("truth",)))
+    taken = others + column_names(
+        columns, "prediction", "score", *(() if has_two_files else ("truth",))
+    )
     # A declared answer may belong to one of several models, so the other is never borrowed for it.
     declares_answer = "prediction" in columns or "score" in columns
     is_alone = len(data_columns(table, taken)) <= 1 or not entry.model

@@ -45,7 +45,9 @@ class Table:
     def prefetch(self, names: Mapping[str, bool]) -> None:
         """Read these columns in one pass over the file."""
         wanted = {self.position(name): numeric for name, numeric in names.items()}
-        if absent := {p: numeric for p, numeric in wanted.items() if (p, numeric) not in self._cache}:
+        if absent := {
+            p: numeric for p, numeric in wanted.items() if (p, numeric) not in self._cache
+        }:
             for position, column in self.read(absent).items():
                 if not len(column):
                     raise empty_file(self.source)
@@ -134,7 +136,9 @@ def by_position(width: int) -> list[str]:
 
 
 def empty_file(source: Source) -> AuditError:
-    return AuditError("the file has no rows", Location(source.name, 1), "Save the predictions again.")
+    return AuditError(
+        "the file has no rows", Location(source.name, 1), "Save the predictions again."
+    )
 
 
 @cache

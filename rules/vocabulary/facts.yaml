@@ -1,11 +1,12 @@
 # What a report states in ordinary words. A fact holds when one sentence, heading or table row has a
 # word from every list of one of its patterns. `*` ends a stem. In angle brackets is a kind of word
-# that the other vocabularies define, or <number>, <percent> or <whole> for a number.
+# that the other vocabularies define, or <number>, <percent>, <whole> or <fraction> for a number
+# that is no metric's value. <counted_class> is a class beside such a number.
 # These are generous on purpose: no rule may call a thing missing that the report states.
 
 threshold:
   - [[<threshold>]]
-  - [[threshold*, cutoff*, cut off*, cut at, operating point, decision boundary, seuil], [<number>, default, half]]
+  - [[threshold*, cutoff*, cut off*, cut at, operating point, decision boundary, seuil], [<fraction>, <percent>, default, half]]
   - [[probabilit*, score, scores, output*, prediction*, sigmoid, confidence, risk],
      [above, over, exceed*, at least, or more, or higher, or above, greater, higher than, ">", "≥", ">="], [<number>],
      [flag*, classif*, label*, positive, predict*, count*, call*, consider*, treat*, alarm*, assign*, deem*]]
@@ -14,16 +15,15 @@ threshold:
 class_distribution:
   - [[<support>]]
   - [[<matrix>], [<whole>]]
-  - [[<label>, class, classes, label, labels, categor*, minority, majority, prevalence, base rate, imbalance*,
-      unbalanced, no information rate],
-     [<percent>, <whole>],
-     [<example>, <split>, data*, distribut*, balance*, imbalance*, unbalanced, prevalence, rate, ratio, share,
-      proportion*, count*, contain*, consist*, has, have, holds, are, were, each, per, only, vs, of]]
+  - [[<counted_class>]]
+  - [[class, classes, label, labels, categor*, minority, majority, imbalance*, unbalanced], [<percent>, <whole>],
+     [distribut*, balance*, imbalance*, unbalanced, rate, ratio, share, proportion*, count, counts, each, per,
+      minority, majority, belong*, vs]]
   - [[prevalence, base rate, class ratio, positive rate, event rate, no information rate], [<number>]]
   - [[balanced, evenly, equally, equal number*, same number], [class*, data*, set, label*, categor*, distribut*, split]]
   - [[<percent>], [of], [<example>, data*, population, set], [are, were, is, was, have, had, belong*, label*, did]]
   - [[<percent>], [rate, churn*, default*, fraud*, spam, malignant, benign, survived, died]]
-  - [[<whole>], [<example>], [and, vs], [of which, of whom, including, contain*, consist*, compris*, with, are, were]]
+  - [[<several_counts>], [<example>, <split>, data*], [of which, of whom, including, contain*, consist*, compris*, ":"]]
   - [[class*, label*, target, categor*], [distribution*, balance, counts, frequenc*], [figure, fig, table, plot, shown, below, ":"]]
 
 test_size:
@@ -73,11 +73,24 @@ error_analysis:
       tend*, because, where, when, among, between, often, large*, high*, many]]
 
 spread_named:
-  - [[<deviation>, <standard_error>, <interval>, variance, error bar*, 置信]]
+  - [[<deviation>, <standard_error>, <interval>, variance, error bar*]]
+
+spread_given:
+  - [[<deviation>, <standard_error>, <interval>], [<fraction>, <result>]]
+
+binary:
+  - [[binary, two class*, two categories]]
+
+official_split:
+  - [[official, benchmark, leaderboard, coco, imagenet, glue, squad]]
 
 folds:
   - [[<cv>, fold, folds, runs, seeds, repeat*, repetitions, trials, averaged over, averaged across, mean over, mean across,
       average over, average across, average of, bootstrap*, resampl*, per subject, per patient, per image, per user]]
+
+# Results that count something smaller than an example.
+finer_units:
+  - [[pixel*, token*, segmentation, multilabel, multi label, entity, entities, frame, frames, window*, character*, voxel*]]
 
 negated_errors:
   - [[neg, negative, negated, cross val*, grid search*, best score, <cv>]]
@@ -86,5 +99,9 @@ roc:
   - [[roc, auroc, receiver operating, tpr, true positive rate]]
 
 baseline:
-  - [[baseline*, base line, benchmark*, dummy, majority, naive, no skill, chance, random guess*, no information rate, null model,
-      null accuracy, always predict*, always answer*, always guess*, persistence, state of the art, sota, zero r], [<number>]]
+  - [[baseline*, base line, benchmark*, dummy, no skill, chance, random guess*, no information rate, null model,
+      null accuracy, always predict*, always answer*, always guess*, persistence, state of the art, sota, zero r],
+     [<fraction>, <percent>, <result>]]
+
+per_class_table:
+  - [[per class, class wise, classwise, each class, classification report], [precision, recall, sensitivity, report], [figure, fig, png, appendix]]

@@ -41,6 +41,17 @@ label:
   positive: [positive, positives]
   negative: [negative, negatives]
 
+# What a detection is matched by.
+iou_type:
+  bbox: [bbox, type=bbox]
+  segm: [segm, type=segm, mask]
+  keypoints: [keypoints, type=keypoints]
+
+area:
+  small: [area=small, small objects]
+  medium: [area=medium, medium objects]
+  large: [area=large, large objects]
+
 # A word that takes a number which is no result: `threshold 0.3`, `fold 2`.
 setting:
   threshold: [threshold, thresholds, thresh, thr, cut off, cut point, decision threshold,

@@ -1,0 +1,7 @@
+"""A linter for machine-learning results."""
+
+from metricaudit.audit import audit
+from metricaudit.core.errors import AuditError
+from metricaudit.core.version import __version__
+
+__all__ = ["AuditError", "__version__", "audit"]

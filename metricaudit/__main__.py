@@ -1,0 +1,3 @@
+from metricaudit.cli import main
+
+main()

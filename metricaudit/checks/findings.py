@@ -1,0 +1,66 @@
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from metricaudit.claims.statements import Position
+from metricaudit.core.location import Location
+from metricaudit.verify.verdicts import Verdict
+
+SEVERITIES = ("error", "warning", "note")
+
+
+class Related(NamedTuple):
+    location: Location
+    message: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    message: str
+    location: Location
+    help: str | None = None
+    label: str | None = None  # what to write under the marked text
+    notes: tuple[tuple[str, str], ...] = ()
+    related: tuple[Related, ...] = ()
+    position: Position | None = None  # None when it is about no one place in a report
+    verdicts: tuple[Verdict, ...] = ()
+    cause: Hashable = None  # findings of one rule with one cause become one
+    # The engine fills in the rest.
+    rule: str = ""
+    severity: str = ""
+    waived: str | None = None
+
+
+@dataclass(frozen=True)
+class RuleStatus:
+    rule: str
+    status: str  # passed, declared, failed, not-checked or off
+    reason: str | None
+    manifest: str | None
+    evaluation: str | None
+
+
+class Outcome(Exception):
+    """Raised by a rule, with a reason, for its status when it has found nothing."""
+
+    status = "passed"
+
+
+class DoesNotApply(Outcome):
+    pass
+
+
+class Declared(Outcome):
+    status = "declared"
+
+
+class NotChecked(Outcome):
+    status = "not-checked"
+
+
+def about(verdict: Verdict, message: str, help: str | None = None, **more: object) -> Finding:
+    claim = verdict.claim
+    position = claim.position if claim.position.document else None
+    return Finding(message, claim.location, help, position=position, verdicts=(verdict,), **more)  # type: ignore[arg-type]

@@ -1,0 +1,138 @@
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from metricaudit.audit import run_audit
+from metricaudit.checks.audited import Audit
+from metricaudit.checks.pages import page
+from metricaudit.checks.settings import Choices
+from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, say_json, with_clear_errors
+from metricaudit.core.errors import AuditError, Problem
+from metricaudit.core.source import Source
+from metricaudit.discover.changed import affected_manifests
+from metricaudit.discover.targets import Target, find_target
+from metricaudit.manifest.load import load_policy
+from metricaudit.manifest.model import Policy
+from metricaudit.output.annotations import github_lines, sarif
+from metricaudit.output.result import result_of, summary_of
+from metricaudit.output.terminal import audit_lines, claims_sentence, problem_lines
+
+PolicyFile = Annotated[
+    str | None, Option("--policy", metavar="FILE", help="House rules, which override the manifest.")
+]
+
+
+class Format(StrEnum):
+    text = "text"
+    json = "json"
+    sarif = "sarif"
+    github = "github"
+
+
+class FailOn(StrEnum):
+    error = "error"
+    warning = "warning"
+    never = "never"
+
+
+@with_clear_errors
+def check(
+    paths: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[PATH]...",
+            help="Manifests, folders or reports. Default: the nearest manifest.",
+        ),
+    ] = None,
+    format: Annotated[Format, Option(help="How to print the result.")] = Format.text,
+    select: Annotated[
+        list[str] | None, Option(metavar="RULES", help="Run only these rules.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="RULES", help="Leave out these rules.")
+    ] = None,
+    fail_on: Annotated[
+        FailOn, Option(help="The mildest finding that gives exit status 1.")
+    ] = FailOn.error,
+    draft: Annotated[
+        bool, Option("--draft", help="Make checklist and choice-of-metric errors warnings.")
+    ] = False,
+    allow_missing_predictions: Annotated[
+        bool,
+        Option(
+            "--allow-missing-predictions", help="Audit the text alone if predictions are absent."
+        ),
+    ] = False,
+    cross_check: Annotated[
+        bool,
+        Option(
+            "--cross-check", help="Recompute with scikit-learn too, and fail on any difference."
+        ),
+    ] = False,
+    changed: Annotated[
+        bool, Option("--changed", help="For hooks: audit the manifests that govern these files.")
+    ] = False,
+    policy: PolicyFile = None,
+    verbose: Annotated[
+        bool, Option("--verbose", "-v", help="List notes, every claim, and the rules not checked.")
+    ] = False,
+) -> None:
+    """Check a report's numbers against its predictions, and its method against the rules."""
+    choices = Choices(
+        _rules(select),
+        _rules(ignore),
+        draft,
+        read_policy(policy),
+        allow_missing_predictions,
+        cross_check,
+    )
+    sources = [Source.at(path) for path in paths or ([] if changed else ["."])]
+    audits, problems = _audit_each(affected_manifests(sources) if changed else sources, choices)
+    if audits or not problems:
+        _report(audits, format, verbose)
+    if problems:
+        say(problem_lines(problems), is_error=True)
+        raise typer.Exit(COULD_NOT_AUDIT)
+    counts = summary_of(audits).findings
+    if fail_on != FailOn.never and counts["error"] + counts["warning"] * (
+        fail_on == FailOn.warning
+    ):
+        raise typer.Exit(FINDINGS)
+
+
+def read_policy(path: str | None) -> Policy:
+    return load_policy(Source.at(path)) if path else Policy()
+
+
+def _rules(lists: list[str] | None) -> list[str]:
+    return [
+        page(name.strip()).name for own in lists or () for name in own.split(",") if name.strip()
+    ]
+
+
+def _audit_each(sources: Sequence[Source], choices: Choices) -> tuple[list[Audit], list[Problem]]:
+    """One path that cannot be audited does not stop the others."""
+    audits: dict[tuple[Source, ...], Audit] = {}
+    problems: list[Problem] = []
+    for source in sources:
+        try:
+            target: Target = find_target(source)
+            if target.sources not in audits:
+                audits[target.sources] = run_audit(target, choices)
+        except AuditError as error:
+            problems += error.problems
+    return list(audits.values()), list(dict.fromkeys(problems))
+
+
+def _report(audits: list[Audit], format: Format, verbose: bool) -> None:
+    if format == Format.json:
+        say_json(result_of(audits).to_dict())
+    elif format == Format.sarif:
+        say_json(sarif(audits))
+    elif audits and format == Format.github:
+        say([*github_lines(audits), claims_sentence(audits)])
+    elif audits:
+        say(audit_lines(audits, verbose))

@@ -1,0 +1,58 @@
+"""Results go to standard output, and errors to standard error."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import ParamSpec
+
+import typer
+
+from metricaudit.core.errors import AuditError, Problem
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.output.terminal import problem_lines
+
+P = ParamSpec("P")
+
+FINDINGS, COULD_NOT_AUDIT, INTERRUPTED = 1, 2, 130
+
+
+def say(lines: Iterable[str], is_error: bool = False) -> None:
+    typer.echo("\n".join(lines), err=is_error, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say_json(value: object) -> None:
+    say([json.dumps(value, indent=2, allow_nan=False)])
+
+
+def write_document(text: str) -> None:
+    """Text that is meant for a file is UTF-8, whatever the console's own encoding."""
+    typer.echo(text.encode(errors="backslashreplace"), nl=False)
+
+
+def with_clear_errors(command: Callable[P, None]) -> Callable[P, None]:
+    @wraps(command)
+    def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            return command(*args, **kwargs)
+        except AuditError as error:
+            problems = error.problems
+        except NoValue as why:
+            problems = [Problem(str(why))]
+        except MemoryError:
+            problems = [
+                Problem("out of memory", help="Reduce the rows to a file with a `count` column.")
+            ]
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            problems = [Problem(f"{error.filename or 'a file'}: {error.strerror}")]
+        except KeyboardInterrupt:
+            say(["Stopped."], is_error=True)
+            raise typer.Exit(INTERRUPTED) from None
+        say(problem_lines(problems), is_error=True)
+        raise typer.Exit(COULD_NOT_AUDIT)
+
+    return run

@@ -1,0 +1,150 @@
+"""The public result: what `metricaudit.audit()` returns and `--format json` prints."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from metricaudit.checks.audited import Audit
+from metricaudit.checks.findings import SEVERITIES, RuleStatus
+from metricaudit.core.location import Location
+from metricaudit.core.reading import Param, Reading
+from metricaudit.verify.verdicts import VERDICTS, Verdict
+
+SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: int
+    kind: str
+    text: str
+    relation: str
+    of: int | None
+    against: str | None
+    metric: str | None
+    variant: str | None
+    class_: str | None
+    params: dict[str, Param]
+    evaluation: str | None
+    model: str | None
+    split: str | None
+    threshold: float | None
+    slice: str | None
+    fold: str | None
+    verdict: str
+    recomputed: float | None
+    causes: list[str]
+    reason: str | None
+    location: Location
+
+
+@dataclass(frozen=True)
+class RelatedLocation(Location):
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: str
+    message: str
+    help: str | None
+    location: Location
+    related: list[RelatedLocation]
+    waived: str | None
+    claims: list[int]
+    notes: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    claims: dict[str, int]
+    findings: dict[str, int]  # without the waived ones
+
+
+@dataclass(frozen=True)
+class Result:
+    schema_version: int
+    claims: list[Claim]
+    findings: list[Finding]
+    rules: list[RuleStatus]
+    summary: Summary
+    notices: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(
+            self, dict_factory=lambda fields: {name.rstrip("_"): value for name, value in fields}
+        )
+
+
+def reading_fields(reading: Reading) -> dict[str, Any]:
+    return {
+        "metric": reading.metric or None,
+        "variant": reading.variant,
+        "class": reading.label,
+        "params": dict(reading.params),
+        **{
+            part: getattr(reading, part)
+            for part in ("evaluation", "model", "split", "threshold", "slice", "fold")
+        },
+    }
+
+
+def summary_of(audits: Sequence[Audit]) -> Summary:
+    statuses = Counter(verdict.status for audit in audits for verdict in audit.verdicts)
+    severities = Counter(
+        own.severity for audit in audits for own in audit.findings if not own.waived
+    )
+    return Summary(
+        {name: statuses[name] for name in VERDICTS}, {name: severities[name] for name in SEVERITIES}
+    )
+
+
+def result_of(audits: Sequence[Audit]) -> Result:
+    verdicts = [verdict for audit in audits for verdict in audit.verdicts]
+    ids: dict[object, int] = {verdict.claim: number for number, verdict in enumerate(verdicts, 1)}
+    findings = [
+        Finding(
+            own.rule,
+            own.severity,
+            own.message,
+            own.help,
+            own.location,
+            [RelatedLocation(**asdict(place), message=message) for place, message in own.related],
+            own.waived,
+            [ids[verdict.claim] for verdict in own.verdicts],
+            dict(own.notes),
+        )
+        for audit in audits
+        for own in audit.findings
+    ]
+    return Result(
+        SCHEMA_VERSION,
+        [_claim(verdict, ids) for verdict in verdicts],
+        findings,
+        [status for audit in audits for status in audit.statuses],
+        summary_of(audits),
+        [notice for audit in audits for notice in audit.notices],
+    )
+
+
+def _claim(verdict: Verdict, ids: dict[object, int]) -> Claim:
+    claim, fields = verdict.claim, reading_fields(verdict.reading)
+    return Claim(
+        id=ids[claim],
+        kind=claim.kind,
+        text=claim.number.text,
+        relation=claim.relation,
+        of=ids.get(claim.of),
+        against=verdict.against,
+        class_=fields.pop("class"),
+        **fields,
+        verdict=verdict.status,
+        recomputed=verdict.recomputed,
+        causes=[cause.name for cause in verdict.causes],
+        reason=verdict.reason,
+        location=claim.location,
+    )

@@ -1,0 +1,84 @@
+"""A verdict's reading in words."""
+
+from __future__ import annotations
+
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.registry import title
+from metricaudit.metrics.results import Results
+from metricaudit.verify.verdicts import Verdict
+
+_CELLS = {
+    "tp": "true positives",
+    "fp": "false positives",
+    "fn": "false negatives",
+    "tn": "true negatives",
+}
+
+
+def describe(verdict: Verdict) -> str:
+    """Such as `macro-F1 of SVM on the validation split`. What is the default goes unsaid."""
+    claim, reading, results = verdict.claim, verdict.reading, verdict.results
+    if claim.kind == "count":
+        is_models = reading.metric in (*_CELLS, "confusion")
+        return _count(reading, results) + _subject(
+            reading if is_models else reading.but(model=None), results
+        )
+    is_plain = (
+        results
+        and results.task == "binary"
+        and reading.label == results.positive
+        and not claim.reading.label
+    )
+    own = reading.but(label=None) if is_plain and reading.metric != "f1" else reading
+    name = (results.title(own) if results else title(own)) or "the result"
+    if claim.kind in ("difference", "p_value"):
+        what = "difference in" if claim.kind == "difference" else "p-value for"
+        between = (
+            f" between {reading.model} and {verdict.against}"
+            if reading.model and verdict.against
+            else ""
+        )
+        return f"the {what} {name}{between}{_subject(reading.but(model=None), results)}"
+    part = {
+        "spread": "the spread of ",
+        "interval": f"the {'lower' if 'low' in claim.cues else 'upper'} end of the interval of ",
+    }
+    return part.get(claim.kind, "") + name + _subject(reading, results)
+
+
+def _count(reading: Reading, results: Results | None) -> str:
+    def name(label: object) -> str:
+        text = str(label)
+        if text.startswith("#"):
+            return f"class no. {int(text[1:]) + 1}"
+        text = results.class_name(text) if results else text
+        return f"class {text}" if text.lstrip("-").isdigit() else text
+
+    if reading.metric == "confusion":
+        return (
+            f"the count of {name(reading.param('true'))} predicted as "
+            f"{name(reading.param('predicted'))}"
+        )
+    if reading.metric in _CELLS:
+        return f"the number of {_CELLS[reading.metric]}" + (
+            f" for {name(reading.label)}" if reading.label else ""
+        )
+    if reading.label is None:
+        return "the number of examples"
+    return f"the {'share' if reading.metric == 'share' else 'support'} of {name(reading.label)}"
+
+
+def _subject(reading: Reading, results: Results | None) -> str:
+    headline = results.headline if results else Reading(split="test")
+    is_only_model = results is not None and results.models == [reading.model]
+    own_cut = results.threshold(reading) if results else None
+    parts = [
+        reading.model and not is_only_model and f"of {reading.model}",
+        reading.evaluation and f"on {reading.evaluation}",
+        reading.split not in (None, headline.split) and f"on the {reading.split} split",
+        reading.slice and f"for {reading.slice}",
+        reading.fold and f"in fold {reading.fold}",
+        reading.param("run") and f"in run {reading.param('run')}",
+        reading.threshold not in (None, own_cut) and f"at threshold {reading.threshold:g}",
+    ]
+    return "".join(f" {part}" for part in parts if part)

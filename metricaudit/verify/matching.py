@@ -1,0 +1,81 @@
+"""Whether a printed number agrees with a value."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from metricaudit.claims.statements import Claim
+from metricaudit.core.printed import Printed, Span
+from metricaudit.metrics.registry import METRICS
+
+TRUNCATED = "it is truncated, not rounded"
+_SINGLE_PRECISION = 2e-6
+
+
+class Match(NamedTuple):
+    status: str  # verified or close
+    reason: str | None = None
+
+
+def exacting(claim: Claim) -> Printed:
+    """The claim's number. A share given as a bare 0 or 1 is not every value that rounds to it."""
+    number, metric = claim.number, METRICS.get(claim.reading.metric)
+    if metric and metric.is_share and number.is_whole and number.value in (0, 1):
+        return replace(number, value=number.value.quantize(Decimal("0.01")))
+    return number
+
+
+def scales(number: Printed, metric: str) -> tuple[int, ...]:
+    """What a value may have been multiplied by before it was printed."""
+    if number.percent:
+        return (100,)
+    if metric == "mape":
+        return (100, 1) if number.value > 1 else (1, 100)
+    traits = METRICS.get(metric)
+    is_over = traits and traits.is_share and (number.value > 1 or number.value < traits.low)
+    return (100,) if is_over else (1,)
+
+
+def span_of(claim: Claim) -> Span:
+    number = exacting(claim)
+    return number.span(scales(number, (claim.of or claim).reading.metric)[0])
+
+
+def match(number: Printed, relation: str, actual: float) -> Match | None:
+    """`actual` is on the number's own scale."""
+    if not math.isfinite(actual):
+        return None
+    if number.rounds_from(actual):
+        return Match("verified")
+    if relation in ("<", ">"):
+        return Match("verified") if (actual > number.value) == (relation == ">") else None
+    if number.truncates_from(actual):
+        return Match("close", TRUNCATED)
+    gap = abs(actual - float(number.value))
+    if gap <= abs(actual) * _SINGLE_PRECISION:
+        return Match("close", "it differs as single-precision arithmetic does")
+    if relation == "~" and gap <= _leeway(number):
+        return Match("close", "it is given as approximate")
+    twice_rounded = Decimal(f"{actual:.{max(number.decimals, 0) + 1}f}")
+    if number.decimals > 0 and number.rounds_from(float(twice_rounded)):
+        return Match("close", "it was rounded twice")
+    return None
+
+
+def match_claim(claim: Claim, value: float, metric: str) -> tuple[Match, int] | None:
+    number = exacting(claim)
+    found = [
+        (own, scale)
+        for scale in scales(number, metric)
+        if (own := match(number, claim.relation, value * scale))
+    ]
+    return max(found, key=lambda pair: pair[0].status == "verified", default=None)
+
+
+def _leeway(number: Printed) -> float:
+    """`about 80%` allows more than `about 81%` does."""
+    roundness = float(Decimal(1).scaleb(int(number.value.normalize().as_tuple().exponent)))
+    return max(float(number.unit), min(roundness / 2, abs(float(number.value)) * 0.06))

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support import Project
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path)
