@@ -1,0 +1,1 @@
+"""Time metricaudit against what a user would otherwise run: `python -m benchmarks`."""
