@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from metricaudit.cli import check, inspect
+from metricaudit.cli import check, init, inspect
 from metricaudit.cli.console import say
 from metricaudit.core.version import __version__
 
@@ -20,7 +20,14 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (check.check, inspect.metrics, inspect.compare, inspect.rule, inspect.schema):
+for command in (
+    check.check,
+    init.init,
+    inspect.metrics,
+    inspect.compare,
+    inspect.rule,
+    inspect.schema,
+):
     app.command()(command)
 
 

@@ -1,5 +1,6 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ from metricaudit.checks.audited import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, say_json, with_clear_errors
+from metricaudit.cli.fixing import apply_fixes, show_fixes
 from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.source import Source
 from metricaudit.discover.changed import affected_manifests
@@ -47,6 +49,10 @@ def check(
             help="Manifests, folders or reports. Default: the nearest manifest.",
         ),
     ] = None,
+    predictions: Annotated[
+        list[str] | None,
+        Option(metavar="FILE", help="Check the reports against this file, with no manifest."),
+    ] = None,
     format: Annotated[Format, Option(help="How to print the result.")] = Format.text,
     select: Annotated[
         list[str] | None, Option(metavar="RULES", help="Run only these rules.")
@@ -76,6 +82,13 @@ def check(
         bool, Option("--changed", help="For hooks: audit the manifests that govern these files.")
     ] = False,
     policy: PolicyFile = None,
+    fix: Annotated[
+        bool, Option("--fix", help="Name variants in Markdown, LaTeX and text reports.")
+    ] = False,
+    unsafe_fixes: Annotated[
+        bool, Option("--unsafe-fixes", help="With --fix or --diff: replace wrong numbers too.")
+    ] = False,
+    diff: Annotated[bool, Option("--diff", help="Show the fixes, and change nothing.")] = False,
     verbose: Annotated[
         bool, Option("--verbose", "-v", help="List notes, every claim, and the rules not checked.")
     ] = False,
@@ -90,16 +103,27 @@ def check(
         cross_check,
     )
     sources = [Source.at(path) for path in paths or ([] if changed else ["."])]
-    audits, problems = _audit_each(affected_manifests(sources) if changed else sources, choices)
-    if audits or not problems:
+    sources = affected_manifests(sources) if changed else sources
+    finders = (
+        [partial(_guess, sources if paths else [], predictions)]
+        if predictions
+        else [partial(find_target, source) for source in sources]
+    )
+    audits, problems = _audit_each(finders, choices)
+    if diff:
+        show_fixes(audits, unsafe_fixes)
+    elif fix and apply_fixes(audits, unsafe_fixes):
+        audits, problems = _audit_each(finders, choices)
+    elif unsafe_fixes and not fix:
+        say(["--unsafe-fixes does nothing without --fix or --diff."], is_error=True)
+    if not diff and (audits or not problems):
         _report(audits, format, verbose)
     if problems:
         say(problem_lines(problems), is_error=True)
         raise typer.Exit(COULD_NOT_AUDIT)
     counts = summary_of(audits).findings
-    if fail_on != FailOn.never and counts["error"] + counts["warning"] * (
-        fail_on == FailOn.warning
-    ):
+    failing = {FailOn.error: ["error"], FailOn.warning: ["error", "warning"]}.get(fail_on, [])
+    if any(counts[severity] for severity in failing):
         raise typer.Exit(FINDINGS)
 
 
@@ -113,13 +137,24 @@ def _rules(lists: list[str] | None) -> list[str]:
     ]
 
 
-def _audit_each(sources: Sequence[Source], choices: Choices) -> tuple[list[Audit], list[Problem]]:
+def _guess(paths: Sequence[Source], predictions: Sequence[str]) -> Target:
+    from metricaudit.discover.guess import guessed_target
+
+    if not paths or any(own.is_folder() or own.suffix in (".yaml", ".yml") for own in paths):
+        help = "Run `metricaudit check REPORT --predictions FILE`."
+        raise AuditError("--predictions goes with a report, not a manifest or a folder", help=help)
+    return guessed_target(Source.at("."), paths, [Source.at(own) for own in predictions])
+
+
+def _audit_each(
+    finders: Sequence[Callable[[], Target]], choices: Choices
+) -> tuple[list[Audit], list[Problem]]:
     """One path that cannot be audited does not stop the others."""
     audits: dict[tuple[Source, ...], Audit] = {}
     problems: list[Problem] = []
-    for source in sources:
+    for find in finders:
         try:
-            target: Target = find_target(source)
+            target = find()
             if target.sources not in audits:
                 audits[target.sources] = run_audit(target, choices)
         except AuditError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import ParamSpec
@@ -12,6 +13,7 @@ import typer
 
 from metricaudit.core.errors import AuditError, Problem
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.output.escaping import for_terminal
 from metricaudit.output.terminal import problem_lines
 
 P = ParamSpec("P")
@@ -27,8 +29,10 @@ def say_json(value: object) -> None:
     say([json.dumps(value, indent=2, allow_nan=False)])
 
 
-def write_document(text: str) -> None:
+def write_document(text: str, is_users_text: bool = False) -> None:
     """Text that is meant for a file is UTF-8, whatever the console's own encoding."""
+    if is_users_text and sys.stdout.isatty():
+        return say(map(for_terminal, text.splitlines()))
     typer.echo(text.encode(errors="backslashreplace"), nl=False)
 
 

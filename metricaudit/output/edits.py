@@ -1,0 +1,74 @@
+"""Changes to a few characters of a text file, shown as a diff or written in place."""
+
+from __future__ import annotations
+
+import codecs
+import difflib
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from metricaudit.core import limits
+from metricaudit.core.errors import AuditError
+from metricaudit.core.source import Source, decode
+from metricaudit.documents.text import Origin
+
+
+@dataclass(frozen=True)
+class Edit:
+    origin: Origin
+    start: int
+    end: int
+    replacement: str
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    source: Source
+    before: str
+    after: str
+
+    def diff(self) -> Iterator[str]:
+        before, after = (re.findall(r"[^\n]*\n|[^\n]+", own) for own in (self.before, self.after))
+        for line in difflib.unified_diff(before, after, self.source.name, self.source.name):
+            yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+    def write(self) -> None:
+        """Replace the file in one step, keeping its encoding, mark, line ends and permissions."""
+        source, path = self.source, os.path.realpath(self.source.path)
+        data = source.read_bytes(limits.REPORT_BYTES)
+        codec = decode(data, source.name).encoding
+        if codec == "utf_16":  # which would write a second mark, in this machine's byte order
+            codec += "_be" if data.startswith(codecs.BOM_UTF16_BE) else "_le"
+        mark = data.removesuffix(self.before.encode(codec, "replace"))
+        if mark not in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE):
+            raise AuditError("this file changed during the audit", source.location, "Run it again.")
+        if not os.access(path, os.W_OK):
+            raise AuditError("this file is read-only", source.location, "Use --diff to look only.")
+        descriptor, temporary = tempfile.mkstemp(prefix=".metricaudit-", dir=os.path.dirname(path))
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.write(mark + self.after.encode(codec))
+                file.flush()
+                os.fsync(descriptor)
+            shutil.copymode(path, temporary)
+            os.replace(temporary, path)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(temporary)
+
+
+def rewrites(edits: Iterable[Edit]) -> Iterator[Rewrite]:
+    by_file: dict[Source, dict[int, Edit]] = {}
+    for edit in edits:
+        by_file.setdefault(edit.origin.source, {})[edit.start] = edit
+    for source, own in by_file.items():
+        before, parts, done = next(iter(own.values())).origin.content or "", [], 0
+        for start in sorted(own):
+            parts += [before[done:start], own[start].replacement]
+            done = own[start].end
+        yield Rewrite(source, before, "".join([*parts, before[done:]]))

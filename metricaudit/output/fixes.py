@@ -1,0 +1,155 @@
+"""What `check --fix` changes: it names a variant and, if told to, replaces a wrong number."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from metricaudit.checks.audited import Audit
+from metricaudit.claims.statements import Claim, Spot
+from metricaudit.core.reading import AVERAGES, Reading
+from metricaudit.core.source import Source
+from metricaudit.documents.read import LATEX, MARKDOWN, PLAIN
+from metricaudit.output.edits import Edit
+from metricaudit.verify.verdicts import Verdict
+
+_EDITABLE = (*MARKDOWN, *LATEX, *PLAIN)
+_AREAS = {"roc_auc": "ROC-", "pr_auc": "PR-"}
+# Another difference or p-value would change what its sentence concludes.
+_REPLACEABLE = ("metric", "count", "spread", "interval")
+
+
+@dataclass(frozen=True)
+class Fix:
+    edits: tuple[Edit, ...]
+    is_safe: bool
+
+
+def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
+    verdicts = [verdict for audit in audits for verdict in audit.verdicts]
+    unnamed = _flagged(audits, "unnamed-variant")
+    wrong = _flagged(audits, "wrong-number", "wrong-count") if unsafe else set()
+    numbers = {own: _right_number(own) for own in verdicts if own in wrong}
+    replaced, found = set(), []
+    for spot, digits, sharing in _agreed(verdicts, lambda claim: claim.spot, numbers.get):
+        if edits := _replacing(spot, digits):
+            replaced.update(sharing)
+            found.append(Fix(edits, is_safe=False))
+
+    def variant(verdict: Verdict) -> str | None:
+        if verdict not in unnamed or verdict.claim.relation != "=":
+            return None
+        return _only_variant([verdict.reading] if verdict in replaced else verdict.fits, verdict)
+
+    for spot, name, _ in _agreed(verdicts, lambda claim: claim.name, variant):
+        if edits := _naming(spot, name):
+            found.append(Fix(edits, is_safe=True))
+    return found
+
+
+def _flagged(audits: Sequence[Audit], *rules: str) -> set[Verdict]:
+    findings = (own for audit in audits for own in audit.findings if own.rule in rules)
+    return {verdict for own in findings if not own.waived for verdict in own.verdicts}
+
+
+def _agreed(
+    verdicts: Sequence[Verdict],
+    spot_of: Callable[[Claim], Spot | None],
+    wish: Callable[[Verdict], str | None],
+) -> Iterator[tuple[Spot, str, list[Verdict]]]:
+    """A column's header or a LaTeX macro serves several claims, and all must want the change."""
+    sharing: dict[tuple[Source, int], tuple[Spot, list[Verdict]]] = {}
+    for verdict in verdicts:
+        if (spot := spot_of(verdict.claim)) and _is_editable(spot):
+            origin, offset = spot.text.spot(spot.start)
+            sharing.setdefault((origin.source, offset), (spot, []))[1].append(verdict)
+    for spot, own in sharing.values():
+        wishes = {wish(verdict) for verdict in own if verdict.claim.kind == own[0].claim.kind}
+        if len(wishes) == 1 and (wanted := wishes.pop()):
+            yield spot, wanted, own
+
+
+def _is_editable(spot: Spot) -> bool:
+    origin, _ = spot.text.spot(spot.start)
+    return origin.content is not None and origin.source.suffix in _EDITABLE
+
+
+def _right_number(verdict: Verdict) -> str | None:
+    claim = verdict.claim
+    if verdict.status != "mismatch" or verdict.is_doubtful or verdict.recomputed is None:
+        return None
+    return verdict.shown() if claim.kind in _REPLACEABLE and claim.relation in "=~" else None
+
+
+def _only_variant(readings: Sequence[Reading], verdict: Verdict) -> str | None:
+    """The variant as a template for the metric's name, such as `macro {}`."""
+
+    def template(reading: Reading) -> str | None:
+        if reading.metric in _AREAS:
+            return _AREAS[reading.metric] + "{}"
+        if reading.metric == "map":
+            return f"{{}}@{reading.param('iou')}"
+        if reading.variant in AVERAGES:
+            return f"{reading.variant} {{}}"
+        is_positive = verdict.results and reading.label == verdict.results.positive
+        return "positive-class {}" if is_positive else None
+
+    names = {template(reading) for reading in readings}
+    return names.pop() if len(names) == 1 else None
+
+
+def _naming(spot: Spot, template: str) -> tuple[Edit, ...]:
+    name = spot.text.value[spot.start : spot.end]
+    prefix, suffix = template.split("{}")
+    if prefix in _AREAS.values() and not name.lower().startswith("auc"):
+        return ()
+    before = spot.text.value[max(spot.start - 40, 0) : spot.start]
+    if prefix and re.search(r"(?:^|[.!?]\s)\s*$", before) and name[0].isupper():
+        prefix = prefix[0].upper() + prefix[1:]
+    index = spot.start if prefix else spot.end - 1
+    edits = [_edit(spot, index, index + 1, prefix + spot.text.value[index] + suffix)]
+    if prefix and prefix != "ROC-" and re.search(r"\b[Aa]n $", before):
+        edits.append(_edit(spot, spot.start - 2, spot.start - 1, ""))
+    elif prefix == "ROC-" and re.search(r"\b[Aa] $", before):
+        edits.append(_edit(spot, spot.start - 2, spot.start - 1, before[-2] + "n"))
+    return _all(edits) if not _is_in_formula(spot) else ()
+
+
+def _is_in_formula(spot: Spot) -> bool:
+    """Words put inside `$F_1$` or a code span would be set as symbols or as code."""
+    origin, offset = spot.text.spot(spot.start)
+    content = origin.content or ""
+    line = content[content.rfind("\n", 0, offset) + 1 : offset]
+    unescaped = re.sub(r"\\[^()]", "", line)
+    is_inside = unescaped.count("$") % 2 or unescaped.count(r"\(") > unescaped.count(r"\)")
+    return bool(is_inside or (origin.source.suffix in MARKDOWN and unescaped.count("`") % 2))
+
+
+def _replacing(spot: Spot, number: str) -> tuple[Edit, ...]:
+    """Only the characters that differ, so that `\\%`, `{,}` and markup between them stay."""
+    old = spot.text.value[spot.start : spot.end]
+    old, new = (re.sub(r"[^\d]+$", "", own) for own in (old, number))
+    new = new.replace("-", old[0], 1) if old[0] in "−–" and new[0] == "-" else new
+    if whole := _edit(spot, spot.start, spot.start + len(old), new):
+        return (whole,)
+    return _all(
+        [
+            _edit(spot, spot.start + start, spot.start + end, new[first:last])
+            for change, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes()
+            if change != "equal"
+        ]
+    )
+
+
+def _edit(spot: Spot, start: int, end: int, replacement: str) -> Edit | None:
+    """None unless the characters stand in the file just as they were read."""
+    origin, offset = spot.text.spot(start)
+    stop = offset + end - start
+    is_literal = (origin.content or "")[offset:stop] == spot.text.value[start:end]
+    return Edit(origin, offset, stop, replacement) if is_literal else None
+
+
+def _all(edits: Sequence[Edit | None]) -> tuple[Edit, ...]:
+    return tuple(filter(None, edits)) if all(edits) else ()
