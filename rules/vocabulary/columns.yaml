@@ -15,21 +15,66 @@ certain:
 
 # `init` and `--predictions` look for these words inside a header.
 hints:
-  truth: ["true", truth, gt, gold, actual, actuals, observed, obs, real, reference, groundtruth]
-  outcome: [label, labels, target, targets, y, class, outcome, is, has, test]
-  prediction: [pred, preds, predict, prediction, predictions, predicted, hat, yhat, ypred, forecast,
-               flag, output, baseline, estimate, estimated]
-  score: [prob, probs, proba, probas, probability, probabilities, p, logit, logits]
-  weak_score: [score, scores, risk, confidence]
-  derived: [error, err, residual, residuals, diff, correct, abs, loss, match, lower, upper, std]
+  truth: ["true", truth, gt, gold, actual, actuals, observed, obs, real, reference, references,
+          groundtruth, ytrue, ytest, expected, measured, experimental, relevance]
+  # These name the truth in a data set, and the prediction in a submission.
+  outcome: [label, labels, target, targets, y, class, outcome]
+  yes_or_no: [is, has]
+  prediction: [pred, preds, predict, predicts, prediction, predictions, predicted, hat, yhat, ypred,
+               forecast, forecasts, forecasted, oof]
+  score: [prob, probs, proba, probas, probability, probabilities, logit, logits, softmax, sigmoid,
+          yprob, yscore]
+  # Features have such names too, so the values must bear these out.
+  weak_prediction: [flag, flagged, output, outputs, baseline, estimate, estimated, fitted, decision,
+                    guess]
+  weak_score: [score, scores, risk, confidence, conf, p]
+  derived: [error, errors, err, residual, residuals, resid, diff, difference, delta, correct,
+            incorrect, wrong, misclassified, abs, loss, match, lower, upper, lo, hi, std, sd, var,
+            variance, uncertainty, entropy, rank, bin, bucket, band, decile, threshold, shap, lag,
+            ms, latency, interval, ci]
+  # These say nothing of which model a column or a file belongs to.
+  filler: [value, values, name, names, idx, index, id, encoded, of, the, and, with, for, "on", vs,
+           ground, standard, positive, pos, binary, result, results, data, dataset, set, model,
+           models, final, best, all, full, out, run, runs, artifacts, report, reports, metrics,
+           tables, evaluation, experiments, src, csv, processed, scored, submission, submissions,
+           annotations, function]
 
 # Whole headers that `init` takes for the other roles.
 others:
   fold: [fold, cv_fold, fold_id, kfold]
   run: [run, seed, run_id]
-  model: [model, model_name, classifier]
-  split: [split, set, subset, partition]
+  model: [model, model_name, classifier, algorithm]
+  split: [split, set, subset, partition, phase]
   count: [count]
+  query: [query, query_id, qid]
+  id: [id, idx, uid, file, filename, file_name, image, image_name, path, image_path]
+
+# A table with one of these headers sums results up, and holds no predictions.
+summaries: [accuracy, precision, recall, f1, f1_score, auc, roc_auc, r2, rmse, support, tp, fp, fpr,
+            tpr, bin, decile, metric, importance, val_loss, true_positives, prob_true]
+
+# Words in the name of a file.
+files:
+  predictions: [submission, scored, inference, output, outputs, score, scores, result, results]
+  truth: [solution, solutions, answers, annotations]
+  # Some of the rows, or no model's answers at all.
+  partial: [sample, samples, example, examples, demo, dummy, template, misclassified,
+            misclassifications, errors, mistakes, wrong, incorrect, "false", worst, top, preview,
+            head, old, backup, bak, calibration, curve, confusion, summary, importance, history]
+  run: [seed, run, trial, rep]
+  fold: [fold]
+  part: [part, shard, chunk, batch]
+  class_names: [classes, class_names, labels, label_names, label_map, id2label]
+  report: [readme, report, paper, thesis, dissertation, manuscript, main, results, writeup, slides,
+           presentation, poster, card]
+  not_report: [license, licence, copying, notice, changelog, changes, history, contributing, conduct,
+               security, authors, citation, requirements, constraints, todo, template, rubric,
+               assignment, instructions, proposal, plan, roadmap, agents, old, backup, bak]
+
+# Folders that hold other people's work, or earlier work.
+skipped_folders: [venv, node_modules, site-packages, __pycache__, __macosx, third_party, vendor,
+                  external, references, literature, related_work, old, archive, archived, backup,
+                  deprecated, legacy, wandb, mlruns, fixtures, templates, htmlcov, _build]
 
 splits:
   test: [test, testing, holdout, held_out, eval]

@@ -1,0 +1,78 @@
+"""A folder's files to a guessed manifest."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from metricaudit.core.errors import AuditError, Problem
+from metricaudit.core.location import Location
+from metricaudit.core.phrasing import listed
+from metricaudit.core.source import Source
+from metricaudit.discover.draft import Ask, Draft, ask_nobody
+from metricaudit.discover.entries import EntryFinder
+from metricaudit.discover.grouping import evaluations_of
+from metricaudit.discover.primary import ask_primary
+from metricaudit.discover.reports import Reports
+from metricaudit.discover.settings import settle
+from metricaudit.discover.survey import own_files, relative_name
+from metricaudit.discover.targets import Target
+from metricaudit.discover.wording import guesses, omissions
+from metricaudit.discover.writing import guessed_manifest
+from metricaudit.predictions.formats import SUFFIXES
+
+
+def guessed_target(
+    folder: Source, reports: Sequence[Source] = (), predictions: Sequence[Source] = ()
+) -> Target:
+    """What is not given is looked for in the folder. The notices state every guess."""
+    draft = draft_manifest(folder, reports, predictions)
+    if predictions and not draft.evaluations:
+        help = "Name its columns `y_true` and `y_pred`, or declare them in a manifest."
+        reasons = draft.left_out or {own.name: "it holds no predictions" for own in predictions}
+        raise AuditError.listing(Problem(why, Location(n), help) for n, why in reasons.items())
+    if not draft.evaluations and not draft.reports:
+        help = "; ".join(omissions(draft)) or "Check that this is the right folder."
+        raise AuditError(f"found no report and no predictions in `{folder.name}`", help=help)
+    notices = [f"guessed that {guess}" for guess in guesses(draft)]
+    if draft.reports and not reports:
+        names = listed(relative_name(own, folder) for own in draft.reports)
+        notices.append(f"took {names} for the report{'s' * (len(draft.reports) > 1)}")
+    if not draft.evaluations:
+        notices.append("found no predictions, so the text was audited alone")
+    notices += [f"unsure: {doubt}" for doubt in draft.doubts]
+    notices += [f"left out {omission}" for omission in omissions(draft)]
+    return Target(guessed_manifest(draft) if draft.evaluations else None, draft.reports, notices)
+
+
+def draft_manifest(
+    folder: Source,
+    reports: Sequence[Source] = (),
+    predictions: Sequence[Source] = (),
+    ask: Ask = ask_nobody,
+) -> Draft:
+    draft = Draft(folder)
+    given = [file for source in predictions for file in _files_in(source)]
+    beside = [own for source in given[:1] for own in source.parent.glob("*") if own != source]
+    files = [own for own in own_files(folder) if own not in reports]
+    if given and not given[0].path.is_relative_to(folder.path):
+        files += [own for own in beside if own.is_file()]
+    finder = EntryFinder(draft, files, given, ask)
+    draft.evaluations = evaluations_of(finder.entries(), draft)
+    for evaluation in draft.evaluations:
+        settle(evaluation, ask)
+    reader = Reports(draft)
+    draft.reports = list(reports) or reader.among([f for f in files if f not in finder.data_files])
+    for evaluation in draft.evaluations:
+        reader.put_headline_first(evaluation, ask)
+        ask_primary(evaluation, ask)
+    return draft
+
+
+def _files_in(source: Source) -> list[Source]:
+    if source.is_folder():
+        if found := [own for own in own_files(source) if own.suffix in SUFFIXES]:
+            return found
+        raise AuditError("this folder holds no predictions", source.location, "Name a file.")
+    if not source.is_file():
+        raise source.not_found()
+    return [source]

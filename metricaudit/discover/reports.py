@@ -1,0 +1,127 @@
+"""Which files of a project are its reports, and which model they put first."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+
+from metricaudit.claims.extract import read_statements
+from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.statements import Statements
+from metricaudit.core import limits
+from metricaudit.core.errors import AuditError
+from metricaudit.core.source import Source
+from metricaudit.discover.draft import Ask, Draft, EvaluationDraft
+from metricaudit.discover.naming import says
+from metricaudit.discover.survey import path_words, relative_name, stem_words
+from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
+from metricaudit.metrics.registry import METRICS
+
+MOST_READ = 30
+# A source stands before what is exported from it.
+_WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
+_WORKING = (".ipynb", *HTML)
+_PRINTED = (".txt", *TABLES)
+_PRINTED_BYTES = limits.MB // 20
+_METRIC_FILES = ("metric", "score", "result", "eval", "report", "performance", "comparison")
+
+
+class Reports:
+    """Reads each report once, knowing the names of the models."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        models = {name: () for own in draft.evaluations for name in _models(own)}
+        self._lexicon = Lexicon(METRICS, models=models)
+        self._statements: dict[Source, Statements | None] = {}
+        self._included: set[Source] = set()
+
+    def among(self, files: Sequence[Source]) -> list[Source]:
+        """What was written for readers; failing that notebooks, and failing those saved output."""
+        own = [file for file in files if not says(stem_words(file), "not_report", section="files")]
+        written = self._distinct([file for file in own if file.suffix in _WRITTEN])
+        working = [file for file in own if file.suffix in _WORKING]
+        printed = [file for file in own if file.suffix in _PRINTED and _is_saved_output(file)]
+        for tier in (written, working, printed):
+            ranked = sorted(tier, key=lambda file: (not _is_titled(file), len(file.path.parts)))
+            stating = [file for file in ranked[:MOST_READ] if self._states_results(file)]
+            for file in ranked[MOST_READ : MOST_READ + 1]:
+                self._leave_out(file, f"only {MOST_READ} reports are looked at")
+            if found := self._authors_own([f for f in stating if f not in self._included]):
+                for file in working if tier is written else ():
+                    self._leave_out(file, "it may show earlier runs. Add it to have it checked")
+                return found
+        unread = [file for file in (*written, *working) if file not in self._included]
+        return [file for file in unread if _is_titled(file)][:MOST_READ] or unread[:1]
+
+    def put_headline_first(self, evaluation: EvaluationDraft, ask: Ask) -> None:
+        names = [own.model for own in evaluation.entries if own.model]
+        if len(set(names)) < 2:
+            return
+        read = [own for own in map(self._read, self._draft.reports) if own]
+        best = Counter(one.winner for own in read for one in own.comparisons if one.loser is None)
+        cited = Counter(claim.reading.model for own in read for claim in own.claims)
+        ranked = sorted(
+            dict.fromkeys(names),
+            key=lambda name: (name == evaluation.baseline, -best[name], -cited[name]),
+        )
+        answer = ask("Which model are the headline numbers about?", ranked, ranked[0])
+        first = answer or ranked[0]
+        evaluation.entries.sort(key=lambda entry: entry.model != first)
+        if answer is None:
+            evaluation.doubts["predictions"] = (
+                f"is `{first}` the headline model? A number that names no model is held to it"
+            )
+
+    def _distinct(self, files: list[Source]) -> list[Source]:
+        first: dict[object, Source] = {}
+        for file in sorted(files, key=lambda own: _WRITTEN.index(own.suffix)):
+            first.setdefault(file.path.with_suffix(""), file)
+        return [file for file in files if file in first.values()]
+
+    def _authors_own(self, files: list[Source]) -> list[Source]:
+        """Beside a report that says what it is, a PDF that does not may be somebody's paper."""
+        titled = [own for own in files if says(self._words(own), "report", section="files")]
+        is_only_readme = all(own.path.stem.casefold() == "readme" for own in titled)
+        pdfs = [own for own in files if own.suffix == ".pdf" and own not in titled]
+        strangers = [] if is_only_readme and len(pdfs) == 1 else pdfs * bool(titled)
+        for file in strangers:
+            self._leave_out(file, "it may be somebody else's paper. Add it if it is yours")
+        return [file for file in files if file not in strangers]
+
+    def _words(self, file: Source) -> Sequence[str]:
+        return path_words(file, self._draft.folder)
+
+    def _states_results(self, file: Source) -> bool:
+        statements = self._read(file)
+        if statements is None:
+            return file.suffix in _WRITTEN and _is_titled(file)
+        return any(claim.kind == "metric" for claim in statements.claims)
+
+    def _read(self, file: Source) -> Statements | None:
+        if file not in self._statements:
+            self._statements[file] = None
+            with suppress(AuditError):
+                document = read_document(file)
+                self._included.update(own for own in document.included if own != file)
+                self._statements[file] = read_statements(document, self._lexicon)
+        return self._statements[file]
+
+    def _leave_out(self, file: Source, why: str) -> None:
+        self._draft.left_out[relative_name(file, self._draft.folder)] = why
+
+
+def _models(evaluation: EvaluationDraft) -> list[str]:
+    return [own.model or data.model for own in evaluation.entries for data in own.sets]
+
+
+def _is_titled(file: Source) -> bool:
+    return says(stem_words(file), "report", section="files")
+
+
+def _is_saved_output(file: Source) -> bool:
+    with suppress(AuditError):
+        is_named = any(word in file.path.stem.casefold() for word in _METRIC_FILES)
+        return is_named and file.size() <= _PRINTED_BYTES
+    return False
