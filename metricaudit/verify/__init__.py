@@ -1,1 +1,1 @@
-"""Bind each claim to predictions, compare, and explain. Without predictions, test what is possible."""
+"""Bind each claim to predictions, compare and explain. Without any, test what is possible."""

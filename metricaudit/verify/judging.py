@@ -20,7 +20,7 @@ class Outcome:
 
     candidate: Candidate
     value: float
-    scale: int = 1
+    scale: float = 1
     match: Match | None = None
     cause: Cause | None = None
     against: str | None = None

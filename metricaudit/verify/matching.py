@@ -12,6 +12,7 @@ from metricaudit.core.printed import Printed, Span
 from metricaudit.metrics.registry import METRICS
 
 TRUNCATED = "it is truncated, not rounded"
+MULTIPLES = {"k": 10**3, "thousand": 10**3, "lakh": 10**5, "m": 10**6, "million": 10**6}
 _SINGLE_PRECISION = 2e-6
 
 
@@ -30,11 +31,14 @@ def exacting(claim: Claim) -> Printed:
 
 def scales(number: Printed, metric: str) -> tuple[int, ...]:
     """What a value may have been multiplied by before it was printed."""
+    traits = METRICS.get(metric)
     if number.percent:
-        return (100,)
+        # An error of 2.8% may be in a target that is itself a percentage.
+        return (100, 1) if traits and not traits.is_share else (100,)
     if metric == "mape":
         return (100, 1) if number.value > 1 else (1, 100)
-    traits = METRICS.get(metric)
+    if metric == "brier" and number.value > 2:
+        return (100,)
     is_over = traits and traits.is_share and (number.value > 1 or number.value < traits.low)
     return (100,) if is_over else (1,)
 
@@ -59,23 +63,33 @@ def match(number: Printed, relation: str, actual: float) -> Match | None:
         return Match("close", "it differs as single-precision arithmetic does")
     if relation == "~" and gap <= _leeway(number):
         return Match("close", "it is given as approximate")
+    if _is_round(number) and replace(number, value=number.value.normalize()).rounds_from(actual):
+        return Match("close", "it is a round figure")
     twice_rounded = Decimal(f"{actual:.{max(number.decimals, 0) + 1}f}")
     if number.decimals > 0 and number.rounds_from(float(twice_rounded)):
         return Match("close", "it was rounded twice")
     return None
 
 
-def match_claim(claim: Claim, value: float, metric: str) -> tuple[Match, int] | None:
-    number = exacting(claim)
+def match_claim(claim: Claim, value: float, metric: str) -> tuple[Match, float] | None:
+    """The best match, and the scale on which it holds."""
+    number, multiple = exacting(claim), MULTIPLES.get((claim.unit or "").lower())
     found = [
         (own, scale)
-        for scale in scales(number, metric)
+        for scale in (*scales(number, metric), *([1 / multiple] if multiple else []))
         if (own := match(number, claim.relation, value * scale))
     ]
     return max(found, key=lambda pair: pair[0].status == "verified", default=None)
 
 
+def _is_round(number: Printed) -> bool:
+    """As in `an MAE of 18,400`, where the zeros only fill the places."""
+    kept = len(number.value.normalize().as_tuple().digits)
+    return number.is_whole and number.value >= 1000 and kept >= 2
+
+
 def _leeway(number: Printed) -> float:
-    """`about 80%` allows more than `about 81%` does."""
-    roundness = float(Decimal(1).scaleb(int(number.value.normalize().as_tuple().exponent)))
-    return max(float(number.unit), min(roundness / 2, abs(float(number.value)) * 0.06))
+    """`about 80%` allows more than `about 85%`, and that more than `about 81%`."""
+    _, digits, exponent = number.value.normalize().as_tuple()
+    step = 10.0 ** int(exponent) * (5 if digits[-1] == 5 else 1)
+    return max(float(number.unit), min(step / 2, abs(float(number.value)) * 0.06))

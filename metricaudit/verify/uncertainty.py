@@ -54,7 +54,7 @@ def _t_half_width(values: list[float], level: float) -> float:
 
 
 def _spreads(
-    claim: Claim, scale: int, cues: frozenset[str], candidate: Candidate
+    claim: Claim, scale: float, cues: frozenset[str], candidate: Candidate
 ) -> Iterator[Outcome]:
     level = claim.level or 0.95
     if not (values := _repeated(candidate.results, candidate.reading)):
@@ -89,7 +89,7 @@ def _spreads(
 
 
 def _ends(
-    claim: Claim, scale: int, cues: frozenset[str], candidate: Candidate
+    claim: Claim, scale: float, cues: frozenset[str], candidate: Candidate
 ) -> Iterator[Outcome]:
     scale = 100 if claim.number.percent else 1 if claim.number.value <= 1 else scale
     found = list(_intervals(candidate, claim.level or 0.95, cues))
@@ -109,7 +109,7 @@ def _ends(
         raise NoValue("no interval is recomputed for it")
 
 
-def _near(claim: Claim, value: float, scale: int, method: str, width: float) -> Match | None:
+def _near(claim: Claim, value: float, scale: float, method: str, width: float) -> Match | None:
     found = match(claim.number, "=", value * scale)
     gap = abs(float(claim.number.value) / scale - value) - float(claim.number.unit) / 2 / scale
     if found is None and method == "bootstrap" and gap <= _RESAMPLING_NOISE * width:

@@ -27,7 +27,7 @@ class Verdict:
     status: str = "unchecked"
     reason: str | None = None
     recomputed: float | None = None
-    scale: int = 1  # 100 where the claim is a percentage of the recomputed value
+    scale: float = 1  # 100 where the claim is a percentage of the recomputed value
     results: Results | None = None
     against: str | None = None
     causes: list[Cause] = field(default_factory=list)

@@ -6,8 +6,12 @@ import math
 from collections.abc import Iterator
 
 from metricaudit.claims.statements import Claim
-from metricaudit.verify.matching import scales
-from metricaudit.verify.possible.sets import Conflict, Together, bounds
+from metricaudit.verify.matching import MULTIPLES
+from metricaudit.verify.possible.bounds import bounds, centre, like, outside
+from metricaudit.verify.possible.sets import Conflict, Together
+
+_COMPLEMENTS = {"error_rate": "accuracy", "fpr": "specificity", "fnr": "recall"}
+_PICKED = ("median", "best", "worst")
 
 
 def harmonic(precision: float, recall: float) -> float:
@@ -15,113 +19,92 @@ def harmonic(precision: float, recall: float) -> float:
     return 2 * precision * recall / (precision + recall) if precision + recall else 0
 
 
-def outside(claim: Claim, low: float, high: float) -> bool:
-    own_low, own_high = bounds(claim)
-    return own_high < low or own_low > high
-
-
-def like(claim: Claim, value: float, extra_digits: int = 0) -> str:
-    return claim.number.like(value * scales(claim.number, claim.reading.metric)[0], extra_digits)
-
-
-def centre(claim: Claim) -> float:
-    return float(claim.number.value) / scales(claim.number, claim.reading.metric)[0]
-
-
 def f1_conflicts(together: Together) -> Iterator[Conflict]:
+    """A mean of F1 values lies between P + R - 1 and the harmonic mean of the mean P and R."""
+    if together.says("median", "worst"):
+        return
     for (metric, variant, label), f1 in together.claims.items():
-        if metric != "f1":
-            continue
         precision, recall = (together.get(own, variant, label) for own in ("precision", "recall"))
-        if not precision or not recall:
+        if metric != "f1" or not precision or not recall:
             continue
         (p_low, p_high), (r_low, r_high) = bounds(precision), bounds(recall)
         is_one_class = together.is_exact and (label is not None or variant in ("binary", "micro"))
-        low = harmonic(p_low, r_low) if is_one_class else p_low + r_low - 1
-        if outside(f1, low, harmonic(p_high, r_high)):
-            value = like(f1, harmonic(centre(precision), centre(recall)))
-            limit = (
-                f"of {value}"
-                if is_one_class
-                else f"of at most {value}"
-                if centre(f1) > low
-                else f"of at least {like(f1, centre(precision) + centre(recall) - 1)}"
-            )
-            yield Conflict(
-                [f1, precision, recall],
-                f"precision {precision.number.text} and recall {recall.number.text} give "
-                f"an F1 {limit}",
-            )
+        least = 0 if together.says("best") else p_low + r_low - 1
+        low = harmonic(p_low, r_low) if is_one_class else least
+        if not outside(f1, low, harmonic(p_high, r_high)):
+            continue
+        limit = like(f1, harmonic(centre(precision), centre(recall)))
+        if not is_one_class and centre(f1) > low:
+            limit = f"at most {limit}"
+        elif not is_one_class:
+            limit = f"at least {like(f1, centre(precision) + centre(recall) - 1)}"
+        given = f"precision {precision.number.text} and recall {recall.number.text}"
+        yield Conflict([f1, precision, recall], f"{given} give an F1 of {limit}")
 
 
 def rate_conflicts(together: Together) -> Iterator[Conflict]:
-    balanced, recall, specificity = map(
-        together.get, ("balanced_accuracy", "recall", "specificity")
+    """Accuracy and balanced accuracy are both means of sensitivity and specificity."""
+    recall, specificity = (
+        together.get(metric) or together.get(metric, "binary")
+        for metric in ("recall", "specificity")
     )
-    if balanced and recall and specificity:
-        low, high = ((a + b) / 2 for a, b in zip(bounds(recall), bounds(specificity), strict=True))
-        # With several classes, balanced accuracy is the macro recall itself.
-        if outside(balanced, low, high) and outside(balanced, *bounds(recall)):
-            mean = like(balanced, (centre(recall) + centre(specificity)) / 2, 1)
-            yield Conflict(
-                [balanced, recall, specificity],
-                f"it is the mean of sensitivity {recall.number.text} and specificity "
-                f"{specificity.number.text}, which is {mean}",
-            )
+    if not recall or not specificity or together.says(*_PICKED):
+        return
+    lows, highs = zip(bounds(recall), bounds(specificity), strict=True)
+    rates = f"sensitivity {recall.number.text} and specificity {specificity.number.text}"
+    balanced, accuracy = together.get("balanced_accuracy"), together.get("accuracy")
+    # With several classes, balanced accuracy is the macro recall itself.
+    if balanced and outside(balanced, sum(lows) / 2, sum(highs) / 2):
+        mean = like(balanced, (centre(recall) + centre(specificity)) / 2, 1)
+        if outside(balanced, *bounds(recall)):
+            arithmetic = f"it is the mean of {rates}, which is {mean}"
+            yield Conflict([balanced, recall, specificity], arithmetic)
+    is_one_matrix = together.is_exact and together.is_binary
+    if accuracy and is_one_matrix and outside(accuracy, min(lows), max(highs)):
+        yield Conflict([accuracy, recall, specificity], f"it must lie between {rates}")
+
+
+def complement_conflicts(together: Together) -> Iterator[Conflict]:
+    if together.says(*_PICKED):
+        return
     for (metric, variant, label), rate in together.claims.items():
-        name = {"error_rate": "accuracy", "fpr": "specificity", "fnr": "recall"}.get(metric)
-        other = name and together.get(name, variant, label)
-        is_scaled_alike = other and (rate.number.percent or scales(other.number, "recall") == (1,))
-        if other and is_scaled_alike and outside(rate, 1 - bounds(other)[1], 1 - bounds(other)[0]):
-            yield Conflict(
-                [rate, other],
-                f"it is 1 − {name} {other.number.text}, which is {like(rate, 1 - centre(other))}",
-            )
+        name = _COMPLEMENTS.get(metric, "")
+        if not (other := together.get(name, variant, label)):
+            continue
+        low, high = bounds(other)
+        # Beside an accuracy of 99.2, an error rate of 0.8 is a percentage too.
+        is_scale_open = not rate.number.percent and other.number.value > 1
+        if not is_scale_open and outside(rate, 1 - high, 1 - low):
+            rest = like(rate, 1 - centre(other))
+            yield Conflict([rate, other], f"it is 1 − {name} {other.number.text}, which is {rest}")
 
 
 def error_conflicts(together: Together) -> Iterator[Conflict]:
-    mae, mse, rmse = (
-        own if own and own.number.value >= 0 and not own.number.percent else None
-        for own in map(together.get, ("mae", "mse", "rmse"))
-    )
-    if mse and rmse and not mse.unit and rmse.unit not in ("k", "M", "m", "million", "thousand"):
+    mae, mse, rmse = map(together.get, ("mae", "mse", "rmse"))
+    if mse and rmse and _share_a_scale(mse, rmse):
         low, high = (max(end, 0) ** 2 for end in bounds(rmse))
         if outside(mse, low, high if together.is_exact else math.inf):
-            yield Conflict(
-                [mse, rmse], f"RMSE {rmse.number.text} squared is {like(mse, centre(rmse) ** 2)}"
-            )
-    if mse and mae and not mse.unit and outside(mse, max(bounds(mae)[0], 0) ** 2, math.inf):
-        yield Conflict(
-            [mse, mae],
-            f"it cannot be under MAE {mae.number.text} squared, which is "
-            f"{like(mse, centre(mae) ** 2)}",
-        )
-    if rmse and mae and rmse.unit == mae.unit and outside(rmse, bounds(mae)[0], math.inf):
+            square = like(mse, centre(rmse) ** 2)
+            yield Conflict([mse, rmse], f"RMSE {rmse.number.text} squared is {square}")
+    if mse and mae and _share_a_scale(mse, mae):
+        square = like(mse, centre(mae) ** 2)
+        if outside(mse, max(bounds(mae)[0], 0) ** 2, math.inf):
+            arithmetic = f"it cannot be under MAE {mae.number.text} squared, which is {square}"
+            yield Conflict([mse, mae], arithmetic)
+    if rmse and mae and _share_a_scale(rmse, mae) and outside(rmse, bounds(mae)[0], math.inf):
         yield Conflict([rmse, mae], f"it cannot be under MAE {mae.number.text}")
 
 
-def share_conflicts(together: Together) -> Iterator[Conflict]:
-    """A recall or an accuracy is a whole number of examples over its support."""
-    if not together.is_exact:
-        return
-    sizes = {
-        claim.number.value: claim for claim in together.nearby if claim.reading.metric == "examples"
-    }
-    for (metric, variant, label), share in together.claims.items():
-        count = None
-        if metric == "recall" and variant in (None, "binary"):
-            count = together.get("support", None, label)
-        elif metric in ("accuracy", "error_rate") and label is None and variant is None:
-            count = together.get("examples") or (
-                next(iter(sizes.values())) if len(sizes) == 1 else None
-            )
-        if count is None or (size := int(count.number.value)) < 1 or not 0 <= centre(share) <= 1:
-            continue
-        low, high = bounds(share)
-        if math.ceil(low * size) > high * size:
-            below = math.floor(centre(share) * size)
-            choices = " or ".join(like(share, hits / size) for hits in (below, below + 1))
-            yield Conflict(
-                [share, count],
-                f"with {size:,} examples, {metric.replace('_', ' ')} can be {choices}",
-            )
+def _share_a_scale(derived: Claim, plain: Claim) -> bool:
+    pair = derived, plain
+    if any(own.number.value < 0 or own.number.percent for own in pair):
+        return False
+    is_squared = derived.reading.metric == "mse"
+    if is_squared:
+        has_one_unit = not derived.unit and (plain.unit or "").lower() not in MULTIPLES
+    else:
+        has_one_unit = derived.unit == plain.unit
+    # A tiny error beside a large one is that of a scaled or logged target.
+    root = centre(derived) ** (0.5 if is_squared else 1)
+    is_rescaled = root < 1 < centre(plain) and centre(plain) > 10 * root
+    return has_one_unit and not is_rescaled and ("unit" in derived.cues) == ("unit" in plain.cues)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,9 +10,11 @@ from typing import NamedTuple
 from metricaudit.claims.scope import HELD_OUT
 from metricaudit.claims.statements import Claim, Grade, Statements
 from metricaudit.core.reading import Reading
-from metricaudit.verify.matching import span_of
 
 Key = tuple[str, str | None, str | None]  # metric, variant, class
+
+_MOST_NEARBY = 2_000
+_NEAR_BLOCKS = 3
 
 
 class Conflict(NamedTuple):
@@ -24,8 +26,9 @@ class Conflict(NamedTuple):
 
 @dataclass
 class Together:
-    claims: dict[Key, Claim] = field(default_factory=dict)
-    is_exact: bool = True  # no number is a mean over folds or runs
+    claims: dict[Key, Claim]
+    is_exact: bool  # no number is a mean over folds or runs
+    is_binary: bool  # the report says that it has two classes
     nearby: list[Claim] = field(default_factory=list)  # counts stated elsewhere in the section
 
     def get(
@@ -36,88 +39,78 @@ class Together:
     def of(self, metric: str) -> list[Claim]:
         return [claim for key, claim in self.claims.items() if key[0] == metric]
 
+    def counts(self, metric: str) -> list[Claim]:
+        """Its own counts of one kind, then those of the section."""
+        nearby = (claim for claim in self.nearby if claim.reading.metric == metric)
+        return list(dict.fromkeys([*self.of(metric), *nearby]))
+
+    def says(self, *cues: str) -> bool:
+        return any(claim.cues.intersection(cues) for claim in self.values)
+
     @property
     def values(self) -> list[Claim]:
         return [claim for claim in self.claims.values() if claim.kind == "metric"]
 
 
-def bounds(claim: Claim) -> tuple[float, float]:
-    """The least and greatest value that a number may stand for, a hair inside its open end."""
-    span = span_of(claim)
-    hair = float(span.high - span.low) * 1e-7
-    return float(span.low) - hair, float(span.high) - hair
-
-
 def is_stated_result(claim: Claim) -> bool:
-    is_measured = (
-        "log" not in claim.cues
-        and "supposed" not in claim.doubt.reason
-        and "target" not in claim.doubt.reason
-    )
-    return claim.relation == "=" and is_measured and "restated" not in claim.cues
+    is_wished = "supposed" in claim.doubt.reason or "target" in claim.doubt.reason
+    return claim.relation == "=" and not is_wished and not claim.cues & {"log", "restated"}
 
 
 def sets_of(statements: Statements) -> Iterator[Together]:
-    folded = {fact.position.document for fact in statements.stating("folds")}
-    finer = {fact.position.document for fact in statements.stating("finer_units")}
-    has_spread = {claim.of for claim in statements.claims if claim.kind == "spread"}
-    groups: dict[tuple[object, ...], list[Claim]] = defaultdict(list)
-    counts: dict[tuple[object, int], list[Claim]] = defaultdict(list)
-    for claim in statements.claims:
-        if (
-            claim.kind not in ("metric", "count")
-            or claim.group is None
-            or not is_stated_result(claim)
-        ):
-            continue
+    folded, finer, binary = (
+        {fact.position.document for fact in statements.stating(name)}
+        for name in ("folds", "finer_units", "binary")
+    )
+    with_spread = {claim.of for claim in statements.claims if claim.kind == "spread"}
+    stated = [
+        claim
+        for claim in statements.claims
+        if claim.kind in ("metric", "count") and claim.group is not None and is_stated_result(claim)
+    ]
+    counts: dict[object, list[Claim]] = defaultdict(list)
+    groups: dict[object, list[Claim]] = defaultdict(list)
+    for claim in stated:
         if claim.kind == "count":
-            counts[claim.position.document, claim.position.section].append(claim)
-        is_named_here = claim.kind == "count" or "tight" in claim.cues or claim.name is not None
-        if (
-            is_named_here
-            and claim.reading.metric != "confusion"
-            and claim.reading.of("").params == claim.reading.params
-        ):
-            groups[claim.group, *_subject(claim)].append(claim)
-    in_section: dict[tuple[object, int], int] = defaultdict(int)
-    for claims in groups.values():
-        in_section[claims[0].position.document, claims[0].position.section] += any(
-            c.kind == "metric" for c in claims
-        )
-    for claims in groups.values():
-        first = claims[0]
-        section = first.position.document, first.position.section
-        for own in _without_repeats(claims):
+            counts[_section(claim)].append(claim)
+        if _can_join(claim):
+            groups[claim.group, _subject(claim)].append(claim)
+    results = [own for own in groups.values() if any(claim.kind == "metric" for claim in own)]
+    in_section = Counter(_section(claims[0]) for claims in results)
+
+    for claims in results:
+        first = next(claim for claim in claims if claim.kind == "metric")
+        document, section = first.position.document, _section(first)
+        chunks = _without_repeats(claims)
+        is_only_result = in_section[section] == len(chunks) == 1
+        nearby = [
+            count
+            for count in counts[section][:_MOST_NEARBY]
+            if _speaks_of(count, first, is_only_result)
+            and (document not in finer or count.reading.metric != "examples")
+        ]
+        for own in chunks:
             # A printed per-class report is from one run, whatever else its document did.
-            is_printout = any(
-                claim.kind == "count" and "per_class" in claim.cues for claim in own.values()
-            )
-            is_mean = any(
-                c in has_spread
-                or c.reading.split == "cv"
-                or (c.cues & {"mean", "median", "best"} and not is_printout)
-                for c in own.values()
-            )
-            together = Together(
-                own, not is_mean and (is_printout or first.position.document not in folded)
-            )
-            if first.doubt.grade <= Grade.LOOSE or (
-                "qualifier" not in first.doubt.reason
-                and first.doubt.grade < Grade.FOREIGN
-                and first.reading.model
-            ):
-                together.nearby = [
-                    count
-                    for count in counts[section][:200]
-                    if _speaks_of(count, first, in_section[section] == 1)
-                    and (first.position.document not in finer or count.reading.metric != "examples")
-                ]
-            if first.position.document in finer and not is_printout:
+            is_printout = any(c.kind == "count" and "per_class" in c.cues for c in own.values())
+            is_mean = any(c in with_spread or c.reading.split == "cv" for c in own.values())
+            is_summary = any(c.cues & {"mean", "median", "best", "worst"} for c in own.values())
+            is_exact = not is_mean and (is_printout or not (is_summary or document in folded))
+            if document in finer and not is_printout:
                 own.pop(("examples", None, None), None)
-            yield together
+            yield Together(own, is_exact, document in binary, nearby)
 
 
-def _subject(claim: Claim) -> tuple[object, ...]:
+def _section(claim: Claim) -> object:
+    return claim.position.document, claim.position.section
+
+
+def _can_join(claim: Claim) -> bool:
+    is_named_here = claim.kind == "count" or "tight" in claim.cues or claim.name is not None
+    is_plain = claim.reading.of("").params == claim.reading.params
+    return is_named_here and is_plain and claim.reading.metric != "confusion"
+
+
+def _subject(claim: Claim) -> object:
     readings = frozenset(_rows(reading) for reading in claim.readings)
     return readings, claim.doubt.reason if claim.doubt.grade >= Grade.UNSURE else ""
 
@@ -127,18 +120,14 @@ def _rows(reading: Reading) -> Reading:
 
 
 def _without_repeats(claims: list[Claim]) -> list[dict[Key, Claim]]:
-    """A metric that comes round again starts the next model's numbers, if they follow one pattern."""
+    """A metric that comes round again starts the next model's numbers, if all follow a pattern."""
     chunks: list[dict[Key, Claim]] = [{}]
     for claim in claims:
         reading = claim.reading
         key = reading.metric, None if reading.label else reading.variant, reading.label
-        if (
-            key in chunks[-1]
-            and claim.kind == "count"
-            and chunks[-1][key].number.value == claim.number.value
-        ):
-            continue
-        if key in chunks[-1]:
+        if earlier := chunks[-1].get(key):
+            if claim.kind == "count" and earlier.number.value == claim.number.value:
+                continue
             chunks.append({})
         chunks[-1][key] = claim
     return chunks if all(list(chunk) == list(chunks[0]) for chunk in chunks) else []
@@ -146,15 +135,14 @@ def _without_repeats(claims: list[Claim]) -> list[dict[Key, Claim]]:
 
 def _speaks_of(count: Claim, claim: Claim, is_only_result: bool) -> bool:
     """Whether a count is of the examples that a number was measured on."""
+    is_other_model = claim.reading.model and "qualifier" not in claim.doubt.reason
+    if claim.doubt.grade > (Grade.UNSURE if is_other_model else Grade.LOOSE):
+        return False
     own, other = _rows(count.reading), _rows(claim.reading)
+    distance = claim.position.block - count.position.block
+    is_sure = count.doubt.grade <= (Grade.FIRM if distance else Grade.OPEN)
     if count.reading.metric in ("support", "examples"):
-        is_here = count.position.block == claim.position.block
-        is_earlier = count.position.block <= claim.position.block and "per_class" not in count.cues
-        is_sure = count.doubt.grade == Grade.FIRM or (is_here and count.doubt.grade <= Grade.OPEN)
-        return (
-            is_earlier
-            and is_sure
-            and own.but(model=None, threshold=None) == other.but(model=None, threshold=None)
-        )
-    is_beside = abs(count.position.block - claim.position.block) <= 3
-    return is_only_result and is_beside and count.doubt.grade == Grade.FIRM and own == other
+        is_same_rows = own.but(model=None, threshold=None) == other.but(model=None, threshold=None)
+        return is_sure and is_same_rows and distance >= 0 and "per_class" not in count.cues
+    is_beside = abs(distance) <= _NEAR_BLOCKS and count.doubt.grade == Grade.FIRM
+    return is_only_result and is_beside and own == other
