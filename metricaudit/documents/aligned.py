@@ -26,59 +26,110 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
         if not lines[index].is_data:
             index += 1
             continue
-        end = _body_end(lines, index)
+        end = (_drawn_end if lines[index].is_positioned else _printed_end)(lines, index)
         body = [line for line in lines[index:end] if not line.is_empty]
         data = [line for line in body if line.is_data]
         columns = _columns(data)
         start, header = _header(lines, floor, index, columns)
         is_regular = len(data) > 1 and sum(len(d.cells) >= len(columns) - 1 for d in data) > 1
         if is_regular or (header and (data[0].values > 1 or len(data) > 1)):
-            rows = header + [_row(line, columns) for line in body]
+            rows = header + _body(body, columns)
             yield start, end, Table(rows, len(header) or None, is_printed=not data[0].is_positioned)
             floor = end
         index = end
 
 
-def _body_end(lines: Sequence[Line], first: int) -> int:
-    """Empty lines and one short label may stand between rows. A new header ends the table."""
-    end, labels = first + 1, 0
+def _printed_end(lines: Sequence[Line], first: int) -> int:
+    """Empty lines and rules may stand between the rows of a printout."""
+    end = first + 1
     for index in range(first + 1, len(lines)):
-        line = lines[index]
-        if line.is_data:
-            if labels and abs(line.values - lines[end - 1].values) > 1:
-                break
-            end, labels = index + 1, 0
-        elif not line.is_empty:
-            labels += 1
-            is_label = (
-                len(line.words) <= 5 and not line.has_gaps and line.text.value[-1:] not in ":."
-            )
-            if labels > 1 + line.is_positioned or not is_label or not line.is_positioned:
-                break
-        if index - end > 3:
+        if lines[index].is_data:
+            end = index + 1
+        elif not lines[index].is_empty or index - end > 3:
             break
     return end
+
+
+def _drawn_end(lines: Sequence[Line], first: int) -> int:
+    """On a page, labels and rows of words may stand between rows too, and so may a page break."""
+    end, last, widest = first + 1, lines[first], min(lines[first].space_above or 0, 4)
+    for index in range(first + 1, len(lines)):
+        line, space = lines[index], lines[index].space_above
+        is_adjacent = index == end and space is not None
+        if (space or 0) > 1.5 * widest + 2.2 or CAPTION.match(line.text.value):
+            break
+        if line.is_data:
+            if not is_adjacent and not _lines_up(line, last):
+                break
+            end, widest = index + 1, max(widest, space or 0)
+            last = line if len(line.cells) >= len(last.cells) - 1 else last
+        elif line.has_gaps:
+            if index > end or (space or 0) > widest + 0.7 or not _lines_up(line, last):
+                break
+            end = index + 1
+        elif index - end > 1 or len(line.words) > 5 or line.text.value[-1:] in ":.":
+            break
+    return end
+
+
+def _lines_up(line: Line, other: Line) -> bool:
+    cells, columns = line.cells if line.is_data else line.segments, other.cells
+    if len(cells) > len(columns):
+        cells, columns = columns, cells
+    places = [_nearest(cell, columns) for cell in cells]
+    overlapping = sum(_covered(cell, columns) == 1 for cell in cells)
+    return _ascending(places) and 2 * overlapping > len(cells) >= len(columns) / 2
 
 
 def _columns(data: list[Line]) -> list[Piece]:
     width = max(len(line.cells) for line in data)
     full = [line.cells for line in data if len(line.cells) == width]
+    stacks: list[Sequence[Piece]] = list(zip(*full, strict=True))
+    if data[0].is_positioned and len(apart := _side_by_side(data)) > width:
+        # No row fills every column, unless the rows are only out of line.
+        is_tidy = all(len(stack) > 1 for stack in apart[1:]) and len(full) < len(data)
+        stacks = apart if is_tidy else stacks
     return [
         Piece(
             0,
             0,
-            min(c.left for c in own),
-            max(c.right for c in own),
-            is_value=any(c.is_value for c in own),
+            min(cell.left for cell in stack),
+            max(cell.right for cell in stack),
+            is_value=any(cell.is_value for cell in stack),
         )
-        for own in zip(*full, strict=True)
+        for stack in stacks
     ]
+
+
+def _side_by_side(data: list[Line]) -> list[Sequence[Piece]]:
+    stacks: list[list[Piece]] = []
+    edge = 0.0
+    for cell in sorted((cell for line in data for cell in line.cells), key=lambda own: own.left):
+        if not stacks or cell.left > edge:
+            stacks.append([])
+            edge = cell.right
+        stacks[-1].append(cell)
+        edge = max(edge, cell.right)
+    return list(stacks)
+
+
+def _body(lines: list[Line], columns: list[Piece]) -> list[Row]:
+    """Labels left of the rows' own, such as a data set's name, hold for the rows below them."""
+    rows = [_row(line, columns) for line in lines]
+    labels = _first_value(columns)
+    for above, row in pairwise(rows):
+        own = next((column for column in range(labels) if row[column]), 0)
+        row[:own] = above[:own]
+    return rows
 
 
 def _row(line: Line, columns: list[Piece]) -> Row:
     row = [Text()] * len(columns)
     if not line.is_data:
-        return [line.text.strip(), *row[1:]]
+        if not line.has_gaps:
+            return [line.text.strip(), *row[1:]]
+        places = [_nearest(segment, columns) for segment in line.segments]
+        return _placed(line, line.segments, places, len(columns))
     cells = line.cells
     places = [_nearest(cell, columns) for cell in cells]
     overlaps = all(
@@ -106,6 +157,8 @@ def _header(
             continue
         if line.is_data or not line.words or CAPTION.match(line.text.value) or len(header) == 3:
             break
+        if _is_out_of_reach(line, lines[start].space_above, bool(header)):
+            break
         row = _upper_header(line, columns, header) if header else _lowest_header(line, columns)
         if row is None:
             break
@@ -113,12 +166,19 @@ def _header(
     return start, header
 
 
+def _is_out_of_reach(line: Line, space_below: float | None, is_upper: bool) -> bool:
+    if space_below is None:  # the header ends one page, and the body starts the next
+        return is_upper or not line.has_gaps
+    return space_below > (1.5 if is_upper or not line.has_gaps else 7)
+
+
 def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
     values = len(columns) - _first_value(columns)
     is_sentence = line.text.value.rstrip().endswith((".", ":")) and len(line.words[-1:]) == 1
     if (is_sentence and not line.has_gaps) or len(line.words) > 5 * len(columns):
         return None
-    for names in (line.segments, _names(line)):
+    is_spaced = line.is_positioned and len(line.segments) > values
+    for names in (line.segments, _names(line))[: 2 - is_spaced]:
         fits = len(names) in (len(columns), values) or (values <= len(names) == len(columns) - 1)
         if fits and (len(names) > 1 or names[0].left > columns[0].right):
             by_order = list(range(len(columns) - len(names), len(columns)))

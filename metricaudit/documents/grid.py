@@ -16,27 +16,39 @@ class Cell:
 
 
 def span(typed: str | None) -> int:
+    """A huge span is an idiom for "the whole row", so it is cut down and not refused."""
     digits = (typed or "").strip()
-    return (
-        min(max(int(digits), 1), limits.TABLE_SPAN) if digits.isdecimal() and len(digits) < 9 else 1
-    )
+    return min(max(int(digits[:9]), 1), limits.TABLE_SPAN) if digits.isdecimal() else 1
 
 
-def lay_out(rows: list[list[Cell]], has_placeholders: bool = False) -> list[list[Text]]:
-    """In HTML a spanned cell is left out of later rows; in LaTeX an empty one stands in for it."""
-    grid: list[list[Text]] = []
-    hanging: dict[int, tuple[Text, int]] = {}
-    for index, cells in enumerate(rows):
-        covered = {column: text for column, (text, last) in hanging.items() if last >= index}
-        row: list[Text] = []
-        for cell in cells:
-            while not has_placeholders and len(row) in covered:
+def enforce_cells(count: int, path: str) -> None:
+    limits.enforce(count, 1_000_000, "table cells", path)
+
+
+class Layout:
+    """The tables of one file, which share one limit on their cells."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._cells = path, 0
+
+    def grid(self, rows: list[list[Cell]], has_placeholders: bool = False) -> list[list[Text]]:
+        """HTML leaves a spanned cell out of later rows; elsewhere an empty one stands in for it."""
+        grid: list[list[Text]] = []
+        hanging: dict[int, tuple[Text, int]] = {}
+        for index, cells in enumerate(rows):
+            hanging = {column: own for column, own in hanging.items() if own[1] >= index}
+            covered = {column: text for column, (text, _) in hanging.items()}
+            self._cells += len(covered) + sum(cell.columns for cell in cells)
+            enforce_cells(self._cells, self._path)
+            row: list[Text] = []
+            for cell in cells:
+                while not has_placeholders and len(row) in covered:
+                    row.append(covered[len(row)])
+                for _ in range(cell.columns):
+                    if cell.rows > 1:
+                        hanging[len(row)] = cell.text, index + cell.rows - 1
+                    row.append(cell.text or covered.get(len(row), cell.text))
+            while len(row) in covered:
                 row.append(covered[len(row)])
-            for _ in range(cell.columns if len(row) < limits.TABLE_SPAN else 1):
-                if cell.rows > 1:
-                    hanging[len(row)] = cell.text, index + cell.rows - 1
-                row.append(cell.text or covered.get(len(row), cell.text))
-        while len(row) in covered:
-            row.append(covered[len(row)])
-        grid.append(row)
-    return [row for row in grid if any(row)]
+            grid.append(row)
+        return [row for row in grid if any(row)]

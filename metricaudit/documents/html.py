@@ -1,3 +1,5 @@
+"""Web pages, and the HTML inside Markdown and notebooks."""
+
 from __future__ import annotations
 
 import re
@@ -5,22 +7,34 @@ from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
 
-from metricaudit.documents.grid import Cell, lay_out, span
+from metricaudit.core import limits
+from metricaudit.core.source import Source
+from metricaudit.documents.grid import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
-from metricaudit.documents.text import Text
+from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import printout
 
-_HIDDEN = {"script", "style", "head", "svg", "del", "s", "strike", "annotation", "template", "nav"}
+_HIDDEN = {"script", "style", "title", "svg", "del", "s", "strike", "annotation", "template", "nav"}
 _BREAKS = {
     *("p", "div", "section", "article", "blockquote", "ul", "ol", "li", "dl", "dt", "dd", "pre"),
     *("figure", "figcaption", "details", "summary", "center", "hr", "header", "footer", "body"),
     *("h1", "h2", "h3", "h4", "h5", "h6"),
 }
 _ROLES = {"li": "item", "dd": "item", "figcaption": "caption"}
+# Source code, as pandoc, knitr and nbconvert mark it.
+_CODE_CLASSES = {"sourceCode", "r", "python", "jp-InputArea-editor", "input_area"}
+_EMBEDDED_FILE = re.compile(r"base64,[A-Za-z0-9+/=]{200,}")
 
 
-def read_html(source: Text) -> list[Block]:
-    parser = _Parser(source)
+def read_page(source: Source) -> list[Block]:
+    # A page that was saved with its images and scripts inside is mostly those.
+    text = Origin(source, source.read_text(limits.REPORT_BYTES)).text().without(_EMBEDDED_FILE)
+    limits.enforce(text.value.count("<"), limits.REPORT_CHARACTERS // 5, "tags", source.name)
+    return read_html(text, Layout(source.name))
+
+
+def read_html(source: Text, layout: Layout) -> list[Block]:
+    parser = _Parser(source, layout)
     parser.feed(source.value)
     parser.close()
     while parser.tables:
@@ -40,16 +54,16 @@ class _OpenTable:
 
 
 class _Parser(HTMLParser):
-    def __init__(self, source: Text) -> None:
+    def __init__(self, source: Text, layout: Layout) -> None:
         # Character references stay apart from the text around them, which keeps its positions.
         super().__init__(convert_charrefs=False)
-        self.source = source
+        self.source, self._layout = source, layout
         self.blocks: list[Block] = []
         self.tables: list[_OpenTable] = []
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.value))]
         self._parts: list[Text] = []
-        self._open: dict[str, int] = dict.fromkeys((*_BREAKS, "sup"), 0)
-        self._hidden: str | None = None
+        self._open: dict[str, int] = dict.fromkeys((*_BREAKS, "sup", "sub"), 0)
+        self._hidden: list[str] = []  # the tag that hides the text, once for each level
 
     def _here(self, length: int, skip: int = 0) -> Text:
         line, column = self.getpos()
@@ -62,6 +76,8 @@ class _Parser(HTMLParser):
 
     def flush(self) -> None:
         text, inside = self._take(), [tag for tag, depth in self._open.items() if depth]
+        if not text:
+            return
         if self._open["pre"]:
             self.blocks.append(printout(text))
         elif level := next((int(tag[1]) for tag in inside if tag[1:].isdigit()), None):
@@ -80,19 +96,23 @@ class _Parser(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = dict(attrs)
-        is_source_code = tag == "pre" and "sourceCode" in (given.get("class") or "")
-        if tag == "body" or self._hidden:
-            self._hidden = None if tag == "body" else self._hidden
-        elif tag in _HIDDEN or is_source_code:
-            self._hidden = tag
+        is_code = tag in ("pre", "div") and _CODE_CLASSES & {*(given.get("class") or "").split()}
+        if tag == "body":
+            self._hidden = []
+        elif self._hidden:
+            self._hidden += [tag] * (tag == self._hidden[0])
+        elif tag in _HIDDEN or is_code:
+            self._hidden = [tag]
         elif tag == "img":
             name = given.get("alt") or (given.get("src") or "")[:200]
             self.blocks.append(Picture(self._here(1).reading(name)))
         elif tag == "br":
             self._parts.append(self._here(1).reading("\n"))
-        elif tag == "sup":
+        elif tag in ("sup", "sub"):
             self._open[tag] += 1
         elif tag == "table":
+            path = self.source.runs[0].origin.path
+            limits.enforce(len(self.tables), limits.NESTING, "levels of nesting", path)
             self.flush()
             self.tables.append(_OpenTable())
         elif self.tables:
@@ -118,16 +138,17 @@ class _Parser(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         if self._hidden:
-            self._hidden = None if tag == self._hidden else self._hidden
-        elif tag == "sup":
+            if tag == self._hidden[0]:
+                self._hidden.pop()
+        elif tag in ("sup", "sub"):
             self._open[tag] = 0
         elif self.tables and tag in ("td", "th", "caption", "thead", "table"):
             self._close_cell()
             self.tables[-1].in_head &= tag != "thead"
             if tag == "table":
                 table = self.tables.pop()
-                headers = len(lay_out(table.rows[: table.header_rows])) or None
-                self.blocks.append(Table(lay_out(table.rows), headers, table.caption))
+                headers = len(self._layout.grid(table.rows[: table.header_rows])) or None
+                self.blocks.append(Table(self._layout.grid(table.rows), headers, table.caption))
         elif tag in _BREAKS and not self.tables:
             self.flush()
             self._open[tag] = max(self._open[tag] - 1, 0)
@@ -138,6 +159,8 @@ class _Parser(HTMLParser):
             text = self._here(len(data))
             if not self._open["pre"]:
                 text = text.reading(re.sub(r"[\r\n\t]", " ", text.value))
+            if self._open["sub"] and self._parts:
+                text = text.lowered(self._parts[-1].value)
             self._parts.append(text.raised() if self._open["sup"] else text)
 
     def handle_entityref(self, name: str) -> None:

@@ -8,10 +8,11 @@ from itertools import pairwise
 from typing import Any
 
 from metricaudit.core import limits
-from metricaudit.documents.grid import Cell, lay_out, span
-from metricaudit.documents.latex_macros import Stream, Token, typed
+from metricaudit.core.source import Source
+from metricaudit.documents.grid import Cell, Layout, span
+from metricaudit.documents.latex_macros import Expander, Stream, Token, typed
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
-from metricaudit.documents.text import Text
+from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import printout
 
 _LEVELS = {
@@ -32,6 +33,11 @@ _TABULARS = {
     "array": 1,
     "NiceTabular": 1,
 }
+_READS_A_FILE = (
+    *("csvautotabular", "csvautobooktabular", "csvreader", "pgfplotstabletypeset"),
+    *("verbatiminput", "VerbatimInput", "includepdf"),
+)
+_QUANTITIES = ("num", "SI", "qty", "tablenum", "numprint", "numrange", "SIrange", "qtyrange")
 _LISTS = ("itemize", "enumerate", "description")
 _SYMBOLS = {
     ",": "\u2009",
@@ -73,18 +79,20 @@ _LAYOUT = {
 }
 
 
-def read_latex(tokens: list[Token]) -> list[Block]:
-    reader = _Reader([], 0)
-    for index, (token, *rest) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
-        if token.value == r"\begin" and rest[1].value == "document":
-            preamble, tokens = tokens[:index], tokens[index:]
-            reader.blocks += [
-                b for b in read_latex(preamble) if isinstance(b, Heading | Gap | Comment)
-            ]
-            break
-    reader.read(tokens)
-    reader.flush()
-    return reader.blocks
+def read_latex(origin: Origin, included: list[Source]) -> list[Block]:
+    """Reads a file and its inputs, which it adds to `included`."""
+    tokens, layout = list(Expander(origin, included).tokens()), Layout(origin.path)
+    edges = [
+        (token.value, index)
+        for index, token in enumerate(tokens)
+        if token.value in (r"\begin", r"\end")
+        and typed(tokens[index + 1 : index + 4]) == "{document}"
+    ]
+    start = next((index for name, index in edges if name == r"\begin"), 0)
+    end = edges[-1][1] if edges and edges[-1][0] == r"\end" else len(tokens)
+    preamble = _Reader([], layout).read(tokens[:start])
+    kept = [block for block in preamble if isinstance(block, Heading | Gap | Comment)]
+    return _Reader([*kept], layout).read(tokens[start:end])
 
 
 @cache
@@ -105,8 +113,8 @@ def _symbol(source: str) -> str:
 
 
 class _Reader:
-    def __init__(self, blocks: list[Block], nesting: int) -> None:
-        self.blocks, self._nesting = blocks, nesting
+    def __init__(self, blocks: list[Block], layout: Layout, nesting: int = 0) -> None:
+        self.blocks, self._layout, self._nesting = blocks, layout, nesting
         self._parts: list[Text] = []
         self._lists = 0
         self._float: tuple[str, int] | None = None  # its kind, and where its blocks start
@@ -122,14 +130,14 @@ class _Reader:
             limits.enforce(
                 self._nesting, limits.NESTING, "levels of nesting", tokens[0].origin.path
             )
-        reader = _Reader(self.blocks, self._nesting + 1)
+        reader = _Reader(self.blocks, self._layout, self._nesting + 1)
         reader.read(tokens)
         return Text.join(reader._parts).strip()
 
     def _say(self, token: Token, printed: str) -> None:
         self._parts.append(token.text.slice(len(token.value) - 1).reading(printed))
 
-    def read(self, tokens: list[Token]) -> None:
+    def read(self, tokens: list[Token]) -> list[Block]:
         stream = Stream(tokens)
         for token in stream:
             kind, value = token.kind, token.value
@@ -144,12 +152,21 @@ class _Reader:
                 self.blocks.append(Comment(token.text.slice(1).strip()))
             elif kind == "gap":
                 self.blocks.append(Gap(value, token.origin.locate(token.offset, token.offset + 6)))
+            elif kind == "verb":
+                self._parts.append(
+                    token.text.slice(value.rindex(value[-1], 0, -1) + 1, len(value) - 1)
+                )
             elif kind == "verbatim":
                 self._verbatim(token)
             elif value == "^":
                 self._parts.append(self._inline(stream.argument()).raised())
+            elif value == "_":
+                before = self._parts[-1].value if self._parts else ""
+                self._parts.append(self._inline(stream.argument()).lowered(before))
             elif value in "~&":
                 self._say(token, " ")
+        self.flush()
+        return self.blocks
 
     def _verbatim(self, token: Token) -> None:
         opening = re.match(r"\\begin\{(\w+)\*?\}(?:\[[^]]{0,500}\])?(?:\{\w*\})?", token.value)
@@ -176,8 +193,14 @@ class _Reader:
         elif name == "includegraphics":
             stream.option()
             self.blocks.append(Picture(token.text.reading(typed(stream.argument()))))
+        elif name in _READS_A_FILE:
+            stream.option()
+            reason = (
+                f"the file `{typed(stream.argument())}`, which `{token.value}` prints, was not read"
+            )
+            self.blocks.append(Gap(reason, token.text.locate()))
         elif name in _LAYOUT:
-            stream.skip_text(r"\([lr]{1,2}\)")
+            stream.take_text(r"\([lr]{1,2}\)")
             stream.skip("[" + "{" * _LAYOUT[name])
         elif "cite" in name or name.endswith("ref"):
             stream.skip("[[{")
@@ -186,17 +209,8 @@ class _Reader:
             self._printing_macro(token, name, stream)
 
     def _printing_macro(self, token: Token, name: str, stream: Stream) -> None:
-        if name in ("num", "SI", "qty", "tablenum", "numprint"):
-            stream.option()
-            self._parts.append(self._inline(stream.argument()))
-            if name in ("SI", "qty"):
-                unit = stream.argument()
-                self._say(
-                    token,
-                    "%"
-                    if typed(unit) in (r"\percent", r"\%")
-                    else " " + typed(unit).replace("\\", " "),
-                )
+        if name in _QUANTITIES:
+            self._quantity(name, stream)
         elif name in ("frac", "dfrac", "tfrac"):
             parts = [self._inline(stream.argument()) for _ in range(2)]
             self._parts.append(Text.join(parts, "/"))
@@ -216,7 +230,16 @@ class _Reader:
             "textgreater",
         ):
             self._say(token, _symbol(token.value))
-            stream.skip_text(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in)\b")
+            stream.take_text(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in)\b")
+
+    def _quantity(self, name: str, stream: Stream) -> None:
+        stream.option()
+        numbers = [self._inline(stream.argument()) for _ in range(1 + name.endswith("range"))]
+        self._parts.append(text := Text.join(numbers, "–"))
+        if name.startswith(("SI", "qty")):
+            unit = typed(stream.argument())
+            printed = "%" if unit in (r"\percent", r"\%") else " " + unit.replace("\\", " ")
+            self._parts.append(text.slice(max(len(text.value) - 1, 0)).reading(printed))
 
     def _environment(self, begins: bool, name: str, stream: Stream) -> None:
         if begins and name in _TABULARS:
@@ -249,9 +272,10 @@ class _Reader:
                 if b is not captions[0]
             ]
         elif not tables:
-            for caption in captions:
-                named = Text.join([caption.text.reading(f"{kind}: "), caption.text])
-                self.blocks[start + own.index(caption)] = Paragraph(named, "caption")
+            for index, block in enumerate(own, start):
+                if isinstance(block, Paragraph) and block.role == "caption":
+                    named = Text.join([block.text.reading(f"{kind}: "), block.text])
+                    self.blocks[index] = Paragraph(named, "caption")
 
     def _tabular(self, name: str, stream: Stream) -> None:
         stream.skip("[" + "{" * _TABULARS[name])
@@ -260,11 +284,12 @@ class _Reader:
         rows, header_rows = _split_rows(body)
         self.flush()
         cells = [[self._cell(tokens) for tokens in row] for row in rows]
+        _raise_labels(cells)
         if self._nesting and all(len(row) == 1 for row in cells):  # a cell of several lines
             self._parts.append(Text.join((row[0].text for row in cells), " "))
             return
-        headers = len(lay_out(cells[:header_rows], has_placeholders=True)) or None
-        self.blocks.append(Table(lay_out(cells, has_placeholders=True), headers))
+        headers = len(self._layout.grid(cells[:header_rows], has_placeholders=True)) or None
+        self.blocks.append(Table(self._layout.grid(cells, has_placeholders=True), headers))
 
     def _cell(self, tokens: list[Token]) -> Cell:
         cell, stream, kept = Cell(Text()), Stream(tokens), []
@@ -274,7 +299,8 @@ class _Reader:
                 stream.argument()
             elif token.value == r"\multirow":
                 stream.option()
-                cell.rows = span(typed(stream.argument()))
+                count = typed(stream.argument())
+                cell.rows = -span(count[1:]) if count.startswith("-") else span(count)
                 stream.skip("[{[")
             else:
                 kept.append(token)
@@ -302,6 +328,19 @@ def _split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
             if value == r"\midrule" and not header_rows:
                 header_rows = len(rows) - 1
     return rows, header_rows if header_rows <= 4 else 0
+
+
+def _raise_labels(rows: list[list[Cell]]) -> None:
+    """`\\multirow{-3}` is typed in the last of its rows."""
+    for index, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            if cell.rows < 0:
+                cell.rows = -cell.rows
+                first = rows[max(index - cell.rows + 1, 0)]
+                if column < len(first) and not first[column].text:
+                    first[column], row[column] = cell, first[column]
+                else:
+                    cell.rows = 1
 
 
 def _with_dashes(text: Text) -> list[Text]:

@@ -15,6 +15,7 @@ from metricaudit.documents.text import Origin, Text
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|alltt|comment|tikzpicture|thebibliography"
 _TOKEN = re.compile(
     rf"\\begin\{{(?P<verbatim>{_VERBATIM})\*?\}}(?s:.*?)(?:\\end\{{(?P=verbatim)\*?\}}|\Z)"
+    r"|(?P<verb>\\(?:verb\*?|lstinline)(?P<fence>[^\sA-Za-z*{[])[^\r\n]{0,300}?(?P=fence))"
     r"|(?P<url>\\(?:url|href)\{[^{}\n]{0,2000}\})"
     r"|(?P<comment>%[^\r\n]*(?:\r?\n[ \t]*(?![\r\n]))?)"
     r"|(?P<macro>\\(?:[A-Za-z@]+\*?|.|\n))"
@@ -23,6 +24,7 @@ _TOKEN = re.compile(
     r"|(?P<sign>[][{}$&~^_])"
     r"|(?P<text>[^][\\%{}$&~^_#\r\n]+|(?s:.))"
 )
+_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$)\w*")
 _DEFINERS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport"}
 
@@ -100,11 +102,13 @@ class Stream:
         for kind in shape:
             _ = self.option() if kind == "[" else self.argument()
 
-    def skip_text(self, pattern: str) -> None:
+    def take_text(self, pattern: str) -> str:
         if self._stack and (found := re.match(pattern, (token := self._stack[-1]).value)):
             self._stack[-1] = token._replace(
                 value=token.value[found.end() :], offset=token.offset + found.end()
             )
+            return found[0]
+        return ""
 
     def until(self, closing: str, opening: str | None = None, skip: int = 0) -> list[Token]:
         del self._stack[len(self._stack) - skip :]
@@ -125,8 +129,8 @@ class _Macro:
 
 
 class Expander:
-    def __init__(self, origin: Origin) -> None:
-        self.included: list[Source] = []
+    def __init__(self, origin: Origin, included: list[Source]) -> None:
+        self.included = included
         self._origin = origin
         self._stream = Stream(tokenize(origin))
         self._macros: dict[str, _Macro] = {}
@@ -148,13 +152,20 @@ class Expander:
             elif name in (r"\newenvironment", r"\renewenvironment"):
                 stream.skip("{[[{{")
             elif name == r"\iffalse":
-                stream.until(r"\fi", r"\iffalse")
+                self._skip_false_branch()
             elif name in _INPUTS:
                 yield from self._input(token)
             elif name in self._macros and name not in (r"\\", r"\caption", r"\section"):
                 self._expand(self._macros[name])
             else:
                 yield token
+
+    def _skip_false_branch(self) -> None:
+        depth = 0
+        for token in self._stream:
+            if not depth and token.value in (r"\else", r"\fi"):
+                return
+            depth += bool(_CONDITIONAL.fullmatch(token.value)) - (token.value == r"\fi")
 
     def _expand(self, macro: _Macro) -> None:
         arguments = []
@@ -174,7 +185,7 @@ class Expander:
         self._stream.push(tokens)
 
     def _input(self, token: Token) -> Iterator[Token]:
-        name = typed(self._stream.argument())
+        name = self._stream.take_text(r" {1,9}[\w./-]+").strip() or typed(self._stream.argument())
         if "import" in token.value:
             name = f"{name}/{typed(self._stream.argument())}"
         folders = (self._origin.source.parent, token.origin.source.parent)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
 
@@ -10,12 +11,14 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from metricaudit.documents.grid import Layout
 from metricaudit.documents.html import read_html
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
 from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import printout
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:)(?s:.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\r?\n")
+_ABSTRACT = re.compile(r"(?m)^abstract: {0,9}[|>\"']?[-+]?(.*(?:\n[ \t].*|\n\r?$)*)")
 _LANGUAGES = {"python", "py", "python3", "r", "bash", "sh", "shell", "js", "julia", "matlab", "sql"}
 _SOURCE_LINE = re.compile(r"(?m)^(?![ \t]*#)(?=[^\n]{0,300}?(?:\w\(|\w ?= ?\S| <- | --\w))[^\n]*")
 _PANDOC_CAPTION = re.compile(r"(?:Table)?: ")
@@ -39,13 +42,15 @@ def _parser() -> MarkdownIt:
     return parser
 
 
-def read_markdown(origin: Origin) -> list[Block]:
-    return list(_Reader(origin).blocks())
+def read_markdown(origin: Origin, layout: Layout | None = None) -> list[Block]:
+    return list(_Reader(origin, layout or Layout(origin.path)).blocks())
 
 
 class _Reader:
-    def __init__(self, origin: Origin) -> None:
-        self.origin, self.content = origin, origin.content or ""
+    def __init__(self, origin: Origin, layout: Layout) -> None:
+        self.origin, self.content, self._layout = origin, origin.content or "", layout
+        self._table_ends = [found.end() for found in re.finditer("(?i)</table>", self.content)]
+        self._pipe_rows = [found.start() for found in re.finditer(r"\n {0,4}\|", self.content)]
         self.starts = [*origin.line_starts, len(self.content)]
         self.env: dict[str, dict[int, dict[int, int]]] = {}
         self._cursor = 0
@@ -54,6 +59,8 @@ class _Reader:
     def blocks(self) -> Iterator[Block]:
         front = _FRONT_MATTER.match(self.content)
         body = "\n" * front[0].count("\n") + self.content[front.end() :] if front else self.content
+        if front and (abstract := _ABSTRACT.search(front[0])):
+            yield Paragraph(self.origin.text(*abstract.span(1)).strip())
         tokens = _parser().parse(body, self.env)
         depth, consumed = 0, 0
         rows: list[list[Text]] = []
@@ -69,7 +76,7 @@ class _Reader:
                 rows = []
             elif kind == "html_block" and token.map:
                 start, consumed = self._html_extent(*token.map)
-                yield from read_html(self.origin.text(start, consumed))
+                yield from read_html(self.origin.text(start, consumed), self._layout)
             elif kind in ("fence", "code_block") and token.map:
                 yield from self._code(token, *token.map)
             elif kind == "inline" and before and token.map:
@@ -91,9 +98,9 @@ class _Reader:
         start, end = self.starts[first], self.starts[last]
         own = self.content[start:end].lower()
         if own.count("<table") > own.count("</table"):
-            closing = re.compile("</table>", re.IGNORECASE).search(self.content, end, end + 500_000)
-            if closing and not re.search(r"\n\s{0,4}\|", self.content[end : closing.start()]):
-                end = closing.end()
+            for closing in self._table_ends[(at := bisect(self._table_ends, end)) : at + 1]:
+                if bisect(self._pipe_rows, end - 2) == bisect(self._pipe_rows, closing):
+                    return start, closing
         return start, end
 
     def _code(self, token: Token, first: int, last: int) -> Iterator[Block]:
@@ -131,7 +138,7 @@ class _Reader:
         source, children = self._located(token.content, line), token.children or []
         starts = self.env.get("starts", {}).get(id(token.children), {})
         parts: list[Text] = []
-        struck = raised = False
+        struck = raised = lowered = False
         position = 0
         for index, child in enumerate(children):
             position = starts.get(index, position)
@@ -151,6 +158,7 @@ class _Reader:
                 )
                 start = position + max(shift, 0)
                 text = source.slice(start, start + len(content)).reading(content)
+                text = text.lowered(parts[-1].value) if lowered and parts else text
                 parts.append(text.raised() if raised else text)
                 position += len(content)
             elif kind in ("softbreak", "hardbreak") or re.match(r"(?i)</?br", content):
@@ -159,9 +167,9 @@ class _Reader:
                 name = f"{content} {str(child.attrGet('src'))[:200]}"
                 self._asides.append(Picture(source.slice(position, position + 1).reading(name)))
             elif kind == "html_inline":
-                raised = content.lower() == "<sup>"
+                raised, lowered = content.lower() == "<sup>", content.lower() == "<sub>"
                 if content.lower().startswith(("<!--", "<img")):
-                    found = read_html(source.slice(position, position + len(content)))
+                    found = read_html(source.slice(position, position + len(content)), self._layout)
                     self._asides += [
                         block for block in found if isinstance(block, Comment | Picture)
                     ]

@@ -1,190 +1,140 @@
-"""Lines of a PDF to headings, paragraphs and tables."""
+"""PDF files: pages to lines, lines to rows, and rows to tables or running text."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from statistics import median
-from typing import Any
+from dataclasses import replace
+
+import pypdfium2
 
 from metricaudit.core import limits
-from metricaudit.core.errors import AuditError, reading_as
+from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
-from metricaudit.documents.aligned import CAPTION, find_tables
-from metricaudit.documents.model import Block, Gap, Heading, Paragraph, Picture
-from metricaudit.documents.pdf_lines import SOFT_HYPHENS, Box, PageLine, page_lines
+from metricaudit.documents.aligned import find_tables
+from metricaudit.documents.hyphens import Spelling
+from metricaudit.documents.model import Block, Gap, Picture
+from metricaudit.documents.pdf_flow import Flow
+from metricaudit.documents.pdf_lines import Box, Page, PageLine, read_page
+from metricaudit.documents.pdf_rows import Row, page_rows
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import BULLET
 
-_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4}|[A-H](?=\.))\.? +[A-Z][^.:=%]{2,70}")
-_PAGE_NUMBER = re.compile(r"(?i)(?:page )?\d{1,4}(?: ?(?:/|of|\| page) ?\d{0,4})?")
-
-
-@dataclass(frozen=True)
-class _Page:
-    origin: Origin
-    lines: list[PageLine]
-    images: list[Box]
+_PAGE_NUMBER = re.compile(
+    r"(?i)[-–] \d{1,4} [-–]|(?:page )?\d{1,4}(?: ?(?:/|of|\| p ?a ?g ?e) ?\d{0,4})?"
+)
+_DOT_LEADER = re.compile(r"(?:\. ?){8}\d{1,4}$")
+_UNMAPPED = re.compile("[\x00\x01\x03-\x1f\ue000-\uf8ff\ufffd]")
 
 
 def read_pdf(source: Source) -> list[Block]:
-    pages = _pages(source)
-    heights = Counter[float]()
+    pages = _without_furniture(_pages(source))
+    lines = [line for page in pages for line in page.lines]
+    spelling = Spelling(line.value for line in lines)
+    rows: list[Row] = []
+    asides: dict[int, list[Block]] = {}  # what stands before the row with this index
     for page in pages:
-        for own in page.lines:
-            heights[round(own.box.height, 1)] += len(own.line.text.value)
-    body_height = heights.most_common(1)[0][0] if heights else 0
-    blocks: list[Block] = []
-    for page in pages:
-        for block in _blocks(page, body_height):
-            last = blocks[-1] if blocks else None
-            if (
-                isinstance(last, Paragraph)
-                and isinstance(block, Paragraph)
-                and _runs_on(last, block)
-            ):
-                blocks[-1] = replace(last, text=_joined([last.text, block.text]))
-            else:
-                blocks.append(block)
-    return blocks
+        own = page_rows(page.lines, spelling)
+        asides.setdefault(len(rows), [])
+        for index, block in _asides(page, own):
+            asides.setdefault(len(rows) + index, []).append(block)
+        rows += own
 
-
-def _pages(source: Source) -> list[_Page]:
-    import pypdfium2
-
-    data = source.read_bytes(limits.REPORT_BYTES)
-    with reading_as("PDF", source.name):
-        try:
-            document = pypdfium2.PdfDocument(data)
-        except pypdfium2.PdfiumError as error:
-            if "password" in str(error).lower():
-                help = "Save a copy without the password."
-                raise AuditError("this PDF is encrypted", source.location, help) from error
-            raise
-        try:
-            limits.enforce(len(document), limits.PAGES, "pages", source.name)
-            return [_page(page, Origin(source, page=n)) for n, page in enumerate(document, 1)]
-        finally:
-            document.close()
-
-
-def _page(page: Any, origin: Origin) -> _Page:
-    from pypdfium2 import raw
-
-    lines = page_lines(page.get_textpage(), origin)
-    images = [
-        Box(*(image.get_bounds() if hasattr(image, "get_bounds") else image.get_pos()))
-        for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=2)
-    ]
-    page.close()
-    for edge in (0, -1):
-        if lines and _PAGE_NUMBER.fullmatch(lines[edge].line.text.value):
-            del lines[edge]
-    return _Page(origin, lines, images[:100])
-
-
-def _blocks(page: _Page, body_height: float) -> Iterator[Block]:
-    lines = page.lines
-    if not lines:
-        if page.images:
-            yield Gap(
-                "this page has no text layer, so it cannot be checked", page.origin.locate(0, 0)
-            )
-        return
-    pictures = {_first_below(image, lines) for image in page.images}
-    done = 0
-    for start, end, table in (*find_tables([own.line for own in lines]), (len(lines), 0, None)):
-        edges = sorted({done, start, *(at for at in pictures if done < at < start)})
-        for first, last in pairwise(edges):
-            if first in pictures:
-                yield Picture(Text.at("", page.origin))
-            yield from _flow(lines[first:last], body_height)
-        if table:
-            yield table
-        done = end
-    if len(lines) in pictures:
-        yield Picture(Text.at("", page.origin))
-
-
-def _first_below(image: Box, lines: list[PageLine]) -> int:
-    below = (
-        i for i, own in enumerate(lines) if own.box.top < image.top and own.box.right > image.left
-    )
-    return next(below, len(lines))
-
-
-def _flow(lines: list[PageLine], body_height: float) -> Iterator[Block]:
-    steps = [a.box.bottom - b.box.bottom for a, b in pairwise(lines) if _is_long(a)]
-    step = median([own for own in steps if own > 0] or [1.5 * body_height])
-    group = lines[:1]
-    for index, (before, own) in enumerate(pairwise(lines)):
-        nearby = lines[max(index - 4, 0) : index + 6]
-        margin = max(o.box.right for o in nearby if o.box.left <= before.box.right)
-        if _breaks(before, own, step, margin):
-            yield _block(group, body_height)
-            group = []
-        group.append(own)
-    yield _block(group, body_height)
-
-
-def _is_long(line: PageLine) -> bool:
-    return len(line.line.text.value) > 35
-
-
-def _breaks(before: PageLine, own: PageLine, step: float, margin: float) -> bool:
-    previous, text = before.line.text.value, own.line.text.value
-    drop = before.box.bottom - own.box.bottom
-    if previous[-1] in SOFT_HYPHENS:
-        return False
-    if abs(own.box.height - before.box.height) > 0.15 * own.box.height and not text[0].islower():
-        return True
-    if (
-        drop > 1.3 * max(step, own.box.height)
-        or drop < 0
-        or BULLET.match(text)
-        or CAPTION.match(text)
+    flow, done = Flow(lines, spelling), 0
+    for start, end, table in (
+        *find_tables([row.line for row in rows]),
+        (len(rows), len(rows) + 1, None),
     ):
-        return True
-    # A line that stops although the next word would have fitted has ended its paragraph.
-    first_word = own.line.words[0].right - own.line.words[0].left
-    return margin - before.box.right > first_word + 2 * own.box.height or len(previous) < 20
+        waiting: list[PageLine] = []
+        for index in range(done, end):
+            if index in asides or index == start:
+                flow.add(waiting)
+                flow.blocks += asides.get(index, [])
+                waiting = []
+            if index < start:
+                waiting += rows[index].drawn
+        flow.blocks += [table] if table else []
+        done = end
+    return flow.blocks
 
 
-def _block(lines: list[PageLine], body_height: float) -> Block:
-    text = _joined([own.line.text for own in lines])
-    is_large = lines[0].box.height > 1.12 * body_height
-    numbered = _NUMBERED.fullmatch(text.value) if len(lines) == 1 else None
-    is_title = (
-        len(text.value) < 120
-        and text.value[0].isalnum()
-        and not re.search(r"\d[.,]\d+\W*$|%", text.value)
-    )
-    if is_title and (numbered or is_large) and not CAPTION.match(text.value):
-        depth = (
-            numbered[1].count(".") + 2
-            if numbered
-            else 1 + (lines[0].box.height < 1.5 * body_height)
-        )
-        return Heading(text, depth)
-    if bullet := BULLET.match(text.value):
-        return Paragraph(text.slice(bullet.end()), "item", 1 + (bullet[0].strip() in "–◦○"))
-    return Paragraph(text)
+def _pages(source: Source) -> list[Page]:
+    data = source.read_bytes(limits.REPORT_BYTES)
+    try:
+        document = pypdfium2.PdfDocument(data)
+    except pypdfium2.PdfiumError as error:
+        if re.search("(?i)password|security", str(error)):
+            help = "Save a copy without the password."
+            raise AuditError("this PDF is encrypted", source.location, help) from error
+        raise
+    try:
+        limits.enforce(len(document), limits.PAGES, "pages", source.name)
+        return list(_each_page(document, source))
+    finally:
+        document.close()
 
 
-def _joined(lines: list[Text]) -> Text:
-    parts = []
-    for line in lines:
-        is_hyphenated = line.value[-1:] in SOFT_HYPHENS
-        parts += [line.slice(0, len(line.value) - 1)] if is_hyphenated else [line, Text(" ")]
-    return Text.join(parts).strip()
+def _each_page(document: pypdfium2.PdfDocument, source: Source) -> Iterator[Page]:
+    characters = 0
+    for number, page in enumerate(document, 1):
+        text_page = page.get_textpage()
+        characters += text_page.count_chars()
+        limits.enforce(characters, limits.REPORT_CHARACTERS, "characters", source.name)
+        read = read_page(page, text_page, Origin(source, page=number))
+        page.close()
+        content = "".join(line.value for line in read.lines)
+        if len(_UNMAPPED.findall(content)) > len(content) / 3:  # a font with no character map
+            read = replace(read, lines=[], is_blank=False)
+        yield read
 
 
-def _runs_on(earlier: Paragraph, later: Paragraph) -> bool:
-    """A sentence goes on in the next column or on the next page."""
-    before, after = earlier.text.value, later.text.value
-    is_open = 40 < len(before) < 5000 and before[-1] not in ".:!?)"
-    goes_on = after[:1].islower() or (after[:1].isdigit() and before[-1].islower() and " " in after)
-    return is_open and later.role == "prose" and goes_on
+def _without_furniture(pages: list[Page]) -> list[Page]:
+    """Drop page numbers, running headers and footers, and the entries of a table of contents."""
+
+    def key(line: PageLine) -> tuple[str, int]:
+        return re.sub(r"\d+", "0", line.value), round(line.box.bottom / 3)
+
+    edges = [_outermost(page.lines) for page in pages]
+    seen = Counter(own for lines in edges for own in set(map(key, lines)))
+    often = max(0.4 * len(pages), min(len(pages), 3), 2)
+
+    def is_furniture(line: PageLine, is_outermost: bool) -> bool:
+        if is_outermost and _PAGE_NUMBER.fullmatch(line.value):
+            return True
+        is_running = is_outermost and seen[key(line)] >= often
+        has_result = re.search(r"\d[.,]\d|\d ?%", line.value)
+        return bool(_DOT_LEADER.search(line.value[-24:])) or (is_running and not has_result)
+
+    return [
+        replace(page, lines=[line for line in page.lines if not is_furniture(line, line in edge)])
+        for page, edge in zip(pages, edges, strict=True)
+    ]
+
+
+def _outermost(lines: list[PageLine]) -> set[PageLine]:
+    """The highest and the lowest lines, where blank space parts them from the rest of the page."""
+    found: set[PageLine] = set()
+    for sign in (1, -1):
+        ordered = sorted(lines, key=lambda line: sign * line.box.bottom)
+        for count, line in enumerate(ordered[:4], 1):
+            rest = ordered[count : count + 1]
+            if not rest or abs(rest[0].box.bottom - line.box.bottom) > 1.6 * line.box.height:
+                found.update(ordered[:count])
+                break
+    return found
+
+
+def _asides(page: Page, rows: list[Row]) -> Iterator[tuple[int, Block]]:
+    if not rows and not page.is_blank:
+        reason = "this page has no text layer, so it cannot be checked"
+        yield 0, Gap(reason, page.origin.locate(0, 0))
+    for index in sorted({_first_below(picture, rows) for picture in page.pictures}):
+        yield index, Picture(Text.at("", page.origin))
+
+
+def _first_below(picture: Box, rows: list[Row]) -> int:
+    for index, row in enumerate(rows):
+        box = row.drawn[0].box
+        if box.top < picture.top and box.right > picture.left:
+            return index
+    return len(rows)

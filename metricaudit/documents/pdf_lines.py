@@ -1,18 +1,27 @@
-"""A PDF page to lines of positioned words."""
+"""A PDF page to lines of positioned words, in the order in which the file draws them.
+
+That order keeps the columns of a page apart, and the lines of one table cell together.
+"""
 
 from __future__ import annotations
 
+import ctypes
+import math
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from metricaudit.documents.rows import Line, Piece
-from metricaudit.documents.text import Origin, Text
+from pypdfium2 import raw
 
-# pdfium puts one of these where it joined a word that was hyphenated at the end of a line.
-SOFT_HYPHENS = "\ufffe\x02"
-_WORD = re.compile(rf"[^\s{SOFT_HYPHENS}]+[{SOFT_HYPHENS}]?")
+from metricaudit.documents.hyphens import LINE_END_HYPHENS
+from metricaudit.documents.rows import Line, Piece
+from metricaudit.documents.text import Origin, Text, superscript
+
+_WORD = re.compile(rf"[^\s{LINE_END_HYPHENS}]+[{LINE_END_HYPHENS}]?")
 _COLUMN_GAP = 0.62  # in text heights: wider than a stretched space, narrower than a column gap
+_STROKES_IN_A_PLOT = 10
 
 
 class Box(NamedTuple):
@@ -27,78 +36,186 @@ class Box(NamedTuple):
 
     def is_level_with(self, other: Box) -> bool:
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
-        return shared > 0.5 * min(self.height, other.height)
+        return shared > 0.6 * min(self.height, other.height)
 
 
-@dataclass
-class _Words:
-    texts: list[Text] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
+class _Word(NamedTuple):
+    value: str
+    box: Box
+    offset: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PageLine:
     line: Line
     box: Box
+    font: bytes = b""  # empty where the line ends in another font than it starts in
+
+    @property
+    def value(self) -> str:
+        return self.line.text.value
+
+    @property
+    def is_bold(self) -> bool:
+        return bool(re.search(rb"(?i)bold|black|demi|-medi|cmbx|sfbx", self.font))
 
 
-def page_lines(text_page: Any, origin: Origin) -> list[PageLine]:
-    from pypdfium2 import raw
+@dataclass(frozen=True)
+class Page:
+    origin: Origin
+    lines: list[PageLine]
+    pictures: list[Box]
+    is_blank: bool
 
-    count = text_page.count_chars()
-    content = text_page.get_text_range(0, count) if count > 0 else ""
-    if len(content) != count:  # characters beyond the basic plane shift the indices
-        codes = (raw.FPDFText_GetUnicode(text_page, index) for index in range(count))
-        content = "".join(chr(c) if 0 < c < 0xD800 or 0xDFFF < c < 0x110000 else "?" for c in codes)
-    rectangle = raw.FS_RECTF()
+
+def read_page(page: Any, text_page: Any, origin: Origin) -> Page:
+    characters = _Characters(text_page)
+    objects = [raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page))]
+    pictures, plots = [], []
+    for own in objects:
+        kind = raw.FPDFPageObj_GetType(own)
+        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+            pictures.append(_bounds(own))
+        elif kind == raw.FPDF_PAGEOBJ_FORM:
+            plots.append(own)
+    lines = {words[0].offset: _line(words, origin, characters) for words in _lines(characters)}
+    drawn_by = {characters.drawn_by(index): index for index in lines} if plots else {}
+    for form in plots:
+        parts = list(_parts(form))
+        kinds = [raw.FPDFPageObj_GetType(part) for part in parts]
+        labels = [drawn_by[at] for at in map(_address, parts) if at in drawn_by]
+        is_drawn = kinds.count(raw.FPDF_PAGEOBJ_PATH) >= _STROKES_IN_A_PLOT
+        box = _bounds(form)
+        is_small = box.height * (box.right - box.left) < math.prod(page.get_size()) / 2
+        if is_drawn and is_small and all(len(lines[at].value) < 80 for at in labels):
+            # The ticks and legend of an included plot are part of a picture.
+            pictures.append(box)
+            for at in labels:
+                del lines[at]
+        elif raw.FPDF_PAGEOBJ_IMAGE in kinds:
+            pictures.append(box)
+    is_blank = not pictures and len(objects) < 5 * _STROKES_IN_A_PLOT
+    return Page(origin, list(lines.values()), pictures[:100], is_blank)
+
+
+def _parts(form: Any, depth: int = 0) -> Iterator[Any]:
+    for index in range(raw.FPDFFormObj_CountObjects(form)):
+        yield (part := raw.FPDFFormObj_GetObject(form, index))
+        if depth < 3 and raw.FPDFPageObj_GetType(part) == raw.FPDF_PAGEOBJ_FORM:
+            yield from _parts(part, depth + 1)
+
+
+def _address(handle: Any) -> int | None:
+    return ctypes.cast(handle, ctypes.c_void_p).value
+
+
+def _bounds(handle: Any) -> Box:
+    sides = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(handle, *sides)
+    return Box(*(side.value for side in sides))
+
+
+class _Characters:
+    def __init__(self, text_page: Any) -> None:
+        self._handle, self._rectangle = text_page.raw, raw.FS_RECTF()
+        self._font = ctypes.create_string_buffer(128)
+        count = max(text_page.count_chars(), 0)
+        self.content: str = text_page.get_text_range(0, count) if count else ""
+        if len(self.content) != count:  # characters beyond the basic plane shift the indices
+            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+            self.content = "".join(
+                chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else "?"
+                for code in codes
+            )
+
+    def box(self, index: int) -> Box:
+        raw.FPDFText_GetLooseCharBox(self._handle, index, found := self._rectangle)
+        return Box(found.left, found.bottom, found.right, found.top)
+
+    def quarter_turns(self, index: int) -> int:
+        angle: float = raw.FPDFText_GetCharAngle(self._handle, index)
+        return round(angle / (math.pi / 2)) % 4 if angle > 0 else 0
+
+    def font(self, index: int) -> bytes:
+        self._font.value = b""
+        raw.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), None)
+        return self._font.value
+
+    def drawn_by(self, index: int) -> int | None:
+        return _address(raw.FPDFText_GetTextObject(self._handle, index))
+
+
+def _words(characters: _Characters) -> Iterator[_Word]:
+    spans = [found.span() for found in _WORD.finditer(characters.content)]
+    sample = [characters.quarter_turns(start) for start, _ in spans[:: len(spans) // 15 + 1]]
+    turns = max(range(4), key=sample.count)
 
     def box_of(index: int) -> Box:
-        raw.FPDFText_GetLooseCharBox(text_page.raw, index, rectangle)
-        return Box(rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
+        box = characters.box(index)
+        for _ in range(turns):  # a page of sideways text is read as if it stood upright
+            box = Box(-box.top, box.left, -box.bottom, box.right)
+        return box
 
-    lines: list[_Words] = []
-    current = None
-    for found in _WORD.finditer(content):
-        start, end = found.span()
-        first = box_of(start)
+    for start, end in spans:
+        value, first = characters.content[start:end], box_of(start)
         last = box_of(end - 1) if end - start > 1 else first
-        text = Text.at(found[0], origin, start)
-        if found[0][-1].isdigit() and _is_raised(last, first):
+        digit = end - 1 - (value[-1] in ".,;:)")
+        if digit > start and value[digit - start].isdigit() and _is_raised(box_of(digit), first):
             mark = next(i for i in range(start, end) if _is_raised(box_of(i), first)) - start
-            text = Text.join([text.slice(0, mark), text.slice(mark).raised()])
-        box = first._replace(right=max(last.right, first.right))
-        if current is None or not _continues(current, box):
-            # The lines of a wrapped table cell come before the next cell of its row.
-            current = next((own for own in reversed(lines[-4:]) if _continues(own, box)), None)
-        if current is None:
-            lines.append(current := _Words())
-        elif _is_raised(box, current.boxes[-1]):
-            text, box = text.raised(), current.boxes[-1]._replace(left=box.left, right=box.right)
-        current.texts.append(text)
-        current.boxes.append(box)
-    return [_line(words) for words in lines]
+            after = digit - start + 1
+            value = value[:mark] + superscript(value[mark:after]) + value[after:]
+        right = max(last.right, first.right)
+        yield _Word(value, Box(first.left, first.bottom, right, first.top), start)
+
+
+def _lines(characters: _Characters) -> Iterator[list[_Word]]:
+    line: list[_Word] = []
+    for word in _words(characters):
+        if not line:
+            line.append(word)
+            continue
+        last = line[-1].box
+        is_raised = _is_raised(word.box, last) and word.box.bottom < last.top
+        gap = word.box.left - last.right
+        if gap < -0.5 * last.height or not (is_raised or word.box.is_level_with(last)):
+            yield line
+            line = [word]
+        elif (is_raised or word.box.height < 0.85 * last.height) and gap < 0.2 * last.height:
+            # An exponent, a footnote mark or a subscript belongs to the word before it.
+            value = superscript(word.value) if is_raised else word.value
+            parting = " " if line[-1].value[-1].isdigit() and value[0] in "0123456789" else ""
+            box = last._replace(right=word.box.right)
+            line[-1] = _Word(line[-1].value + parting + value, box, line[-1].offset)
+        else:
+            line.append(word)
+    if line:
+        yield line
 
 
 def _is_raised(box: Box, base: Box) -> bool:
     return box.height < 0.85 * base.height and box.bottom > base.bottom + 0.22 * base.height
 
 
-def _continues(words: _Words, box: Box) -> bool:
-    last = words.boxes[-1]
-    return box.is_level_with(last) and box.left > last.right - 0.5 * last.height
-
-
-def _line(words: _Words) -> PageLine:
-    heights = sorted(box.height for box in words.boxes)
-    height = heights[len(heights) // 2]
-    gaps = [b.left - a.right for a, b in zip(words.boxes, words.boxes[1:], strict=False)]
+def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLine:
+    middle = len(words) // 2
+    height = max(sorted(word.box.height for word in words)[middle], 0.1)
+    bottom = sorted(word.box.bottom for word in words)[middle]
+    gaps = [later.box.left - earlier.box.right for earlier, later in pairwise(words)]
     # Justified text stretches every space of a line alike.
-    is_justified = len(gaps) > 4 and max(gaps) < 1.6 * min(gaps) < 1.9 * height
+    is_justified = (
+        len(gaps) > 4
+        and max(gaps) < 1.6 * min(gaps) < 1.9 * height
+        and sum(word.value[0].isdigit() for word in words) < middle
+    )
     pieces, start = [], 0
-    for text, box, gap in zip(words.texts, words.boxes, [0, *gaps], strict=True):
+    for (value, box, _), gap in zip(words, [0, *gaps], strict=True):
         after_gap = gap > _COLUMN_GAP * height and not is_justified
-        pieces.append(Piece(start, start + len(text.value), box.left, box.right, after_gap))
-        start += len(text.value) + 1
-    bottom = sorted(box.bottom for box in words.boxes)[len(heights) // 2]
-    box = Box(words.boxes[0].left, bottom, words.boxes[-1].right, bottom + height)
-    return PageLine(Line(Text.join(words.texts, " "), pieces, is_positioned=True), box)
+        pieces.append(Piece(start, start + len(value), box.left, box.right, after_gap))
+        start += len(value) + 1
+    text = Text.at(" ".join(word.value for word in words), origin, words[0].offset)
+    font = characters.font(words[0].offset)
+    return PageLine(
+        Line(text, pieces, is_positioned=True),
+        Box(words[0].box.left, bottom, words[-1].box.right, bottom + height),
+        font if font == characters.font(words[-1].offset) else b"",
+    )

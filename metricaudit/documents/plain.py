@@ -1,20 +1,13 @@
-"""Plain text, result tables in CSV, and notebooks."""
+"""Plain text, and result tables in CSV."""
 
 from __future__ import annotations
 
 import csv
-import json
 import re
 from collections.abc import Iterator
-from itertools import groupby
-from typing import Any
+from itertools import groupby, pairwise
 
-from metricaudit.core import limits
-from metricaudit.core.errors import reading_as
-from metricaudit.core.source import Source
-from metricaudit.documents.html import read_html
-from metricaudit.documents.markdown import read_markdown
-from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Table
 from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import BULLET, printout
 
@@ -52,60 +45,32 @@ def _paragraphs(lines: list[Text]) -> Iterator[Block]:
 
 def read_result_table(origin: Origin) -> Iterator[Block]:
     content = origin.content or ""
-    lines = content.splitlines(keepends=True)
-    delimiter = max("\t;,", key=lambda mark: sum(mark in line for line in lines[:50]))
+    lines = [content[start:end] for start, end in pairwise([*origin.line_starts, len(content)])]
+    delimiter = max("\t;,|", key=lambda mark: sum(mark in line for line in lines[:50]))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows: list[list[Text]] = []
-    cursor = 0
-    with reading_as("table", origin.path):
-        for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-            row = []
-            for cell in cells:
-                typed = cell.replace('"', '""')
-                found = content.find(typed, cursor, cursor + len(typed) + 1000)
-                row.append(Text.at(cell, origin, max(found, cursor)).strip())
-                cursor = found + len(typed) if found >= 0 else cursor
-            rows.append(row)
+    start = 0
+    for cells in reader:
+        end = start + sum(map(len, lines[len(rows) : reader.line_num]))
+        rows += [[]] * (reader.line_num - len(rows) - 1)
+        rows.append(list(_located(cells, origin, start, end)))
+        start = end
     rows = [row for row in rows if any(row)]
-    while rows[1:] and sum(map(bool, rows[0])) == 1 < len(rows[1]) and rows[0][0]:
-        title = rows.pop(0)[0]
+    titles = 0
+    while titles < len(rows) - 1 and rows[titles][0] and sum(map(bool, rows[titles])) == 1:
+        titles += 1
+    titles *= sum(map(bool, rows[titles])) > 1 if rows else 0
+    for title, *_ in rows[:titles]:
         yield Comment(title) if _DIRECTIVE.match(title.value) else Paragraph(title)
-    yield Table(rows)
+    yield Table(rows[titles:])
 
 
-def read_notebook(source: Source) -> Iterator[Block]:
-    with reading_as("notebook", source.name):
-        notebook = json.loads(source.read_text(limits.REPORT_BYTES))
-        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
-        size = 0
-        for index, cell in enumerate(cells):
-            parts = [_output(output) for output in cell.get("outputs", [])]
-            if cell["cell_type"] == "markdown":
-                parts = [("markdown", cell["source"])]
-            for kind, content in _joined_streams(parts):
-                size += len(content)
-                limits.enforce(size, limits.REPORT_CHARACTERS, "characters", source.name)
-                origin = Origin(source, content, cell=index)
-                if kind == "markdown":
-                    yield from read_markdown(origin)
-                elif kind == "html":
-                    yield from read_html(origin.text())
-                else:
-                    yield Picture(origin.text()) if kind == "image" else printout(origin.text())
-
-
-def _output(output: dict[str, Any]) -> tuple[str, Any]:
-    data = output.get("data", {})
-    if "<table" in "".join(data.get("text/html", "")):
-        return "html", data["text/html"]
-    if "text/markdown" in data:
-        return "markdown", data["text/markdown"]
-    if any(kind.startswith("image/") for kind in data):
-        return "image", ""
-    return "text", output.get("text") or data.get("text/plain", "")
-
-
-def _joined_streams(parts: list[tuple[str, Any]]) -> Iterator[tuple[str, str]]:
-    """One `print` can be stored as several outputs."""
-    for kind, group in groupby(parts, lambda part: part[0]):
-        texts = ["".join(content) for _, content in group]
-        yield kind, "".join(text if text.endswith(("\n", " ")) else text + "\n" for text in texts)
+def _located(cells: list[str], origin: Origin, start: int, end: int) -> Iterator[Text]:
+    content = origin.content or ""
+    for cell in cells:
+        parts = []
+        for piece in re.split('(?<=")', cell):  # a quotation mark may have been doubled
+            start = max(content.find(piece, start, min(start + len(piece) + 1000, end)), start)
+            parts.append(Text.at(piece, origin, start))
+            start += len(piece)
+        yield Text.join(parts).strip()

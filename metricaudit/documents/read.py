@@ -1,4 +1,4 @@
-"""Choose the reader for a report."""
+"""Choose the reader for a report. A reader and its library are imported only when needed."""
 
 from __future__ import annotations
 
@@ -7,51 +7,83 @@ from collections.abc import Iterable
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
-from metricaudit.documents.html import read_html
-from metricaudit.documents.latex import read_latex
-from metricaudit.documents.latex_macros import Expander
-from metricaudit.documents.markdown import read_markdown
-from metricaudit.documents.model import Block, Document
-from metricaudit.documents.pdf import read_pdf
-from metricaudit.documents.plain import read_notebook, read_plain, read_result_table
-from metricaudit.documents.slides import read_slides
+from metricaudit.documents.grid import enforce_cells
+from metricaudit.documents.model import Block, Document, Table, texts_of
 from metricaudit.documents.text import Origin
 from metricaudit.documents.tidy import tidy
-from metricaudit.documents.word import read_word
 
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 LATEX = (".tex", ".ltx")
 PLAIN = (".txt", ".text", ".log", ".out", ".rst", "")
 HTML = (".html", ".htm")
 TABLES = (".csv", ".tsv")
-_WHOLE_FILE = {".pdf": read_pdf, ".docx": read_word, ".pptx": read_slides, ".ipynb": read_notebook}
-SUFFIXES = (*MARKDOWN, *LATEX, *PLAIN, *HTML, *TABLES, *_WHOLE_FILE)
+_KINDS = {
+    **dict.fromkeys(MARKDOWN, "Markdown file"),
+    **dict.fromkeys(LATEX, "LaTeX file"),
+    **dict.fromkeys(PLAIN, "text file"),
+    **dict.fromkeys(HTML, "web page"),
+    **dict.fromkeys(TABLES, "table"),
+    ".pdf": "PDF",
+    ".docx": "Word document",
+    ".pptx": "PowerPoint file",
+    ".ipynb": "notebook",
+}
+SUFFIXES = tuple(_KINDS)
 
 
 def read_document(source: Source) -> Document:
-    suffix = source.suffix
-    if suffix not in SUFFIXES:
+    if source.suffix not in SUFFIXES:
         raise AuditError(
-            f"`{suffix}` is not a report format that can be read",
+            f"`{source.suffix}` is not a report format that can be read",
             source.location,
             "Save it as PDF, .docx, .pptx, Markdown, LaTeX, HTML, a notebook, CSV or plain text.",
         )
-    if suffix in _WHOLE_FILE:
-        return Document(source, tidy(list(_WHOLE_FILE[suffix](source)), suffix != ".pdf"))
-
-    # A page that was saved with its images inside is mostly those images.
-    limit = limits.REPORT_BYTES if suffix in HTML else limits.REPORT_CHARACTERS
-    origin = Origin(source, source.read_text(limit))
     included: list[Source] = []
-    blocks: Iterable[Block]
+    with reading_as(_KINDS[source.suffix], source.name):
+        blocks = list(_blocks(source, included))
+    _enforce_size(blocks, source.name)
+    return Document(source, tidy(blocks, find_aligned=source.suffix != ".pdf"), included)
+
+
+def _blocks(source: Source, included: list[Source]) -> Iterable[Block]:
+    suffix = source.suffix
+    if suffix == ".pdf":
+        from metricaudit.documents.pdf import read_pdf
+
+        return read_pdf(source)
+    if suffix == ".docx":
+        from metricaudit.documents.word import read_word
+
+        return read_word(source)
+    if suffix == ".pptx":
+        from metricaudit.documents.slides import read_slides
+
+        return read_slides(source)
+    if suffix == ".ipynb":
+        from metricaudit.documents.notebook import read_notebook
+
+        return read_notebook(source)
+    if suffix in HTML:
+        from metricaudit.documents.html import read_page
+
+        return read_page(source)
+
+    origin = Origin(source, source.read_text(limits.REPORT_CHARACTERS))
+    if suffix in MARKDOWN:
+        from metricaudit.documents.markdown import read_markdown
+
+        return read_markdown(origin)
     if suffix in LATEX:
-        expander = Expander(origin)
-        blocks, included = read_latex(list(expander.tokens())), expander.included
-    elif suffix in TABLES:
-        blocks = read_result_table(origin)
-    elif suffix in PLAIN:
-        blocks = read_plain(origin)
-    else:
-        with reading_as("report", source.name):
-            blocks = read_markdown(origin) if suffix in MARKDOWN else read_html(origin.text())
-    return Document(source, tidy(list(blocks)), included)
+        from metricaudit.documents.latex import read_latex
+
+        return read_latex(origin, included)
+    from metricaudit.documents.plain import read_plain, read_result_table
+
+    return read_result_table(origin) if suffix in TABLES else read_plain(origin)
+
+
+def _enforce_size(blocks: list[Block], path: str) -> None:
+    tables = [block.rows for block in blocks if isinstance(block, Table) and block.rows]
+    enforce_cells(sum(len(rows) * max(map(len, rows)) for rows in tables), path)
+    characters = sum(len(text.value) for block in blocks for text in texts_of(block))
+    limits.enforce(characters, limits.REPORT_CHARACTERS, "characters", path)

@@ -10,6 +10,8 @@ from itertools import pairwise
 from metricaudit.documents.text import Text
 
 _NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d{1,3})?%?"
+_BARE_NUMBER = re.compile(_NUMBER)
+_VALUE_AND_REMARK = re.compile(rf"{_NUMBER}(?: ?%| ?[(\[±].*)")
 _VALUE = re.compile(
     rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)"
 )
@@ -17,6 +19,10 @@ _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴�
 _WORD = re.compile(r"[^\s|│┃]+")
 _TRAILS_A_VALUE = re.compile(r"%|±|\+/?-|[(\[±].*|[↑↓*†]+")
 _LONGEST_ROW = 600
+
+
+def is_number(typed: str) -> bool:
+    return bool(_BARE_NUMBER.fullmatch(typed))
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,7 @@ class Line:
     text: Text
     words: list[Piece]
     is_positioned: bool = False  # extents were measured on a page, not counted in characters
+    space_above: float | None = 0  # in text heights; None at the top of a page
 
     @classmethod
     def of(cls, text: Text) -> Line:
@@ -88,7 +95,9 @@ class Line:
         is_open = False  # inside brackets, or after a plus-minus sign
         for word in self.words:
             typed, last = self.value(word), cells[-1] if cells else None
-            is_value = bool(_VALUE.fullmatch(typed))
+            is_value = bool(_VALUE.fullmatch(typed) or _VALUE_AND_REMARK.fullmatch(typed))
+            if typed in "-–—" and last and not word.after_gap and not self._is_all_values(last):
+                is_value = False  # `Accuracy - 0.91`
             if last is None:
                 cells.append(word.through(word, is_value))
             elif last.is_value and (is_open or self._trails(word)):
@@ -109,15 +118,20 @@ class Line:
     @cached_property
     def is_data(self) -> bool:
         """Whether this could be a row of values, as opposed to prose, a header or `name: value`."""
-        if not re.search(r"\d", self.text.value) or self.is_empty or len(self.cells) < 2:
+        if not self._may_hold_values() or self.is_empty or len(self.cells) < 2:
             return False
         texts = [self.value(cell) for cell in self.cells if not cell.is_value]
+        is_set_apart = self.is_positioned and self.has_gaps
         labelled = [
-            text for text in texts if text.endswith((":", "=")) or re.search(r"[:=] ?\d", text)
+            text
+            for text in texts
+            if text.endswith((":", "=")) or (re.search(r"[:=] ?\d", text) and not is_set_apart)
         ]
         if labelled and (self.values < 2 or labelled != texts[:1] or texts[1:]):
             return False
-        if texts and texts[0].startswith(("[", "•", "- ")) and not texts[0].endswith("]"):
+        if texts and texts[0].startswith(("[", "- ", *"•●○")) and not texts[0].endswith("]"):
+            return False
+        if is_set_apart and any(self.value(c)[-1] in ",." for c in self.cells[1:] if c.is_value):
             return False
         if self._is_axis() or not any(cell.is_value for cell in self.cells[1:]):
             return False
@@ -128,6 +142,15 @@ class Line:
         return (
             self.values >= 2 and is_label_then_values and not is_list and len("".join(texts)) < 45
         )
+
+    def _may_hold_values(self) -> bool:
+        """A quick test that spares nearly every line of prose the split into cells."""
+        value = self.text.value
+        is_likely = self.has_gaps or not value.rstrip()[-4:].isalpha()
+        return is_likely and len(value) <= _LONGEST_ROW and bool(re.search(r"\d", value))
+
+    def _is_all_values(self, last: Piece) -> bool:
+        return last.is_value and not self.has_gaps
 
     def _trails(self, word: Piece) -> bool:
         typed = self.value(word)

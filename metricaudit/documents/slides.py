@@ -1,131 +1,134 @@
+"""PowerPoint files: each slide's title, text boxes, tables, diagrams and notes."""
+
 from __future__ import annotations
 
 import io
 from collections.abc import Iterator
 from typing import Any
 
+from pptx import Presentation
+from pptx.oxml import parse_xml
+
 from metricaudit.core import limits
-from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Cell, lay_out
+from metricaudit.documents.grid import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.slide_boxes import INCH, Extent, TextBox, arrange
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import BULLET, LONE_VALUE
+from metricaudit.documents.tidy import BULLET
 
-_INCH = 914_400
-
-
-def read_slides(source: Source) -> list[Block]:
-    from pptx import Presentation
-
-    data = source.read_office_file()
-    with reading_as("PowerPoint file", source.name):
-        slides = Presentation(io.BytesIO(data)).slides
-        limits.enforce(len(slides), limits.PAGES, "slides", source.name)
-        return [b for page, s in enumerate(slides, 1) for b in _slide(s, Origin(source, page=page))]
+_RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
+_FURNITURE = ("sldNum", "ftr", "dt")
 
 
-def _slide(slide: Any, origin: Origin) -> Iterator[Block]:
-    title = slide.shapes.title
-    # An untitled slide still ends the scope of the one before it.
-    yield Heading(
-        Text.at((title is not None and title.text.strip()) or f"Slide {origin.page}", origin), 2
-    )
-    if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
-        yield Comment(Text.at(slide.notes_slide.notes_text_frame.text, origin))
-    shapes = [shape for shape in _flattened(slide.shapes) if shape != title]
-    shapes.sort(key=lambda shape: (round((shape.top or 0) / (_INCH / 4)), shape.left or 0))
-    lines = {
-        shape.shape_id: _lines(shape.text_frame, origin) for shape in shapes if shape.has_text_frame
-    }
-    _join_callouts([shape for shape in shapes if shape.has_text_frame], lines)
-    for shape in shapes:
-        if shape.has_text_frame:
-            yield from (
-                Paragraph(text, "item" if level else "prose", level)
-                for text, level in lines[shape.shape_id]
-            )
-        elif getattr(shape, "has_table", False):
-            yield Table(
-                lay_out(
-                    [
-                        [_cell(c, origin) for c in row.cells if not _is_inside_span(c)]
-                        for row in shape.table.rows
-                    ],
-                    True,
-                )
-            )
-        elif getattr(shape, "has_chart", False):
-            yield Gap("the numbers in a chart cannot be checked", origin.locate(0, 0))
-        elif hasattr(type(shape), "image"):
-            yield Picture(Text.at(shape.name, origin))
+def read_slides(source: Source) -> Iterator[Block]:
+    slides = Presentation(io.BytesIO(source.read_office_file())).slides
+    limits.enforce(len(slides), limits.PAGES, "slides", source.name)
+    layout, characters = Layout(source.name), 0
+    for page, slide in enumerate(slides, 1):
+        reader = _Reader(slide, Origin(source, page=page), layout)
+        yield from reader.blocks()
+        characters += reader.characters
+        limits.enforce(characters, limits.REPORT_CHARACTERS, "characters", source.name)
 
 
-def _flattened(shapes: Any) -> Iterator[Any]:
-    for shape in shapes:
-        yield from _flattened(shape.shapes) if hasattr(shape, "shapes") else [shape]
+class _Reader:
+    def __init__(self, slide: Any, origin: Origin, layout: Layout) -> None:
+        self._slide, self._origin, self._layout = slide, origin, layout
+        self.characters = 0
 
-
-def _lines(frame: Any, origin: Origin) -> list[tuple[Text, int]]:
-    lines = []
-    for paragraph in frame.paragraphs:
-        parts = []
-        for element in paragraph._p.iter("{*}t", "{*}br"):
-            text = Text.at("\n" if element.tag.endswith("br") else element.text or "", origin)
-            style = element.getparent().find("{*}rPr")
-            is_raised = style is not None and style.get("baseline", "0")[0] not in "0-"
-            parts.append(text.raised() if is_raised else text)
-        text = Text.join(parts)
-        if bullet := BULLET.match(text.value):
-            text = text.slice(bullet.end())
-        if text:
-            lines.append((text, paragraph.level + bool(bullet)))
-    return lines
-
-
-def _join_callouts(shapes: list[Any], lines: dict[int, list[tuple[Text, int]]]) -> None:
-    """A big number and its short label, in one box or in two that touch, become `label: number`."""
-
-    def is_label(own: list[tuple[Text, int]]) -> bool:
-        return (
-            len(own) == 1
-            and len(own[0][0].value) < 50
-            and not LONE_VALUE.fullmatch(own[0][0].value)
+    def blocks(self) -> Iterator[Block]:
+        slide = self._slide
+        _unwrap_equations(slide.element)
+        title = slide.shapes.title
+        lines = [] if title is None else self._paragraphs(title.element)
+        # An untitled slide still ends the scope of the one before it.
+        heading = Text.join((line.text for line in lines), " ").strip()
+        yield Heading(heading or self._text(f"Slide {self._origin.page}"), 2)
+        if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
+            yield Comment(self._text(slide.notes_slide.notes_text_frame.text))
+        boxes, others = [], []
+        for shape, extent in _placed(slide.shapes):
+            role = shape.element.find(".//{*}ph")
+            if shape == title or (role is not None and role.get("type") in _FURNITURE):
+                continue
+            if not shape.has_text_frame:
+                others += [(extent, block) for block in self._graphic(shape)]
+            elif paragraphs := self._paragraphs(shape.element):
+                boxes.append(TextBox(extent, paragraphs))
+        placed = sorted(
+            [*arrange(boxes), *others],
+            key=lambda own: (round(own[0].top / (INCH / 4)), own[0].left),
         )
+        yield from (block for _, block in placed)
 
-    for shape in shapes[:200]:
-        own = lines[shape.shape_id]
-        values = [line for line in own if LONE_VALUE.fullmatch(line[0].value)]
-        if len(values) != 1:
-            continue
-        label = [line for line in own if line not in values]
-        if not label:
-            near = [
-                o
-                for o in shapes[:200]
-                if is_label(lines[o.shape_id]) and _distance(shape, o) < _INCH / 2
+    def _text(self, value: str) -> Text:
+        self.characters += len(value)
+        return Text.at(value, self._origin, self.characters - len(value))
+
+    def _paragraphs(self, element: Any) -> list[Paragraph]:
+        found = []
+        for paragraph in element.iterfind(".//{*}p"):
+            parts = [Text()]
+            for piece in paragraph.iter("{*}t", "{*}br"):
+                text = self._text("\n" if piece.tag.endswith("br") else piece.text or "")
+                run = piece.getparent()
+                style = run.find("{*}rPr")
+                settings = {} if style is None else style.attrib
+                shift = settings.get("baseline", "0")
+                if shift.startswith("-"):
+                    text = text.lowered(parts[-1].value)
+                elif not shift.startswith("0") or run.getparent().tag.endswith("}sup"):
+                    text = text.raised()
+                if settings.get("strike", "noStrike") == "noStrike":
+                    parts.append(text)
+            text, style = Text.join(parts), paragraph.find("{*}pPr")
+            level = 0 if style is None or style.get("lvl", "0") == "0" else span(style.get("lvl"))
+            if bullet := BULLET.match(text.value):
+                text, level = text.slice(bullet.end()), level + 1
+            if text:
+                found.append(Paragraph(text, "item" if level else "prose", level))
+        return found
+
+    def _graphic(self, shape: Any) -> Iterator[Block]:
+        element = shape.element
+        if element.find(".//{*}tbl") is not None:
+            rows = [
+                [self._cell(cell) for cell in row.iterfind("{*}tc") if not cell.hMerge]
+                for row in element.iterfind(".//{*}tr")
             ]
-            if near:
-                other = min(near, key=lambda candidate: _distance(shape, candidate))
-                label, lines[other.shape_id] = lines[other.shape_id], []
-        if is_label(label):
-            lines[shape.shape_id] = [(Text.join([label[0][0], values[0][0]], ": "), 0)]
+            yield Table(self._layout.grid(rows, has_placeholders=True))
+        elif element.find(".//{*}chart") is not None:
+            yield Gap("the numbers in a chart cannot be checked", self._origin.locate(0, 0))
+        elif (diagram := element.find(".//{*}relIds")) is not None:  # SmartArt
+            part = self._slide.part.related_part(diagram.get(_RELATION + "dm"))
+            yield from self._paragraphs(parse_xml(part.blob))
+        elif element.find(".//{*}blip") is not None:
+            yield Picture(self._text(shape.name))
+
+    def _cell(self, cell: Any) -> Cell:
+        lines = [] if cell.vMerge else self._paragraphs(cell)
+        text = Text.join((line.text for line in lines), "\n").strip()
+        return Cell(text, span(cell.get("gridSpan")), span(cell.get("rowSpan")))
 
 
-def _distance(one: Any, other: Any) -> float:
-    """The gap between two boxes that stand one above the other."""
-    (x, y, width, height), (u, v, other_width, other_height) = (
-        [size or 0 for size in (s.left, s.top, s.width, s.height)] for s in (one, other)
-    )
-    if min(x + width, u + other_width) - max(x, u) < min(width, other_width) / 2:
-        return float("inf")
-    return float(max(y - v - other_height, v - y - height))
+def _unwrap_equations(slide: Any) -> None:
+    """A box that holds an equation is stored beside a picture of it, where python-pptx skips it."""
+    for wrapper in slide.findall(".//{*}AlternateContent"):
+        for shape in wrapper.findall("{*}Choice/{*}sp") + wrapper.findall(
+            "{*}Choice/{*}graphicFrame"
+        ):
+            wrapper.addprevious(shape)
+        for picture in wrapper.findall("{*}Fallback"):
+            wrapper.remove(picture)
 
 
-def _is_inside_span(cell: Any) -> bool:
-    return bool(cell._tc.hMerge)
-
-
-def _cell(cell: Any, origin: Origin) -> Cell:
-    text = Text.join((line for line, _ in _lines(cell.text_frame, origin)), "\n")
-    return Cell(text, min(cell._tc.gridSpan, limits.TABLE_SPAN), cell._tc.rowSpan)
+def _placed(shapes: Any) -> Iterator[tuple[Any, Extent]]:
+    for shape in shapes:
+        extent = Extent(*(size or 0 for size in (shape.left, shape.top, shape.width, shape.height)))
+        if not hasattr(shape, "shapes"):
+            yield shape, extent
+        elif members := list(_placed(shape.shapes)):
+            # The members of a group have coordinates of their own.
+            whole = Extent.around([own for _, own in members])
+            yield from ((member, own.moved(whole, extent)) for member, own in members)

@@ -14,7 +14,12 @@ from metricaudit.core.source import Source
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
+_MARKUP_PER_CHARACTER = 16
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+
+
+def superscript(typed: str) -> str:
+    return typed.translate(_SUPERSCRIPTS) if re.fullmatch(r"[-−]?[0-9, ]+", typed) else typed
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +86,14 @@ class Text:
 
     def locate(self, start: int = 0, end: int | None = None) -> Location:
         origin, first = self.spot(start)
-        last_origin, last = self.spot(max((len(self.value) if end is None else end) - 1, start))
-        return origin.locate(
-            first, last + 1 if last_origin is origin and last >= first else first + 1
-        )
+        end = max(len(self.value) if end is None else end, start + 1)
+        # Characters that a macro brought from elsewhere, such as the % of `\acc\%`, are left out.
+        for run in reversed(self.runs[self._run_at(start) + 1 : self._run_at(end - 1) + 1]):
+            reach = _MARKUP_PER_CHARACTER * (run.start - start)
+            if run.origin is origin and 0 <= run.offset - first <= reach:
+                return origin.locate(first, run.offset + end - run.start)
+            end = min(end, run.start)
+        return origin.locate(first, first + max(end - start, 1))
 
     def slice(self, start: int, end: int | None = None) -> Text:
         end = len(self.value) if end is None else end
@@ -120,8 +129,12 @@ class Text:
 
     def raised(self) -> Text:
         """As a superscript, so that a footnote mark cannot fuse with the number before it."""
-        is_numeric = re.fullmatch(r"[-−]?[0-9, ]+", self.value)
-        return self.reading(self.value.translate(_SUPERSCRIPTS)) if is_numeric else self
+        return self.reading(superscript(self.value))
+
+    def lowered(self, before: str) -> Text:
+        """As a subscript: part of a name such as F1, but apart from a number before it."""
+        fuses = before[-1:].isdigit() and self.value.lstrip(".")[:1].isdigit()
+        return Text.join([self.slice(0, 1).reading(" "), self]) if fuses else self
 
     def _run_at(self, index: int) -> int:
         return max(bisect_right(self.runs, index, key=lambda run: run.start) - 1, 0)

@@ -1,4 +1,4 @@
-"""What every format needs once its blocks are read: aligned tables lifted out, captions attached."""
+"""What every format needs once it is read: aligned tables lifted out, captions attached."""
 
 from __future__ import annotations
 
@@ -13,7 +13,9 @@ from metricaudit.documents.rows import Line
 from metricaudit.documents.text import Text
 
 LONE_VALUE = re.compile(r"\s{0,9}[~≈$]?-?\d[\d.,]{0,30}\s?%?\s{0,9}")
-BULLET = re.compile(r"\s{0,12}(?:[-*–]\s|[•◦▪●○■‣➢✓\uf0b7\uf0a7\uf0d8]|\d{1,2}[.)]\s)\s{0,8}")
+BULLET = re.compile(
+    r"\s{0,12}(?:[-*–]\s|o\s(?=[A-Z])|[•◦▪●○■‣➢➔➤❖✓\uf0b7\uf0a7\uf0d8]|\d{1,2}[.)]\s)\s{0,8}"
+)
 
 # Colour codes, and the progress bar that Ultralytics prints on its header line.
 _TERMINAL_NOISE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|\x08+|:\s{1,3}\d{1,3}%\s?[|━█][^\r\n]*")

@@ -8,10 +8,11 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
+from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Cell, lay_out, span
-from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
+from metricaudit.documents.grid import Cell, Layout, span
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import BULLET, printout
 
@@ -20,6 +21,7 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 _SYMBOL_FONT = {"F0B1": "±", "F0BB": "≈"}
 _NOT_SHOWN = {"del", "moveFrom", "pPr", "rPr", "Fallback", "txbxContent"}
+_WRAPPERS = ("sdt", "sdtContent", "ins", "moveTo", "customXml")
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 
 
@@ -60,9 +62,7 @@ def pieces(element: Any) -> Iterator[tuple[Any, str]]:
 
 def read_word(source: Source) -> list[Block]:
     document = open_word(source)
-    with reading_as("Word document", source.name):
-        reader = _Reader(source, document)
-        return [*reader.blocks(document.element.body), *reader.footnotes(document)]
+    return list(_Reader(source, document).blocks(document.element.body))
 
 
 def _name(element: Any) -> str:
@@ -78,66 +78,85 @@ def _is_on(run: Any, name: str) -> bool:
     return run.tag == W + "r" and _setting(run, f"rPr/{name}") not in (None, "0", "false")
 
 
+def _is_label_and_values(rows: list[list[Any]]) -> bool:
+    cells = rows[0] if len(rows) == 1 else []
+    return len(cells) > 1 and all(len(cell.findall(W + "p")) == 1 for cell in cells)
+
+
+def _notes(document: Any) -> dict[tuple[str, str], Any]:
+    """Footnotes and endnotes, by the name and the id of the reference to them."""
+    from docx.oxml import parse_xml
+
+    return {
+        (f"{_name(note)}Reference", note.get(W + "id")): note
+        for relation in document.part.rels.values()
+        if relation.reltype.endswith(("/footnotes", "/endnotes")) and not relation.is_external
+        for note in parse_xml(relation.target_part.blob)
+    }
+
+
+def _style_names(document: Any) -> dict[str | None, str]:
+    """An author's own style counts as a heading if it has an outline level."""
+    names: dict[str | None, str] = {}
+    for style in document.styles.element.iter(W + "style"):
+        name, level = (_setting(style, "name") or "").lower(), _setting(style, "pPr/outlineLvl")
+        if level and level in "012345678" and not re.match("heading|title|toc", name):
+            name = f"heading {int(level[0]) + 1}"
+        names[style.get(W + "styleId")] = name
+    return names
+
+
 class _Reader:
     def __init__(self, source: Source, document: Any) -> None:
-        self._source = source
-        self._numbers = {p: n for n, p in enumerate(document.element.body.iter(W + "p"), 1)}
-        self._styles = {style.style_id: (style.name or "").lower() for style in document.styles}
-        self._comments = {str(c.comment_id): c.text for c in document.comments}
-        self._notes: dict[str, Origin] = {}
+        self._source, self._layout = source, Layout(source.name)
+        paragraphs = document.element.body.iter(W + "p")
+        self._origins = {p: Origin(source, paragraph=n) for n, p in enumerate(paragraphs, 1)}
+        self._styles, self._notes = _style_names(document), _notes(document)
+        self._comments = {str(own.comment_id): own.text for own in document.comments}
+        self._characters = 0
+        # Text that is not in the paragraph itself, such as a footnote, has negative offsets.
+        self._aside_offset = -(10**9)
 
     def blocks(self, parent: Any) -> Iterator[Block]:
         for child in parent:
             if child.tag == W + "p":
                 yield from self._paragraph(child)
+                yield from self._attached(child, child)
             elif child.tag == W + "tbl":
                 yield from self._table(child)
-            elif _name(child) in ("sdt", "sdtContent", "ins", "customXml"):
+            elif child.tag == W + "altChunk":
+                yield Gap("a document embedded in this one was not read", self._source.location)
+            elif _name(child) in _WRAPPERS:
                 yield from self.blocks(child)
 
-    def footnotes(self, document: Any) -> Iterator[Block]:
-        from docx.oxml import parse_xml
-
-        for relation in document.part.rels.values():
-            if relation.reltype.endswith("/footnotes"):
-                for note in parse_xml(relation.target_part.blob):
-                    if origin := self._notes.get(note.get(W + "id")):
-                        # A negative offset marks text that is not in the paragraph itself.
-                        yield Paragraph(
-                            Text.at("".join(t for _, t in pieces(note)), origin, -(10**9))
-                        )
-
-    def _origin(self, paragraph: Any) -> Origin:
-        return Origin(self._source, paragraph=self._numbers[paragraph])
-
     def _text(self, paragraph: Any) -> Text:
-        origin, parts, offset = self._origin(paragraph), [], 0
-        for element, shown in pieces(paragraph):
+        return self._shown(paragraph, self._origins[paragraph], 0)
+
+    def _shown(self, parent: Any, origin: Origin, offset: int) -> Text:
+        parts = [Text()]
+        for element, shown in pieces(parent):
             text, run = Text.at(shown, origin, offset), element.getparent()
-            is_raised = (
-                _setting(run, "rPr/vertAlign") == "superscript" or _name(run.getparent()) == "sup"
-            )
-            parts.append(text.raised() if is_raised else text)
+            place = _setting(run, "rPr/vertAlign") or _name(run.getparent())
+            if place in ("superscript", "sup"):
+                text = text.raised()
+            elif place in ("subscript", "sub"):
+                text = text.lowered(parts[-1].value)
+            parts.append(text)
             offset += len(shown)
-        self._notes |= {n.get(W + "id"): origin for n in paragraph.iter(W + "footnoteReference")}
+            self._characters += len(shown)
+        limits.enforce(self._characters, limits.REPORT_CHARACTERS, "characters", origin.path)
         return Text.join(parts)
 
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:
         text, style = self._text(paragraph), self._styles.get(_setting(paragraph, "pPr/pStyle"), "")
-        for reference in paragraph.iter(W + "commentReference"):
-            yield Comment(
-                Text.at(self._comments.get(reference.get(W + "id"), ""), self._origin(paragraph))
-            )
         level = _setting(paragraph, "pPr/numPr/ilvl")
         heading = re.fullmatch(r"heading (\d)|title", style)
         if heading and len(text.value) < 200:
             yield Heading(text.strip(), int(heading[1] or 0) + 1)
         elif "caption" in style:
-            is_figure = "image" in style
-            yield Paragraph(
-                Text.join([text.reading("Figure: "), text]) if is_figure else text, "caption"
-            )
-        elif re.search("code|preformatted", style):
+            label = [text.reading("Figure: ")] if "image" in style else []
+            yield Paragraph(Text.join([*label, text]), "caption")
+        elif re.search("code|preformatted|plain text", style):
             yield printout(text)
         elif bullet := BULLET.match(text.value):
             yield Paragraph(text.slice(bullet.end()), "item", 1)
@@ -145,23 +164,37 @@ class _Reader:
             yield Paragraph(text, "item", span(level) + (level not in (None, "0")))
         elif not style.startswith(("toc", "table of")):
             yield Paragraph(text)
-        yield from self._floating(paragraph, paragraph)
 
-    def _floating(self, element: Any, paragraph: Any) -> Iterator[Block]:
+    def _attached(self, element: Any, paragraph: Any) -> Iterator[Block]:
+        """The text boxes, pictures, charts, comments and notes that a paragraph anchors."""
+        origin = self._origins[paragraph]
         for child in element:
             name = _name(child)
             if name == "txbxContent":
                 yield from self.blocks(child)
             elif name in ("pic", "imagedata"):
                 described = next((e.get("descr") for e in paragraph.iter("{*}docPr")), None)
-                yield Picture(Text.at(described or "", self._origin(paragraph)))
+                yield Picture(self._aside(Text.at(described or "", origin)))
+            elif name == "chart":
+                yield Gap("the numbers in a chart cannot be checked", origin.locate(0, 0))
+            elif name == "commentReference":
+                remark = self._comments.pop(child.get(W + "id"), "")
+                yield Comment(self._aside(Text.at(remark, origin)))
+            elif (note := self._notes.pop((name, child.get(W + "id")), None)) is not None:
+                lines = [self._aside(self._shown(own, origin, 0)) for own in note.iter(W + "p")]
+                yield Paragraph(Text.join(lines, "\n").strip())
             elif name not in _NOT_SHOWN:
-                yield from self._floating(child, paragraph)
+                yield from self._attached(child, paragraph)
+
+    def _aside(self, text: Text) -> Text:
+        start, self._aside_offset = self._aside_offset, self._aside_offset + len(text.value)
+        return Text.at(text.value, text.runs[0].origin, start) if text.runs else text
 
     def _table(self, table: Any) -> Iterator[Block]:
         rows = [self._own(row, "tc") for row in self._own(table, "tr")]
-        if max(map(len, rows), default=0) <= 1 or table.find(f".//{W}tbl") is not None:
-            # A table of one column, or around other tables, is only layout.
+        is_strip = min(len(rows), max(map(len, rows), default=0)) <= 1
+        if (is_strip and not _is_label_and_values(rows)) or table.find(f".//{W}tbl") is not None:
+            # A table of one column or row, or around other tables, is only layout.
             for cell in (cell for row in rows for cell in row):
                 yield from self.blocks(cell)
             return
@@ -170,11 +203,9 @@ class _Reader:
         for row in rows:
             skipped = _setting(row[0].getparent(), "trPr/gridBefore") if row else None
             cells = [Cell(Text(), span(skipped))] if skipped not in (None, "0") else []
+            column = sum(cell.columns for cell in cells)
             for element in row:
-                column, merge = (
-                    sum(cell.columns for cell in cells),
-                    _setting(element, "tcPr/vMerge"),
-                )
+                merge = _setting(element, "tcPr/vMerge")
                 lines = [self._text(p) for p in self._own(element, "p")]
                 cell = Cell(
                     Text.join(filter(None, lines), "\n").strip(),
@@ -185,13 +216,23 @@ class _Reader:
                 else:
                     above[column] = cell
                 cells.append(cell)
+                column += cell.columns
             laid_out.append(cells)
-        yield Table(lay_out(laid_out, has_placeholders=True))
+        attached = [
+            block
+            for row in rows
+            for cell in row
+            for paragraph in self._own(cell, "p")
+            for block in self._attached(paragraph, paragraph)
+        ]
+        yield from (block for block in attached if isinstance(block, Comment))
+        yield Table(self._layout.grid(laid_out, has_placeholders=True))
+        yield from (block for block in attached if not isinstance(block, Comment))
 
     def _own(self, parent: Any, name: str) -> list[Any]:
         """Children of one kind, also from inside content controls."""
         found = []
         for child in parent:
-            is_wrapper = _name(child) in ("sdt", "sdtContent")
+            is_wrapper = _name(child) in _WRAPPERS
             found += self._own(child, name) if is_wrapper else [child] * (child.tag == W + name)
         return found

@@ -1,0 +1,55 @@
+"""Join the lines of a PDF, where a hyphen at a line's end may or may not belong to the word."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from metricaudit.documents.text import Text
+
+# pdfium puts one of these in place of a hyphen that ends a line.
+LINE_END_HYPHENS = "\ufffe\x02"
+_WORD = re.compile(r"\w+(?:-\w+)?")
+_BROKEN_WORD = re.compile(rf"(?<!\w)\w+[{LINE_END_HYPHENS}]\n\w+")
+_HEAD = re.compile(r"\w{0,30}")
+
+
+class Spelling:
+    """The words of one document, which decide how a word that is broken over lines was spelled."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        words = set(_WORD.findall(_BROKEN_WORD.sub(" ", "\n".join(lines).lower())))
+        self._words = words | {part for word in words for part in word.split("-")}
+
+    def join(self, lines: list[Text], in_cell: bool = False) -> Text:
+        parts = []
+        for line, following in zip(lines, [*lines[1:], Text()], strict=True):
+            if line.value.endswith(tuple(LINE_END_HYPHENS)):
+                stem = line.slice(0, len(line.value) - 1)
+                parts += [stem, Text("" if self._is_one_word(stem, following) else "-")]
+            else:
+                parts += [line, Text("" if in_cell and self._was_cut(line, following) else " ")]
+        return Text.join(parts).strip()
+
+    def _is_one_word(self, before: Text, after: Text) -> bool:
+        head, tail = _head(before.value[:-31:-1])[::-1], _head(after.value)
+        whole = (head + tail).lower()
+        if not whole.isalpha() or f"{head}-{tail}".lower() in self._words:
+            return False
+        if whole in self._words:
+            return True
+        are_words = min(len(head), len(tail)) > 2 and {head.lower(), tail.lower()} <= self._words
+        return tail.islower() and not are_words
+
+    def _was_cut(self, before: Text, after: Text) -> bool:
+        """A word or a number that is wider than its cell is cut without a hyphen."""
+        if re.fullmatch(r"-?\d{0,9}\.\d{0,20}", before.value):
+            return bool(re.fullmatch(r"\d{1,9}%?", after.value))
+        tail = _head(after.value)
+        is_word = tail.islower() and (before.value + tail).lower() in self._words
+        return is_word or (before.value[-1:] == "-" and before.value[-2:-1].isalnum())
+
+
+def _head(text: str) -> str:
+    found = _HEAD.match(text)
+    return found[0] if found else ""

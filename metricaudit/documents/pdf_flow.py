@@ -1,0 +1,119 @@
+"""The lines of a PDF that are in no table, to headings and paragraphs."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+from metricaudit.documents.aligned import CAPTION
+from metricaudit.documents.hyphens import LINE_END_HYPHENS, Spelling
+from metricaudit.documents.model import Block, Heading, Paragraph
+from metricaudit.documents.pdf_lines import PageLine
+from metricaudit.documents.tidy import BULLET
+
+_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4}|[A-H](?=\.))\.? +[A-Z][^.:=%]{2,70}")
+_RESULT = re.compile(r"\d[.,]\d{1,30}\W{0,3}$|[%=]")
+_LONGEST_PARAGRAPH = 400  # lines
+
+
+@dataclass
+class _Open:
+    """A paragraph that may go on in the next column, on the next page, or below a figure."""
+
+    index: int
+    lines: list[PageLine]
+    is_full: bool  # its last line reaches the margin
+
+
+class Flow:
+    def __init__(self, lines: list[PageLine], spelling: Spelling) -> None:
+        heights = Counter[float]()
+        for line in lines:
+            heights[round(line.box.height, 1)] += len(line.value)
+        self.blocks: list[Block] = []
+        self._body_height = heights.most_common(1)[0][0] if heights else 0
+        self._spelling = spelling
+        self._open: _Open | None = None
+
+    def add(self, lines: list[PageLine]) -> None:
+        for group, is_full in self._paragraphs(lines):
+            block, last = self._block(group), self._open
+            is_aside = group[0].box.height < 0.93 * self._body_height or CAPTION.match(
+                group[0].value
+            )
+            if (
+                last
+                and isinstance(block, Paragraph)
+                and block.role == "prose"
+                and self._runs_on(last, group)
+            ):
+                self._open = last = replace(last, lines=last.lines + group, is_full=is_full)
+                self.blocks[last.index] = self._block(last.lines)
+                continue
+            if not is_aside or not last:
+                is_text = isinstance(block, Paragraph) and not CAPTION.match(block.text.value)
+                self._open = _Open(len(self.blocks), group, is_full) if is_text else None
+            self.blocks.append(block)
+
+    def _runs_on(self, last: _Open, lines: list[PageLine]) -> bool:
+        end, start = last.lines[-1], lines[0]
+        before, after = end.value, start.value
+        if len(before) < 30 or before[-1] in ".:!?" or len(last.lines) > _LONGEST_PARAGRAPH:
+            return False
+        if CAPTION.match(after) or abs(end.box.height - start.box.height) > 0.2 * end.box.height:
+            return False
+        has_moved = start.box.bottom > end.box.bottom or last.index < len(self.blocks) - 1
+        if has_moved and last.is_full and len(last.lines) > 1 and start.is_bold == end.is_bold:
+            return start.box.height > 0.93 * end.box.height or after[0].islower()
+        goes_on = after[0].islower() or (after[0].isdigit() and before[-1].islower())
+        return goes_on and (has_moved or last.is_full)
+
+    def _paragraphs(self, lines: list[PageLine]) -> Iterator[tuple[list[PageLine], bool]]:
+        steps = [a.box.bottom - b.box.bottom for a, b in pairwise(lines) if len(a.value) > 35]
+        step = median([own for own in steps if own > 0] or [1.5 * self._body_height])
+        group: list[PageLine] = []
+        for index, line in enumerate(lines):
+            nearby = lines[max(index - 4, 0) : index + 6]
+            margin = max(own.box.right for own in nearby if own.box.left <= line.box.right)
+            room = margin - line.box.right
+            group.append(line)
+            if index + 1 == len(lines) or _breaks(line, lines[index + 1], step, room):
+                yield group, room < 4 * line.box.height
+                group = []
+
+    def _block(self, lines: list[PageLine]) -> Block:
+        text, height = self._spelling.join([own.line.text for own in lines]), lines[0].box.height
+        value = text.value
+        numbered = _NUMBERED.fullmatch(value) if len(lines) == 1 else None
+        is_title = len(value) < 120 and value[:1].isalnum() and not _RESULT.search(value)
+        if is_title and not CAPTION.match(value):
+            if numbered:
+                return Heading(text, numbered[1].count(".") + 2)
+            if height > 1.12 * self._body_height:
+                return Heading(text, 1 + (height < 1.5 * self._body_height))
+        if bullet := BULLET.match(value):
+            return Paragraph(text.slice(bullet.end()), "item", 1 + (bullet[0].strip() in "–◦○o"))
+        return Paragraph(text)
+
+
+def _breaks(line: PageLine, following: PageLine, step: float, room: float) -> bool:
+    before, after, height = line.value, following.value, following.box.height
+    drop = line.box.bottom - following.box.bottom
+    if drop < 0 or drop > 1.3 * max(step, height) or BULLET.match(after) or CAPTION.match(after):
+        return True
+    if before[-1] in LINE_END_HYPHENS:
+        return False
+    is_other_style = abs(height - line.box.height) > 0.15 * height or (
+        line.is_bold and not following.is_bold
+    )
+    is_listed_result = len(before) < 45 and _RESULT.search(before[-32:]) and after[0].isupper()
+    if (is_other_style and after[0].isupper()) or is_listed_result:
+        return True
+    # A line that stops although the next word would have fitted has ended its paragraph.
+    first_word = following.line.words[0]
+    is_short = len(before) < 20 and not after[0].islower()
+    return room > first_word.right - first_word.left + 2 * height or is_short
