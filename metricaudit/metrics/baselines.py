@@ -13,7 +13,7 @@ ALWAYS_POSITIVE = "always positive"
 
 
 def trivial_set(name: str, scored: Scored, train_truth: Array | None = None) -> PredictionSet:
-    """The baseline on the same rows. A mean or median is the training rows' where those are known."""
+    """The baseline on the same rows. A mean or median is that of the training rows, if known."""
     data = scored.data
     if (data.task == "regression") != (name in ("mean", "median")) or data.task == "detection":
         raise NoValue(f"a {data.task} task has no `{name}` baseline")

@@ -8,7 +8,7 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Counts, Estimator, NoValue, mean_of, ratio
+from metricaudit.metrics.tallies import Counts, Estimator, NoValue, label_cells, ratio
 from metricaudit.predictions.columns import Array
 
 Parts = Callable[[Counts], tuple[Array, Array]]
@@ -81,11 +81,14 @@ def overall(scored: Scored, reading: Reading) -> Estimator:
     cut = scored.cut(reading)
     if reading.label is not None and reading.metric in PROPORTIONS:
         return by_class(scored, reading.but(variant="binary"))
+    formula = OVERALL[reading.metric]
+    if reading.label is not None:
+        position = scored.position(reading.label)
+        return Estimator(scored.counts(cut), lambda counts: formula(counts.against_rest(position)))
     if scored.data.task != "multilabel":
-        return Estimator(scored.counts(cut), OVERALL[reading.metric])
+        return Estimator(scored.counts(cut), formula)
     all_right = (scored.decisions(cut) == scored.data.truth).all(axis=1)
-    hits = all_right if reading.metric == "accuracy" else ~all_right
-    return Estimator(scored.rows, mean_of(lambda rows: hits[rows]))
+    return scored.mean(all_right if reading.metric == "accuracy" else ~all_right)
 
 
 def by_class(scored: Scored, reading: Reading) -> Estimator:
@@ -123,8 +126,6 @@ def _over_samples(
 ) -> Estimator:
     if scored.data.task != "multilabel":
         raise NoValue("only a multilabel task has a samples average")
-    true, predicted = scored.data.truth, scored.decisions(cut)
-    cells = (true & predicted, ~true & predicted, true & ~predicted, ~true & ~predicted)
+    cells = label_cells(scored.data.truth, scored.decisions(cut))
     values = per_class(metric, Counts(*(cell.sum(axis=1) for cell in cells)), beta)
-    values = np.nan_to_num(values, nan=fill)
-    return Estimator(scored.rows, mean_of(lambda rows: values[rows]))
+    return scored.mean(np.nan_to_num(values, nan=fill))

@@ -23,6 +23,8 @@ from metricaudit.predictions.columns import Array
 
 Area = Callable[[Curve], Array]
 
+_WITHOUT_ABSENT = ("true_classes", "skip_undefined")
+
 
 def roc_auc_of(curve: Curve) -> Array:
     outranked = np.vecdot(curve.positives, curve.fp) - np.vecdot(curve.positives, curve.tied) / 2
@@ -46,27 +48,53 @@ def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
     area = roc_auc_of if reading.metric == "roc_auc" else average_precision_of
     area = trapezoid_pr_auc_of if form == "trapezoid" else area
     if variant == "binary" or scored.scores().ndim == 1:
-        return Estimator(scored.curve(scored.position(reading.label)), area)
+        position = scored.position(reading.label)
+        if area is roc_auc_of and scored.scores().ndim == 1:
+            position = scored.data.positive  # either class gives the same area
+        return Estimator(scored.curve(position), area)
     if variant == "samples":
-        raise NoValue("an area averaged over samples is not recomputed")
+        return _over_samples(scored, reading)
     if form == "one_vs_one":
         return _one_vs_one(scored)
     classes = np.flatnonzero(scored.real_classes)
     if variant == "micro":
         return _pooled(scored, classes, area)
     absent = [scored.data.classes[position] for position in classes if not scored.support[position]]
-    if absent and form != "true_classes" and variant == "macro":
+    # As in scikit-learn, a class with no example has a PR-AUC of 0 inside a macro average.
+    zeros = len(absent) if variant == "macro" and form not in _WITHOUT_ABSENT else 0
+    if zeros and area is roc_auc_of:
         raise Undefined(f"class `{absent[0]}` has no example")
     curves = [scored.curve(int(position)) for position in classes if scored.support[position]]
 
     def average(weights: Array) -> Array:
-        own = [_reweighted(curve, weights, scored) for curve in curves]
-        shares = [curve.all_positives if variant == "weighted" else 1.0 for curve in own]
-        return ratio(
-            sum(area(c) * share for c, share in zip(own, shares, strict=True)), sum(shares)
-        )
+        total, shares = np.zeros(weights.shape[:-1]), np.full(weights.shape[:-1], float(zeros))
+        for own in (_reweighted(curve, weights, scored) for curve in curves):
+            # A resample that misses a rare class is averaged over the classes that it has.
+            share = own.all_positives if variant == "weighted" else own.all_positives > 0
+            total, shares = total + np.where(share, area(own) * share, 0), shares + share
+        return ratio(total, shares)
 
     return Estimator(scored.rows, average)
+
+
+def _over_samples(scored: Scored, reading: Reading) -> Estimator:
+    """The mean over examples of how well each one's scores rank its labels."""
+    if scored.data.task != "multilabel" or reading.param("form") == "trapezoid":
+        raise NoValue("only a multilabel task has a samples average")
+    from scipy.stats import rankdata
+
+    truth, score = scored.data.truth, scored.scores()
+    positives = truth.sum(axis=1)
+    if reading.metric == "pr_auc":
+        hits = rankdata(np.where(truth, -score, np.inf), "max", axis=1)
+        values = ratio((hits / rankdata(-score, "max", axis=1) * truth).sum(axis=1), positives)
+        is_skipped = reading.param("form") in _WITHOUT_ABSENT
+        return scored.mean(values if is_skipped else np.nan_to_num(values))
+    outranked = (rankdata(score, axis=1) * truth).sum(axis=1) - positives * (positives + 1) / 2
+    values = ratio(outranked, positives * (truth.shape[1] - positives))
+    if np.isnan(values).any() and reading.param("form") not in _WITHOUT_ABSENT:
+        raise Undefined("an example has no label, or every label")
+    return scored.mean(values)
 
 
 def _reweighted(curve: Tally[Curve], weights: Array, scored: Scored) -> Curve:
@@ -76,8 +104,7 @@ def _reweighted(curve: Tally[Curve], weights: Array, scored: Scored) -> Curve:
 
 
 def _pooled(scored: Scored, classes: Array, area: Area) -> Estimator:
-    is_logit = scored.data.score_kind == "logit"
-    score = (scored.probabilities if is_logit else scored.scores())[:, classes].T.ravel()
+    score = np.concatenate([scored.class_score(position) for position in classes])
     truth = np.concatenate([scored.is_class(position) for position in classes])
     count = scored.data.count
     curve = tally_curve(truth, score, None if count is None else np.tile(count, len(classes)))
@@ -99,12 +126,8 @@ def _one_vs_one(scored: Scored) -> Estimator:
     for own in classes:
         for other in classes[classes != own]:
             rows = np.flatnonzero((data.truth == own) | (data.truth == other))
-            pairs.append(
-                (
-                    rows,
-                    tally_curve(data.truth[rows] == own, scored.class_score(int(own))[rows], None),
-                )
-            )
+            score = scored.class_score(int(own))[rows]
+            pairs.append((rows, tally_curve(data.truth[rows] == own, score, None)))
 
     def average(weights: Array) -> Array:
         curves = [t.summarise(regroup(weights[..., r], t.cells, len(t.weights))) for r, t in pairs]
@@ -124,4 +147,7 @@ def top_k_accuracy(scored: Scored, reading: Reading) -> Estimator:
         later = np.arange(score.shape[1]) > truth[rows, None]
         return np.asarray(((score[rows] > own) | ((score[rows] == own) & later)).sum(axis=1) < k)
 
-    return Estimator(scored.rows, mean_of(hit))
+    if reading.label is None:
+        return Estimator(scored.rows, mean_of(hit, score.shape[1]))
+    is_class = scored.is_class(scored.position(reading.label))
+    return scored.mean(np.where(is_class, hit(slice(None)), np.nan))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -11,12 +11,13 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.from_labels import PROPORTIONS
-from metricaudit.metrics.registry import METRICS
-from metricaudit.metrics.resampling import percentiles, resampled
+from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.resampling import percentiles, replicates, require_uncertainty, unit_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Counts, Curve, Estimator, NoValue, Tally
 from metricaudit.predictions.columns import Array
+from metricaudit.predictions.sets import PredictionSet
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ def delong(area: float, variance: float, level: float = 0.95) -> Interval:
 
 def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | None:
     """The two counts whose ratio the metric is, if it is one."""
+    if _is_accuracy(reading, scored):
+        reading = reading.of("accuracy")
     is_averaged = reading.variant not in (None, "binary")
     if reading.metric not in PROPORTIONS or is_averaged:
         return None
@@ -83,6 +86,15 @@ def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | Non
     )
     hits, total = PROPORTIONS[reading.metric](counts)
     return float(hits), float(total)
+
+
+def _is_accuracy(reading: Reading, scored: Scored) -> bool:
+    """Averages that equal accuracy whenever each example has one label and one prediction."""
+    is_same = (reading.variant, reading.metric) == ("weighted", "recall") or (
+        reading.variant == "micro" and reading.metric in ("precision", "recall", "f1", "fbeta")
+    )
+    is_whole = scored.real_classes.all() and not reading.param("form")
+    return is_same and scored.data.task in SINGLE_LABEL and bool(is_whole)
 
 
 def interval(results: Results, reading: Reading, level: float = 0.95) -> Interval:
@@ -97,46 +109,54 @@ def intervals(
 ) -> list[Interval | NoValue]:
     """An interval for each reading, or why it has none. Readings on one tally share their draws."""
     found: dict[Reading, Interval | NoValue] = {}
-    to_resample: dict[tuple[Scored, Tally[object]], dict[Reading, Estimator]] = {}
+    to_resample: dict[tuple[Scored, Tally[object]], list[Reading]] = {}
     for reading in readings:
         try:
             scored, estimator = _single_run(results, reading)
             if not bootstrap and (exact := _closed_form(reading, scored, estimator, level)):
                 found[reading] = exact
             else:
-                to_resample.setdefault((scored, estimator.tally), {})[reading] = estimator
+                to_resample.setdefault((scored, estimator.tally), []).append(reading)
         except NoValue as why:
             found[reading] = why
-    for (scored, _), estimators in to_resample.items():
-        method = "bootstrap" + " by group" * (scored.data.group is not None)
-        values = None
-        for index, reading in enumerate(estimators):
-            try:
-                values = (
-                    resampled([*estimators.values()], scored.data) if values is None else values
-                )
-                found[reading] = Interval(*percentiles(values[index], level), method)
-            except NoValue as why:
-                found[reading] = why
+    for (scored, _), own in to_resample.items():
+        found.update(zip(own, _bootstrapped(results, own, scored, level), strict=True))
     return [found[reading] for reading in readings]
+
+
+def _bootstrapped(
+    results: Results, readings: list[Reading], scored: Scored, level: float
+) -> Iterator[Interval | NoValue]:
+    try:
+        values = replicates(results, [(reading, scored) for reading in readings])
+    except NoValue as why:
+        yield from [why] * len(readings)
+        return
+    for own in values:
+        try:
+            yield Interval(*percentiles(own, level), bootstrap_name(scored.data))
+        except NoValue as why:
+            yield why
+
+
+def bootstrap_name(data: PredictionSet) -> str:
+    by = " by group" if data.group is not None else " by query" if data.query is not None else ""
+    return "bootstrap" + by
 
 
 def _single_run(results: Results, reading: Reading) -> tuple[Scored, Estimator]:
     results.value(reading)
     scored, *others = results.runs(reading)
-    if why := METRICS[reading.metric].no_interval:
-        raise NoValue(why)
+    require_uncertainty(reading, scored.data)
     if others:
         raise NoValue("runs are never pooled, so each has its own interval")
-    if reading.metric in ("ndcg", "mrr") and scored.data.query is None:
-        raise NoValue("a single list has no queries to resample")
     return scored, results.estimator(reading, scored)
 
 
 def _closed_form(
     reading: Reading, scored: Scored, estimator: Estimator, level: float
 ) -> Interval | None:
-    if scored.data.group is not None or scored.data.query is not None:
+    if unit_of(scored.data) is not None:
         return None
     if proportion := as_proportion(reading, scored):
         return wilson(*proportion, level)

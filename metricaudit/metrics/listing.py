@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.detection import ALL_IOUS, AREAS, MAX_DETS
 from metricaudit.metrics.registry import METRICS
-from metricaudit.metrics.results import Results
+from metricaudit.metrics.results import MOST_SLICE_VALUES, Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.sets import BLANK
+from metricaudit.predictions.spelling import label_key
 
 _AT_K = ("precision_at_k", "recall_at_k", "lift", "gain")
 _DEFAULT_PRIMARY = {"regression": "mae", "detection": "map", "ranking": "ndcg"}
@@ -29,21 +32,28 @@ def primary_reading(results: Results) -> Reading | None:
 def leading_reading(results: Results) -> Reading:
     """The primary metric or, with none declared, a sound one for the task."""
     metric = _DEFAULT_PRIMARY.get(results.task, "f1")
+    if metric == "ndcg" and all(data.query is None for data in results.sets):
+        metric = "pr_auc"
     stand_in = Reading(metric, "macro" if results.task != "binary" else None)
     return primary_reading(results) or results.complete(stand_in)
 
 
 def all_readings(results: Results) -> Iterator[Reading]:
+    slices, offered = slice_names(results), set()
     for subject in subjects(results):
-        whole = list(overall_readings(results, subject))
-        yield from whole
-        yield from class_readings(results, subject)
-        parts = [subject.but(slice=name) for name in slice_names(results)]
-        for part in (*parts, *results.repeats(subject)):
+        whole = [*overall_readings(results, subject)]
+        own = list(dict.fromkeys([*whole, *class_readings(results, subject)]))
+        if subject.model in results.models:
+            offered.update(reading.metric for reading in own)
+        # The baseline has scores even where the models have none.
+        yield from (reading for reading in own if reading.metric in offered)
+        repeats = results.repeats(subject)[:MOST_SLICE_VALUES]
+        for part in (*(subject.but(slice=name) for name in slices), *repeats):
             if _holds(results, part):
                 yield from (
-                    r.but(slice=part.slice, fold=part.fold).with_params(run=part.param("run"))
-                    for r in whole
+                    reading.but(slice=part.slice, fold=part.fold).with_params(run=part.param("run"))
+                    for reading in whole
+                    if reading.metric in offered
                 )
 
 
@@ -57,22 +67,27 @@ def subjects(results: Results) -> list[Reading]:
 
 
 def slice_names(results: Results) -> list[str]:
-    values = [value for own in results.slices.values() for value in own]
-    return [
-        value if values.count(value) == 1 and not value[0].isdigit() else f"{column}={value}"
+    """Each slice by its value or, where that alone is unclear, as `column=value`."""
+    uses = Counter(label_key(value) for own in results.slices.values() for value in own)
+    names = {
+        (column, label_key(value)): value
+        if uses[label_key(value)] == 1 and not label_key(value)[:1].isdigit()
+        else f"{column}={value}"
         for column, own in results.slices.items()
         for value in own
-    ]
+    }
+    return list(names.values())
 
 
 def overall_readings(results: Results, subject: Reading) -> Iterator[Reading]:
-    found = [] if (primary := results.evaluation.primary) is None else [primary.reading]
+    primary = primary_reading(results)
+    found = [] if primary is None else [primary.but(model=None, split=None, threshold=None)]
     for name, metric in METRICS.items():
         if results.task in metric.tasks:
             for reading in _with_params(results, Reading(name)):
                 variants = _variants(results.task, name) if metric.has_variants else [None]
                 found += [reading.but(variant=variant) for variant in variants]
-    readings = (results.complete(r.over(subject)) for r in found if r.metric in METRICS)
+    readings = (results.complete(r.over(subject)) for r in found)
     return (reading for reading in dict.fromkeys(readings) if _is_offered(results, reading))
 
 
@@ -82,7 +97,7 @@ def class_readings(results: Results, subject: Reading) -> Iterator[Reading]:
         "detection": ("map",),
     }.get(results.task, ("precision", "recall", "specificity", "f1", "roc_auc", "pr_auc"))
     for label in results.scored(subject).data.classes:
-        if label in results.classes and label != results.positive:
+        if label not in (BLANK, results.positive):
             for metric in metrics:
                 own = subject.but(metric=metric, label=label)
                 for reading in [own, own.with_params(iou=0.5)] if metric == "map" else [own]:
@@ -94,6 +109,8 @@ def _variants(task: str, metric: str) -> list[str | None]:
     first: list[str | None] = ["binary"] if task == "binary" else []
     if metric in ("specificity", "npv", "fpr", "fnr"):
         return first or ["macro"]
+    if metric == "fbeta":
+        return ["binary"]
     has_samples = task == "multilabel" and METRICS[metric].uses_threshold
     return [*first, "macro", "weighted", "micro", *["samples"] * has_samples]
 
@@ -105,7 +122,7 @@ def _with_params(results: Results, reading: Reading) -> list[Reading]:
     if metric == "top_k_accuracy":
         return [reading.with_params(k=k) for k in (2, 3, 5) if k < len(results.classes)]
     if metric in ("ndcg", "mrr"):
-        ks = [None] if metric == "mrr" else [None, capacity or 5, capacity or 10]
+        ks = [None] if metric == "mrr" else [None, *([capacity] if capacity else [5, 10])]
         return [reading.with_params(k=k) for k in ks] if results.task == "ranking" else []
     if metric in _AT_K:
         is_ranking = results.task == "ranking"

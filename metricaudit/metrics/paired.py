@@ -12,7 +12,7 @@ from metricaudit.core.reading import Reading
 from metricaudit.metrics.alignment import aligned
 from metricaudit.metrics.intervals import delong_variance, placements, z_score
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
-from metricaudit.metrics.resampling import percentiles, resampled
+from metricaudit.metrics.resampling import percentiles, replicates, require_uncertainty, unit_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -37,6 +37,7 @@ class PairedTest:
     high: float
     p_value: float
     other_p_values: tuple[float, ...] = ()  # from the test's other accepted forms
+    fold_means: tuple[float, ...] = ()  # of both models, where the test is over folds
 
     @property
     def advantage(self) -> float:
@@ -50,29 +51,31 @@ def paired_test(
     """The test that fits the metric and the design, or the one that is named."""
     other = rival(results, reading, against)
     difference = results.value(reading) - results.value(other)
-    if why := METRICS[reading.metric].no_interval:
-        raise NoValue(why)
     test = test or fitting_test(results, reading, other)
+    if test not in ("welch_t", "corrected_t"):
+        require_uncertainty(reading, results.scored(reading).data)
     if test == "welch_t":
-        figures = _welch(
-            *([results.value(r) for r in results.each_run(o) or [o]] for o in (reading, other))
-        )
+        sides = ([results.value(r) for r in results.each_run(o) or [o]] for o in (reading, other))
+        figures = _welch(*sides)
         return PairedTest(reading, against, test, difference, *figures)
     if results.each_run(reading) or results.each_run(other):
         raise NoValue("runs are never pooled, so they take Welch's t-test")
     first, second = results.scored(reading), results.scored(other)
     second = aligned(first, second)
     if test == "corrected_t":
-        gaps = _fold_differences(results, reading, other, first, second)
-        return PairedTest(reading, against, test, fmean(gaps), *_corrected_t(gaps))
+        by_fold = _fold_values(results, reading, other, first, second)
+        gaps, means = [a - b for a, b in by_fold], tuple(map(fmean, zip(*by_fold, strict=True)))
+        return PairedTest(reading, against, test, fmean(gaps), *_corrected_t(gaps), (), means)
     if test == "mcnemar":
         return PairedTest(reading, against, test, *_mcnemar(first, second, reading, other))
     if test == "delong":
-        error = math.sqrt(_delong_variance(first, second, first.position(reading.label)))
+        if reading.metric != "roc_auc":
+            raise NoValue("DeLong's test is for ROC-AUC")
+        error = math.sqrt(_delong_variance(first, second, reading.label))
         return PairedTest(reading, against, test, difference, *_normal(difference, error))
-    estimators = [results.estimator(reading, first), results.estimator(other, second)]
-    own, theirs = resampled(estimators, first.data)
-    gaps_drawn = own - theirs
+    own, theirs = replicates(results, [(reading, first), (other, second)])
+    # Two models that tie on a resample must not differ there by a rounding error.
+    gaps_drawn = np.where(np.isclose(own, theirs, 1e-12, 0), 0, own - theirs)
     low, high = percentiles(gaps_drawn)
     rarer_side = min(np.sum(gaps_drawn <= 0), np.sum(gaps_drawn >= 0))
     p = min(1.0, 2 * (rarer_side + 1) / (np.isfinite(gaps_drawn).sum() + 1))
@@ -93,11 +96,11 @@ def fitting_test(results: Results, reading: Reading, other: Reading) -> str:
         return "welch_t"
     if results.folds(reading):
         return "corrected_t"
-    if data.group is not None or data.query is not None:
+    if unit_of(data) is not None:
         return "bootstrap"
     if reading.metric in ("accuracy", "error_rate") and reading.label is None:
         return "mcnemar"
-    is_one_curve = data.task == "binary" or reading.variant == "binary"
+    is_one_curve = data.task in ("binary", "ranking") or reading.variant == "binary"
     return "delong" if reading.metric == "roc_auc" and is_one_curve else "bootstrap"
 
 
@@ -122,8 +125,11 @@ def _mcnemar(
         for rows in (own & ~theirs, theirs & ~own)
     )
     split, gap = wins + losses, abs(wins - losses)
-    difference = (wins - losses) / size * (-1 if reading.metric == "error_rate" else 1)
-    low, high, _ = _normal(difference, math.sqrt(max(split - gap**2 / size, 0)) / size)
+    lead = (wins - losses) * (-1 if reading.metric == "error_rate" else 1)
+    # Bonett and Price add one to each side, which keeps the coverage when few examples differ.
+    error = math.sqrt(split + 2 - gap**2 / (size + 2)) / (size + 2)
+    low, high, _ = _normal(lead / (size + 2), error)
+    difference, low, high = lead / size, max(low, -1.0), min(high, 1.0)
     if not split:
         return difference, low, high, 1.0, ()
     chi_squared = tuple(math.erfc(abs(gap - c) / math.sqrt(2 * split)) for c in (1, 0))
@@ -138,11 +144,17 @@ def _sign_test(fewer: int, total: int) -> float:
     return min(1.0, float(2 * tail * math.exp(largest - total * math.log(2))))
 
 
-def _delong_variance(first: Scored, second: Scored, position: int) -> float:
+def _delong_variance(first: Scored, second: Scored, label: str | None) -> float:
+    if first.scores().ndim > 1 and label is None:
+        raise NoValue("DeLong's test is for the ROC-AUC of one class")
+    position = first.position(label)
     alone = delong_variance(first.curve(position).observed)
     if second.data.is_trivial:
         return alone
-    gaps = _placements(first, position) - _placements(second, position)
+    theirs = second.position(
+        label or (first.data.classes[position] if first.data.classes else None)
+    )
+    gaps = _placements(first, position) - _placements(second, theirs)
     is_positive, total = first.is_class(position), 0.0
     for rows in (is_positive, ~is_positive):
         weights = first.rows.weights[rows]
@@ -156,15 +168,17 @@ def _placements(scored: Scored, position: int) -> Array:
     return np.asarray(np.concatenate(placements(tally.observed))[tally.cells])
 
 
-def _fold_differences(
+def _fold_values(
     results: Results, reading: Reading, other: Reading, first: Scored, second: Scored
-) -> list[float]:
+) -> list[tuple[float, float]]:
     fold = first.data.fold
     if fold is None or len(fold.present()) < 2:
         raise NoValue("there is no `fold` column")
     return [
-        results.value_on(reading, Scored(first.data.subset(rows)))
-        - results.value_on(other, Scored(second.data.subset(rows)))
+        (
+            results.value_on(reading, Scored(first.data.subset(rows))),
+            results.value_on(other, Scored(second.data.subset(rows))),
+        )
         for rows in map(fold.is_, fold.present())
     ]
 

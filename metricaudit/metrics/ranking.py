@@ -5,6 +5,8 @@ Tied scores share their places equally, so the order of rows never matters.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from metricaudit.core.reading import Reading
@@ -25,17 +27,15 @@ def top(k: object, size: Array) -> Array:
 def _from_hits(metric: str, hits: Array, places: Array, relevant: Array, size: Array) -> Array:
     if metric == "precision_at_k":
         return ratio(hits, places)
-    return (
-        ratio(hits * size, np.minimum(places, size) * relevant)
-        if metric == "lift"
-        else ratio(hits, relevant)
-    )
+    if metric == "lift":
+        return ratio(hits * size, np.minimum(places, size) * relevant)
+    return ratio(hits, relevant)
 
 
 def at_k(scored: Scored, reading: Reading) -> Estimator:
     metric, k = reading.metric, reading.param("k")
     if scored.data.query is not None:
-        lists = _Lists(scored)
+        lists = _lists(scored)
         places = top(k, lists.sizes)
         is_relevant = (lists.relevance > 0).astype(float)
         hits = lists.total(lists.shared(is_relevant) * (lists.rank < places[lists.query]))
@@ -54,7 +54,7 @@ def at_k(scored: Scored, reading: Reading) -> Estimator:
 
 
 def ndcg(scored: Scored, reading: Reading) -> Estimator:
-    lists, k = _Lists(scored), reading.param("k")
+    lists, k = _lists(scored), reading.param("k")
     places = lists.sizes if k is None else top(k, lists.sizes)
     discount = (lists.rank < places[lists.query]) / np.log2(lists.rank + 2)
     gains = 2**lists.relevance - 1 if reading.param("form") == "exponential" else lists.relevance
@@ -65,7 +65,7 @@ def ndcg(scored: Scored, reading: Reading) -> Estimator:
 
 
 def mrr(scored: Scored, reading: Reading) -> Estimator:
-    lists, k = _Lists(scored), reading.param("k")
+    lists, k = _lists(scored), reading.param("k")
     places = lists.sizes if k is None else top(k, lists.sizes)
     relevant = np.bincount(lists.tie, lists.relevance > 0)
     tie_sizes = np.bincount(lists.tie)
@@ -88,7 +88,7 @@ class _Lists:
         data = scored.data
         if data.count is not None:
             raise NoValue("this metric needs one row per item, not a `count` column")
-        self._scored = scored
+        self._rows = scored.rows
         codes = np.zeros(data.rows, int) if data.query is None else data.query.codes
         self._query_of_row = np.unique(codes, return_inverse=True)[1]
         order = np.lexsort((-scored.scores(), self._query_of_row))
@@ -111,4 +111,7 @@ class _Lists:
         share = (1 / self.sizes)[self._query_of_row]
         values = np.nan_to_num(per_query)[self._query_of_row] * share
         total, queries = mean_of(lambda rows: values[rows]), mean_of(lambda rows: share[rows])
-        return Estimator(self._scored.rows, lambda weights: ratio(total(weights), queries(weights)))
+        return Estimator(self._rows, lambda weights: ratio(total(weights), queries(weights)))
+
+
+_lists = lru_cache(maxsize=2)(_Lists)

@@ -84,6 +84,7 @@ def _coco(title: str) -> Metric:
 
 
 _ABSENT = "the class has no example"
+_IRRELEVANT = "nothing is relevant"
 _ALONE = "every example is of this class"
 
 METRICS: dict[str, Metric] = {
@@ -115,13 +116,17 @@ METRICS: dict[str, Metric] = {
         higher_is_better=False,
         no_interval="resampling biases ECE upward",
     ),
-    "top_k_accuracy": Metric("top-k accuracy", from_scores.top_k_accuracy, ("multiclass",)),
+    "top_k_accuracy": Metric(
+        "top-k accuracy", from_scores.top_k_accuracy, ("multiclass",), undefined_when=_ABSENT
+    ),
     "precision_at_k": Metric("precision@k", ranking.at_k, LISTS),
-    "recall_at_k": Metric("recall@k", ranking.at_k, LISTS, undefined_when="nothing is relevant"),
+    "recall_at_k": Metric("recall@k", ranking.at_k, LISTS, undefined_when=_IRRELEVANT),
     "ndcg": Metric("NDCG@k", ranking.ndcg, LISTS),
     "mrr": Metric("MRR@k", ranking.mrr, LISTS),
-    "lift": Metric("lift@k", ranking.at_k, LISTS, high=math.inf, is_share=False),
-    "gain": Metric("cumulative gain@k", ranking.at_k, LISTS, undefined_when="nothing is relevant"),
+    "lift": Metric(
+        "lift@k", ranking.at_k, LISTS, high=math.inf, is_share=False, undefined_when=_IRRELEVANT
+    ),
+    "gain": Metric("cumulative gain@k", ranking.at_k, LISTS, undefined_when=_IRRELEVANT),
     "mae": _loss("MAE", regression.mae, REGRESSION),
     "mse": _loss("MSE", regression.mse, REGRESSION),
     "rmse": _loss("RMSE", regression.rmse, REGRESSION),
@@ -142,12 +147,14 @@ def title(reading: Reading, class_name: str | None = None) -> str:
     name = name.replace("top-k", f"top-{k or 'k'}").replace("@k", f"@{k}" if k else "")
     if beta := reading.param("beta"):
         name = f"F{beta:g}"
+    if reading.metric == "ece" and (bins := reading.param("bins")) not in (None, 10):
+        name += f" on {bins} bins"
     if reading.metric in ("map", "mar"):
+        name = name.removeprefix("m") if reading.label else name
         name += f"@{iou}" if (iou := reading.param("iou")) else ""
         name += f", {area} objects" if (area := reading.param("area")) not in (None, "all") else ""
-        name += (
-            f", at most {most}" if (most := reading.param("max_dets")) not in (None, 100) else ""
-        )
+        most = reading.param("max_dets")
+        name += f", maxDets={most}" if most not in (None, 100) else ""
     if reading.variant not in (None, "binary"):
         is_f_score = reading.metric in ("f1", "fbeta") and reading.variant in ("macro", "micro")
         name = f"{reading.variant}{'-' if is_f_score else ' '}{name}"

@@ -1,3 +1,5 @@
+"""Metrics of predicted numbers."""
+
 from __future__ import annotations
 
 from collections.abc import Callable
@@ -36,7 +38,8 @@ def mape(scored: Scored, reading: Reading) -> Estimator:
 def r2(scored: Scored, reading: Reading) -> Estimator:
     truth, errors = scored.data.truth, mse(scored, reading).formula
     _require_spread(truth, "true values")
-    return Estimator(scored.rows, lambda w: 1 - ratio(errors(w), _covariance(truth, truth, w)))
+    spread = _covariance(truth, truth)
+    return Estimator(scored.rows, lambda weights: 1 - ratio(errors(weights), spread(weights)))
 
 
 def correlation(scored: Scored, reading: Reading) -> Estimator:
@@ -44,7 +47,7 @@ def correlation(scored: Scored, reading: Reading) -> Estimator:
     _require_spread(truth, "true values")
     _require_spread(prediction, "predictions")
     if reading.metric == "pearson":
-        return Estimator(scored.rows, lambda w: _correlation(truth, prediction, w))
+        return Estimator(scored.rows, _pearson(truth, prediction))
     levels = [np.unique(values, return_inverse=True)[1] for values in (truth, prediction)]
 
     def spearman(weights: Array) -> Array:
@@ -65,15 +68,20 @@ def _require_spread(values: Array, what: str) -> None:
         raise Undefined(f"the {what} are all the same")
 
 
-def _covariance(x: Array, y: Array, weights: Array) -> Array:
+def _covariance(x: Array, y: Array) -> Callable[[Array], Array]:
     # Centring first keeps the digits of values that are large and close together.
     x_centre, y_centre = x.mean(), y.mean()
-    product = mean_of(lambda rows: (x[rows] - x_centre) * (y[rows] - y_centre))(weights)
-    x_shift = mean_of(lambda rows: x[rows] - x_centre)(weights)
-    y_shift = mean_of(lambda rows: y[rows] - y_centre)(weights)
-    return np.asarray(product - x_shift * y_shift)
+    product = mean_of(lambda rows: (x[rows] - x_centre) * (y[rows] - y_centre))
+    x_shift = mean_of(lambda rows: x[rows] - x_centre)
+    y_shift = mean_of(lambda rows: y[rows] - y_centre)
+    return lambda weights: product(weights) - x_shift(weights) * y_shift(weights)
 
 
-def _correlation(x: Array, y: Array, weights: Array) -> Array:
-    spreads = np.maximum(_covariance(x, x, weights) * _covariance(y, y, weights), 0)
-    return ratio(_covariance(x, y, weights), np.sqrt(spreads))
+def _pearson(x: Array, y: Array) -> Callable[[Array], Array]:
+    together, *apart = _covariance(x, y), _covariance(x, x), _covariance(y, y)
+
+    def pearson(weights: Array) -> Array:
+        x_spread, y_spread = (np.sqrt(np.maximum(own(weights), 0)) for own in apart)
+        return ratio(together(weights), x_spread * y_spread)
+
+    return pearson

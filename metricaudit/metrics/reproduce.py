@@ -1,7 +1,7 @@
 """The scikit-learn call that gives each number, for users to run and for `--cross-check`.
 
-The call is over `y_true`, `y_pred` and `y_score` for the rows that the reading is about.
-`y_score` holds probabilities where the file holds logits, and `count` is the `count` column.
+The call is over NumPy arrays of the rows that the reading is about: `y_true`, `y_pred`, `y_score`,
+`count` and `query`. `y_score` holds probabilities where the file holds logits.
 """
 
 from __future__ import annotations
@@ -47,29 +47,32 @@ _BY_COMPLEMENT = {
     "npv": ("precision_score", "pos_label=False", ""),
     "fpr": ("recall_score", "pos_label=False", "1 - "),
     "fnr": ("recall_score", "", "1 - "),
-    "accuracy": ("accuracy_score", "", ""),
-    "error_rate": ("zero_one_loss", "", ""),
 }
+_AGREEMENTS = ("accuracy", "error_rate", "balanced_accuracy", "mcc", "kappa")
 
 
 def reproducing_call(results: Results, reading: Reading) -> str | None:
     """None where scikit-learn and SciPy have no such metric."""
     scored = results.scored(reading)
     classes = scored.data.classes
-    are_numbers = all(as_integer(label) is not None for label in classes)
-    return _Call(scored, reading, lambda i: classes[i] if are_numbers else repr(classes[i])).text()
+    numbers = [as_integer(label) for label in classes]
+    is_numeric = all(own is not None for own in numbers[: int(scored.real_classes.sum())])
+    return _Call(scored, reading, lambda i: repr((numbers if is_numeric else classes)[i])).text()
 
 
 def cross_check(results: Results, reading: Reading) -> bool:
-    """Recompute a number from the rows with scikit-learn. False if it has no such metric."""
+    """Recompute a number from the rows with scikit-learn. False if it cannot."""
     for scored in results.runs(reading):
         # Classes go by position here, so nothing from a user's file is in what is evaluated.
         call = _Call(scored, reading, str).text()
         if call is None:
             return False
-        with warnings.catch_warnings(action="ignore"):
-            theirs = float(eval(call, _namespace(scored)))
         ours = results.value_on(reading, scored)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                theirs = float(eval(call, _namespace(scored, reading)))
+        except ValueError:  # it refuses some rows that we take, such as a probability of 1.0000001
+            return False
         if not math.isclose(ours, theirs, rel_tol=1e-9, abs_tol=1e-9):
             raise AuditError(
                 f"cross-check failed: {results.title(reading)} for {reading.model} is {ours!r} "
@@ -79,12 +82,15 @@ def cross_check(results: Results, reading: Reading) -> bool:
     return True
 
 
-def _namespace(scored: Scored) -> dict[str, Any]:
+def _namespace(scored: Scored, reading: Reading) -> dict[str, Any]:
     from scipy import stats
     from sklearn import metrics
 
     data = scored.data
-    score = scored.probabilities if data.score_kind == "logit" else data.score
+    # A sigmoid keeps the order, except where it rounds two close logits to one probability.
+    needs_order = reading.metric in ("roc_auc", "pr_auc", "ndcg") and data.task != "multiclass"
+    keeps_logits = needs_order or reading.metric == "top_k_accuracy"
+    score = scored.probabilities if data.score_kind == "logit" and not keeps_logits else data.score
     prediction = scored.decisions() if data.task == "multiclass" else data.prediction
     names = {"y_true": data.truth, "y_pred": prediction, "y_score": score, "count": data.count}
     return {
@@ -92,6 +98,7 @@ def _namespace(scored: Scored) -> dict[str, Any]:
         "pearsonr": stats.pearsonr,
         "spearmanr": stats.spearmanr,
         "np": np,
+        "query": None if data.query is None else data.query.codes,
         **names,
     }
 
@@ -102,25 +109,22 @@ class _Call:
 
     def text(self) -> str | None:
         metric, data = self.reading.metric, self.data
-        if self.reading.param("form") or data.query is not None or data.task == "detection":
+        if self.reading.param("form") or data.task == "detection":
             return None
         try:
             if metric in _BY_CLASS:
                 return self._by_class()
-            if metric in _BY_COMPLEMENT and self.reading.label is not None:
-                return self._by_complement()
+            if self.reading.label is not None and metric in (*_BY_COMPLEMENT, *_AGREEMENTS):
+                return self._one_against_rest()
             if metric in _SIMPLE:
                 return self._call(_SIMPLE[metric], "y_true", self._labels())
             if metric in ("pearson", "spearman") and data.count is None:
                 return f"{metric}r(y_true, y_pred).statistic"
-            if METRICS[metric].uses_threshold or BLANK in data.classes or self._saturates():
+            if METRICS[metric].uses_threshold or BLANK in data.classes or self.scored.saturates:
                 return None
             return self._area() if metric in ("roc_auc", "pr_auc") else self._of_scores()
         except NoValue:
             return None
-
-    def _saturates(self) -> bool:
-        return self.data.score_kind == "logit" and float(np.abs(self.scored.scores()).max()) > 15
 
     def _call(self, function: str, *arguments: str) -> str:
         weight = "sample_weight=count" if self.data.count is not None else ""
@@ -162,8 +166,9 @@ class _Call:
         sides = (self._against_rest(values, position) for values in ("y_true", self._labels()))
         return self._call(function, *sides, beta)
 
-    def _by_complement(self) -> str:
-        function, label, prefix = _BY_COMPLEMENT[self.reading.metric]
+    def _one_against_rest(self) -> str:
+        metric = self.reading.metric
+        function, label, prefix = _BY_COMPLEMENT.get(metric) or (_SIMPLE[metric], "", "")
         position = self.scored.position(self.reading.label)
         sides = (self._against_rest(values, position) for values in ("y_true", self._labels()))
         return prefix + self._call(function, *sides, label)
@@ -184,29 +189,52 @@ class _Call:
             own = f"y_score[:, {position}]" if data.task != "binary" else "y_score"
             own = "-y_score" if data.task == "binary" and position != data.positive else own
             return self._call(function, self._against_rest("y_true", position), own)
-        if not self.scored.support.all():
-            raise NoValue
         average = f'average="{reading.variant}"'
         if data.task == "multilabel":
             return self._call(function, "y_true", "y_score", average)
-        if reading.metric == "roc_auc" and np.allclose(self.scored.probabilities.sum(axis=1), 1):
+        is_distribution = data.score_kind != "raw" and np.allclose(
+            self.scored.probabilities.sum(axis=1), 1
+        )
+        is_whole = self.scored.support.all()
+        if reading.metric == "roc_auc" and is_distribution and is_whole and len(data.classes) > 2:
             return self._call(function, "y_true", "y_score", 'multi_class="ovr"', average)
-        return self._call(function, "y_true[:, None] == np.unique(y_true)", "y_score", average)
+        classes = "np.unique(y_true)" if is_whole else self._every_class()
+        return self._call(function, f"y_true[:, None] == {classes}", "y_score", average)
+
+    def _every_class(self) -> str:
+        return f"[{', '.join(map(self.literal, range(len(self.data.classes))))}]"
+
+    def _ndcg(self) -> str | None:
+        data, k = self.data, self.reading.param("k")
+        # scikit-learn takes no share for k, and no list of one item.
+        sizes = np.array([data.rows]) if data.query is None else np.bincount(data.query.codes)
+        if data.count is not None or isinstance(k, str) or (sizes == 1).any():
+            return None
+        truth, top = "y_true" if data.task == "ranking" else self._is_positive(), f"k={k}" * bool(k)
+        if data.query is None:
+            return self._call("ndcg_score", f"[{truth}]", "[y_score]", top)
+        truth = truth if truth == "y_true" else f"({truth})"
+        each = self._call("ndcg_score", f"[{truth}[query == q]]", "[y_score[query == q]]", top)
+        return f"np.mean([{each} for q in np.unique(query)])"
 
     def _of_scores(self) -> str | None:
         metric, data, k = self.reading.metric, self.data, self.reading.param("k")
         function = {"brier": "brier_score_loss", "log_loss": "log_loss"}.get(metric)
-        if metric == "ndcg" and data.count is None and not isinstance(k, str):
-            truth = "y_true" if data.task == "ranking" else self._is_positive()
-            return self._call("ndcg_score", f"[{truth}]", "[y_score]", f"k={k}" if k else "")
+        if metric == "ndcg":
+            return self._ndcg()
         if function and data.task == "binary":
-            return self._call(function, self._is_positive(), "y_score")
+            labels = "" if self.scored.support.all() else "labels=[0, 1]"
+            return self._call(function, self._is_positive(), "y_score", labels)
+        if self.reading.label is not None:
+            position = self.scored.position(self.reading.label)
+            sides = self._against_rest("y_true", position), f"y_score[:, {position}]"
+            labels = "labels=[False, True]" * (self.scored.support[position] in (0, data.size))
+            return self._call(function, *sides, labels) if function else None
+        if function and data.task == "multilabel" and data.count is None:
+            return self._call(function, "y_true.ravel()", "y_score.ravel()")
         if data.task != "multiclass" or len(data.classes) < 3:
             return None
-        every = range(len(data.classes))
-        labels = (
-            "" if self.scored.support.all() else f"labels=[{', '.join(map(self.literal, every))}]"
-        )
+        labels = "" if self.scored.support.all() else f"labels={self._every_class()}"
         if metric == "top_k_accuracy":
             return self._call("top_k_accuracy_score", "y_true", "y_score", f"k={k}", labels)
         return self._call(function, "y_true", "y_score", labels) if function else None

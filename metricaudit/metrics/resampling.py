@@ -2,22 +2,82 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Tally, regroup
-from metricaudit.predictions.columns import Array
+from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.sets import PredictionSet
 
 RESAMPLES = 1000
 MOST_CELLS = 500_000
+SAMPLE_ROWS = 100_000
+FEWEST_GROUPS = 5
+_FEWEST_SAMPLED_GROUPS = 100
 _SEED = 20_240_229
 _BATCH_CELLS = 2**18  # a batch of resamples stays in the processor's cache
 
 
-def resampled(estimators: Sequence[Estimator], data: PredictionSet) -> Array:
+class _TooMany(NoValue):
+    pass
+
+
+def unit_of(data: PredictionSet) -> Labels | None:
+    """What is drawn whole, where it is not the example."""
+    return data.group if data.group is not None else data.query
+
+
+def require_uncertainty(reading: Reading, data: PredictionSet) -> None:
+    """Raise NoValue where resampling would say nothing true about the metric."""
+    if why := METRICS[reading.metric].no_interval:
+        raise NoValue(why)
+    if reading.metric in ("ndcg", "mrr") and data.query is None:
+        raise NoValue("a single list has no queries to resample")
+
+
+def replicates(results: Results, parts: Sequence[tuple[Reading, Scored]]) -> Array:
+    """Each reading's value on the same resamples. The sets must hold the same examples in order."""
+    data = parts[0][1].data
+    estimators = [results.estimator(*part) for part in parts]
+    try:
+        return _resampled(estimators, data)
+    except _TooMany:
+        # A fixed number of places in one list means something else in a shorter list.
+        needs_all = data.query is None and any(
+            isinstance(reading.param("k"), int) and reading.metric != "top_k_accuracy"
+            for reading, _ in parts
+        )
+        if needs_all or data.count is not None:
+            raise
+    # The spread on a random sample shrinks with the square root of the size.
+    rows, share = _sample(data)
+    samples = {scored: Scored(scored.data.subset(rows)) for scored in {own for _, own in parts}}
+    smaller = [results.estimator(reading, samples[scored]) for reading, scored in parts]
+    centres = np.array([[own.value()] for own in smaller])
+    deviations = _resampled(smaller, samples[parts[0][1]].data) - centres
+    return np.asarray(deviations * math.sqrt(share) + [[own.value()] for own in estimators])
+
+
+def _sample(data: PredictionSet) -> tuple[Array, float]:
+    """About SAMPLE_ROWS rows, in whole groups, and the share of the examples or groups in them."""
+    random, unit = np.random.default_rng(_SEED), unit_of(data)
+    if unit is None:
+        return np.sort(random.choice(data.rows, SAMPLE_ROWS, False)), SAMPLE_ROWS / data.rows
+    units = np.unique(unit.codes)
+    kept = random.choice(units, len(units) * SAMPLE_ROWS // data.rows, False)
+    if len(kept) < _FEWEST_SAMPLED_GROUPS:
+        raise NoValue(f"there are over {MOST_CELLS:,} distinct rows to resample, in few groups")
+    return np.isin(unit.codes, kept), len(kept) / len(units)
+
+
+def _resampled(estimators: Sequence[Estimator], data: PredictionSet) -> Array:
     """Each estimator's value on the same resamples of the examples, or of their groups."""
     tallies = list(dict.fromkeys(estimator.tally for estimator in estimators))
     values = []
@@ -38,7 +98,8 @@ def percentiles(values: Array, level: float = 0.95) -> tuple[float, float]:
 
 
 def _draws(tallies: list[Tally[Any]], data: PredictionSet) -> Iterator[list[Array]]:
-    unit = data.group if data.group is not None else data.query
+    unit = unit_of(data)
+    _refuse_too_many(max(len(tally.weights) for tally in tallies))
     if unit is None and len(tallies) == 1:
         yield from ([draw] for draw in _multinomial(tallies[0].weights, len(tallies[0].weights)))
         return
@@ -49,8 +110,11 @@ def _draws(tallies: list[Tally[Any]], data: PredictionSet) -> Iterator[list[Arra
     if unit is None:
         draws = _multinomial(weights, width)
     else:
-        units, unit_of = np.unique(unit.codes[first_row], return_inverse=True)
-        draws = (d[:, unit_of] * weights for d in _multinomial(np.ones(len(units)), width))
+        units, owner = np.unique(unit.codes[first_row], return_inverse=True)
+        if len(units) < FEWEST_GROUPS:
+            what = "queries" if data.group is None else "groups"
+            raise NoValue(f"there are fewer than {FEWEST_GROUPS} {what} to resample")
+        draws = (d[:, owner] * weights for d in _multinomial(np.ones(len(units)), width))
     cells = [tally.cells[first_row] for tally in tallies]
     for draw in draws:
         yield [regroup(draw, own, len(t.weights)) for t, own in zip(tallies, cells, strict=True)]
@@ -61,7 +125,6 @@ def _joint_cells(keys: list[Array], count: Array | None) -> tuple[Array, Array]:
     joint, size = np.zeros(len(keys[0]), np.int64), 1
     for key in keys:
         levels = int(key.max()) + 1
-        _refuse_too_many(levels)
         joint, size = joint * levels + key, size * levels
         if size > MOST_CELLS:
             distinct, joint = np.unique(joint, return_inverse=True)
@@ -96,4 +159,4 @@ def _multinomial(weights: Array, width: int) -> Iterator[Array]:
 
 def _refuse_too_many(cells: int) -> None:
     if cells > MOST_CELLS:
-        raise NoValue(f"there are over {MOST_CELLS:,} distinct rows to resample")
+        raise _TooMany(f"there are over {MOST_CELLS:,} distinct rows to resample")

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
 
+import numpy as np
+
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.reading import Reading
 from metricaudit.core.source import Source, natural_order
@@ -16,7 +18,7 @@ from metricaudit.metrics.detection import ALL_IOUS
 from metricaudit.metrics.registry import METRICS, title
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Undefined
-from metricaudit.predictions.columns import Array, CellError, as_numbers
+from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
 from metricaudit.predictions.load import Loader, TrainingRows
 from metricaudit.predictions.sets import BLANK, PredictionSet
 from metricaudit.predictions.spelling import label_key
@@ -143,7 +145,9 @@ class Results:
 
     def value_on(self, reading: Reading, scored: Scored) -> float:
         value = self.estimator(reading, scored).value()
-        if not math.isfinite(value):
+        if math.isinf(value):
+            raise Undefined("the errors are too large to add up")
+        if math.isnan(value):
             raise Undefined(METRICS[reading.metric].undefined_when)
         return value
 
@@ -197,7 +201,10 @@ class Results:
         if model in (*TRIVIAL_BASELINES, ALWAYS_POSITIVE):
             for (_, own_split), runs in self._whole.items():
                 if own_split == split:
-                    return [Scored(trivial_set(model, runs[0], self.training_values))]
+                    return [
+                        Scored(trivial_set(model, own, self.training_values))
+                        for own in _with_own_truth(runs)
+                    ]
             raise NoValue(f"there are no {split} predictions")
         raise NoValue(
             f"there are no predictions for {model}" if self.sets else "there are no predictions"
@@ -232,26 +239,38 @@ def load_results(folder: Source, evaluation: Evaluation, notices: list[str]) -> 
     return results
 
 
+def _with_own_truth(runs: list[Scored]) -> list[Scored]:
+    """Runs that share a test set share a baseline. Those that were each split anew do not."""
+    is_shared = all(np.array_equal(runs[0].data.truth, own.data.truth) for own in runs[1:])
+    return [Scored(runs[0].data.but(run=None))] if is_shared and runs[1:] else runs
+
+
 def _fold(scored: Scored, name: str) -> Scored:
     fold = scored.data.fold
-    if fold is not None:
-        rows = fold.lookup([label_key(own) == label_key(name) for own in fold.names], bool)
-        if rows.any():
-            return Scored(scored.data.subset(rows))
+    if fold is not None and (rows := _rows_named(fold, name)).any():
+        return Scored(scored.data.subset(rows))
     raise NoValue(f"there are no predictions for fold {name}")
 
 
 def _slice(scored: Scored, name: str) -> Scored:
     """`name` is a value, or `column=value`, or several of those joined by ` & `."""
     data = scored.data
-    for part in name.split(" & "):
-        matches = [
-            rows
-            for column, labels in data.slices.items()
-            for key in [label_key(part.removeprefix(f"{column}="))]
-            if (rows := labels.lookup([label_key(own) == key for own in labels.names], bool)).any()
-        ]
+    for part in [name] if _slices_named(data, name) else name.split(" & "):
+        matches = _slices_named(data, part)
         if len(matches) != 1:
             raise NoValue(f"{'several slices are' if matches else 'no slice is'} named `{part}`")
         data = data.subset(matches[0])
     return Scored(data)
+
+
+def _slices_named(data: PredictionSet, name: str) -> list[Array]:
+    found = (
+        _rows_named(labels, name.removeprefix(f"{column}="))
+        for column, labels in data.slices.items()
+    )
+    return [rows for rows in found if rows.any()]
+
+
+def _rows_named(labels: Labels, name: str) -> Array:
+    key = label_key(name)
+    return labels.lookup([label_key(own) == key for own in labels.names], bool)

@@ -11,9 +11,12 @@ from metricaudit.metrics.tallies import (
     Confusion,
     Counts,
     Curve,
+    Estimator,
     NoValue,
     Tally,
     count_cells,
+    mean_of,
+    ratio,
     tally_confusion,
     tally_curve,
     tally_labels,
@@ -23,6 +26,8 @@ from metricaudit.predictions.sets import BLANK, PredictionSet
 
 NO_SCORES = "the predictions have no scores"
 NO_THRESHOLD = "the predictions are scores, and no threshold is declared"
+
+_LARGEST_EXACT_LOGIT = 15
 
 
 class Scored:
@@ -39,15 +44,22 @@ class Scored:
         weights = np.broadcast_to(1.0, self.data.rows) if count is None else count
         return Tally(weights, lambda w: w)
 
+    def mean(self, values: Array) -> Estimator:
+        """The mean over examples of one value per row. A row whose value is NaN is left out."""
+        total = mean_of(lambda rows: np.nan_to_num(values[rows]))
+        share = mean_of(lambda rows: ~np.isnan(values[rows]))
+        return Estimator(self.rows, lambda weights: ratio(total(weights), share(weights)))
+
     @cached_property
     def support(self) -> Array:
         """Examples per class."""
         data = self.data
         if data.task == "multilabel":
-            return np.asarray(self.rows.weights @ data.truth)
+            is_plain = data.count is None
+            return np.asarray(data.truth.sum(0) if is_plain else data.count @ data.truth, float)
         return count_cells(lambda rows: data.truth[rows], data.rows, data.count, len(data.classes))
 
-    @property
+    @cached_property
     def real_classes(self) -> Array:
         return np.array([label != BLANK for label in self.data.classes], bool)
 
@@ -71,13 +83,17 @@ class Scored:
         if self.data.score_kind == "raw":
             raise NoValue("the scores are not probabilities")
         if self.data.task == "multiclass":
-            return np.exp(self._log_softmax)
+            return np.asarray(np.exp(score - np.logaddexp.reduce(score, axis=1, keepdims=True)))
         return np.asarray(np.exp(-np.logaddexp(0, -score)))
 
     @cached_property
-    def _log_softmax(self) -> Array:
+    def saturates(self) -> bool:
+        """Whether the scores are logits so far apart that their probabilities lose digits."""
+        if self.data.score_kind != "logit":
+            return False
         score = self.scores()
-        return np.asarray(score - np.logaddexp.reduce(score, axis=1, keepdims=True))
+        reach = np.ptp(score, axis=1) if self.data.task == "multiclass" else np.abs(score)
+        return bool(reach.max() > _LARGEST_EXACT_LOGIT)
 
     def is_class(self, position: int) -> Array:
         truth = self.data.truth
@@ -86,16 +102,16 @@ class Scored:
         return truth[:, position] if truth.ndim > 1 else np.asarray(truth == position)
 
     def class_score(self, position: int) -> Array:
-        """Scores that put the given class first. Logits stay logits, so large ones keep their order."""
+        """Scores that put the given class first, in which large logits keep their order."""
         score = self.scores()
         if score.ndim == 1:
             return score if position == self.data.positive else -score
         if position >= score.shape[1]:
             return np.zeros(len(score))
         if self.data.task == "multiclass" and self.data.score_kind == "logit":
-            if self._log_softmax[:, position].max() < -1e-12:
-                return self._log_softmax[:, position]
-            # Softmax has saturated. The odds against the other classes have the same order.
+            if not self.saturates:
+                return self.probabilities[:, position]
+            # The odds against the other classes have the order of the softmax.
             others = np.logaddexp.reduce(np.delete(score, position, axis=1), axis=1)
             return np.asarray(score[:, position] - others)
         return score[:, position]
@@ -108,7 +124,7 @@ class Scored:
 
     def cut(self, reading: Reading) -> float | None:
         """The threshold to apply, or None for the stored labels or the set's own threshold."""
-        if reading.threshold is None or reading.threshold == self.data.threshold:
+        if reading.threshold in (None, self.data.threshold) or self.data.is_trivial:
             return None
         if self.data.task == "multiclass":
             raise NoValue("a multiclass prediction has no threshold")
@@ -130,7 +146,7 @@ class Scored:
         return (is_positive if data.positive else ~is_positive).view(np.int8)
 
     def comparable_scores(self, threshold: float | tuple[float, ...] | None) -> Array:
-        """Scores on the threshold's scale: one between 0 and 1 is a probability, even for logits."""
+        """Scores on the threshold's scale. Between 0 and 1 it is a probability, even for logits."""
         cut = np.asarray(threshold if threshold is not None else 0.5)
         as_probability = self.data.score_kind == "logit" and ((cut > 0) & (cut < 1)).all()
         return self.probabilities if as_probability else self.scores()

@@ -1,13 +1,13 @@
 """Rows reduced to cells of alike examples, and the statistics that metrics are written on.
 
-Every statistic may carry a leading axis of resamples, so one formula serves one value or a thousand.
+Every statistic may carry a leading axis of resamples, so one formula serves one value or many.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -16,7 +16,7 @@ from metricaudit.predictions.columns import Array
 
 S = TypeVar("S")
 
-_BLOCK = 2**20
+_BLOCK = 2**16  # values, so that temporary arrays stay in the processor's cache
 
 
 class NoValue(Exception):
@@ -79,6 +79,12 @@ class Counts:
     def pick(self, classes: int | Array) -> Counts:
         return Counts(*(cell[..., classes] for cell in (self.tp, self.fp, self.fn, self.tn)))
 
+    def against_rest(self, position: int) -> Counts:
+        """Two classes: this one, and all the others as one."""
+        own = self.pick(position)
+        pairs = ((own.tp, own.tn), (own.fp, own.fn), (own.fn, own.fp), (own.tn, own.tp))
+        return Counts(*(np.stack(pair, axis=-1) for pair in pairs))
+
     def pooled(self) -> Counts:
         return Counts(*(cell.sum(-1) for cell in (self.tp, self.fp, self.fn, self.tn)))
 
@@ -112,14 +118,9 @@ class Curve:
 
 
 def binary_counts(tp: Array, fp: Array, first: int, second: int) -> Counts:
-    """Both classes' counts, where `tp` and `fp` are those of the first, which has `first` examples."""
-    fn, tn = first - tp, second - fp
-    return Counts(
-        *(
-            np.stack(pair, axis=-1).astype(float)
-            for pair in ((tp, tn), (fp, fn), (fn, fp), (tn, tp))
-        )
-    )
+    """Both classes' counts from those of the first. `first` and `second` are their sizes."""
+    cells = (tp, fp, first - tp, second - fp)
+    return Counts(*(np.asarray(cell, float)[..., None] for cell in cells)).against_rest(0)
 
 
 def ratio(numerator: Array | float, denominator: Array | float) -> Array:
@@ -136,15 +137,26 @@ def regroup(weights: Array, cell: Array, size: int) -> Array:
     return np.bincount(flat, weights.ravel(), len(weights) * size).reshape(-1, size)
 
 
-def blocks(size: int) -> Iterator[slice]:
-    """Slices of a long column, so that temporary arrays stay small."""
-    return (slice(start, start + _BLOCK) for start in range(0, size, _BLOCK))
+def blocks(rows: int, width: int = 1, least: int = 1) -> Iterator[slice]:
+    """Slices of a long table, so that temporary arrays stay small."""
+    step = max(_BLOCK // width, least)
+    return (slice(start, start + step) for start in range(0, rows, step))
 
 
-def mean_of(per_row: Callable[[slice], Array]) -> Callable[[Array], Array]:
+def mean_of(per_row: Callable[[slice], Array], width: int = 1) -> Callable[[Array], Array]:
+    """The weighted mean of a value that is worked out from `width` columns of each row."""
+
+    @cache
+    def column(rows: int) -> Array:
+        return np.concatenate([per_row(block) for block in blocks(rows, width)], dtype=float)
+
     def mean(weights: Array) -> Array:
+        rows = weights.shape[-1]
         with np.errstate(over="ignore", invalid="ignore"):
-            total = sum(weights[..., rows] @ per_row(rows) for rows in blocks(weights.shape[-1]))
+            if weights.ndim > 1:
+                total = weights @ column(rows)
+            else:
+                total = sum((weights[own] * per_row(own)).sum() for own in blocks(rows, width))
         return ratio(total, weights.sum(-1))
 
     return mean
@@ -154,8 +166,12 @@ def count_cells(
     cell_of: Callable[[slice], Array], rows: int, count: Array | None, size: int
 ) -> Array:
     totals = np.zeros(size)
-    for block in blocks(rows):
-        totals += np.bincount(cell_of(block), None if count is None else count[block], size)
+    for block in blocks(rows, least=size):
+        cells = cell_of(block)
+        if count is None and size <= 4:  # ten times as fast as bincount
+            totals += [np.count_nonzero(cells == cell) for cell in range(size)]
+        else:
+            totals += np.bincount(cells, None if count is None else count[block], size)
     return totals
 
 
@@ -176,15 +192,16 @@ class Confusion:
 def tally_confusion(
     truth: Array, prediction: Array, count: Array | None, classes: int
 ) -> Confusion:
+    code = np.int8 if classes**2 < 2**7 else np.int64
+
     def pair(rows: slice) -> Array:
-        return np.asarray(truth[rows].astype(np.int64) * classes + prediction[rows])
+        return np.asarray(truth[rows].astype(code) * classes + prediction[rows].astype(code))
 
     if classes**2 <= max(len(truth), 2**16):
-        rows = count_cells(pair, len(truth), None, classes**2)
-        pairs = np.flatnonzero(rows)
-        weights = (rows if count is None else count_cells(pair, len(truth), count, classes**2))[
-            pairs
-        ]
+        pairs = np.flatnonzero(weights := count_cells(pair, len(truth), None, classes**2))
+        if count is not None:
+            weights = count_cells(pair, len(truth), count, classes**2)
+        weights = weights[pairs]
     else:
         pairs, cells = np.unique(pair(slice(None)), return_inverse=True)
         weights = np.bincount(cells, count).astype(float)
@@ -202,13 +219,32 @@ def tally_confusion(
     return Confusion(true, predicted, Tally(weights, summarise, cell_of_row))
 
 
+def label_cells(truth: Array, prediction: Array) -> tuple[Array, ...]:
+    """Where a multilabel prediction is a true positive, a false positive, and so on."""
+    return truth & prediction, ~truth & prediction, truth & ~prediction, ~truth & ~prediction
+
+
 def tally_labels(truth: Array, prediction: Array, weights: Array) -> Tally[Counts]:
-    cells = (truth & prediction, ~truth & prediction, truth & ~prediction, ~truth & ~prediction)
-    return Tally(weights, lambda w: Counts(*(w @ cell for cell in cells)))
+    def summarise(w: Array) -> Counts:
+        totals = np.zeros((4, *w.shape[:-1], truth.shape[1]))
+        for rows in blocks(*truth.shape):
+            own = np.ascontiguousarray(w[..., rows])
+            totals += [own @ cell for cell in label_cells(truth[rows], prediction[rows])]
+        return Counts(*totals)
+
+    return Tally(weights, summarise)
 
 
 def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[Curve]:
-    ascending, at_level = np.unique(score[is_positive], return_counts=True)
+    is_constant = score.strides == (0,)  # a baseline's one score, which needs no sorting
+    if is_constant:
+        ascending = score[: int(is_positive.any())]
+        at_level = np.full(len(ascending), np.count_nonzero(is_positive))
+    else:
+        positives = _sorted_where(score, is_positive)
+        starts = np.flatnonzero(np.append(len(positives) > 0, positives[1:] != positives[:-1]))
+        ascending, at_level = positives[starts], np.diff(starts, append=len(positives))
+        del positives, starts
     levels = len(ascending)
 
     def cell_of_row() -> Array:
@@ -219,18 +255,41 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
             is_positive, level, np.where(is_tied, levels + level, 2 * levels + level + 1)
         )
 
-    if count is None:
-        negatives = score[~is_positive]
-        negatives.sort()
-        start = np.searchsorted(negatives, ascending, "left")
-        end = np.searchsorted(negatives, ascending, "right")
-        between = np.append(start, len(negatives)) - np.append(0, end)
-        del negatives
-        weights = np.concatenate([at_level[::-1], (end - start)[::-1], between[::-1]], dtype=float)
-    else:
-        weights = np.bincount(cell_of_row(), count, 3 * levels + 1)
-
     def summarise(w: Array) -> Curve:
         return Curve(w[..., :levels], w[..., levels : 2 * levels], w[..., 2 * levels :])
 
+    if count is not None:
+        return Tally(np.bincount(cell_of_row(), count, 3 * levels + 1), summarise, cell_of_row)
+    weights = np.empty(3 * levels + 1)
+    curve = summarise(weights)
+    curve.positives[::-1] = at_level
+    del at_level
+    if is_constant:
+        curve.above[:] = 0
+        (curve.tied if levels else curve.above)[0] = len(score) - np.count_nonzero(is_positive)
+    else:
+        _place_negatives(_sorted_where(score, ~is_positive), ascending, curve)
     return Tally(weights, summarise, cell_of_row)
+
+
+def _sorted_where(values: Array, wanted: Array) -> Array:
+    kept, end = np.empty(np.count_nonzero(wanted), values.dtype), 0
+    for rows in blocks(len(values)):
+        part = values[rows].compress(wanted[rows])
+        kept[end : end + len(part)] = part
+        end += len(part)
+    kept.sort()
+    return kept
+
+
+def _place_negatives(negatives: Array, ascending: Array, curve: Curve) -> None:
+    """Count the sorted negatives at and between the levels, into the curve."""
+    tied, below, placed = curve.tied[::-1], curve.above[:0:-1], 0
+    for levels in blocks(len(ascending)):
+        own = ascending[levels]
+        # Searching only the stretch that these levels span keeps the search in the cache.
+        stretch = negatives[placed : np.searchsorted(negatives, own[-1], "right")]
+        start, end = np.searchsorted(stretch, own, "left"), np.searchsorted(stretch, own, "right")
+        tied[levels], below[levels] = end - start, start - np.append(0, end[:-1])
+        placed += len(stretch)
+    curve.above[0] = len(negatives) - placed
