@@ -39,7 +39,7 @@ def answers_in(sheet: Sheet, truth: Truth, others: Sequence[Truth] = ()) -> list
     sure = [own for own in free if _is_sure(own, truth)]
     if not sure and not sheet.is_named_as_predictions and truth.first.sheet is sheet:
         return []
-    sheet.read(sure if len(free) > 30 else free)
+    sheet.read(free if sheet.is_narrow else sure)
     if truth.fields[1:]:
         return _per_label(free, truth) or _vectors(sure or free, truth)
     per_class = _per_class_scores(free, truth)
@@ -74,10 +74,8 @@ def _chosen(free: list[Field], sure: list[Field], truth: Truth, has_scores: bool
     # A table with nothing in it but columns like the truth holds one model in each.
     unnamed = [own for own in vague if own.hint is None]
     is_side_by_side = truth.first.hint == "truth" or not sheet_has_truth or len(free) == 1
-    if is_side_by_side and not any(own.hint for own in chosen) and not has_scores:
-        if all(_is_like(own, truth) for own in unnamed):
-            chosen += unnamed
-    return chosen
+    is_open = is_side_by_side and not has_scores and not any(own.hint for own in chosen)
+    return chosen + unnamed * (is_open and all(_is_like(own, truth) for own in unnamed))
 
 
 def _is_borne_out(
@@ -191,7 +189,7 @@ def _add_up(scores: Sequence[Field]) -> bool:
 
 
 def _are_raw_scores(scores: Sequence[Field]) -> bool:
-    """Logits, or one-against-the-rest scores. Two probabilities that don't add up are two models."""
+    """Logits, or one-against-the-rest scores. Two probabilities that don't add up are models."""
     is_hinted = all(own.hint in ("score", "weak_score") for own in scores)
     return is_hinted and (len(scores) > 2 or not all(own.is_share for own in scores))
 

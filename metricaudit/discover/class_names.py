@@ -19,9 +19,9 @@ def class_names(truth: Truth, answer: Answer) -> dict[str, str]:
         if names := _spelled_out(column, other):
             return names
     named = [" ".join(own.telling) for own in answer.scores]
-    if len(named) == len(truth.classes) > 1 and not answer.score_classes:
-        if all(name[:1].isalpha() for name in named):
-            return dict(zip(in_class_order(truth.classes), named, strict=True))
+    are_words = all(name[:1].isalpha() for name in named) and not answer.score_classes
+    if are_words and len(named) == len(truth.classes) > 1:
+        return dict(zip(in_class_order(truth.classes), named, strict=True))
     if truth.classes == {"0", "1"} and says(column.words, "yes_or_no") and column.telling:
         return {"1": " ".join(column.telling)}
     return {}
@@ -29,13 +29,9 @@ def class_names(truth: Truth, answer: Answer) -> dict[str, str]:
 
 def _spelled_out(numbered: Field, named: Field) -> dict[str, str]:
     """The names in a second column that follow the numbers row for row."""
-    if named.numbers is not None or len(named) != len(numbered):
-        return {}
-    if len(named.classes) != len(numbered.classes):
+    if named.numbers is not None or not named.is_like(numbered):
         return {}
     pairs = np.unique(np.column_stack([numbered.labels.codes, named.labels.codes]), axis=0)
-    if len(pairs) != len(numbered.classes):
-        return {}
     names = {
         numbered.labels.names[number]: named.spellings[named.labels.names[name]]
         for number, name in pairs.tolist()

@@ -37,7 +37,7 @@ class Gap(NamedTuple):
         return self.low <= self.high
 
     def plainest(self, usual: float = 0.5) -> str | None:
-        """The threshold that a person would have typed: the usual one, or the shortest that fits."""
+        """What a person would have typed: the usual threshold, or the shortest that fits."""
         if self.low <= usual <= self.high:
             return f"{usual:g}"
         if not self.is_open or not math.isfinite(self.high - self.low):

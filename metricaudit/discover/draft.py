@@ -44,9 +44,11 @@ class EntryDraft:
     is_baseline: bool = False
     scored_class: str | None = None  # the class that its one score is named after
     class_names: dict[str, str] = field(default_factory=dict)
+    groupings: dict[str, frozenset[str]] = field(default_factory=dict)  # column: its values
     threshold: str | dict[str, str] | None = None
     detection: dict[str, str] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
+    objection: str | None = None  # why it is left out, unless the user vouches for it
     sets: Sequence[PredictionSet] = ()
     test_set: Hashable = None  # equal for entries that were scored on the same examples
 
@@ -77,6 +79,8 @@ class Draft:
     evaluations: list[EvaluationDraft] = field(default_factory=list)
     reports: list[Source] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # file: why
+    spare: dict[str, EntryDraft] = field(default_factory=dict)  # for files that are left out
+    reported_task: str = "binary"  # by the reports' metrics, for a project with no predictions
 
     @property
     def doubts(self) -> list[str]:

@@ -14,7 +14,7 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.detections import Detections
 from metricaudit.discover.draft import Ask, Draft, EntryDraft, EvaluationDraft, Unsure
-from metricaudit.discover.naming import listed_words, says, split_in, telling, words_of
+from metricaudit.discover.naming import is_listed, listed_words, says, split_in, telling, words_of
 from metricaudit.discover.profile import Sheet, names_predictions, names_truth, sheets_of
 from metricaudit.discover.survey import path_words, relative_name, stem_words
 from metricaudit.discover.tables import TableGuesser
@@ -45,21 +45,17 @@ class EntryFinder:
         sheets = list(self._sheets())
         guesser = TableGuesser(self._folder, sheets, self._ask)
         found: list[EntryDraft] = []
-        unsure: list[tuple[Source, Unsure]] = []
-        for sheet in sheets:
-            if sheet.is_given or not self._given:
-                with self._leaving_out(sheet.source, is_quiet=not sheet.is_named_as_predictions):
-                    try:
-                        found += self._whole(sheet, guesser.entries(sheet))
-                    except Unsure as why:
-                        unsure.append((sheet.source, why))
-        used = {name for entry in found for name in (entry.file, entry.truth_file)}
-        for source, reason in unsure:
-            if (name := relative_name(source, self._folder)) not in used:
-                self._draft.left_out[name] = str(reason)
-        self.data_files |= {self._folder.child(name) for name in used if name}
-        entries = [entry for entry in _as_patterns(found) if self._loads(entry)]
-        return entries + list(self._detected())
+        unsure: dict[str, str] = {}
+        for sheet in [own for own in sheets if own.is_given or not self._given]:
+            with self._leaving_out(sheet.source, is_quiet=not says(sheet.words, "prediction")):
+                try:
+                    found += guesser.entries(sheet)
+                except Unsure as why:
+                    unsure[relative_name(sheet.source, self._folder)] = str(why)
+        used = {name for entry in found for name in (entry.file, entry.truth_file) if name}
+        self._draft.left_out |= {name: why for name, why in unsure.items() if name not in used}
+        self.data_files |= set(map(self._folder.child, used))
+        return [*filter(self._is_believed, _as_patterns(found)), *self._detected()]
 
     def _sheets(self) -> Iterator[Sheet]:
         files = [own for own in self._files if own not in self.data_files and self._may_hold(own)]
@@ -88,21 +84,25 @@ class EntryFinder:
             return is_small or (source.suffix in SUFFIXES and self._is_named(source))
         return False
 
-    def _whole(self, sheet: Sheet, entries: list[EntryDraft]) -> list[EntryDraft]:
-        is_partial = says(stem_words(sheet.source), "partial", section="files")
-        if entries and is_partial and not sheet.is_given:
-            raise Unsure("by its name it holds only some of the predictions, or old ones")
-        return entries
-
-    def _loads(self, entry: EntryDraft) -> bool:
-        source = self._folder.child(entry.file)
-        with self._leaving_out(source, is_given=entry.is_given):
+    def _is_believed(self, entry: EntryDraft) -> bool:
+        try:
             entry.sets = self._load(entry)
-            entry.test_set = _test_set(entry.sets)
-            if not entry.is_given and (why := _implausible(entry.sets[0])):
-                self._draft.left_out[entry.file] = why
-                return False
-            return True
+        except AuditError as error:
+            if entry.is_given:
+                raise
+            return self._set_aside(entry, _reason(error))
+        entry.test_set = _test_set(entry.sets)
+        why = entry.objection or _objection(entry, self._folder.child(entry.file))
+        if why and entry.is_given:
+            entry.doubts.append(f"is {entry.file} the right file? {why[0].upper()}{why[1:]}")
+        elif why and self._ask(f"{entry.file}: {why}. Use it?", ["yes", "no"], "no") != "yes":
+            return self._set_aside(entry, why)
+        return True
+
+    def _set_aside(self, entry: EntryDraft, why: str) -> bool:
+        column = entry.columns.get("prediction") if entry.column_words else None
+        name = f"`{column}` in {entry.file}" if isinstance(column, str) else entry.file
+        self._draft.left_out[name], self._draft.spare[name] = why, entry
         return False
 
     def _load(self, entry: EntryDraft) -> list[PredictionSet]:
@@ -115,29 +115,34 @@ class EntryFinder:
             is_given = any(results in (own, own.parent) for own in self._given)
             if self._given and not is_given:
                 continue
-            name = relative_name(results, self._folder)
-            self._draft.left_out[name] = "no annotations were found for these detections"
-            for entry in self._detections.options(results):
-                if self._loads(entry):
-                    del self._draft.left_out[name]
+            why = "found no annotations for these detections"
+            for index, entry in enumerate(self._detections.options(results)):
+                try:
+                    entry.sets = self._load(entry)
+                except AuditError as error:
+                    why = why if index else _reason(error)
+                else:
                     yield replace(entry, test_set=entry.truth_file, is_given=is_given)
                     break
+            else:
+                self._draft.left_out[relative_name(results, self._folder)] = why
 
     @contextmanager
-    def _leaving_out(
-        self, source: Source, is_quiet: bool = False, is_given: bool = False
-    ) -> Iterator[None]:
+    def _leaving_out(self, source: Source, is_quiet: bool) -> Iterator[None]:
         try:
             yield
         except AuditError as error:
-            if is_given or (source in self._given and source not in self._detections.results):
+            if source in self._given:
                 raise
             if not is_quiet:
-                problem = error.problems[0]
-                line = problem.location and problem.location.line
-                where = f" ({problem.location})" if line and line > 1 else ""
-                why = f"{problem.message}{where}. {problem.help or ''}".strip(". ")
-                self._draft.left_out[relative_name(source, self._folder)] = why
+                self._draft.left_out[relative_name(source, self._folder)] = _reason(error)
+
+
+def _reason(error: AuditError) -> str:
+    problem = error.problems[0]
+    place = problem.location
+    where = f" ({place})" if place and (place.line or 0) > 1 and not place.column else ""
+    return f"{problem.message}{where}. {problem.help or ''}".strip(". ")
 
 
 def _as_patterns(entries: list[EntryDraft]) -> list[EntryDraft]:
@@ -186,13 +191,20 @@ def _test_set(sets: Sequence[PredictionSet]) -> tuple[object, ...]:
     return data.rows, f"{float(data.truth.sum()):.5g}"
 
 
-def _implausible(data: PredictionSet) -> str | None:
-    """Why these are probably not one model's answers on a whole test set."""
+def _objection(entry: EntryDraft, source: Source) -> str | None:
+    """Why these may not be the predictions that a report's numbers come from."""
+    if says(stem_words(source), "partial", section="files"):
+        return "by its name it holds only some of the predictions, or old ones"
+    data = entry.sets[0]
     if data.prediction is None:
         return None
     if data.task == "regression":
-        is_far = np.mean((data.prediction - data.truth) ** 2) > 10 * np.var(data.truth) > 0
+        with np.errstate(all="ignore"):
+            is_far = np.mean((data.prediction - data.truth) ** 2) > 10 * np.var(data.truth) > 0
         return "its predictions and its truth seem to be on different scales" if is_far else None
     if not (data.prediction == data.truth).any():
         return "every prediction in it is wrong, so it looks like a list of mistakes"
+    for position, label in enumerate(data.classes if data.task == "multiclass" else ()):
+        if is_listed(label, "non_answers") and not (data.truth == position).any():
+            return f"some predictions are `{label}`, and the report may have left those rows out"
     return None

@@ -9,6 +9,7 @@ import numpy as np
 from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
 from metricaudit.discover.naming import Words, folded, model_in, without
 from metricaudit.predictions.load import UNNAMED_MODEL
+from metricaudit.predictions.roles import column_names
 
 _HEADLINE_SPLITS = ("test", "cv", "validation", "train")
 
@@ -21,7 +22,7 @@ def evaluations_of(entries: Sequence[EntryDraft], draft: Draft) -> list[Evaluati
     for entry in entries:
         kinds.setdefault((entry.task, entry.detection.get("iou_type")), []).append(entry)
     groups = [group for own in kinds.values() for group in _data_sets(own)]
-    evaluations = []
+    evaluations: list[EvaluationDraft] = []
     for group, words in zip(groups, _distinguishing(groups), strict=True):
         name = " ".join(words) or group[0].task
         if any(own.name == name for own in evaluations):
@@ -101,7 +102,7 @@ def _model_words(entry: EntryDraft) -> frozenset[str]:
 def _without_repeats(entries: Sequence[EntryDraft], draft: Draft) -> list[EntryDraft]:
     """One entry per model and split. Copies go, and different files get different names."""
     kept: list[EntryDraft] = []
-    for entry in sorted(entries, key=lambda own: "score" not in own.columns):
+    for entry in sorted(entries, key=lambda own: own.sets[0].score is None):
         rival = next((own for own in kept if _keys(own) & _keys(entry)), None)
         if rival is None:
             kept.append(entry)
@@ -110,9 +111,8 @@ def _without_repeats(entries: Sequence[EntryDraft], draft: Draft) -> list[EntryD
         elif "model" in entry.columns:
             draft.left_out[entry.file] = f"{rival.file} holds predictions of the same models"
         else:
-            is_same_file = entry.file == rival.file
-            entry.model = str(entry.columns.get("prediction", entry.columns.get("score")))
-            entry.model = entry.model if is_same_file else entry.file
+            answers = column_names(entry.columns, "prediction", "score")
+            entry.model = answers[0] if answers and entry.file == rival.file else entry.file
             entry.doubts.append(f"which model is `{entry.model}`? Give it the report's name")
             kept.append(entry)
     return [entry for entry in entries if entry in kept]

@@ -50,12 +50,22 @@ def draft_manifest(
     predictions: Sequence[Source] = (),
     ask: Ask = ask_nobody,
 ) -> Draft:
-    draft = Draft(folder)
     given = [file for source in predictions for file in _files_in(source)]
-    beside = [own for source in given[:1] for own in source.parent.glob("*") if own != source]
-    files = [own for own in own_files(folder) if own not in reports]
+    if given and reports:
+        # Files that are complete in themselves spare a search of the whole folder.
+        alone = _drafted(folder, [], reports, given, ask)
+        if alone.evaluations and not alone.left_out:
+            return alone
+    files = own_files(folder)
     if given and not given[0].path.is_relative_to(folder.path):
-        files += [own for own in beside if own.is_file()]
+        files += [own for own in given[0].parent.glob("*") if own.is_file()]
+    return _drafted(folder, [own for own in files if own not in reports], reports, given, ask)
+
+
+def _drafted(
+    folder: Source, files: list[Source], reports: Sequence[Source], given: list[Source], ask: Ask
+) -> Draft:
+    draft = Draft(folder)
     finder = EntryFinder(draft, files, given, ask)
     draft.evaluations = evaluations_of(finder.entries(), draft)
     for evaluation in draft.evaluations:
@@ -63,8 +73,11 @@ def draft_manifest(
     reader = Reports(draft)
     draft.reports = list(reports) or reader.among([f for f in files if f not in finder.data_files])
     for evaluation in draft.evaluations:
+        reader.add_slices(evaluation)
         reader.put_headline_first(evaluation, ask)
         ask_primary(evaluation, ask)
+    if not draft.evaluations:
+        draft.reported_task = reader.task()
     return draft
 
 

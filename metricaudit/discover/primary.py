@@ -34,10 +34,10 @@ def suggestion(evaluation: EvaluationDraft) -> Suggestion:
     data = next((own for own in evaluation.sets if own.split != "train"), evaluation.sets[0])
     counts = np.bincount(data.truth, data.count)
     counts = counts[counts > 0]
-    balance = f"the largest class is {counts.max() / counts.sum():.0%} of the examples"
+    balance = f"the largest class is {counts.max() / counts.sum():.0%} of the data"
     if counts.max() < _IMBALANCE * counts.min():
-        return Suggestion({"metric": "accuracy"}, f"the classes are about even: {balance}")
-    why = f"{balance}, so accuracy would flatter"
+        return Suggestion({"metric": "accuracy"}, f"no class is rare, and {balance}")
+    why = f"{balance}, so accuracy flatters"
     if evaluation.task == "binary" and data.score is not None:
         return Suggestion({"metric": "pr_auc"}, why)
     return Suggestion({"metric": "f1", "variant": "macro"}, why)

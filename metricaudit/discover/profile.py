@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
 from metricaudit.discover import naming
@@ -28,7 +29,7 @@ from metricaudit.predictions.columns import (
 from metricaudit.predictions.formats import open_table
 from metricaudit.predictions.roles import data_columns, split_named
 from metricaudit.predictions.spelling import label_key
-from metricaudit.predictions.table import Table, header_key
+from metricaudit.predictions.table import LoadedTable, Table, header_key
 
 # In the order in which they win: `pred_prob` is a score, and `predicted_label` a prediction.
 _HINTS = (
@@ -43,6 +44,7 @@ _HINTS = (
 )
 _ROLES = ("fold", "run", "model", "split", "count", "query")
 _MOST_READ_AT_ONCE = 60
+_CHEAP_BYTES = 20 * limits.MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,6 +127,16 @@ class Field:
             return frozenset()
         return frozenset(self.labels.present()) - {""}
 
+    def is_like(self, other: Field) -> bool:
+        """Whether two columns tell the same rows apart, whatever they call them."""
+        if self is other or len(self) != len(other):
+            return self is other
+        if not (self.classes and other.classes):
+            own, theirs = self.numbers, other.numbers
+            return own is not None and theirs is not None and np.array_equal(own, theirs)
+        pairs = self.labels.codes.astype(np.int64) * len(other.labels.names) + other.labels.codes
+        return len(np.unique(pairs)) == len(self.classes) == len(other.classes)
+
     @cached_property
     def lists_labels(self) -> bool:
         """Whether its cells are sets of labels, such as `cat;dog` or `['cat', 'dog']`."""
@@ -183,8 +195,13 @@ class Sheet:
     def read(self, fields: Iterable[Field]) -> None:
         """Read these columns in one pass, where the format gains by it."""
         names = [field.name for field in fields][:_MOST_READ_AT_ONCE]
-        if self.source.suffix not in (".json", ".npz"):
+        if not isinstance(self.table, LoadedTable):
             self.table.prefetch(dict.fromkeys(names, True))
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether it costs little to read every column."""
+        return len(self.fields) <= _MOST_READ_AT_ONCE and self.source.size() <= _CHEAP_BYTES
 
     @property
     def is_summary(self) -> bool:

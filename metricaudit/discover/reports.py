@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from metricaudit.claims.extract import read_statements
 from metricaudit.claims.lexicon import Lexicon
-from metricaudit.claims.statements import Statements
+from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
@@ -24,6 +24,7 @@ _WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
 _WORKING = (".ipynb", *HTML)
 _PRINTED = (".txt", *TABLES)
 _PRINTED_BYTES = limits.MB // 20
+_BINARY_METRICS = ("roc_auc", "pr_auc", "specificity")
 _METRIC_FILES = ("metric", "score", "result", "eval", "report", "performance", "comparison")
 
 
@@ -50,10 +51,37 @@ class Reports:
                 self._leave_out(file, f"only {MOST_READ} reports are looked at")
             if found := self._authors_own([f for f in stating if f not in self._included]):
                 for file in working if tier is written else ():
-                    self._leave_out(file, "it may show earlier runs. Add it to have it checked")
+                    if file.suffix == ".ipynb":
+                        self._leave_out(file, "notebooks often show earlier runs")
                 return found
         unread = [file for file in (*written, *working) if file not in self._included]
         return [file for file in unread if _is_titled(file)][:MOST_READ] or unread[:1]
+
+    def task(self) -> str:
+        """The task that most of the reported metrics belong to."""
+        named = [
+            METRICS[own.reading.metric] for own in self._claims if own.reading.metric in METRICS
+        ]
+        votes = Counter(task for metric in named for task in metric.tasks)
+        is_binary = any(own.reading.metric in _BINARY_METRICS for own in self._claims)
+        return max(
+            ["binary"] * is_binary + ["multiclass", "regression", "detection"],
+            key=votes.__getitem__,
+        )
+
+    def add_slices(self, evaluation: EvaluationDraft) -> None:
+        """Declare a column whose values stand beside reported numbers, two of them or more."""
+        if not any(entry.groupings for entry in evaluation.entries):
+            return
+        words = {word.casefold() for claim in self._claims for word in claim.context}
+        for entry in evaluation.entries:
+            if slices := [name for name, own in entry.groupings.items() if len(own & words) > 1]:
+                entry.columns["slices"] = slices
+
+    @property
+    def _claims(self) -> list[Claim]:
+        read = filter(None, map(self._read, self._draft.reports))
+        return [claim for own in read for claim in own.claims if claim.kind == "metric"]
 
     def put_headline_first(self, evaluation: EvaluationDraft, ask: Ask) -> None:
         names = [own.model for own in evaluation.entries if own.model]
@@ -61,7 +89,7 @@ class Reports:
             return
         read = [own for own in map(self._read, self._draft.reports) if own]
         best = Counter(one.winner for own in read for one in own.comparisons if one.loser is None)
-        cited = Counter(claim.reading.model for own in read for claim in own.claims)
+        cited = Counter(claim.reading.model for claim in self._claims)
         ranked = sorted(
             dict.fromkeys(names),
             key=lambda name: (name == evaluation.baseline, -best[name], -cited[name]),

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path, PurePath
 
 from metricaudit.core.errors import AuditError
@@ -45,6 +45,11 @@ def path_words(source: Source, folder: Source) -> Words:
     return (*words_of(folders), *stem_words(source))
 
 
+def shared_depth(paths: Sequence[Sequence[str]]) -> int:
+    """How many leading parts these paths have in common."""
+    return sum(1 for _ in takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False)))
+
+
 def _on_disk(top: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(top):
         if Path(parent) != top and _FOREIGN_MARKS.intersection([*folders, *files]):
@@ -61,7 +66,7 @@ def _in_snapshot(folder: Source) -> Iterator[Path]:
         if folder.path in path.parents
     ]
     # A zip often wraps the whole project in one folder, which is then no other project.
-    top = len(os.path.commonprefix([parts[:-1] for parts in inside]))
+    top = shared_depth([parts[:-1] for parts in inside])
     foreign = {
         parts[:depth]
         for parts in inside

@@ -106,7 +106,12 @@ def truths_beside_answers(sheet: Sheet) -> list[Truth]:
         return []
     # With no name to go by, only the one column that can be the truth is taken for it.
     fitting = [own for own in sheet.hinting(None, "yes_or_no") if _mirrors(own, answers)]
-    is_plain = len(sheet.fields) - len(answers) <= 2 or all(o.numbers is None for o in fitting)
+    related = [
+        own for own in fitting if any(folded(own.telling) & folded(a.telling) for a in answers)
+    ]
+    fitting = related or fitting
+    is_narrow = len(sheet.fields) - len(answers) <= 2
+    is_plain = is_narrow or related or all(own.numbers is None for own in fitting)
     if len(fitting) == 1 and is_plain:
         return [Truth((fitting[0],), f"is `{fitting[0].name}` the truth? Its name does not say")]
     return []

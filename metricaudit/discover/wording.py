@@ -4,30 +4,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from metricaudit.core.phrasing import listed, plural
+from metricaudit.core.phrasing import listed
 from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
 from metricaudit.predictions.roles import column_names
 
-_ROLES = {"truth": "the truth", "prediction": "predictions", "score": "scores"}
+_ROLES = ("model", "split", "run", "fold", "query", "count", "slices")
 _MOST_LINES = 8
 
 
 def guesses(draft: Draft) -> Iterator[str]:
     for evaluation in draft.evaluations:
         yield _task(evaluation)
-        yield from map(_entry, evaluation.entries[:_MOST_LINES])
-        if others := evaluation.entries[_MOST_LINES:]:
-            yield f"and likewise {listed(own.model or own.file for own in others)}"
+        by_file: dict[tuple[str, str | None], list[EntryDraft]] = {}
+        for entry in evaluation.entries:
+            by_file.setdefault((entry.file, entry.split), []).append(entry)
+        for entries in list(by_file.values())[:_MOST_LINES]:
+            yield from _file(entries)
+        if others := [file for file, _ in by_file][_MOST_LINES:]:
+            yield f"there are more predictions in {listed(others)}"
 
 
-def omissions(draft: Draft) -> Iterator[str]:
+def omissions(draft: Draft) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name, why in draft.left_out.items():
         by_reason.setdefault(why, []).append(name)
     reasons = list(by_reason.items())
-    yield from (f"{listed(names, most=3)}: {why}" for why, names in reasons[:_MOST_LINES])
-    if others := [name for _, names in reasons[_MOST_LINES:] for name in names]:
-        yield plural(len(others), "more file")
+    lines = [f"{listed(names, most=3)}: {why}" for why, names in reasons[:_MOST_LINES]]
+    others = [name for _, names in reasons[_MOST_LINES:] for name in names]
+    return lines + [listed(others, most=3)] * bool(others)
 
 
 def _task(evaluation: EvaluationDraft) -> str:
@@ -42,23 +46,30 @@ def _task(evaluation: EvaluationDraft) -> str:
     return listed(parts)
 
 
-def _entry(entry: EntryDraft) -> str:
-    held = []
-    for role, what in _ROLES.items():
-        names = listed((f"`{own}`" for own in column_names(entry.columns, role)), most=3)
-        if role == "truth" and entry.truth_file:
-            by = f"by `{entry.columns['id']}`" if "id" in entry.columns else "by position"
-            how = "" if entry.task == "detection" else f" (joined {by})"
-            held.append(f"{what} in {entry.truth_file}{how}")
-        elif names:
-            held.append(f"{what} in {names}" if names != "`0`" else what)
-    held += [
-        f"the {role} in `{entry.columns[role]}`"
-        for role in ("model", "split", "run", "fold", "query", "count")
-        if role in entry.columns
-    ]
-    if isinstance(entry.threshold, str):
-        held.append(f"threshold {entry.threshold}")
-    split = "" if "split" in entry.columns else f"{entry.split or 'test'} "
-    whose = f" of `{entry.model}`" if entry.model else ""
-    return f"{entry.file} holds the {split}results{whose}, with {listed(held, most=10)}"
+def _file(entries: list[EntryDraft]) -> Iterator[str]:
+    first = entries[0]
+    parts = []
+    if first.truth_file:
+        by = f"by `{first.columns['id']}`" if "id" in first.columns else "by position"
+        parts.append(f"the truth in {first.truth_file}" + f" ({by})" * (first.task != "detection"))
+    elif truth := _columns(first, "truth"):
+        parts.append(f"the truth in {truth}")
+    parts += [f"the {role} in {names}" for role in _ROLES if (names := _columns(first, role))]
+    parts += _answers(first) if len(entries) == 1 else []
+    split = "" if "split" in first.columns else f"{first.split or 'test'} "
+    whose = f" of `{first.model}`" if first.model and len(entries) == 1 else ""
+    yield f"{first.file} holds {split}predictions{whose}, with {listed(parts, most=12)}"
+    for entry in entries[:_MOST_LINES] if entries[1:] else ():
+        yield f"`{entry.model}` has {listed(_answers(entry))}"
+    if others := entries[_MOST_LINES:]:
+        yield f"it also holds {listed(f'`{own.model}`' for own in others)}"
+
+
+def _answers(entry: EntryDraft) -> list[str]:
+    roles = {"prediction": "values" if entry.task == "regression" else "labels", "score": "scores"}
+    parts = [f"{what} in {names}" for r, what in roles.items() if (names := _columns(entry, r))]
+    return parts + [f"threshold {entry.threshold}"] * isinstance(entry.threshold, str)
+
+
+def _columns(entry: EntryDraft, role: str) -> str:
+    return listed((f"`{own}`" for own in column_names(entry.columns, role)), most=3)

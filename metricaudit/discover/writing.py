@@ -12,6 +12,7 @@ import yaml
 from metricaudit.discover.draft import ColumnNames, Draft, EntryDraft, EvaluationDraft
 from metricaudit.discover.primary import suggestion
 from metricaudit.discover.survey import relative_name
+from metricaudit.discover.wording import omissions
 from metricaudit.manifest.load import load_manifest
 from metricaudit.manifest.model import Manifest
 
@@ -21,9 +22,9 @@ GUESSED_NAME = "(guessed manifest)"
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_./ -]*(?<! )|0|-?[1-9][0-9]{0,8}")
 _RESERVED = ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
 _WIDTH = 96
-_MOST_LEFT_OUT = 12
+_MOST_SPARE = 3
 _HEADER = "Drafted by `metricaudit init`. Correct what is wrong, then run `metricaudit check`."
-_EXAMPLE = EntryDraft("binary", "predictions.csv", {"truth": "y_true", "score": "y_score"}, ())
+_EXAMPLE = EntryDraft("binary", "predictions.csv", {"truth": "y_true", "prediction": "y_pred"}, ())
 
 
 def guessed_manifest(draft: Draft) -> Manifest:
@@ -35,7 +36,7 @@ def guessed_manifest(draft: Draft) -> Manifest:
 def manifest_text(draft: Draft) -> str:
     lines = [*_comment(_HEADER), "version: 1"]
     if not draft.evaluations:
-        lines += _without_predictions()
+        lines += _without_predictions(draft)
     elif draft.evaluations[1:]:
         lines += [
             "",
@@ -51,16 +52,19 @@ def manifest_text(draft: Draft) -> str:
     lines += ["", "reports:", *reports] if reports else ["", "# reports: [report.md]"]
     if draft.left_out:
         lines += ["", "# Left out:"]
-        for name, why in list(draft.left_out.items())[:_MOST_LEFT_OUT]:
-            lines += _comment(f"- {name}: {why}.")
-        if more := list(draft.left_out)[_MOST_LEFT_OUT:]:
-            lines.append(f"# - and {len(more)} more.")
+        lines += [line for omission in omissions(draft) for line in _comment(f"- {omission}.")]
+    if draft.spare:
+        lines += ["#", *_comment("To use one of those, add it under `predictions`:")]
+        for entry in list(draft.spare.values())[:_MOST_SPARE]:
+            named = replace(entry, model=" ".join(entry.column_words))
+            lines += [f"# {line}" for line in _entry(named, {}, "test")]
     return "\n".join(lines) + "\n"
 
 
-def _without_predictions() -> Iterator[str]:
-    yield from _doubt("what is the task? With no predictions found, it could not be guessed")
-    yield "task: binary  # or multiclass, multilabel, regression, ranking, detection"
+def _without_predictions(draft: Draft) -> Iterator[str]:
+    task = next((entry.task for entry in draft.spare.values()), draft.reported_task)
+    yield from _doubt(f"is the task {task}? There were no predictions to go by")
+    yield f"task: {task}  # binary, multiclass, multilabel, regression, ranking or detection"
     yield ""
     yield from _comment("Save one row per test example, and declare the file like this:")
     yield "# predictions:"
@@ -127,8 +131,8 @@ def _choices(draft: EvaluationDraft) -> Iterator[str]:
         yield f"primary: {_value(draft.primary)}"
     else:
         reading, why = suggestion(draft)
-        yield from _comment(f"Yours to choose. Consider {reading['metric']}: {why}.")
-        yield f"# primary: {_value(reading | {'reason': 'Why it suits the problem.'})}"
+        yield from _comment(f"Your choice. Consider {reading['metric']}: {why}.")
+        yield f"# primary: {_value(reading | {'reason': ''})}  # and say why"
     if draft.baseline:
         yield f"baseline: {_text(draft.baseline)}"
     elif draft.task not in ("detection", "ranking"):
@@ -175,7 +179,9 @@ def _text(text: str) -> str:
 def _doubt(doubt: str | None) -> list[str]:
     if doubt is None:
         return []
-    return _comment(f"{DOUBT_MARK} {doubt}{'' if doubt.endswith('?') else '.'}")
+    return _comment(
+        f"{DOUBT_MARK} {doubt[0].upper()}{doubt[1:]}{'' if doubt.endswith('?') else '.'}"
+    )
 
 
 def _comment(text: str) -> list[str]:

@@ -53,6 +53,10 @@ others:
 summaries: [accuracy, precision, recall, f1, f1_score, auc, roc_auc, r2, rmse, support, tp, fp, fpr,
             tpr, bin, decile, metric, importance, val_loss, true_positives, prob_true]
 
+# What a model's parser writes when it gets no answer.
+non_answers: [unparseable, unparsable, unparsed, parse_error, invalid, error, failed, unknown, none,
+              "null", nan, abstain, refusal, no_answer]
+
 # Words in the name of a file.
 files:
   predictions: [submission, scored, inference, output, outputs, score, scores, result, results]
@@ -69,7 +73,8 @@ files:
            presentation, poster, card]
   not_report: [license, licence, copying, notice, changelog, changes, history, contributing, conduct,
                security, authors, citation, requirements, constraints, todo, template, rubric,
-               assignment, instructions, proposal, plan, roadmap, agents, old, backup, bak]
+               assignment, instructions, proposal, plan, planning, ideas, roadmap,
+               agents, old, backup, bak]
 
 # Folders that hold other people's work, or earlier work.
 skipped_folders: [venv, node_modules, site-packages, __pycache__, __macosx, third_party, vendor,
