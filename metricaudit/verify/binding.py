@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TypeVar
 
 from metricaudit.claims.lexicon import bare_model_key, phrase_key
 from metricaudit.claims.scope import BASELINE, HELD_OUT, OURS
@@ -15,28 +14,24 @@ from metricaudit.core.reading import Reading
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
-from metricaudit.metrics.detection import ALL_IOUS
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.predictions.spelling import as_integer, label_key, polarity
-
-T = TypeVar("T")
-Options = list[tuple[T, Doubt]]
-
-_SURE = Doubt()
-_AVERAGED = ("precision", "recall", "f1", "fbeta", "roc_auc", "pr_auc")
+from metricaudit.verify.shapes import SURE, shapes
 
 
 @dataclass(frozen=True)
 class Candidate:
     results: Results
     reading: Reading
-    doubt: Doubt = _SURE
+    doubt: Doubt = SURE
     is_extra: bool = False  # a match may use it, and its absence casts no doubt
+    is_unnamed: bool = False  # a model, run or fold that the words neither name nor default to
 
 
 def candidates(claim: Claim, evaluations: Sequence[Results]) -> list[Candidate]:
-    return bind(claim.readings, claim.cues, evaluations)
+    found = bind(claim.readings, claim.cues, evaluations)
+    # A claim in the manifest has no words that we could have missed.
+    return [own for own in found if claim.spot or not own.is_unnamed]
 
 
 def bind(
@@ -52,84 +47,40 @@ def bind(
 
 def displayed(stated: Reading, results: Results | None) -> Reading:
     """A reading that could not be bound, with the defaults that are still true of it."""
-    split = results.headline.split if results else "test"
-    model = stated.model
-    if model in (None, OURS):
-        model = results.headline.model if results else None
-    reading = stated.but(
-        model=model, split="test" if stated.split == HELD_OUT else stated.split or split
-    )
+    headline = results.headline if results else Reading(split="test")
     metric = METRICS.get(stated.metric)
-    is_class = stated.label is not None and metric is not None and metric.has_variants
-    return reading.but(
-        variant="binary" if is_class else stated.variant if metric and metric.has_variants else None
+    variant = "binary" if stated.label is not None else stated.variant
+    return stated.but(
+        model=headline.model if stated.model in (None, OURS) else stated.model,
+        split="test" if stated.split == HELD_OUT else stated.split or headline.split,
+        variant=variant if metric and metric.has_variants else None,
     )
 
 
-def models_named(name: str | None, results: Results) -> Options[str]:
+def models_named(name: str | None, results: Results) -> list[tuple[str, Doubt]]:
     baseline = results.evaluation.baseline
     if name in results.models:
-        return [(str(name), _SURE)]
-    if name in (None, OURS):
-        own = [
-            model
-            for model in results.models
-            if name is None or not baseline or model != baseline.name
-        ]
-        return [(model, _SURE) for model in own or results.models or [""]]
+        return [(str(name), SURE)]
+    if name is None or name == OURS:
+        rival = baseline.name if baseline and name else None
+        own = [model for model in results.models if model != rival]
+        return [(model, SURE) for model in own or results.models or [""]]
     if name == BASELINE:
-        if baseline is None or (
-            baseline.name not in (*results.models, *TRIVIAL_BASELINES) and not baseline.published
-        ):
+        if baseline is None:
             doubt = Doubt(Grade.OPEN, "no baseline with predictions is declared")
-            return [
-                (results.trivial_baseline, doubt),
-                *((model, doubt) for model in results.models[1:]),
-            ]
+            return [(model, doubt) for model in (results.trivial_baseline, *results.models[1:])]
         name = baseline.name
+    if name == "majority":
+        return [(name, SURE), *[(ALWAYS_POSITIVE, SURE)] * (results.task == "binary")]
     if name in TRIVIAL_BASELINES:
-        if name != "majority" and results.training_values is None:
-            return [(name, Doubt(Grade.OPEN, f"the training {name} is not known"))]
-        return [(name, _SURE), *[(ALWAYS_POSITIVE, _SURE)] * (results.task == "binary")]
-    assert name is not None
+        doubt = Doubt(Grade.OPEN, f"the training {name} is not known")
+        return [(name, doubt if results.training_values is None else SURE)]
     key = bare_model_key(name)
     if same := [model for model in results.models if bare_model_key(model) == key]:
-        return [(same[0], _SURE)]
+        return [(same[0], SURE)]
     doubt = Doubt(Grade.UNSURE, f"`{name}` is not a declared model")
-    return [(model, doubt) for model in results.models if _may_be(key, model, results)] or [
-        (name, _SURE)
-    ]
-
-
-def class_named(name: str, results: Results) -> Options[str]:
-    if (label := results.class_label(name)) is not None:
-        return [(label, _SURE)]
-    key = phrase_key(name)
-    for label in results.classes[:200]:
-        if key.removesuffix("s") in (
-            phrase_key(own).removesuffix("s")
-            for own in (label, *results.evaluation.classes.get(label, ()))
-        ):
-            return [(label, _SURE)]
-    meaning, number = polarity(label_key(name)), as_integer(label_key(name))
-    if results.task == "binary" and meaning is not None and results.sets:
-        label = (
-            results.positive
-            if meaning
-            else next(own for own in results.classes if own != results.positive)
-        )
-        is_sure = number is None and not results.sets[0].positive_is_guessed
-        return [
-            (str(label), _SURE if is_sure else Doubt(Grade.OPEN, f"class `{name}` is not declared"))
-        ]
-    doubt = Doubt(Grade.UNSURE, f"class `{name}` is not declared")
-    if number is not None and 0 <= number < len(results.classes):
-        return [(results.classes[number], doubt)]
-    return (
-        [(own, doubt) for own in results.classes]
-        if results.task == "binary" and results.classes
-        else [(name, _SURE)]
-    )
+    alike = [(model, doubt) for model in results.models if _may_be(key, model, results)]
+    return alike or [(name, SURE)]
 
 
 def _evaluations(stated: Reading, evaluations: Sequence[Results]) -> Sequence[Results]:
@@ -143,157 +94,74 @@ def _evaluations(stated: Reading, evaluations: Sequence[Results]) -> Sequence[Re
 def _bound(stated: Reading, cues: frozenset[str], results: Results) -> Iterator[Candidate]:
     if stated.metric == "pr_auc" and results.task == "detection":
         stated = stated.but(metric="map")
-    own = _SURE
-    if (iou_type := stated.param("iou_type")) not in (None, results.evaluation.iou_type):
-        own = Doubt(
-            Grade.FOREIGN,
-            f"it is a `{iou_type}` result, and the manifest declares "
-            f"`{results.evaluation.iou_type}`",
-        )
-    if stated.metric == "error_rate" and stated.param("k"):
-        own = Doubt(Grade.FOREIGN, "a top-k error is not recomputed")
-    baseline = results.evaluation.baseline
-    if (
-        "baseline" in cues
-        and stated.model in results.models
-        and (not baseline or baseline.name != stated.model)
-    ):
-        own = gravest(own, Doubt(Grade.OPEN, f"it may be a baseline version of {stated.model}"))
-    stated = stated.with_params(iou_type=None)
-    options = (
-        models_named(stated.model, results),
-        _splits(stated.split, results),
-        _shapes(stated, cues, results),
-    )
-    for (model, by_model), (split, by_split), (shape, by_shape) in product(*options):
+    models = models_named(stated.model, results)
+    forms = shapes(stated.with_params(iou_type=None), cues, results)
+    options = product(models, _splits(stated.split, results), forms)
+    for (model, by_model), (split, by_split), (shape, by_shape) in options:
         reading = shape.but(model=model, split=split, evaluation=results.evaluation.name)
-        doubt = gravest(own, by_model, by_split, by_shape)
-        is_extra = (
-            shape.metric != stated.metric
-            or model == ALWAYS_POSITIVE
-            or (stated.model in (None, OURS) and model != results.headline.model)
-        )
-        yield Candidate(results, results.complete(reading), doubt, is_extra)
-        for extra in _near_readings(reading, results):
-            yield Candidate(results, results.complete(extra), doubt, is_extra=True)
+        doubt = gravest(_set_up_doubt(stated, model, cues, results), by_model, by_split, by_shape)
+        is_unnamed = stated.model in (None, OURS) and model != models[0][0]
+        is_other_area = "bare" in cues and shape.metric != stated.metric
+        is_extra = is_unnamed or is_other_area or model == ALWAYS_POSITIVE
+        yield Candidate(results, results.complete(reading), doubt, is_extra, is_unnamed)
+        for near in _near_readings(reading, results):
+            yield Candidate(results, results.complete(near), doubt, True, is_unnamed)
+
+
+def _set_up_doubt(stated: Reading, model: str, cues: frozenset[str], results: Results) -> Doubt:
+    """Whether the number comes from another set-up than the one that we hold."""
+    baseline, declared = results.evaluation.baseline, results.evaluation.iou_type
+    if (iou_type := stated.param("iou_type")) not in (None, declared):
+        reason = f"it is a `{iou_type}` result, and the manifest declares `{declared}`"
+        return Doubt(Grade.FOREIGN, reason)
+    if stated.metric == "error_rate" and stated.param("k"):
+        return Doubt(Grade.FOREIGN, "a top-k error is not recomputed")
+    is_headline = stated.model == results.headline.model
+    if "baseline" in cues and is_headline and (not baseline or baseline.name != model):
+        return Doubt(Grade.OPEN, f"it may be a baseline version of {model}")
+    if model == "majority" and stated.metric in ("log_loss", "brier", "ece"):
+        return Doubt(Grade.OPEN, "the probabilities that the baseline gives are not known")
+    return SURE
 
 
 def _may_be(key: str, model: str, results: Results) -> bool:
+    """An undeclared name may extend a declared one, or be that of a headline called `model`."""
     own = bare_model_key(model)
     if own and (own in key or key in own):
         return True
-    families = vocabulary("models")
-    known = (
-        phrase_key(name)
-        for family in (*families["families"], families["others"])
-        for name in family
-        if len(name) > 2
-    )
-    return model == results.headline.model and not any(name in own for name in known)
+    kinds = vocabulary("models")
+    names = (name for family in (*kinds["families"], kinds["others"]) for name in family)
+    is_described = any(phrase_key(name) in own for name in names if len(name) > 2)
+    return model == results.headline.model and not is_described
 
 
-def _splits(split: str | None, results: Results) -> Options[str]:
+def _splits(split: str | None, results: Results) -> list[tuple[str, Doubt]]:
     held, headline = results.splits(), str(results.headline.split)
     if split is None or (split == HELD_OUT and "test" not in held and headline != "train"):
-        return [(headline, _SURE)]
+        return [(headline, SURE)]
     if split == HELD_OUT:
-        return [("test", _SURE), *[("validation", _SURE)] * ("validation" in held)]
-    has_folds = any(data.fold is not None for data in results.sets if data.split == headline)
-    is_official = results.evaluation.split.method == "official"
-    if (
-        split not in held
-        and split != "train"
-        and (headline == "cv" or (split == "cv" and has_folds) or is_official)
-    ):
-        return [
-            (
-                headline,
-                _SURE
-                if has_folds and split == "cv"
-                else Doubt(Grade.OPEN, f"there are no {split} predictions"),
-            )
-        ]
-    return [(split, _SURE)]
-
-
-def _shapes(stated: Reading, cues: frozenset[str], results: Results) -> Options[Reading]:
-    """The metric with each variant, class or parameter that the words allow, the likeliest first."""
-    metric, task = METRICS.get(stated.metric), results.task
-    if stated.label is not None:
-        shapes = [
-            (stated.but(label=label), doubt) for label, doubt in class_named(stated.label, results)
-        ]
-        if stated.metric in ("accuracy", "error_rate"):
-            other = "recall" if stated.metric == "accuracy" else "fnr"
-            return [*shapes, *((shape.but(metric=other), doubt) for shape, doubt in shapes)]
-        if metric and not metric.has_variants and task != "detection":
-            doubt = (
-                _SURE
-                if task == "binary"
-                else Doubt(Grade.FOREIGN, f"{metric.title} is not recomputed per class")
-            )
-            return [(stated.but(label=None), doubt)]
-        return [(own, doubt) for shape, doubt in shapes for own in _with_ious(shape)]
-    if metric is None or not metric.has_variants or stated.variant is not None:
-        if stated.metric == "accuracy" and stated.variant == "macro":
-            return [
-                (
-                    stated.but(metric="balanced_accuracy"),
-                    Doubt(Grade.OPEN, "macro accuracy has several meanings"),
-                )
-            ]
-        is_per_label = stated.metric in ("accuracy", "error_rate") and task == "multilabel"
-        doubt = (
-            Doubt(Grade.LOOSE, "multilabel accuracy has several meanings")
-            if is_per_label
-            else _SURE
-        )
-        return [(own, doubt) for own in _with_ious(stated)]
-    variants: list[str | None] = [
-        "macro",
-        "weighted",
-        "micro",
-        *["samples"] * (task == "multilabel" and metric.uses_threshold),
-    ]
-    if task in ("binary", "ranking"):
-        variants = [
-            "binary",
-            *(variants[: 2 + (stated.metric == "f1")] if stated.metric in _AVERAGED[:4] else []),
-        ]
-    primary = results.evaluation.primary
-    if primary and primary.reading.metric == stated.metric:
-        variants.sort(key=lambda variant: variant != primary.reading.variant)
-    shapes = [(stated.but(variant=variant), _SURE) for variant in variants]
-    if primary and primary.reading.metric == stated.metric and primary.reading.label:
-        shapes.insert(0, (stated.but(label=primary.reading.label), _SURE))
-    if task == "binary" and results.sets and results.sets[0].positive_is_guessed:
-        shapes += [(stated.but(label=label), _SURE) for label in results.classes]
-    return shapes + [(stated.but(metric="pr_auc"), _SURE)] * ("bare" in cues)
-
-
-def _with_ious(stated: Reading) -> list[Reading]:
-    if stated.metric not in ("map", "mar") or stated.param("iou") is not None:
-        return [stated]
-    return [stated.with_params(iou=ALL_IOUS), stated.with_params(iou=0.5)]
+        return [("test", SURE), *[("validation", SURE)] * ("validation" in held)]
+    if split in (*held, "train"):
+        return [(split, SURE)]
+    if split == "cv" and any(own.fold is not None for own in results.sets if own.split == headline):
+        return [(headline, SURE)]
+    # Out-of-fold rows and a benchmark's validation set go by several names.
+    if headline == "cv" or results.evaluation.split.method == "official":
+        return [(headline, Doubt(Grade.OPEN, f"there are no {split} predictions"))]
+    return [(split, SURE)]
 
 
 def _near_readings(reading: Reading, results: Results) -> Iterator[Reading]:
     """What the same words may also mean: a rounded threshold, or folds counted from 1."""
-    declared = results.threshold(reading)
-    if reading.threshold is not None:
-        printed = Printed.parse(
-            f"{reading.threshold:.2f}"
-            if round(reading.threshold, 2) == reading.threshold
-            else repr(reading.threshold)
-        )
+    declared, cut = results.threshold(reading), reading.threshold
+    if cut is not None:
+        printed = Printed.parse(f"{cut:.2f}" if round(cut, 2) == cut else repr(cut))
         if declared is None or (printed and printed.rounds_from(declared)):
             yield reading.but(threshold=None)
-    elif (
-        declared is None
-        and results.task in ("binary", "multilabel")
-        and all(data.prediction is None and data.threshold is None for data in results.sets)
+    elif results.task in ("binary", "multilabel") and all(
+        data.prediction is None and data.threshold is None for data in results.sets
     ):
         yield reading.but(threshold=0.5)
-    if reading.fold is not None and reading.fold.isdigit():
-        if any(data.fold is not None and "0" in data.fold.names for data in results.sets):
-            yield reading.but(fold=str(int(reading.fold) - 1))
+    starts_at_0 = any(data.fold is not None and "0" in data.fold.names for data in results.sets)
+    if starts_at_0 and reading.fold is not None and reading.fold.isdecimal():
+        yield reading.but(fold=str(int(reading.fold) - 1))

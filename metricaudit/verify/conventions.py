@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -16,6 +17,7 @@ _CLASS_SETS = {
     "skip_undefined": "the average that leaves undefined classes out",
     "undefined_as_one": "the average that counts undefined classes as 1",
 }
+_PER_QUERY = ("precision_at_k", "recall_at_k", "ndcg", "mrr")
 
 
 def conventions(results: Results, reading: Reading) -> Iterator[Cause]:
@@ -43,13 +45,14 @@ def _values(results: Results, reading: Reading) -> Iterator[tuple[str, str, floa
         yield "trapezoid-pr-auc", "the trapezoid area, not average precision", form("trapezoid")
     if metric == "r2" and (r := value(reading.of("pearson"))) is not None:
         yield "squared-correlation", "the square of Pearson's r", r**2
-    if reading.variant in ("macro", "samples"):
+    if reading.variant in ("macro", "weighted", "samples"):
         for name, description in _CLASS_SETS.items():
             yield "class-set", description, form(name)
     if metric == "roc_auc" and reading.variant == "macro":
         yield "class-set", "the average over pairs of classes (one-vs-one)", form("one_vs_one")
     if metric == "ndcg":
         yield "gain-form", "NDCG with exponential gains", form("exponential")
+    yield from _at_k(results, reading)
     if metric == "ece":
         for bins in [None] if reading.param("bins") else [None, 15, 20]:
             count = bins or reading.param("bins") or 10
@@ -76,3 +79,17 @@ def _values(results: Results, reading: Reading) -> Iterator[tuple[str, str, floa
             f"the value with `>` {reading.threshold:g} in place of `>=`",
             value(above),
         )
+
+
+def _at_k(results: Results, reading: Reading) -> Iterator[tuple[str, str, float | None]]:
+    data, k = results.scored(reading).data, reading.param("k")
+    if data.query is not None and reading.metric in _PER_QUERY:
+        # Over a whole list, recall is 1 for a query with a relevant item and 0 for the others.
+        answerable = results.value_or_none(reading.of("recall_at_k").with_params(k=data.rows))
+        if answerable:
+            description = "the mean over only the queries that have a relevant item"
+            yield "query-set", description, results.value(reading) / answerable
+    elif isinstance(k, str) and k.endswith("%"):
+        places = math.ceil(data.size * float(k[:-1]) / 100)
+        value = results.value_or_none(reading.with_params(k=places))
+        yield "rounded-k", f"the value with {k} rounded up to {places:,} places", value

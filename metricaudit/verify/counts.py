@@ -1,4 +1,4 @@
-"""The verdict on a stated size, support, class share or confusion cell."""
+"""The verdict on a stated size, support, class share, or count of hits and misses."""
 
 from __future__ import annotations
 
@@ -6,170 +6,73 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from metricaudit.claims.counts import EITHER_WAY
 from metricaudit.claims.statements import Claim, Doubt, Grade
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import SINGLE_LABEL
+from metricaudit.metrics.registry import LABELS
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.predictions.columns import Array
-from metricaudit.verify.binding import Candidate, candidates, class_named
+from metricaudit.verify.binding import Candidate, candidates
 from metricaudit.verify.judging import Outcome, judge
 from metricaudit.verify.matching import Match, match
-from metricaudit.verify.verdicts import Cause, Verdict
+from metricaudit.verify.verdicts import Verdict
 
-_CELLS = ("tp", "fp", "fn", "tn")
-_OTHER_ROWS = Doubt(Grade.LOOSE, "the matrix seems to count other rows")
+CELLS = ("tp", "fp", "fn", "tn")
 
-
-def verify_count(claim: Claim, evaluations: Sequence[Results]) -> Verdict:
-    return judge(claim, _candidates(claim, evaluations), partial(_outcomes, claim))
+_OTHER_UNIT = Doubt(Grade.OPEN, "it may count something other than the rows of the predictions")
 
 
-def verify_matrix(cells: Sequence[Claim], evaluations: Sequence[Results]) -> list[Verdict]:
-    """A matrix is bound as a whole: to the model and layout that most of its cells agree with."""
-    options = _candidates(cells[0], evaluations)
-    stated = np.array([float(cell.number.value) for cell in cells])
-    layouts: list[tuple[Candidate, Array, bool]] = []
-    try:
-        for candidate in options:
-            layouts += [(candidate, *layout) for layout in _layouts(cells, candidate)]
-    except NoValue as why:
-        if not layouts:
-            return [judge(cell, options, partial(_refuse, str(why))) for cell in cells]
-    if not layouts:
-        return [judge(cell, [], partial(_refuse, "")) for cell in cells]
-    allowed = [layout for layout in layouts if layout[2]]
-    candidate, actual, _ = max(allowed, key=lambda layout: int((layout[1] == stated).sum()))
-    is_same_rows = (
-        abs(stated.sum() - actual.sum()) <= 0.1 * actual.sum() or (actual == stated).mean() >= 0.5
-    )
-    is_transposed = not (actual == stated).all() and any(
-        (own == stated).all() for _, own, _ in layouts
-    )
-    verdicts = []
-    for cell, value in zip(cells, actual.tolist(), strict=True):
-        own = replace(
-            candidate, reading=candidate.reading.but(params=cell.reading.params), is_extra=False
-        )
-        outcome = Outcome(
-            own, value, match=_same(cell, value), doubt=Doubt() if is_same_rows else _OTHER_ROWS
-        )
-        verdict = judge(cell, [own], partial(_only, outcome))
-        if is_transposed and verdict.status == "mismatch":
-            verdict.causes = [
-                Cause(
-                    "swapped-arguments",
-                    "the count with truth and prediction exchanged",
-                    float(cell.number.value),
-                )
-            ]
-        verdicts.append(verdict)
-    return verdicts
+def verify_count(claim: Claim, evaluations: Sequence[Results], has_finer_units: bool) -> Verdict:
+    """`has_finer_units`: the report speaks of windows, tokens or pixels, which rows may be."""
+    asked = claim
+    if claim.reading.metric not in CELLS:
+        # Every model is scored on the same examples, so whose count it is does not matter.
+        first, *others = (own.but(model=None, threshold=None) for own in claim.readings)
+        asked = replace(claim, reading=first, alternatives=tuple(others))
+    compare = partial(_outcomes, claim, has_finer_units)
+    return judge(claim, candidates(asked, evaluations), compare)
 
 
-def _only(outcome: Outcome, candidate: Candidate) -> list[Outcome]:
-    return [outcome]
+def match_count(claim: Claim, count: float) -> Match | None:
+    found = match(claim.number, claim.relation, count)
+    is_loose = claim.relation != "=" or claim.unit is not None
+    return found if found and (is_loose or found.status == "verified") else None
 
 
-def _refuse(reason: str, candidate: Candidate) -> list[Outcome]:
-    raise NoValue(reason)
-
-
-def _candidates(claim: Claim, evaluations: Sequence[Results]) -> list[Candidate]:
-    if claim.reading.metric in (*_CELLS, "confusion"):
-        return candidates(claim, evaluations)
-    # Every model is scored on the same examples, so whose count it is does not matter.
-    readings = [own.but(model=None, threshold=None) for own in claim.readings]
-    return candidates(
-        replace(claim, reading=readings[0], alternatives=tuple(readings[1:])), evaluations
-    )
-
-
-def _same(claim: Claim, count: float) -> Match | None:
-    number = claim.number
-    is_round = claim.relation == "~" or claim.unit is not None
-    found = match(number, claim.relation, count)
-    return (
-        found
-        if is_round or claim.relation != "=" or (found and found.status == "verified")
-        else None
-    )
-
-
-def _outcomes(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
+def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     if results.task == "detection":
         raise NoValue("counts of detections are not recomputed")
-    for own in (reading, *results.folds(reading)):
-        for scored in results.runs(own):
-            option = candidate if own is reading else replace(candidate, reading=own, is_extra=True)
-            size, metric = scored.data.size, reading.metric
-            if metric == "examples" or (metric == "support" and reading.label is None):
-                values = [
-                    float(size),
-                    *(
-                        []
-                        if results.task not in (*SINGLE_LABEL, "multilabel")
-                        or ("per_class" not in claim.cues and metric == "examples")
-                        else [float(scored.support.sum())]
-                    ),
-                ]
-                values += (
-                    [float(scored.support[scored.data.positive])]
-                    if results.task == "binary" and metric == "support"
-                    else []
-                )
-            elif results.task not in (*SINGLE_LABEL, "multilabel"):
-                raise NoValue(f"a {results.task} task has no classes")
-            elif metric in _CELLS:
-                counts = scored.counts(scored.cut(reading)).observed
-                values = [float(getattr(counts, metric)[scored.position(reading.label)])]
-            else:
-                values = [float(scored.support[scored.position(reading.label)])]
-            for value in values:
-                if metric == "share":
-                    yield Outcome(
-                        option,
-                        value / size,
-                        100,
-                        match(claim.number, claim.relation, 100 * value / size),
-                    )
-                else:
-                    yield Outcome(option, value, match=_same(claim, value))
+    folds = (replace(candidate, reading=own, is_extra=True) for own in results.folds(reading))
+    for option in (candidate, *folds):
+        for scored in results.runs(option.reading):
+            data = scored.data
+            counts = _counts(scored, option.reading)
+            is_nested = has_finer_units or data.group is not None or data.query is not None
+            if reading.metric == "share":
+                share = counts[0] / data.size
+                yield Outcome(option, share, 100, match(claim.number, claim.relation, 100 * share))
+                continue
+            is_other_unit = is_nested and 2 * claim.number.value <= counts[0]
+            doubt = _OTHER_UNIT if is_other_unit and "per_class" not in claim.cues else Doubt()
+            for count in counts:
+                yield Outcome(option, count, match=match_count(claim, count), doubt=doubt)
 
 
-def _layouts(cells: Sequence[Claim], candidate: Candidate) -> Iterator[tuple[Array, bool]]:
-    """The true counts in the order of the cells, for each layout, and whether the words allow it."""
-    results, reading = candidate.results, candidate.reading.but(params=())
-    if results.task not in SINGLE_LABEL:
-        raise NoValue(f"a {results.task} task has no single confusion matrix")
-    names = list(dict.fromkeys(str(cell.reading.param("true")) for cell in cells))
-    for scored in results.runs(reading):
-        classes = list(scored.data.classes)
-        if len(names) != len(results.classes):
-            raise NoValue(
-                f"the predictions have {len(results.classes)} classes, and the matrix has "
-                f"{len(names)}"
-            )
-        matrix = scored.confusion(scored.cut(reading)).matrix(len(classes))
-        bound = [class_named(name, results)[0] for name in names]
-        if all(label in classes and doubt.grade < Grade.UNSURE for label, doubt in bound):
-            orders = [[classes.index(label) for label, _ in bound]]
-        else:
-            orders = [list(range(len(names))), list(range(len(names)))[::-1]]
-        for order in orders:
-            position = dict(zip(names, order, strict=True))
-            true, predicted = (
-                [position[_name(cell.reading, side, position)] for cell in cells]
-                for side in ("true", "predicted")
-            )
-            yield matrix[true, predicted], True
-            yield matrix[predicted, true], EITHER_WAY in cells[0].cues
-
-
-def _name(reading: Reading, side: str, known: dict[str, int]) -> str:
-    name = str(reading.param(side))
-    return name if name in known else next(own for own in known if own.lower() == name.lower())
+def _counts(scored: Scored, reading: Reading) -> list[float]:
+    """What the words may count, the likeliest first."""
+    data, metric = scored.data, reading.metric
+    if metric == "examples" or (metric == "support" and reading.label is None):
+        counts = [data.size]
+        counts += [len(own.present()) for own in (data.group, data.query) if own is not None]
+        counts += [scored.support.sum()] if data.task == "multilabel" else []
+        if data.task == "binary" and metric == "support":
+            counts.append(scored.support[data.positive])
+        return [float(count) for count in counts]
+    if data.task not in LABELS:
+        raise NoValue(f"a {data.task} task has no classes")
+    if metric not in CELLS:
+        return [float(scored.support[scored.position(reading.label)])]
+    cells = getattr(scored.counts(scored.cut(reading)).observed, metric)
+    is_guessed = reading.label is None and data.task == "binary" and data.positive_is_guessed
+    return [float(cells[scored.position(reading.label)]), *(cells.tolist() if is_guessed else [])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
 from metricaudit.metrics.tallies import NoValue
@@ -11,7 +11,9 @@ from metricaudit.verify.binding import Candidate, displayed
 from metricaudit.verify.matching import Match
 from metricaudit.verify.verdicts import Cause, Verdict
 
-_TELLING_DIGITS = 3
+TELLING_DIGITS = 3  # fewer match by chance
+
+_NOT_NAMED = Doubt(Grade.OPEN, "it holds for another model, run or fold, and names none")
 
 
 @dataclass(frozen=True)
@@ -31,64 +33,93 @@ def judge(
     claim: Claim, options: Sequence[Candidate], compare: Callable[[Candidate], Iterable[Outcome]]
 ) -> Verdict:
     """`compare` raises NoValue for a candidate that we hold no value for."""
-    results = options[0].results if options else None
-    verdict = Verdict(
-        claim, displayed(claim.reading, results), results=results, against=claim.against
-    )
-    if claim.doubt.grade == Grade.FOREIGN or not options:
-        verdict.reason = (
-            claim.doubt.reason if claim.doubt.grade == Grade.FOREIGN else "there are no predictions"
-        )
+    if claim.doubt.grade == Grade.FOREIGN:
+        return unchecked(claim, options, claim.doubt.reason)
+    outcomes, lacks = _compared(claim, options, compare)
+    matches = [own for own in outcomes if own.match]
+    if telling := [own for own in matches if _is_telling(claim, own)]:
+        return _accepted(claim, telling)
+    meant = [own for own in outcomes if not own.candidate.is_extra]
+    if not meant:
+        return unchecked(claim, options, lacks[0].reason if lacks else "there are no predictions")
+    unnamed = [_NOT_NAMED for own in matches if own.candidate.is_unnamed and claim.relation != "="]
+    doubt = gravest(*(own.doubt for own in meant), *lacks, *unnamed)
+    if doubt.grade > Grade.LOOSE:
+        verdict = unchecked(claim, options, doubt.reason)
+        verdict.resembles = matches[0].candidate.reading if matches else None
         return verdict
-    outcomes: list[Outcome] = []
-    lacks: list[Doubt] = []
+    verdict = _verdict(claim, _likeliest(claim, meant))
+    if doubt.grade == Grade.FIRM:
+        verdict.status, verdict.is_tied = "mismatch", True
+    else:
+        verdict.withdraw(doubt.reason, is_doubtful=True)
+    return verdict
+
+
+def unchecked(claim: Claim, options: Sequence[Candidate], reason: str) -> Verdict:
+    results = options[0].results if options else None
+    reading = displayed(claim.reading, results)
+    return Verdict(claim, reading, reason=reason, results=results, against=claim.against)
+
+
+def _compared(
+    claim: Claim, options: Sequence[Candidate], compare: Callable[[Candidate], Iterable[Outcome]]
+) -> tuple[list[Outcome], list[Doubt]]:
+    """The outcomes, each under all its doubts, and why the other candidates have none."""
+    outcomes, lacks = [], []
     for candidate in options:
         try:
             if candidate.doubt.grade == Grade.FOREIGN:
                 raise NoValue(candidate.doubt.reason)
-            outcomes += compare(candidate)
+            for own in compare(candidate):
+                doubt = gravest(claim.doubt, candidate.doubt, own.doubt)
+                outcomes.append(replace(own, doubt=doubt))
         except NoValue as why:
-            lacks += [Doubt(Grade.OPEN, str(why))] * (not candidate.is_extra)
+            if not candidate.is_extra:
+                lacks.append(Doubt(Grade.OPEN, str(why)))
+    return outcomes, lacks
 
-    def doubt_of(outcome: Outcome) -> Doubt:
-        return gravest(claim.doubt, outcome.candidate.doubt, outcome.doubt)
 
-    is_telling = claim.number.digits >= _TELLING_DIGITS and claim.relation in ("=", "~")
-    matches = [
-        own for own in outcomes if own.match and (is_telling or doubt_of(own).grade < Grade.UNSURE)
-    ]
-    if matches:
-        best = max(
-            matches, key=lambda own: own.match is not None and own.match.status == "verified"
-        )
-        assert best.match is not None
-        _take(verdict, best)
-        verdict.status, verdict.reason = best.match
-        verdict.causes = [best.cause] if best.cause else []
-        verdict.fits = list(
-            dict.fromkeys(
-                own.candidate.reading
-                for own in matches
-                if own.match and own.match.status == verdict.status
-            )
-        )
-        verdict.is_tied = doubt_of(best).grade == Grade.FIRM
-        return verdict
-    own = [outcome for outcome in outcomes if not outcome.candidate.is_extra]
-    if not own:
-        verdict.reason = gravest(*lacks).reason or "there are no predictions for it"
-        return verdict
-    doubt = gravest(*map(doubt_of, own), *lacks)
-    if doubt.grade <= Grade.LOOSE:
-        _take(verdict, own[0])
-    if doubt.grade == Grade.FIRM:
-        verdict.status, verdict.is_tied = "mismatch", True
-    else:
-        verdict.withdraw(doubt.reason, doubt.grade == Grade.LOOSE)
+def _is_telling(claim: Claim, outcome: Outcome) -> bool:
+    """The further a reading is from the words, the better the value must fit it."""
+    is_point = claim.relation in ("=", "~")
+    if outcome.candidate.is_unnamed and not (is_point and _is_exact(outcome)):
+        return False
+    is_precise = is_point and claim.number.digits >= TELLING_DIGITS
+    return outcome.doubt.grade < Grade.UNSURE or is_precise
+
+
+def _is_exact(outcome: Outcome) -> bool:
+    return outcome.match is not None and outcome.match.status == "verified"
+
+
+def _accepted(claim: Claim, matches: list[Outcome]) -> Verdict:
+    # The named reading, even if only close, goes before one that the value alone points to.
+    named = [own for own in matches if not own.candidate.is_unnamed]
+    best = max(named or matches, key=_is_exact)
+    assert best.match is not None
+    verdict = _verdict(claim, best)
+    verdict.status, verdict.reason = best.match
+    verdict.causes = [best.cause] if best.cause else []
+    as_good = (own.candidate.reading for own in matches if _is_exact(own) == _is_exact(best))
+    verdict.fits = list(dict.fromkeys(as_good))
+    verdict.is_tied = best.doubt.grade == Grade.FIRM
     return verdict
 
 
-def _take(verdict: Verdict, outcome: Outcome) -> None:
-    verdict.reading, verdict.results = outcome.candidate.reading, outcome.candidate.results
-    verdict.recomputed, verdict.scale = outcome.value, outcome.scale
-    verdict.against = outcome.against or verdict.against
+def _likeliest(claim: Claim, outcomes: list[Outcome]) -> Outcome:
+    """The first reading. Where the words leave the evaluation open, in the one that is nearest."""
+    first = {own.candidate.results: own for own in reversed(outcomes)}
+    stated = float(claim.number.value)
+    return min(first.values(), key=lambda own: abs(own.value * own.scale - stated))
+
+
+def _verdict(claim: Claim, outcome: Outcome) -> Verdict:
+    return Verdict(
+        claim,
+        outcome.candidate.reading,
+        recomputed=outcome.value,
+        scale=outcome.scale,
+        results=outcome.candidate.results,
+        against=outcome.against or claim.against,
+    )

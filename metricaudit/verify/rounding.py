@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
+from statistics import fmean, stdev
 
 import numpy as np
 
@@ -14,59 +17,84 @@ from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
 from metricaudit.verify.matching import span_of
 
-_MOST_ROWS = 200_000
-_DRAWS = 12
-_DECIMALS = range(2, 7)
-# Rounding cannot be the cause of a gap wider than this share of the value.
-_WIDEST_GAP = 0.05
+_BY_RANK = ("precision_at_k", "recall_at_k", "ndcg", "mrr", "lift", "gain")
+_MOST_DECIMALS = 6
+_MOST_DRAWS, _DRAWN_VALUES = 24, 3_000_000
+_DEVIATIONS = 3
+# Rounding is not taken for the cause of a gap wider than this share of the value.
+_WIDEST_GAP = 0.1
 
 
-def within_stored_rounding(claim: Claim, results: Results, reading: Reading) -> str | None:
-    runs, value, span = results.runs(reading), results.value(reading), span_of(claim)
-    if runs[1:] or abs(float(span.low) - value) > _WIDEST_GAP * max(abs(value), 0.2):
+def within_rounding(claim: Claim, results: Results, reading: Reading) -> str | None:
+    """Why the claim may be right after all."""
+    value, span = results.value(reading), span_of(claim)
+    if abs(float(span.low) - value) > _WIDEST_GAP * max(abs(value), 0.2):
         return None
-    trials = {
-        "it is within the rounding of the stored predictions": [
-            (reading, own) for own in _unrounded(runs[0])
-        ],
-        "it is within the rounding of the stated threshold": [
-            (own, runs[0]) for own in _near_thresholds(reading)
-        ],
-    }
-    for reason, pairs in trials.items():
-        try:
-            values = [value, *(results.value_on(*pair) for pair in pairs)]
-        except NoValue:
-            continue
-        if span.low <= max(values) and min(values) < span.high:
-            return reason
+    with suppress(NoValue):
+        for reason, values in _possible_values(results, reading):
+            if span.low <= max(value, *values) and min(value, *values) < span.high:
+                return f"it is within {reason}"
     return None
 
 
-def _near_thresholds(reading: Reading) -> list[Reading]:
+def _possible_values(results: Results, reading: Reading) -> Iterator[tuple[str, list[float]]]:
+    if cuts := _near_thresholds(reading.threshold):
+        values = [results.value(reading.but(threshold=cut)) for cut in cuts]
+        yield "the rounding of the stated threshold", values
+    runs = results.runs(reading)
+    is_ranked = reading.metric in _BY_RANK
+    draws = zip(*(_unrounded(run, len(runs), is_ranked) for run in runs), strict=False)
+    if values := [fmean(results.value_on(reading, run) for run in own) for own in draws]:
+        # A count moves by whole examples, and the draws show how far. A sum has tails beyond them.
+        is_counted = is_ranked or reading.threshold is not None
+        reach = 0 if is_counted else _DEVIATIONS * stdev(values)
+        reason = (
+            "the order of tied scores" if is_ranked else "the rounding of the stored predictions"
+        )
+        yield reason, [*values, fmean(values) - reach, fmean(values) + reach]
+
+
+def _near_thresholds(cut: float | None) -> list[float]:
     """A threshold such as 0.437 was probably found by a search, and rounded for print."""
-    cut = reading.threshold
     if cut is None or round(cut * 20, 9).is_integer():
         return []
-    unit = 10.0 ** -next((digits for digits in _DECIMALS if round(cut, digits) == cut), 12)
-    return [reading.but(threshold=cut + unit * step) for step in np.linspace(-0.5, 0.5, 9).tolist()]
+    unit = 10.0 ** -max(_decimals(np.array(cut)) or _MOST_DECIMALS, 2)
+    return [cut + unit * step for step in np.linspace(-0.5, 0.5, 9).tolist()]
 
 
-@lru_cache(maxsize=4)
-def _unrounded(scored: Scored) -> list[Scored]:
-    """Seeded guesses at the predictions before they were rounded."""
+def _decimals(values: Array) -> int | None:
+    """To how many places the values were rounded, if they were."""
+    for digits in range(_MOST_DECIMALS + 1):
+        # Most columns fail on their first rows.
+        if all(np.array_equal(own.round(digits), own) for own in (values.flat[:100], values)):
+            return digits
+    return None
+
+
+@lru_cache(maxsize=8)
+def _unrounded(scored: Scored, runs: int, is_ranked: bool) -> list[Scored]:
+    """Seeded guesses at the predictions before they were rounded, or had their ties broken."""
     data = scored.data
     part = "prediction" if data.task == "regression" else "score"
     stored: Array | None = getattr(data, part)
-    if stored is None or stored.size > _MOST_ROWS or data.is_trivial or data.count is not None:
+    if stored is None or data.is_trivial or data.count is not None:
         return []
-    decimals = next(
-        (digits for digits in range(7) if np.array_equal(stored.round(digits), stored)), 0
-    )
-    if decimals not in _DECIMALS:
+    if not (unit := _rounded_to(stored, scored, is_ranked)):
         return []
-    random, half = np.random.default_rng(0), 10.0**-decimals / 2
-    guesses = [stored + random.uniform(-half, half, stored.shape) for _ in range(_DRAWS)]
+    random = np.random.default_rng(0)
+    draws = min(max(_DRAWN_VALUES // (stored.size * runs), 2), _MOST_DRAWS)
+    low, high = stored - unit / 2, stored + unit / 2
     if part == "score" and data.score_kind == "probability":
-        guesses = [np.clip(guess, 0, 1) for guess in guesses]
-    return [Scored(data.but(**{part: guess})) for guess in guesses]
+        low, high = low.clip(0, 1, low), high.clip(0, 1, high)
+    return [Scored(data.but(**{part: random.uniform(low, high)})) for _ in range(draws)]
+
+
+def _rounded_to(stored: Array, scored: Scored, is_ranked: bool) -> float:
+    """The step between stored values, or 0. A coarse step is the model's own, as with votes."""
+    decimals = _decimals(stored)
+    if decimals is None:
+        return 1e-9 if is_ranked and len(np.unique(stored)) < stored.size else 0
+    unit = 10.0**-decimals
+    if scored.data.task == "regression":
+        return unit if unit <= 0.5 * np.abs(stored - scored.data.truth).mean() else 0
+    return unit if decimals >= 2 or is_ranked else 0

@@ -5,108 +5,92 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from statistics import fmean, pstdev, stdev
+from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
-from metricaudit.core.reading import Reading
 from metricaudit.metrics import intervals
 from metricaudit.metrics.registry import METRICS
-from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import Curve, NoValue
 from metricaudit.verify.binding import Candidate
 from metricaudit.verify.judging import Outcome, judge
 from metricaudit.verify.matching import Match, match
+from metricaudit.verify.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
-METHODS = ("wilson", "clopper_pearson", "wald", "delong")
-
 _NO_METHOD = Doubt(Grade.OPEN, "the report names no deterministic method for it")
+_NO_REPEATS = Doubt(Grade.OPEN, "the predictions hold no folds or runs to take a spread over")
 # Two bootstraps with different seeds differ by less than this share of the interval's width.
 _RESAMPLING_NOISE = 0.1
 _MOST_RESAMPLED_ROWS = 1_000_000
 
 
-def verify_uncertainty(claim: Claim, owner: Verdict, stated: frozenset[str]) -> Verdict:
-    """`stated` are the cues of the claim, or else what its report says of all such numbers."""
-    if not owner.is_accepted or owner.results is None:
-        reason = (
-            owner.reason
-            if owner.status == "unchecked"
-            else "the number that it belongs to is wrong"
-        )
-        return Verdict(claim, owner.reading, reason=reason, results=owner.results)
-    reading = owner.reading.but(fold=claim.reading.fold).with_params(run=claim.reading.param("run"))
-    compare = _spreads if claim.kind == "spread" else _ends
-    return judge(
-        claim, [Candidate(owner.results, reading)], partial(compare, claim, owner.scale, stated)
-    )
+class _Interval(NamedTuple):
+    low: float
+    high: float
+    method: str
 
 
-def _repeated(results: Results, reading: Reading) -> list[float]:
-    return [results.value(own) for own in results.repeats(reading)]
+def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
+    reason = None
+    if owner.claim.kind != "metric":
+        reason = f"the uncertainty of a {owner.claim.kind.replace('_', '-')} is not checked"
+    elif owner.is_accused:
+        reason = "the number that it belongs to is wrong"
+    if reason or not owner.is_accepted or owner.results is None:
+        return Verdict(claim, owner.reading, reason=reason or owner.reason, results=owner.results)
+    compare = partial(_spreads if claim.kind == "spread" else _ends, claim, owner.scale)
+    return judge(claim, [Candidate(owner.results, owner.reading)], compare)
 
 
-def _t_half_width(values: list[float], level: float) -> float:
+def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
+    level = claim.level or 0.95
+    if not (repeated := series(candidate.results, candidate.reading)):
+        for low, high, method in _intervals(candidate, level):
+            for value in ((high - low) / 2, (high - low) / 2 / intervals.z_score(level)):
+                found = _near(claim, value, scale, method, value)
+                yield Outcome(candidate, value, scale, found, doubt=_NO_REPEATS)
+        return
+    named = claim.cues & {"deviation", "standard_error", "interval"}
+    is_sure = "interval" not in named if named else "plus_minus" in claim.cues
+    doubt = Doubt() if is_sure and "bootstrap" not in claim.cues else _NO_METHOD
+    for values in repeated:
+        for name, value in _spread_forms(values, level):
+            if name in named or not named:
+                # A percentage may have a spread that is still a fraction.
+                found = match(claim.number, "=", value * scale) or match(claim.number, "=", value)
+                yield Outcome(candidate, value, scale, found, doubt=doubt)
+
+
+def _spread_forms(values: list[float], level: float) -> Iterator[tuple[str, float]]:
+    deviations = stdev(values), pstdev(values)
+    errors = [deviation / math.sqrt(len(values)) for deviation in deviations]
+    yield from (("deviation", own) for own in deviations)
+    yield from (("standard_error", own) for own in errors)
+    factors = _t_score(level, len(values)), intervals.z_score(level), 2
+    yield from (("interval", by * own) for by in factors for own in (*errors, *deviations))
+
+
+def _t_score(level: float, size: int) -> float:
     from scipy.special import stdtrit
 
-    return float(stdtrit(len(values) - 1, (1 + level) / 2)) * stdev(values) / math.sqrt(len(values))
+    return float(stdtrit(size - 1, (1 + level) / 2))
 
 
-def _spreads(
-    claim: Claim, scale: float, cues: frozenset[str], candidate: Candidate
-) -> Iterator[Outcome]:
+def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
+    if claim.number.percent or (scale == 100 and claim.number.value <= 1):
+        scale = 100 if claim.number.percent else 1
     level = claim.level or 0.95
-    if not (values := _repeated(candidate.results, candidate.reading)):
-        for low, high, method in _intervals(candidate, level, cues):
-            half = (high - low) / 2
-            for value in (half, half / intervals.z_score(level)):
-                yield Outcome(
-                    candidate,
-                    value,
-                    scale,
-                    _near(claim, value, scale, method, value),
-                    doubt=Doubt(
-                        Grade.OPEN, "the predictions hold no folds or runs to take a spread over"
-                    ),
-                )
-        return
-    deviations = [stdev(values), pstdev(values)]
-    errors = [deviation / math.sqrt(len(values)) for deviation in deviations]
-    halves = [
-        _t_half_width(values, level),
-        *(intervals.z_score(level) * own for own in (*errors, *deviations)),
-        *(2 * own for own in deviations),
-    ]
-    forms = {"deviation": deviations, "standard_error": errors, "interval": halves}
-    named = [name for name in forms if name in cues]
-    is_sure = bool(named and "interval" not in named) or (not named and "plus_minus" in claim.cues)
-    for value in (own for name in named or forms for own in forms[name]):
-        found = match(claim.number, "=", value * scale) or (
-            match(claim.number, "=", value) if not claim.number.percent else None
-        )
-        yield Outcome(candidate, value, scale, found, doubt=Doubt() if is_sure else _NO_METHOD)
-
-
-def _ends(
-    claim: Claim, scale: float, cues: frozenset[str], candidate: Candidate
-) -> Iterator[Outcome]:
-    scale = 100 if claim.number.percent else 1 if claim.number.value <= 1 else scale
-    found = list(_intervals(candidate, claim.level or 0.95, cues))
-    named = [
-        own for own in found if own[2] in cues and own[2] in METHODS and "bootstrap" not in cues
-    ]
-    for low, high, method in named or found:
-        value = low if "low" in claim.cues else high
-        yield Outcome(
-            candidate,
-            value,
-            scale,
-            _near(claim, value, scale, method, high - low),
-            doubt=Doubt() if named else _NO_METHOD,
-        )
+    named = [own for own in _closed_forms(candidate, level) if own.method in claim.cues]
+    is_sure = bool(named) and "bootstrap" not in claim.cues
+    found = named if is_sure else _intervals(candidate, level)
     if not found:
         raise NoValue("no interval is recomputed for it")
+    for low, high, method in found:
+        value = low if "low" in claim.cues else high
+        near = _near(claim, value, scale, method, high - low)
+        yield Outcome(candidate, value, scale, near, doubt=Doubt() if is_sure else _NO_METHOD)
 
 
 def _near(claim: Claim, value: float, scale: float, method: str, width: float) -> Match | None:
@@ -117,38 +101,52 @@ def _near(claim: Claim, value: float, scale: float, method: str, width: float) -
     return found
 
 
-def _intervals(
-    candidate: Candidate, level: float, cues: frozenset[str]
-) -> Iterator[tuple[float, float, str]]:
+@lru_cache(maxsize=2)  # both ends ask
+def _intervals(candidate: Candidate, level: float) -> list[_Interval]:
     results, reading = candidate.results, candidate.reading
-    z, value = intervals.z_score(level), results.value(reading)
-    if values := _repeated(results, reading):
-        for half in (_t_half_width(values, level), z * stdev(values) / math.sqrt(len(values))):
-            yield fmean(values) - half, fmean(values) + half, "t"
+    found = [
+        _Interval(fmean(values) - half, fmean(values) + half, "repeats")
+        for values in series(results, reading)
+        for by in (_t_score(level, len(values)), intervals.z_score(level))
+        for half in [by * stdev(values) / math.sqrt(len(values))]
+    ]
+    found += _closed_forms(candidate, level)
+    is_small = results.scored(reading).data.rows <= _MOST_RESAMPLED_ROWS
+    if is_small or METRICS[reading.metric].uses_threshold:
+        [resampled] = intervals.intervals(results, [reading], level, bootstrap=True)
+        if not isinstance(resampled, NoValue):
+            found.append(_Interval(resampled.low, resampled.high, "bootstrap"))
+    return found
+
+
+def _closed_forms(candidate: Candidate, level: float) -> Iterator[_Interval]:
+    results, reading = candidate.results, candidate.reading
     if results.each_run(reading):
         return
-    scored = results.scored(reading)
+    z, value, scored = intervals.z_score(level), results.value(reading), results.scored(reading)
+
+    def around(error: float, method: str) -> Iterator[_Interval]:
+        yield _Interval(max(value - z * error, 0), min(value + z * error, 1), method)
+        yield _Interval(value - z * error, value + z * error, method)
+
     if proportion := intervals.as_proportion(reading, scored):
         hits, total = proportion
-        own = intervals.wilson(hits, total, level)
-        yield own.low, own.high, "wilson"
-        half = z * math.sqrt(value * (1 - value) / total)
-        yield max(value - half, 0), min(value + half, 1), "wald"
-        yield value - half, value + half, "wald"
-        if "wilson" not in cues:
-            yield *_clopper_pearson(hits, total, level), "clopper_pearson"
+        wilson = intervals.wilson(hits, total, level)
+        yield _Interval(wilson.low, wilson.high, "wilson")
+        # With the correction for continuity, which R's prop.test makes by default.
+        shifted = max(hits - 0.5, 0), min(hits + 0.5, total)
+        lower, upper = (intervals.wilson(own, total, level) for own in shifted)
+        yield _Interval(lower.low, upper.high, "wilson")
+        yield from around(math.sqrt(value * (1 - value) / total), "wald")
+        yield _Interval(*_clopper_pearson(hits, total, level), "clopper_pearson")
     elif reading.metric == "roc_auc" and isinstance(
         curve := results.estimator(reading, scored).tally.observed, Curve
     ):
         with suppress(NoValue):
             variance = intervals.delong_variance(curve)
-            own = intervals.delong(value, variance, level)
-            yield own.low, own.high, "delong"
-            yield max(value - z * variance**0.5, 0), min(value + z * variance**0.5, 1), "delong"
-    if scored.data.rows <= _MOST_RESAMPLED_ROWS or METRICS[reading.metric].uses_threshold:
-        resampled = intervals.intervals(results, [reading], level, bootstrap=True)[0]
-        if not isinstance(resampled, NoValue):
-            yield resampled.low, resampled.high, "bootstrap"
+            yield from around(math.sqrt(variance), "delong")
+            logit = intervals.delong(value, variance, level)
+            yield _Interval(logit.low, logit.high, "delong")
 
 
 def _clopper_pearson(hits: float, total: float, level: float) -> tuple[float, float]:

@@ -5,31 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from statistics import fmean
+from statistics import fmean, median
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.intervals import interval
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue, Undefined
 from metricaudit.verify.binding import Candidate, candidates
 from metricaudit.verify.conventions import conventions
-from metricaudit.verify.judging import Outcome, judge
+from metricaudit.verify.judging import TELLING_DIGITS, Outcome, judge
 from metricaudit.verify.matching import Match, exacting, match_claim, scales
-from metricaudit.verify.rounding import within_stored_rounding
+from metricaudit.verify.protocols import weigh_protocol
+from metricaudit.verify.repeats import series
+from metricaudit.verify.rounding import within_rounding
 from metricaudit.verify.verdicts import Cause, Verdict
 
-_ERRORS = ("mae", "mse", "rmse")
+_POOLED = "pooled", "the value pooled over the folds, not their mean"
+_FOLD_MEAN = "fold-mean", "the mean over the folds, not the pooled value"
+_NO_FOLDS = "it may be a mean over folds, and the predictions have no `fold` column"
+_ONE_RUN = "it may be a mean over folds or runs, and the predictions hold one run"
 
 
-def verify_value(claim: Claim, evaluations: Sequence[Results], has_spread: bool) -> Verdict:
+def verify_value(claim: Claim, evaluations: Sequence[Results], spread: Claim | None) -> Verdict:
     options = candidates(claim, evaluations)
-    verdict = judge(claim, options, partial(_outcomes, claim, has_spread))
-    if verdict.status == "mismatch" or verdict.is_doubtful:
-        # Only a number that is about to be accused is worth the search for an excuse.
-        excused = judge(claim, options, partial(_excuses, claim))
-        if excused.is_accepted:
+    verdict = judge(claim, options, partial(_outcomes, claim, spread))
+    if verdict.status != "mismatch" and not verdict.is_doubtful:
+        return verdict
+    # Only a number that is about to be accused is worth the search for an excuse.
+    if claim.relation in ("=", "~"):
+        named = [own for own in options if not own.is_unnamed]
+        if (excused := judge(claim, named, partial(_excuses, claim))).is_accepted:
             return excused
-        _weigh_protocol(verdict)
+    if len({own.results for own in options}) > 1 and claim.cues & {"mean", "overall", "median"}:
+        verdict.withdraw("it may be an average over several evaluations")
+    else:
+        weigh_protocol(verdict)
     return verdict
 
 
@@ -40,66 +50,63 @@ def _outcome(claim: Claim, candidate: Candidate, value: float) -> Outcome:
     return Outcome(candidate, value, scales(exacting(claim), metric)[0])
 
 
-def _outcomes(claim: Claim, has_spread: bool, candidate: Candidate) -> Iterator[Outcome]:
+def _outcomes(claim: Claim, spread: Claim | None, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     try:
-        value = results.value(reading)
+        whole = _outcome(claim, candidate, results.value(reading))
     except Undefined as why:
-        if claim.number.value == 0:
-            yield Outcome(candidate, 0, match=Match("close", f"it is undefined: {why}"))
-            return
-        raise Undefined(f"{results.title(reading)} is undefined: {why}") from None
-    whole = _outcome(claim, candidate, value)
-    repeats = results.repeats(reading)
-    if not repeats:
-        yield replace(whole, doubt=_mean_doubt(claim, candidate, has_spread))
+        if claim.number.value != 0:
+            raise Undefined(f"{results.title(reading)} is undefined: {why}") from None
+        yield Outcome(candidate, 0, match=Match("close", f"it is undefined: {why}"))
         return
-    parts = [(own, results.value_or_none(own)) for own in repeats]
-    if results.each_run(reading) or any(part is None for _, part in parts):
-        yield whole
+    repeated = series(results, reading)
+    if not repeated:
+        yield replace(whole, doubt=_one_run_doubt(claim, spread, whole))
+        return
+    means = [_outcome(claim, candidate, fmean(values)) for values in repeated]
+    is_mean = spread is not None or "mean" in claim.cues
+    if results.each_run(reading) or not (is_mean or "overall" in claim.cues):
+        yield from (whole, *means)
+    elif is_mean:
+        yield from (*means, _by_convention(whole, means[0], *_POOLED))
     else:
-        mean = _outcome(claim, candidate, fmean(part or 0 for _, part in parts))
-        if has_spread or "mean" in claim.cues:
-            yield from (
-                mean,
-                _as_convention(
-                    whole, mean, "pooled", "the value pooled over the folds, not their mean"
-                ),
-            )
-        elif "overall" in claim.cues:
-            yield from (
-                whole,
-                _as_convention(
-                    mean, whole, "fold-mean", "the mean over the folds, not the pooled value"
-                ),
-            )
-        else:
-            yield from (whole, mean)
-    defined = [part for _, part in parts if part is not None]
-    for own, part in parts if not has_spread and "mean" not in claim.cues else ():
-        is_extreme = part in (max(defined, default=None), min(defined, default=None))
-        if part is not None and (claim.number.digits >= 3 or is_extreme):
-            yield _outcome(claim, replace(candidate, reading=own, is_extra=True), part)
+        yield from (whole, _by_convention(means[0], whole, *_FOLD_MEAN))
+    if "median" in claim.cues:
+        yield _outcome(claim, candidate, median(repeated[0]))
+    elif not is_mean:
+        yield from _single_repeats(claim, candidate, repeated[0])
 
 
-def _as_convention(outcome: Outcome, meant: Outcome, name: str, description: str) -> Outcome:
-    if outcome.match is None:
+def _single_repeats(claim: Claim, candidate: Candidate, values: list[float]) -> Iterator[Outcome]:
+    """A number may be of one fold or run. With few digits, only the best or worst is tried."""
+    extremes = min(values), max(values)
+    for reading in candidate.results.repeats(candidate.reading):
+        value = candidate.results.value_or_none(reading)
+        if value is not None and (claim.number.digits >= TELLING_DIGITS or value in extremes):
+            own = replace(candidate, reading=reading, is_extra=True, is_unnamed=True)
+            yield _outcome(claim, own, value)
+
+
+def _by_convention(other: Outcome, meant: Outcome, name: str, description: str) -> Outcome:
+    if other.match is None:
         return meant
-    cause = Cause(name, description, outcome.value, is_convention=True)
+    cause = Cause(name, description, other.value, is_convention=True)
     return replace(meant, match=Match("close", f"it is {description}"), cause=cause)
 
 
-def _mean_doubt(claim: Claim, candidate: Candidate, has_spread: bool) -> Doubt:
-    reading = candidate.reading
+def _one_run_doubt(claim: Claim, spread: Claim | None, outcome: Outcome) -> Doubt:
+    reading = outcome.candidate.reading
     if reading.fold is not None or reading.param("run") is not None:
         return Doubt()
     if reading.split == "cv" and "overall" not in claim.cues:
-        return Doubt(
-            Grade.OPEN, "it may be a mean over folds, and the predictions have no `fold` column"
-        )
-    if has_spread and not claim.cues & {"interval", "bootstrap", "standard_error"}:
-        return Doubt(
-            Grade.LOOSE, "it may be a mean over folds or runs, and the predictions hold one run"
+        return Doubt(Grade.OPEN, _NO_FOLDS)
+    if spread and not claim.cues & {"interval", "bootstrap"}:
+        gap = abs(outcome.value * outcome.scale - float(claim.number.value))
+        return Doubt(Grade.OPEN if gap <= 3 * spread.number.value else Grade.LOOSE, _ONE_RUN)
+    is_average_of_classes = reading.variant not in (None, "binary") or reading.metric == "map"
+    if "median" in claim.cues or ("mean" in claim.cues and not is_average_of_classes):
+        return (
+            Doubt(Grade.LOOSE, _ONE_RUN) if outcome.candidate.results.task != "ranking" else Doubt()
         )
     return Doubt()
 
@@ -107,38 +114,23 @@ def _mean_doubt(claim: Claim, candidate: Candidate, has_spread: bool) -> Doubt:
 def _excuses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     meant = _outcome(claim, candidate, results.value(reading))
-    if claim.relation in ("<", ">"):
-        raise NoValue
     for cause in conventions(results, reading):
         if match_claim(claim, cause.value, reading.metric):
             yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
             return
-    if reason := within_stored_rounding(claim, results, reading):
+    reason = within_rounding(claim, results, reading) or _resampling_noise(claim, meant)
+    if reason:
         yield replace(meant, match=Match("close", reason))
 
 
-def _weigh_protocol(verdict: Verdict) -> None:
-    claim, results = verdict.claim, verdict.results
-    assert results is not None and verdict.recomputed is not None
-    is_ultralytics = results.evaluation.protocol == "ultralytics" or "ultralytics" in claim.cues
-    if results.task == "detection" and is_ultralytics:
-        verdict.withdraw(
-            f"Ultralytics computes mAP its own way; COCO's protocol gives {verdict.shown()}"
-        )
-    elif claim.number.percent and not METRICS[verdict.reading.metric].is_share:
-        verdict.withdraw("it is in another unit")
-    elif verdict.reading.metric in _ERRORS and verdict.recomputed and claim.number.value > 0:
-        ratio = abs(float(claim.number.value) / verdict.recomputed)
-        is_marked = bool(claim.unit) or "unit" in claim.cues
-        is_square = verdict.reading.metric != "mae" and any(
-            match_claim(claim, verdict.recomputed**power, "mse") for power in (0.5, 2)
-        )
-        if not is_square and not (0.5 < ratio < 2 if is_marked else 0.005 < ratio < 200):
-            verdict.withdraw("it seems to be in another unit", verdict.is_doubtful or not is_marked)
-    elif claim.number.value < 0 and verdict.reading.metric in (
-        *_ERRORS,
-        "log_loss",
-        "brier",
-        "mape",
-    ):
-        verdict.withdraw("a negative error is one of scikit-learn's negated scores")
+def _resampling_noise(claim: Claim, meant: Outcome) -> str | None:
+    """The mean of the resamples is often given in place of the value itself."""
+    if "bootstrap" not in claim.cues:
+        return None
+    try:
+        ends = interval(meant.candidate.results, meant.candidate.reading)
+    except NoValue:
+        return None
+    gap = abs(float(claim.number.value) / meant.scale - meant.value)
+    is_near = gap <= (ends.high - ends.low) / 20 + claim.number.unit / 2 / meant.scale
+    return "it is within the noise of resampling" if is_near else None

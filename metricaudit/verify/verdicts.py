@@ -32,6 +32,7 @@ class Verdict:
     against: str | None = None
     causes: list[Cause] = field(default_factory=list)
     fits: list[Reading] = field(default_factory=list)  # every open reading that the value matches
+    resembles: Reading | None = None  # matched, but by too few digits for such loose words
     related: list[Claim] = field(default_factory=list)
     is_doubtful: bool = False
     is_tied: bool = False  # the words tie it to predictions that we hold

@@ -2,60 +2,89 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.metrics.results import Results
 from metricaudit.verify.causes import Earlier, explain
-from metricaudit.verify.counts import verify_count, verify_matrix
+from metricaudit.verify.caution import reconsider
+from metricaudit.verify.confusion import verify_matrix
+from metricaudit.verify.counts import verify_count
 from metricaudit.verify.differences import verify_difference, verify_p_value
 from metricaudit.verify.matching import scales
 from metricaudit.verify.possible.conflicts import mark_impossible
-from metricaudit.verify.twins import doubt_twins
 from metricaudit.verify.uncertainty import verify_uncertainty
 from metricaudit.verify.values import verify_value
 from metricaudit.verify.verdicts import Verdict
 
+EvaluationsOf = Callable[[Claim], Sequence[Results]]
+
 
 def verify_claims(
-    statements: Statements, evaluations_of: Callable[[Claim], Sequence[Results]], earlier: Earlier
+    statements: Statements, evaluations_of: EvaluationsOf, earlier: Earlier
 ) -> list[Verdict]:
     claims = statements.claims
-    with_spread = {claim.of for claim in claims if claim.kind == "spread"}
-    decimals: dict[str, set[int]] = defaultdict(set)
+    values = _values(claims, evaluations_of)
+    explain(values, earlier)
+    verdicts = {own.claim: own for own in (*values, *_others(statements, evaluations_of))}
+    reconsider(list(verdicts.values()))
+    for claim in claims:
+        if claim.of:
+            verdicts[claim] = verify_uncertainty(claim, verdicts[claim.of])
+    mark_impossible(statements, verdicts)
+    return [verdicts[claim] for claim in claims]
+
+
+def _values(claims: Sequence[Claim], evaluations_of: EvaluationsOf) -> list[Verdict]:
+    spreads = {claim.of: claim for claim in claims if claim.kind == "spread"}
+    verdicts = [
+        verify_value(claim, evaluations_of(claim), spreads.get(claim))
+        for claim in claims
+        if claim.kind == "metric"
+    ]
+    # Numbers that are given together are of one model, so the right ones name it for the wrong.
+    votes: dict[object, Counter[str | None]] = defaultdict(Counter)
+    for verdict in verdicts:
+        votes[_passage(verdict.claim)].update(list(dict.fromkeys(o.model for o in verdict.fits)))
+    for index, verdict in enumerate(verdicts):
+        claim, voted = verdict.claim, votes[_passage(verdict.claim)]
+        if verdict.status == "mismatch" and voted and verdict.reading.model not in voted:
+            named = replace(claim, reading=claim.reading.but(model=voted.most_common(1)[0][0]))
+            again = verify_value(named, evaluations_of(claim), spreads.get(claim))
+            verdicts[index] = replace(again, claim=claim)
+    return verdicts
+
+
+def _passage(claim: Claim) -> object:
+    return claim.group, claim.context, tuple(reading.model for reading in claim.readings)
+
+
+def _others(statements: Statements, evaluations_of: EvaluationsOf) -> Iterator[Verdict]:
+    """Counts, differences and p-values."""
+    decimals = _printed_decimals(statements.claims)
+    finer = {fact.position.document for fact in statements.stating("finer_units")}
     matrices: dict[object, list[Claim]] = defaultdict(list)
+    for claim in statements.claims:
+        evaluations = evaluations_of(claim)
+        if claim.reading.metric == "confusion":
+            matrices[claim.group].append(claim)
+        elif claim.kind == "count":
+            yield verify_count(claim, evaluations, claim.position.document in finer)
+        elif claim.kind == "difference":
+            yield verify_difference(claim, evaluations, decimals[claim.reading.metric] or {2, 3})
+        elif claim.kind == "p_value":
+            yield verify_p_value(claim, evaluations)
+    for cells in matrices.values():
+        yield from verify_matrix(cells, evaluations_of(cells[0]))
+
+
+def _printed_decimals(claims: Iterable[Claim]) -> dict[str, set[int]]:
+    """To how many places each metric is printed, as a fraction."""
+    decimals: dict[str, set[int]] = defaultdict(set)
     for claim in claims:
         if claim.kind == "metric":
             is_percent = scales(claim.number, claim.reading.metric)[0] == 100
             decimals[claim.reading.metric].add(claim.number.decimals + 2 * is_percent)
-        elif claim.reading.metric == "confusion":
-            matrices[claim.group].append(claim)
-
-    verdicts: dict[Claim, Verdict] = {}
-    for cells in matrices.values():
-        verdicts |= zip(cells, verify_matrix(cells, evaluations_of(cells[0])), strict=True)
-    for claim in claims:
-        if claim in verdicts or claim.of:
-            continue
-        evaluations = evaluations_of(claim)
-        if claim.kind == "metric":
-            verdicts[claim] = verify_value(claim, evaluations, claim in with_spread)
-        elif claim.kind == "difference":
-            printed = decimals[claim.reading.metric] or {2, 3}
-            verdicts[claim] = verify_difference(claim, evaluations, sorted(printed))
-        else:
-            verdicts[claim] = (verify_count if claim.kind == "count" else verify_p_value)(
-                claim, evaluations
-            )
-    doubt_twins(list(verdicts.values()))
-    for claim in claims:
-        if claim.of and claim.of.kind == "metric":
-            verdicts[claim] = verify_uncertainty(claim, verdicts[claim.of], claim.cues)
-        elif claim.of:
-            reason = "the uncertainty of a difference is not checked"
-            verdicts[claim] = Verdict(claim, verdicts[claim.of].reading, reason=reason)
-    mark_impossible(statements, verdicts)
-    ordered = [verdicts[claim] for claim in claims]
-    explain(ordered, earlier)
-    return ordered
+    return decimals
