@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -31,12 +32,27 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
         data = [line for line in body if line.is_data]
         columns = _columns(data)
         start, header = _header(lines, floor, index, columns)
+        if index > floor + 1 and _is_group_label(lines[index - 1], lines[index - 2], columns):
+            above = _header(lines, floor, index - 1, columns)
+            if above[1]:
+                (start, header), body = above, [lines[index - 1], *body]
         is_regular = len(data) > 1 and sum(len(d.cells) >= len(columns) - 1 for d in data) > 1
         if is_regular or (header and (data[0].values > 1 or len(data) > 1)):
             rows = header + _body(body, columns)
             yield start, end, Table(rows, len(header) or None, is_printed=not data[0].is_positioned)
             floor = end
         index = end
+
+
+def _is_group_label(line: Line, above: Line, columns: list[Piece]) -> bool:
+    """A label such as `Baselines` may stand between the header and the first row."""
+    is_short = len(line.segments) == 1 and len(line.words) <= 5 and not line.is_data
+    return (
+        line.is_positioned
+        and is_short
+        and len(above.segments) > 1
+        and (line.words[0].left < columns[0].right or _covered(line.segments[0], columns) != 1)
+    )
 
 
 def _printed_end(lines: Sequence[Line], first: int) -> int:
@@ -82,7 +98,11 @@ def _lines_up(line: Line, other: Line) -> bool:
 
 
 def _columns(data: list[Line]) -> list[Piece]:
-    width = max(len(line.cells) for line in data)
+    widest = max(data, key=lambda line: len(line.cells))
+    counts = Counter(len(line.cells) for line in data)
+    width, (usual, rows) = len(widest.cells), counts.most_common(1)[0]
+    if counts[width] == 1 < rows and not all(_lines_up(line, widest) for line in data):
+        width = usual  # the widest row has a number in a remark, or a stray gap
     full = [line.cells for line in data if len(line.cells) == width]
     stacks: list[Sequence[Piece]] = list(zip(*full, strict=True))
     if data[0].is_positioned and len(apart := _side_by_side(data)) > width:
@@ -132,6 +152,8 @@ def _row(line: Line, columns: list[Piece]) -> Row:
         return _placed(line, line.segments, places, len(columns))
     cells = line.cells
     places = [_nearest(cell, columns) for cell in cells]
+    if len(cells) > len(columns):
+        return _placed(line, cells, sorted(places), len(columns))
     overlaps = all(
         cell.overlap(columns[place]) > 0 for cell, place in zip(cells[1:], places[1:], strict=True)
     )
@@ -177,12 +199,18 @@ def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
     is_sentence = line.text.value.rstrip().endswith((".", ":")) and len(line.words[-1:]) == 1
     if (is_sentence and not line.has_gaps) or len(line.words) > 5 * len(columns):
         return None
+    segments = [_nearest(segment, columns) for segment in line.segments]
+    is_over_columns = _ascending(segments) and all(_covered(s, columns) < 2 for s in line.segments)
+    if is_over_columns and line.has_gaps and {*segments} >= {*range(len(columns))[-values:]} - {0}:
+        return _placed(line, line.segments, segments, len(columns))
     is_spaced = line.is_positioned and len(line.segments) > values
     for names in (line.segments, _names(line))[: 2 - is_spaced]:
         fits = len(names) in (len(columns), values) or (values <= len(names) == len(columns) - 1)
         if fits and (len(names) > 1 or names[0].left > columns[0].right):
             by_order = list(range(len(columns) - len(names), len(columns)))
-            if not line.is_positioned or len(names) == len(columns):
+            is_past_labels = 2 * names[0].left > columns[0].left + columns[0].right
+            is_counted = len(names) == len(columns) or (len(names) == values and is_past_labels)
+            if not line.is_positioned or is_counted:
                 return _placed(line, names, by_order, len(columns))
     if not line.has_gaps and not line.is_positioned:
         return None
@@ -192,8 +220,7 @@ def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
         and len(line.words) > 2 * len(columns)
     ):
         return None
-    segments = [_nearest(segment, columns) for segment in line.segments]
-    if _ascending(segments) and all(_covered(s, columns) < 2 for s in line.segments):
+    if is_over_columns:
         return _placed(line, line.segments, segments, len(columns))
     return _placed(line, line.words, [_nearest(word, columns) for word in line.words], len(columns))
 

@@ -11,6 +11,8 @@ from metricaudit.documents.text import Text
 LINE_END_HYPHENS = "\ufffe\x02"
 _WORD = re.compile(r"\w+(?:-\w+)?")
 _BROKEN_WORD = re.compile(rf"(?<!\w)\w+[{LINE_END_HYPHENS}]\n\w+")
+_CUT_NUMBER = re.compile(r"\S*\d\.\d*\n\d+%?|\S*\d\.\n\d\S*|[-+−–]?\d+\n\.\d+%?|[-−–]\n[\d.]+%?")
+_FIRST_HALVES = {"cross", "macro", "micro", "weighted", "held", "fold", "false", "true", *"fkr"}
 _HEAD = re.compile(r"\w{0,30}")
 
 
@@ -39,15 +41,19 @@ class Spelling:
         if whole in self._words:
             return True
         are_words = min(len(head), len(tail)) > 2 and {head.lower(), tail.lower()} <= self._words
-        return tail.islower() and not are_words
+        return tail.islower() and not are_words and head.lower() not in _FIRST_HALVES
 
     def _was_cut(self, before: Text, after: Text) -> bool:
         """A word or a number that is wider than its cell is cut without a hyphen."""
-        if re.fullmatch(r"-?\d{0,9}\.\d{0,20}", before.value):
-            return bool(re.fullmatch(r"\d{1,9}%?", after.value))
+        if is_cut_number(before.value, after.value):
+            return True
         tail = _head(after.value)
-        is_word = tail.islower() and (before.value + tail).lower() in self._words
+        is_word = bool(tail) and (before.value + tail).lower() in self._words
         return is_word or (before.value[-1:] == "-" and before.value[-2:-1].isalnum())
+
+
+def is_cut_number(before: str, after: str) -> bool:
+    return bool(_CUT_NUMBER.fullmatch(f"{before[-40:]}\n{after[:40]}"))
 
 
 def _head(text: str) -> str:

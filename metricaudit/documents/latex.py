@@ -74,7 +74,16 @@ _LAYOUT = {
     **dict.fromkeys(("setlength", "addtolength", "resizebox", "rule", "fontsize", "setcounter"), 2),
     **dict.fromkeys(("specialrule", "definecolor", "rowcolors", "addcontentsline"), 3),
     **dict.fromkeys(
-        ("toprule", "midrule", "bottomrule", "addlinespace", "makecell", "shortstack"), 0
+        (
+            "toprule",
+            "midrule",
+            "bottomrule",
+            "addlinespace",
+            "makecell",
+            "shortstack",
+            "footnotemark",
+        ),
+        0,
     ),
 }
 
@@ -116,6 +125,7 @@ class _Reader:
     def __init__(self, blocks: list[Block], layout: Layout, nesting: int = 0) -> None:
         self.blocks, self._layout, self._nesting = blocks, layout, nesting
         self._parts: list[Text] = []
+        self._notes: list[Block] = []  # footnotes wait for the end of their paragraph
         self._lists = 0
         self._float: tuple[str, int] | None = None  # its kind, and where its blocks start
 
@@ -124,6 +134,8 @@ class _Reader:
             text, self._parts = Text.join(self._parts).strip(), []
             if text:
                 self.blocks.append(Paragraph(text, "item" if self._lists else "prose", self._lists))
+            self.blocks += self._notes
+            self._notes = []
 
     def _inline(self, tokens: list[Token]) -> Text:
         if tokens:
@@ -132,6 +144,7 @@ class _Reader:
             )
         reader = _Reader(self.blocks, self._layout, self._nesting + 1)
         reader.read(tokens)
+        self._notes += reader._notes
         return Text.join(reader._parts).strip()
 
     def _say(self, token: Token, printed: str) -> None:
@@ -217,8 +230,8 @@ class _Reader:
         elif name == "textsuperscript":
             self._parts.append(self._inline(stream.argument()).raised())
         elif name == "footnote":
-            note = self._inline(stream.argument())
-            self.blocks.append(Paragraph(note))
+            stream.option()
+            self._notes.append(Paragraph(self._inline(stream.argument())))
         elif name in "'`^\"~=." or name == "c":
             self._say(token, _symbol(f"{token.value}{{{typed(stream.argument())[:2]}}}"))
         elif name in _SYMBOLS:

@@ -6,17 +6,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from metricaudit.documents.aligned import CAPTION
 from metricaudit.documents.hyphens import LINE_END_HYPHENS, Spelling
 from metricaudit.documents.model import Block, Heading, Paragraph
 from metricaudit.documents.pdf_lines import PageLine
-from metricaudit.documents.tidy import BULLET
+from metricaudit.documents.text import Text
+from metricaudit.documents.tidy import BULLET, NUMBERED_TITLE, printout
 
-_NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,3}|[IVX]{1,4}|[A-H](?=\.))\.? +[A-Z][^.:=%]{2,70}")
 _RESULT = re.compile(r"\d[.,]\d{1,30}\W{0,3}$|[%=]")
+_AS_HYPHEN = dict.fromkeys(map(ord, LINE_END_HYPHENS), "-")
 _LONGEST_PARAGRAPH = 400  # lines
 
 
@@ -37,9 +38,24 @@ class Flow:
         self.blocks: list[Block] = []
         self._body_height = heights.most_common(1)[0][0] if heights else 0
         self._spelling = spelling
+        self._has_printouts = sum(line.is_typewritten for line in lines) < 0.9 * len(lines)
         self._open: _Open | None = None
 
     def add(self, lines: list[PageLine]) -> None:
+        runs = groupby(lines, lambda line: self._has_printouts and line.is_typewritten)
+        prose: list[PageLine] = []
+        for is_typewritten, run in ((kind, list(own)) for kind, own in runs):
+            # One such line may be only a long name in a sentence.
+            if is_typewritten and len(run) > 1:
+                self._add_prose(prose)
+                text = Text.join((line.line.text for line in run), "\n")
+                self.blocks.append(printout(text.reading(text.value.translate(_AS_HYPHEN))))
+                prose, self._open = [], None
+            else:
+                prose += run
+        self._add_prose(prose)
+
+    def _add_prose(self, lines: list[PageLine]) -> None:
         for group, is_full in self._paragraphs(lines):
             block, last = self._block(group), self._open
             is_aside = group[0].box.height < 0.93 * self._body_height or CAPTION.match(
@@ -88,7 +104,7 @@ class Flow:
     def _block(self, lines: list[PageLine]) -> Block:
         text, height = self._spelling.join([own.line.text for own in lines]), lines[0].box.height
         value = text.value
-        numbered = _NUMBERED.fullmatch(value) if len(lines) == 1 else None
+        numbered = NUMBERED_TITLE.fullmatch(value) if len(lines) == 1 else None
         is_title = len(value) < 120 and value[:1].isalnum() and not _RESULT.search(value)
         if is_title and not CAPTION.match(value):
             if numbered:
@@ -103,8 +119,13 @@ class Flow:
 def _breaks(line: PageLine, following: PageLine, step: float, room: float) -> bool:
     before, after, height = line.value, following.value, following.box.height
     drop = line.box.bottom - following.box.bottom
-    if drop < 0 or drop > 1.3 * max(step, height) or BULLET.match(after) or CAPTION.match(after):
+    if drop < 0 or drop > 1.3 * max(step, height) or CAPTION.match(after):
         return True
+    if bullet := BULLET.match(after):
+        # In `a recall of` and `85. It` the number ends a sentence.
+        is_wrapped = room < 3 * height and len(before) > 35 and before[-1].isalpha()
+        is_flush = abs(following.box.left - line.box.left) < 0.3 * height
+        return not (is_wrapped and is_flush and bullet[0][0].isdigit() and not BULLET.match(before))
     if before[-1] in LINE_END_HYPHENS:
         return False
     is_other_style = abs(height - line.box.height) > 0.15 * height or (

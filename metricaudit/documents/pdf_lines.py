@@ -20,6 +20,7 @@ from metricaudit.documents.rows import Line, Piece
 from metricaudit.documents.text import Origin, Text, superscript
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHENS}]+[{LINE_END_HYPHENS}]?")
+_TYPEWRITER = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|cmtt|sftt")
 _COLUMN_GAP = 0.62  # in text heights: wider than a stretched space, narrower than a column gap
 _STROKES_IN_A_PLOT = 10
 
@@ -30,9 +31,19 @@ class Box(NamedTuple):
     right: float
     top: float
 
+    @classmethod
+    def around(cls, boxes: list[Box]) -> Box:
+        lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+        return cls(min(lefts), min(bottoms), max(rights), max(tops))
+
     @property
     def height(self) -> float:
         return self.top - self.bottom
+
+    def stands_over(self, other: Box) -> bool:
+        shared = min(self.right, other.right) - max(self.left, other.left)
+        narrower = min(self.right - self.left, other.right - other.left)
+        return self.bottom >= other.top and shared > narrower / 2
 
     def is_level_with(self, other: Box) -> bool:
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
@@ -58,6 +69,10 @@ class PageLine:
     @property
     def is_bold(self) -> bool:
         return bool(re.search(rb"(?i)bold|black|demi|-medi|cmbx|sfbx", self.font))
+
+    @property
+    def is_typewritten(self) -> bool:
+        return bool(_TYPEWRITER.search(self.font))
 
 
 @dataclass(frozen=True)
@@ -164,8 +179,12 @@ def _words(characters: _Characters) -> Iterator[_Word]:
             mark = next(i for i in range(start, end) if _is_raised(box_of(i), first)) - start
             after = digit - start + 1
             value = value[:mark] + superscript(value[mark:after]) + value[after:]
+        base = first
+        if value[0].isdigit() and _is_raised(first, last):  # a footnote starts with its mark
+            mark = next(i for i in range(start, end) if not _is_raised(box_of(i), last)) - start
+            value, base = superscript(value[:mark]) + value[mark:], last
         right = max(last.right, first.right)
-        yield _Word(value, Box(first.left, first.bottom, right, first.top), start)
+        yield _Word(value, Box(first.left, base.bottom, right, base.top), start)
 
 
 def _lines(characters: _Characters) -> Iterator[list[_Word]]:
@@ -180,7 +199,9 @@ def _lines(characters: _Characters) -> Iterator[list[_Word]]:
         if gap < -0.5 * last.height or not (is_raised or word.box.is_level_with(last)):
             yield line
             line = [word]
-        elif (is_raised or word.box.height < 0.85 * last.height) and gap < 0.2 * last.height:
+        elif gap < 0.2 * last.height and (
+            word.box.height < 0.85 * last.height or word.value[0] in ",.;:)"
+        ):
             # An exponent, a footnote mark or a subscript belongs to the word before it.
             value = superscript(word.value) if is_raised else word.value
             parting = " " if line[-1].value[-1].isdigit() and value[0] in "0123456789" else ""
@@ -205,17 +226,21 @@ def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLi
     is_justified = (
         len(gaps) > 4
         and max(gaps) < 1.6 * min(gaps) < 1.9 * height
-        and sum(word.value[0].isdigit() for word in words) < middle
+        and sum(word.value[0] in "0123456789±" for word in words) < middle
     )
+    font = characters.font(words[0].offset)
+    font = font if font == characters.font(words[-1].offset) else b""
+    widest_space = _COLUMN_GAP * height
+    if _TYPEWRITER.search(font):
+        widest_space = 1.5 * (words[0].box.right - words[0].box.left) / len(words[0].value)
     pieces, start = [], 0
     for (value, box, _), gap in zip(words, [0, *gaps], strict=True):
-        after_gap = gap > _COLUMN_GAP * height and not is_justified
+        after_gap = gap > widest_space and not is_justified
         pieces.append(Piece(start, start + len(value), box.left, box.right, after_gap))
         start += len(value) + 1
     text = Text.at(" ".join(word.value for word in words), origin, words[0].offset)
-    font = characters.font(words[0].offset)
     return PageLine(
         Line(text, pieces, is_positioned=True),
         Box(words[0].box.left, bottom, words[-1].box.right, bottom + height),
-        font if font == characters.font(words[-1].offset) else b"",
+        font,
     )

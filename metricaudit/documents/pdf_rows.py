@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
 
-from metricaudit.documents.hyphens import Spelling
-from metricaudit.documents.pdf_lines import PageLine
+from metricaudit.documents.hyphens import Spelling, is_cut_number
+from metricaudit.documents.pdf_lines import Box, PageLine
 from metricaudit.documents.rows import Line, Piece, is_number
 from metricaudit.documents.text import Text
 
 _MOST_LINES_IN_A_CELL = 12
+_MOST_RUNS = 100
 _MOST_LINES_IN_A_ROW = 200
 
 Group = list[PageLine]
@@ -32,7 +33,7 @@ class Row:
 
 def page_rows(lines: list[PageLine], spelling: Spelling) -> list[Row]:
     rows: list[Row] = []
-    for group in (part for whole in _groups(lines) for part in _by_level(whole)):
+    for group in (part for whole in _top_down(_groups(lines)) for part in _by_level(whole)):
         line = group[0].line if len(group) == 1 else _cell_by_cell(group, spelling)
         space = _space_between(rows[-1].drawn, group) if rows else None
         rows.append(Row(replace(line, space_above=space), group))
@@ -58,26 +59,49 @@ def _groups(lines: list[PageLine]) -> list[Group]:
     return groups
 
 
+def _top_down(groups: list[Group]) -> list[Group]:
+    """A text box or a slide's title may be drawn after the text that stands below it."""
+    runs: list[list[Group]] = []
+    for group in groups:
+        if not runs or _space_between(runs[-1][-1], group) > 2.5:
+            runs.append([])
+        runs[-1].append(group)
+    if len(runs) > _MOST_RUNS:
+        return groups
+    placed: list[tuple[Box, list[Group]]] = []
+    for run in runs:
+        box = Box.around([line.box for group in run for line in group])
+        below = (index for index, (other, _) in enumerate(placed) if box.stands_over(other))
+        placed.insert(next(below, len(placed)), (box, run))
+    return [group for _, run in placed for group in run]
+
+
 def _groups_beside(groups: list[Group], line: PageLine) -> int:
     """How many of the last groups are earlier cells of the row in which `line` starts a cell."""
     box, slack = line.box, 0.3 * line.box.height
-    count = rows_of_values = 0
+    count, has_values = 0, False
     for group in groups[: -_MOST_LINES_IN_A_CELL - 2 : -1]:
         if min(own.box.bottom for own in group) > box.top - slack:
             break
+        if count and group[0].box.top < groups[-count][0].box.bottom:  # in an earlier column
+            break
+        if min(own.box.height for own in group) > 1.6 * box.height:  # a slide's title
+            break
         if len(group) > _MOST_LINES_IN_A_ROW or any(o.box.right > box.left + slack for o in group):
             return 0
+        if has_values and (len(group) > 1 or group[0].line.has_gaps):  # another table
+            return 0
         count += 1
-        rows_of_values += any(own.line.has_gaps and own.line.is_data for own in group)
-    if count > _MOST_LINES_IN_A_CELL or rows_of_values > 1:  # the next column, or the next table
+        has_values |= any(own.line.has_gaps and own.line.is_data for own in group)
+    if count > _MOST_LINES_IN_A_CELL:  # the next column
         return 0
-    if count > 1 and all(len(group) == 1 for group in groups[-count:]):
+    if count and all(len(group) == 1 for group in groups[-count:]):
         # A first cell that is centred on the row reaches as far above it as below.
-        pitch = groups[-2][0].box.bottom - groups[-1][0].box.bottom
-        ceiling = 2 * box.bottom - groups[-1][0].box.bottom + slack
+        ceiling = 2 * box.bottom - groups[-1][0].box.bottom
+        pitch = (groups[-2][0].box.bottom if count > 1 else ceiling) - groups[-1][0].box.bottom
         while count < len(groups) and _leads_into(groups[-count - 1], groups[-count][0]):
-            above, below = groups[-count - 1][0].box, groups[-count][0].box
-            if above.bottom > ceiling or abs(above.bottom - below.bottom - pitch) > 0.03 * pitch:
+            above, below = groups[-count - 1][0].box.bottom, groups[-count][0].box.bottom
+            if above > ceiling + slack or abs(above - below - pitch) > 0.04 * pitch:
                 break
             count += 1
     return count
@@ -109,21 +133,37 @@ def _wraps_last_cell(group: Group, line: PageLine) -> bool:
     if (len(group) == 1 and not last.line.has_gaps) or len(group) > _MOST_LINES_IN_A_ROW:
         return False
     cell, under = last.line.segments[-1], line.line.segments[0]
-    if line.line.has_gaps or under.left < group[0].line.words[0].right:
+    # Where cells sit on the bottom of their row, the next cells follow this one's last line.
+    is_on_the_row = any(line.box.is_level_with(own.box) for own in group[:-1])
+    if (line.line.has_gaps and not is_on_the_row) or under.left < group[0].line.words[0].right:
         return False
-    are_numbers = is_number(last.line.value(cell)) and is_number(line.value)
-    return _is_stacked(last, cell, line, under) and not are_numbers
+    above, below = last.line.value(cell), line.line.value(under)
+    is_next_value = is_number(above) and is_number(below) and not is_cut_number(above, below)
+    return _is_stacked(last, cell, line, under) and not is_next_value
 
 
 def _is_stacked(upper: PageLine, above: Piece, lower: PageLine, below: Piece) -> bool:
     height = upper.box.height
     left, right = below.left - above.left, below.right - above.right
     is_flush = min(abs(left), abs(right), abs(left + right) / 2) < 0.4 * height
-    return is_flush and 0.6 * height < upper.box.bottom - lower.box.bottom < 1.75 * height
+    return is_flush and 0.6 * height < upper.box.bottom - lower.box.bottom < 2.4 * height
+
+
+def _parts(line: PageLine, following: PageLine | None) -> list[Piece]:
+    """The stretched spaces of a justified cell are no gaps: its next line shows where it starts."""
+    parts = line.line.segments
+    if following and following.box.top < line.box.top and not following.line.is_data:
+        for index, part in enumerate(parts):
+            is_flush = abs(part.left - following.box.left) < 0.1 * line.box.height
+            if is_flush and not any(is_number(line.line.value(own)) for own in parts[index:]):
+                return [*parts[:index], part.through(parts[-1])]
+    return parts
 
 
 def _stacks(group: Group) -> list[Stack]:
-    parts = [(own, segment) for own in group for segment in own.line.segments]
+    parts = [
+        (own, part) for own, after in pairwise([*group, None]) if own for part in _parts(own, after)
+    ]
     stacks: list[list[int]] = []
     edge = -inf
     for index in sorted(range(len(parts)), key=lambda index: parts[index][1].left):

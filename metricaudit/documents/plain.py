@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Table
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import BULLET, printout
+from metricaudit.documents.tidy import BULLET, NUMBERED_TITLE, printout
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _DIRECTIVE = re.compile(r"\W{0,8}metricaudit:")
@@ -23,7 +23,10 @@ def read_plain(origin: Origin) -> Iterator[Block]:
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1].value) and "  " not in lines[0].value:
             yield Heading(lines[0].strip(), 1 if lines[1].value[0] == "=" else 2)
             lines = lines[2:]
-        if is_filled and lines:
+        numbered = NUMBERED_TITLE.fullmatch(lines[0].value) if len(lines) == 1 else None
+        if numbered and "  " not in lines[0].value:
+            yield Heading(lines[0], numbered[1].count(".") + 2)
+        elif is_filled and lines:
             yield from _paragraphs(lines)
 
 

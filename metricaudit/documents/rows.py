@@ -13,7 +13,7 @@ _NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d
 _BARE_NUMBER = re.compile(_NUMBER)
 _VALUE_AND_REMARK = re.compile(rf"{_NUMBER}(?: ?%| ?[(\[±].*)")
 _VALUE = re.compile(
-    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)"
+    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)"
 )
 _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")
 _WORD = re.compile(r"[^\s|│┃]+")
@@ -93,7 +93,7 @@ class Line:
     def cells(self) -> list[Piece]:
         cells: list[Piece] = []
         is_open = False  # inside brackets, or after a plus-minus sign
-        for word in self.words:
+        for index, word in enumerate(self.words):
             typed, last = self.value(word), cells[-1] if cells else None
             is_value = bool(_VALUE.fullmatch(typed) or _VALUE_AND_REMARK.fullmatch(typed))
             if typed in "-–—" and last and not word.after_gap and not self._is_all_values(last):
@@ -102,7 +102,7 @@ class Line:
                 cells.append(word.through(word, is_value))
             elif last.is_value and (is_open or self._trails(word)):
                 cells[-1] = last.through(word, True)
-            elif word.after_gap or self._starts_cell(last, typed, is_value):
+            elif word.after_gap or self._starts_cell(last, index, is_value):
                 cells.append(word.through(word, is_value))
             else:
                 cells[-1] = last.through(word, last.is_value and self.has_gaps and len(typed) < 4)
@@ -121,7 +121,7 @@ class Line:
         if not self._may_hold_values() or self.is_empty or len(self.cells) < 2:
             return False
         texts = [self.value(cell) for cell in self.cells if not cell.is_value]
-        is_set_apart = self.is_positioned and self.has_gaps
+        is_set_apart = self.has_gaps and (self.is_positioned or self.values > 1)
         labelled = [
             text
             for text in texts
@@ -131,7 +131,9 @@ class Line:
             return False
         if texts and texts[0].startswith(("[", "- ", *"•●○")) and not texts[0].endswith("]"):
             return False
-        if is_set_apart and any(self.value(c)[-1] in ",." for c in self.cells[1:] if c.is_value):
+        if self.is_positioned and any(
+            self.value(c)[-1] in ",." for c in self.cells[1:] if c.is_value
+        ):
             return False
         if self._is_axis() or not any(cell.is_value for cell in self.cells[1:]):
             return False
@@ -156,24 +158,21 @@ class Line:
         typed = self.value(word)
         return bool(_TRAILS_A_VALUE.fullmatch(typed)) and (not word.after_gap or typed[0] in "±%")
 
-    def _starts_cell(self, last: Piece, typed: str, is_value: bool) -> bool:
+    def _starts_cell(self, last: Piece, index: int, is_value: bool) -> bool:
         if last.is_value:
             return is_value or not self.has_gaps
+        label, typed = self.value(last), self.value(self.words[index])
+        if not is_value or label.count("(") != label.count(")"):
+            return False
+        if not self.has_gaps:
+            return True
         # `Class 1` is one label, and `weighted avg 0.91` a label and a value.
-        is_fraction = not typed.isdigit() and any(map(str.isdigit, typed))
-        is_label = self.value(last).count("(") == self.value(last).count(")")
-        return (
-            is_value
-            and is_label
-            and (not self.has_gaps or (is_fraction and self._ends_label(last)))
-        )
-
-    def _ends_label(self, last: Piece) -> bool:
-        return (
-            last.start == self.words[0].start
-            and not self.is_positioned
-            and len(self.value(last)) > 11
-        )
+        if typed.isdigit() or not any(map(str.isdigit, typed)) or last.start > self.words[0].start:
+            return False
+        if not self.is_positioned:
+            return len(label) > 11
+        touching = [self.value(w) for w in self.words[index + 1 : index + 2] if not w.after_gap]
+        return any(word == "±" or is_number(word) for word in touching)
 
     def _is_axis(self) -> bool:
         """The ticks of a plot come out of a PDF as a row of evenly spaced numbers."""

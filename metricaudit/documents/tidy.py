@@ -16,6 +16,9 @@ LONE_VALUE = re.compile(r"\s{0,9}[~≈$]?-?\d[\d.,]{0,30}\s?%?\s{0,9}")
 BULLET = re.compile(
     r"\s{0,12}(?:[-*–]\s|o\s(?=[A-Z])|[•◦▪●○■‣➢➔➤❖✓\uf0b7\uf0a7\uf0d8]|\d{1,2}[.)]\s)\s{0,8}"
 )
+NUMBERED_TITLE = re.compile(
+    r"([1-9]\d?(?:\.\d{1,2}){0,3}|[IVX]{1,4}|[A-H](?=\.))\.? {1,9}[A-Z][^.:=%]{2,70}"
+)
 
 # Colour codes, and the progress bar that Ultralytics prints on its header line.
 _TERMINAL_NOISE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|\x08+|:\s{1,3}\d{1,3}%\s?[|━█][^\r\n]*")
