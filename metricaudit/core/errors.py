@@ -47,9 +47,9 @@ def reading_as(kind: str, path: str, help: str = "Save or export it again.") -> 
     """Blame the file for whatever a third-party parser raises on it."""
     try:
         yield
-    except AuditError:
+    except (AuditError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # a panic in a Rust library is not an Exception
         detail = str(error).strip().split("\n")[0][:160] or type(error).__name__
         raise AuditError(f"not a readable {kind}: {detail}", Location(path), help) from error
 

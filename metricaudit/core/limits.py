@@ -13,21 +13,32 @@ REPORT_CHARACTERS = 5_000_000
 LATEX_EXPANSIONS = 100_000
 PAGES = 2_000
 TABLE_SPAN = 200
+TABLE_CELLS = 1_000_000
 UNZIPPED_BYTES = 2048 * MB
+# A gzipped or zipped table may grow to this size, or by this factor, whichever is more.
+UNZIPPED_FREE_BYTES = 64 * MB
+UNZIPPED_RATIO = 200
 UNZIPPED_XML_BYTES = 256 * MB
 ZIP_MEMBERS = 100_000
 WHOLE_FILE_BYTES = 1024 * MB
 LINE_BYTES = 4 * MB
+COLUMNS = 100_000
+SHEET_CELLS = 50_000_000
+VALUES = 500_000_000
 CLASSES = 50_000
+SETS = 10_000
+WILDCARDS = 4
 HISTORY_COMMITS = 100
 HISTORY_VERSIONS = 20
 HISTORY_BYTES = 50 * MB
 
 
-def enforce(amount: int, limit: int, what: str, path: str) -> None:
+def enforce(
+    amount: int,
+    limit: int,
+    what: str,
+    path: str,
+    help: str = "Check that this is the right file, or split it.",
+) -> None:
     if amount > limit:
-        raise AuditError(
-            f"too many {what}: the limit is {limit:,}",
-            Location(path),
-            "Check that this is the right file, or split it.",
-        )
+        raise AuditError(f"too many {what}: the limit is {limit:,}", Location(path), help)

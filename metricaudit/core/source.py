@@ -7,13 +7,15 @@ import re
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from charset_normalizer import CharsetMatch, from_bytes
 
 from metricaudit.core import limits
-from metricaudit.core.errors import AuditError, MissingFileError, suggest
+from metricaudit.core.errors import AuditError, MissingFileError, reading_as, suggest
 from metricaudit.core.location import Location
 
 Snapshot = Mapping[Path, Callable[[], bytes]]
@@ -24,7 +26,7 @@ _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 @dataclass(frozen=True)
 class Source:
-    """A named file on disk or in a snapshot of a commit, optionally confined to a root."""
+    """A named file on disk or in a snapshot of a commit or zip, optionally confined to a root."""
 
     path: Path
     root: Path | None = None
@@ -74,16 +76,29 @@ class Source:
             return [literal]
         if not glob.has_magic(pattern):
             return []
-        if self.snapshot is not None:
-            matcher = re.compile(glob_regex(literal.path.as_posix()))
-            paths = [path for path in self.snapshot if matcher.fullmatch(path.as_posix())]
-            found = [replace(self, path=path) for path in paths]
-        else:
-            names = glob.iglob(pattern.replace("\\", "/"), root_dir=self.path, recursive=True)
-            found = [self.child(name) for name in names]
-        # Word and Excel keep a `~$` lock file beside an open document.
-        found = [source for source in found if not source.path.name.startswith("~$")]
+        # One step at a time, so that no folder outside the root is ever listed.
+        found = [self]
+        parts = Path(pattern.replace("\\", "/")).parts
+        for part in (*parts, "*") if parts[-1] == "**" else parts:
+            found = list(dict.fromkeys(step for own in found for step in own._step(part)))
+        found = [source for source in found if source.is_file() or source.is_folder()]
         return sorted(found, key=lambda source: natural_order(source.path.as_posix()))
+
+    def unzipped(self) -> Source:
+        """This zip file as a folder, which nothing inside it can lead out of."""
+        archive = checked_zip(io.BytesIO(self.read_bytes(limits.WHOLE_FILE_BYTES)), self.name)
+
+        def content(member: zipfile.ZipInfo) -> bytes:
+            with reading_as("zip file", self.name), archive.open(member) as file:
+                return file.read(member.file_size)
+
+        members = {self.child(m.filename).path: m for m in archive.infolist() if not m.is_dir()}
+        inside = {
+            path: partial(content, member)
+            for path, member in members.items()
+            if self.path in path.parents and "__MACOSX" not in path.parts
+        }
+        return Source(self.path, self.path, inside)
 
     def open(self) -> BinaryIO:
         if not self.is_file():
@@ -128,20 +143,48 @@ class Source:
                 f"Remove the password and save it as {self.suffix}.",
             )
         members = checked_zip(io.BytesIO(data), self.name).infolist()
-        markup = sum(m.file_size for m in members if m.filename.endswith(".xml"))
+        markup = sum(m.file_size for m in members if m.filename.endswith((".xml", ".rels")))
         limits.enforce(markup, limits.UNZIPPED_XML_BYTES, "unzipped bytes", self.name)
         return data
 
     def not_found(self, declared_at: Location | None = None) -> MissingFileError:
         try:
-            siblings = sorted(os.listdir(self.parent._confined()))
-        except (OSError, AuditError):
+            siblings = sorted(self.parent._listing())
+        except AuditError:
             siblings = []
         help = suggest(self.path.name, siblings) if siblings else "Check the path."
         return MissingFileError(f"no such file: {self.name}", declared_at, help)
 
+    def _step(self, part: str) -> list[Source]:
+        """What one part of a pattern names in this folder."""
+        if not glob.has_magic(part):
+            return [self.child(part)]
+        # Word and Excel keep a `~$` lock file beside an open document.
+        hidden = "~$" if part.startswith(".") else ("~$", ".")
+        names = [name for name in self._listing() if not name.startswith(hidden)]
+        if part != "**":
+            matches = [name for name in names if name == part or fnmatch(name, part)]
+            return [replace(self, path=self.path / name) for name in matches]
+        inside = [replace(self, path=self.path / name) for name in names]
+        folders = [own for own in inside if not os.path.islink(own.path) and own.is_folder()]
+        limits.enforce(len(self.path.parts), 2 * limits.NESTING, "levels of folders", self.name)
+        return [self, *(below for folder in folders for below in folder._step(part))]
+
+    def _listing(self) -> list[str]:
+        folder = self._confined()
+        if self.snapshot is not None:
+            depth = len(folder.parts)
+            below = (path.parts for path in self.snapshot if path != folder)
+            return list({parts[depth] for parts in below if parts[:depth] == folder.parts})
+        try:
+            return os.listdir(folder)
+        except OSError:
+            return []
+
     def _confined(self) -> Path:
-        if self.root and not Path(os.path.realpath(self.path)).is_relative_to(self.root.resolve()):
+        # A snapshot holds no links, and what is on disk today says nothing about it.
+        real = os.path.realpath if self.snapshot is None else os.path.abspath
+        if self.root and not Path(real(self.path)).is_relative_to(real(self.root)):
             raise AuditError("this path leads outside the submission's folder", self.location)
         return self.path
 
@@ -153,10 +196,10 @@ def decode(data: bytes, path: str) -> CharsetMatch:
     return match
 
 
-def checked_zip(file: BinaryIO, path: str) -> zipfile.ZipFile:
+def checked_zip(file: IO[bytes], path: str) -> zipfile.ZipFile:
     try:
         archive = zipfile.ZipFile(file)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
         raise AuditError(
             "this file is corrupt, or not what its name says",
             Location(path),
@@ -169,9 +212,30 @@ def checked_zip(file: BinaryIO, path: str) -> zipfile.ZipFile:
 
 
 def glob_regex(pattern: str) -> str:
-    wildcards = {"**/": "(?:.*/)?", "*": "[^/]*", "?": "[^/]"}
-    parts = re.split(r"(\*\*/|\*|\?)", pattern)
-    return "".join(wildcards.get(part) or re.escape(part) for part in parts)
+    """A regular expression for the paths that a pattern with forward slashes names."""
+    parts = re.sub(r"(?:\*\*/)+", "**/", pattern).split("/")
+    folders = ("(?:[^/]*/)*" if part == "**" else _name_regex(part) + "/" for part in parts[:-1])
+    return "".join(folders) + (".*" if parts[-1] == "**" else _name_regex(parts[-1]))
+
+
+def _name_regex(pattern: str) -> str:
+    first, *rest = (fixed_regex(text) for text in re.split(r"\*+", pattern))
+    # The earliest match after a star always serves, so none but the last is tried again.
+    middle = "".join(f"(?>[^/]*?{text})" for text in rest[:-1])
+    return first + middle + "".join(f"[^/]*{text}" for text in rest[-1:])
+
+
+def fixed_regex(pattern: str) -> str:
+    """For a pattern with no star. `[1-3]` is a range, or itself as in `run [1].csv`."""
+
+    def translated(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return "[^/]" if found[0] == "?" else re.escape(found[0])
+        spans = re.findall(r"(.)(?:-(.))?", found[2])
+        members = "".join(f"{a}-{max(a, b)}" for a, b in spans)
+        return f"(?:{re.escape(found[0])}|[{'^/' * len(found[1])}{members}])"
+
+    return re.sub(r"\[(!?)((?:[^\W_]-[^\W_]|[^\W_]){1,60}+)\]|(?s:.)", translated, pattern)
 
 
 def natural_order(text: str) -> list[tuple[int, str]]:

@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from metricaudit.core.phrasing import shortened
+from metricaudit.predictions.numerals import CellError, is_list, list_items, parse_numbers
+from metricaudit.predictions.packed import Array, Packed, cell_text, code_type, distinct, joined
 
-Array = NDArray[Any]
+__all__ = [
+    "Array",
+    "CellError",
+    "Column",
+    "Labels",
+    "as_labels",
+    "as_numbers",
+    "cell_text",
+    "code_type",
+    "concatenate",
+    "is_list",
+    "list_items",
+    "widened",
+]
 
-_WRAPPER = re.compile(
-    r"(?:np\.\w{1,12}|tensor|array)\(|,\s{0,3}(?:dtype|device)=[^,)]{1,30}|[()\[\]]"
-)
-_GROUPED = {mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+") for mark in ",."}
-_BLANK_NUMBERS = ("", "na", "n/a", "#n/a", "none", "null")
+_BLOCK = 2**20
 
 
 @dataclass(frozen=True)
@@ -46,54 +54,69 @@ class Labels:
 
     def present(self) -> list[str]:
         seen = np.zeros(len(self.names), bool)
-        seen[self.codes] = True
+        for start in range(0, len(self), _BLOCK):
+            seen[self.codes[start : start + _BLOCK]] = True
+            if len(seen) < _BLOCK and seen.all():
+                break
+        if isinstance(self.names, Packed):
+            return list(Packed(self.names.values[seen]))
         return [self.names[code] for code in np.flatnonzero(seen).tolist()]
 
     def is_(self, name: str) -> Array:
         return self.lookup([own == name for own in self.names], bool)
 
     def lookup(self, per_name: Sequence[Any] | Array, dtype: Any) -> Array:
-        return np.asarray(per_name, dtype)[self.codes]
+        table = np.asarray(per_name, dtype)
+        if table.dtype == self.codes.dtype and np.array_equal(table, np.arange(len(table))):
+            return self.codes
+        found = np.empty((len(self), *table.shape[1:]), table.dtype)
+        for start in range(0, len(self), _BLOCK):  # indexing widens the codes to eight bytes
+            found[start : start + _BLOCK] = table.take(self.codes[start : start + _BLOCK], 0)
+        return found
 
     def renamed(self, names: Iterable[str]) -> Labels:
         """These labels under new names, merged where two names become one."""
         merged = Labels.of(names)
-        return Labels(merged.codes[self.codes], merged.names)
+        return Labels(self.lookup(merged.codes, merged.codes.dtype), merged.names)
+
+    def stripped(self) -> Labels:
+        if isinstance(self.names, Packed) or all(name == name.strip() for name in self.names):
+            return self
+        return self.renamed(name.strip() for name in self.names)
+
+    def codes_in(self, other: Labels) -> Array:
+        """For each row, the code that its name has in `other`, or -1."""
+        if self.names is other.names:
+            return self.codes
+        merged, size = _merged([other.names, self.names]), len(other.names)
+        code_of = np.full(len(merged.names), -1, np.int32)
+        code_of[merged.codes[:size]] = np.arange(size)
+        return self.lookup(code_of[merged.codes[size:]], np.int32)
 
 
 # Numbers are one per row, or one row of a matrix per row. NaN is a blank.
 Column = Labels | Array
 
 
-class CellError(Exception):
-    def __init__(self, row: int, message: str, help: str) -> None:
-        self.row, self.message, self.help = row, message, help
-
-
-def code_type(count: int) -> type[np.signedinteger[Any]]:
-    return np.int8 if count < 2**7 else np.int16 if count < 2**15 else np.int32
-
-
-def cell_text(value: object) -> str:
-    """A typed cell from Excel, JSON, Parquet or NumPy, as a CSV file would hold it."""
-    if isinstance(value, float):
-        return "" if math.isnan(value) else repr(value + 0.0).removesuffix(".0")
-    if isinstance(value, bytes):
-        return value.decode(errors="backslashreplace")
-    return "" if value is None else str(value)
-
-
-def concatenate(parts: Sequence[Column]) -> Column:
-    if len(parts) == 1:
-        return parts[0]
-    arrays = [part for part in parts if not isinstance(part, Labels)]
-    if len(arrays) == len(parts) and len({array.shape[1:] for array in arrays}) == 1:
-        return np.concatenate(arrays)
+def concatenate(parts: list[Column]) -> Column:
+    """The parts end to end. The list is emptied on the way, so a long column is not held twice."""
+    if len(parts) < 2:
+        return parts.pop() if parts else Labels.of([])
+    shapes = {None if isinstance(part, Labels) else part.shape[1:] for part in parts}
+    kinds = {part.dtype.kind for part in parts if not isinstance(part, Labels)}
+    if len(shapes) == 1 and None not in shapes and (kinds == {"S"} or "S" not in kinds):
+        arrays = [np.asarray(part) for part in parts]
+        parts.clear()
+        return _drained(arrays)
     labels = [as_labels(part) for part in parts]
-    merged = Labels.of(name for part in labels for name in part.names)
+    parts.clear()
+    merged = _merged([part.names for part in labels])
     starts = np.cumsum([0, *(len(part.names) for part in labels)])
-    codes = [merged.codes[start:][part.codes] for start, part in zip(starts, labels, strict=False)]
-    return Labels(np.concatenate(codes), merged.names)
+    codes = [
+        part.lookup(merged.codes[start:end], merged.codes.dtype)
+        for start, end, part in zip(starts, starts[1:], labels, strict=False)
+    ]
+    return Labels(_drained(codes), merged.names)
 
 
 def as_labels(column: Column) -> Labels:
@@ -101,85 +124,52 @@ def as_labels(column: Column) -> Labels:
         return column
     if column.ndim > 1:
         return Labels.of(map(str, column.tolist()))
-    if column.dtype.kind in "iub" and len(column):
-        low, high = int(column.min()), int(column.max())
-        if high - low < 100 and abs(low) < 100:  # spares a sort of a huge column
-            names = [str(value) for value in range(low, high + 1)]
-            return Labels(column.astype(np.int16) - np.int16(low), names)
-    values, codes = np.unique(column, return_inverse=True)
-    return Labels(codes.astype(code_type(len(values))), [cell_text(v) for v in values.tolist()])
+    if column.dtype.kind != "S" and len(column) and -99 < column.min() <= column.max() < 99:
+        small = column.astype(np.int8)
+        if column.dtype.kind != "f" or (small == column).all():  # spares a sort of a huge column
+            low, high = int(small.min()), int(small.max())
+            codes = small.astype(code_type(high - low + 1), copy=False) - np.int8(low)
+            return Labels(codes, [str(value) for value in range(low, high + 1)])
+    return Labels(*distinct(column))
 
 
 def as_numbers(column: Column, decimal_comma: bool = False) -> Array:
     if not isinstance(column, Labels):
         return column.astype(float, copy=False)
-    try:
-        return column.lookup(column.names, float)
-    except ValueError:
-        pass
+    names = column.names
+    with suppress(ValueError):
+        return column.lookup(names.values if isinstance(names, Packed) else names, float)
     used, codes = np.unique(column.codes, return_inverse=True)
-    texts = [column.names[code].strip() for code in used]
     try:
-        values = _vectors(texts) if any(map(is_list, texts)) else _scalars(texts, decimal_comma)
+        return parse_numbers([names[code].strip() for code in used.tolist()], decimal_comma)[codes]
     except CellError as error:
         error.row = int(np.argmax(codes == error.row))
         raise
-    return values[codes]
 
 
-def is_list(text: str) -> bool:
-    return text.lstrip().startswith(("[", "tensor(", "array(", "np."))
+def widened(values: Array) -> Array:
+    """Single precision as double, where 0.7 stays 0.7 and so still meets a threshold of 0.7."""
+    if values.dtype.kind != "f" or values.itemsize >= 8:
+        return values.astype(float) if values.itemsize > 8 else values
+    with np.errstate(invalid="ignore"):
+        wide = values.astype(float)
+        short = wide.round(6 if values.itemsize == 4 else 3)
+        np.copyto(wide, short, where=short.astype(values.dtype) == values)
+    return wide
 
 
-def list_items(text: str) -> list[str]:
-    return _WRAPPER.sub(" ", text).replace(",", " ").split()
+def _merged(lists: Sequence[Sequence[str]]) -> Labels:
+    values = joined(lists)
+    if values is None:
+        return Labels.of(name for own in lists for name in own)
+    return Labels(*distinct(values))
 
 
-def _vectors(texts: list[str]) -> Array:
-    rows = [[_number(item, index) for item in list_items(t)] for index, t in enumerate(texts)]
-    width = next((len(row) for row in rows if row), 1)
-    for index, row in enumerate(rows):
-        if len(row) not in (0, width):
-            message = f"holds {len(row)} values where other rows hold {width}"
-            raise CellError(index, message, "Save one value per class in every row.")
-    values = np.array([row or [math.nan] * width for row in rows])
-    return values[:, 0] if width == 1 else values
-
-
-def _scalars(texts: list[str], decimal_comma: bool) -> Array:
-    bare = [re.sub(r"[\s%$€£]", "", text).replace("−", "-") for text in texts]
-    bare = [f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text for text in bare]
-    thousands = "." if _uses_decimal_comma(bare, decimal_comma) else ","
-    values = np.empty(len(texts))
-    for index, text in enumerate(bare):
-        whole = text.split("," if thousands == "." else ".")[0]
-        if _GROUPED[thousands].fullmatch(whole):
-            text = text.replace(thousands, "")
-        text = text.replace(",", ".") if thousands == "." else text
-        values[index] = _number(text + "e-2" if "%" in texts[index] else text, index, texts[index])
-    return values
-
-
-def _uses_decimal_comma(texts: list[str], likely: bool) -> bool:
-    with_comma = [index for index, text in enumerate(texts) if "," in text]
-    for text in (texts[index] for index in with_comma):
-        if "." in text or text.count(",") > 1:
-            return text.count(",") == 1 and text.rfind(",") > text.rfind(".")
-        if not _GROUPED[","].fullmatch(text):
-            return True
-    if not with_comma or any("." in text for text in texts):
-        return False
-    if likely:
-        return True
-    message = f"holds `{texts[with_comma[0]]}`, whose comma may mark decimals or thousands"
-    raise CellError(with_comma[0], message, "Save the numbers with a point and no separators.")
-
-
-def _number(text: str, index: int, typed: str | None = None) -> float:
-    try:
-        return math.nan if text.lower() in _BLANK_NUMBERS else float(text)
-    except ValueError:
-        if text.lower() in ("true", "false"):
-            return float(text.lower() == "true")
-        message = f"holds `{shortened(typed or text)}`, which is not a number"
-        raise CellError(index, message, "Correct the cell, or name another column.") from None
+def _drained(arrays: list[Array]) -> Array:
+    end = sum(map(len, arrays))
+    whole = np.empty((end, *arrays[0].shape[1:]), np.result_type(*{a.dtype for a in arrays}))
+    while arrays:
+        last = arrays.pop()
+        whole[end - len(last) : end] = last
+        end -= len(last)
+    return whole

@@ -1,227 +1,160 @@
-"""CSV, TSV and plain text, gzipped or not.
+"""CSV, TSV and plain text.
 
-The csv module reads every file exactly and knows its lines. pandas is a fast lane for large files
-that are regular, and hands over to the csv module at the first irregular row.
+The csv module reads every file exactly and knows its lines. A large file tries the fast lane first.
 """
 
 from __future__ import annotations
 
 import csv
-import gzip
 import io
 import re
-from collections import Counter
+from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import IO, Any, cast
 
 import numpy as np
 
-from metricaudit.core import limits
+from metricaudit.core import limits, progress
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.location import Location
-from metricaudit.core.progress import watched
-from metricaudit.core.source import Source, decode
 from metricaudit.predictions.columns import Column, Labels, concatenate
-from metricaudit.predictions.table import Table, Wanted, by_position, find_header
+from metricaudit.predictions.dialect import ONE_COLUMN, SPACES, find_dialect
+from metricaudit.predictions.header import SAMPLE_ROWS, find_header
+from metricaudit.predictions.streams import Stream
+from metricaudit.predictions.table import Table, Wanted, by_position
 
-FAST_LANE_BYTES = 2 * limits.MB
-_CHUNK_ROWS = 500_000
-_SAMPLE_ROWS = 200
-_ONE_COLUMN = "\x1f"  # a delimiter that no file holds
+# Below this, importing pandas takes longer than it saves.
+FAST_LANE_BYTES = 4 * limits.MB
+_CHUNK_CELLS = 200_000
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+Record = tuple[int, list[str]]  # a row's first line, and its cells
 
 
 class DelimitedTable(Table):
-    def __init__(self, source: Source, declared: Collection[str]) -> None:
+    def __init__(self, stream: Stream, declared: Collection[str]) -> None:
         csv.field_size_limit(limits.LINE_BYTES)
-        self.source = source
-        with reading_as("table", source.name), self._bytes() as file:
-            head = file.read(limits.LINE_BYTES)
-        self._is_large = len(head) >= FAST_LANE_BYTES
-        if len(head) == limits.LINE_BYTES:
-            end = max(head.rfind(b"\n"), head.rfind(b"\r"))
-            limits.enforce(len(head) - end, limits.LINE_BYTES, "bytes on a line", source.name)
-            head = head[: end + end % 2]  # an even length keeps UTF-16 whole
-        match = decode(head, source.name)
-        self._encoding = "utf-8-sig" if match.encoding == "utf_8" else match.encoding
-        sample = list(islice(io.StringIO(str(match), newline=""), 10 * _SAMPLE_ROWS))
+        self._stream, source = stream, stream.source
+        lines = list(islice(io.StringIO(stream.start[0], newline=""), 10 * SAMPLE_ROWS))
         with reading_as("table", source.name):
-            self._delimiter = _delimiter(sample)
-            rows = list(islice(_reader(sample, self._delimiter), _SAMPLE_ROWS))
-        self._start, header = find_header(rows, declared, source)
+            self._dialect = find_dialect(lines, declared, stream.suffix == ".txt")
+            reader = self._dialect.reader(lines)
+            sample = [(row, reader.line_num) for row in islice(reader, SAMPLE_ROWS)]
+        rows = [row for row, _ in sample]
+        limits.enforce(max(map(len, rows), default=0), limits.COLUMNS, "columns", source.name)
+        start, header = find_header(rows, declared, source)
+        self._lines_above = sample[start - 1][1] if start else 0
+        self._header_row = rows[start - 1] if header else None
+        self._sample = [row for row in rows[start:] if row]
+        # Between commas, one cell too many is more likely half of a number, and R quotes its names.
+        may_be_r = self._dialect.delimiter != "," or lines[-1].startswith('"')
+        if header and may_be_r and _has_row_names(header, self._sample):
+            header = ["", *header]
+        self._has_bare_returns = any(line.endswith("\r") for line in lines[:-1])
+        # The rows that do not stand on the line after the row before, and the lines they stand on.
+        self._jumps: tuple[list[int], list[int]] | None = None
         self.is_bare = header is None
-        self.decimal_comma = self._delimiter == ";"
-        super().__init__(source, header or by_position(len(rows[self._start])))
+        self.decimal_comma = self._dialect.delimiter == ";"
+        super().__init__(source, header or by_position(max(map(len, self._sample[:2]))))
 
     def read(self, wanted: Wanted) -> dict[int, Column]:
         with reading_as("table", self.source.name):
-            try:
-                return (self._is_large and self._read_fast(wanted)) or self._read_exactly(wanted)
-            except UnicodeError as error:
-                help = "Save it as UTF-8."
-                raise AuditError("the file mixes encodings", self.source.location, help) from error
+            return self._read_fast(wanted) or self._read_exactly(wanted)
 
-    def place(self, row: int) -> Location:
-        line, _ = next(islice(self._records(), row, None))
-        return Location(self.source.name, line)
+    def line(self, row: int) -> int:
+        if self._jumps is None:
+            with reading_as("table", self.source.name):
+                self._read_exactly({})
+        assert self._jumps is not None
+        rows, lines = self._jumps
+        last = bisect_right(rows, row) - 1
+        return lines[last] + row - rows[last]
 
     def header_place(self) -> Location:
-        return Location(self.source.name, max(self._start, 1))
+        return Location(self.source.name, max(self._lines_above, 1))
 
-    @contextmanager
-    def _bytes(self, show_progress: bool = False) -> Iterator[IO[bytes]]:
-        with self.source.open() as raw, watched(raw, self.source.name, show_progress) as file:
-            if self.source.suffix != ".gz":
-                yield file
-                return
-            with gzip.open(file) as unzipped:
-                yield cast("IO[bytes]", unzipped)
+    def _read_fast(self, wanted: Wanted) -> dict[int, Column] | None:
+        stream, encoding = self._stream, self._stream.start[1].removesuffix("-sig")
+        is_usual = self._dialect.has_quotes and self._dialect.delimiter != SPACES
+        is_usual &= not (self._has_bare_returns or encoding.startswith("utf_16"))
+        if stream.size < FAST_LANE_BYTES or not is_usual:
+            return None
+        from metricaudit.predictions.fastlane import FastLane, Irregular
 
-    def _records(self) -> Iterator[tuple[int, list[str]]]:
-        """Each data row with its first line. Rows with nothing in them are not rows."""
-        width = len(self.header)
-        with self._bytes(self._is_large) as file:
-            text = io.TextIOWrapper(file, self._encoding, newline="")
-            reader = _reader(self._lines(text), self._delimiter, strict=True)
-            line = 1
-            try:
-                for index, row in enumerate(reader):
-                    if index >= self._start and (joined := "".join(row).strip()):
-                        if len(row) != width:
-                            row = self._padded(row, line)
-                        if joined != "\x1a":  # the end-of-file mark of old DOS programs
-                            yield line, row
-                    line = reader.line_num + 1
-            except csv.Error as error:
-                place, help = Location(self.source.name, line), "Look for a stray quotation mark."
-                raise AuditError(f"not a readable row: {error}", place, help) from error
-
-    def _lines(self, text: IO[str]) -> Iterator[str]:
-        total = 0
-        while line := text.readline(limits.LINE_BYTES + 1):
-            total += len(line)
-            if len(line) > limits.LINE_BYTES or total > limits.UNZIPPED_BYTES:
-                limits.enforce(len(line), limits.LINE_BYTES, "bytes on a line", self.source.name)
-                self._limit_unzipped(total)
-            yield line
-
-    def _limit_unzipped(self, total: int) -> None:
-        if self.source.suffix == ".gz":
-            limits.enforce(total, limits.UNZIPPED_BYTES, "unzipped bytes", self.source.name)
-
-    def _padded(self, row: list[str], line: int) -> list[str]:
-        width = len(self.header)
-        if "".join(row[width:]).strip():
-            raise AuditError(
-                f"this row has {len(row)} cells, but the table has {width} columns",
-                Location(self.source.name, line),
-                "Put quotes around cells that hold the delimiter, such as decimal commas.",
-            )
-        return row + [""] * (width - len(row))
+        lane = FastLane(self._dialect.delimiter, encoding, self.header, self._sample, wanted)
+        bar = progress.reading(self.source.name, stream.size)
+        with suppress(Irregular), stream.bytes() as file, bar as update:
+            if file.read(3) != b"\xef\xbb\xbf":
+                file.seek(0)
+            for _ in range(self._lines_above):
+                file.readline()
+            columns, lines = lane.read(file, lambda: update(file.tell() / stream.size))
+            if all(len(column) == lines for column in columns.values()):
+                self._jumps = [0], [self._lines_above + 1]
+            return columns
+        return None
 
     def _read_exactly(self, wanted: Wanted) -> dict[int, Column]:
         parts: dict[int, list[Column]] = {position: [] for position in wanted}
-        records = self._records()
-        while chunk := [row for _, row in islice(records, _CHUNK_ROWS // 10)]:
-            for position, numeric in wanted.items():
-                parts[position].append(_column([row[position] for row in chunk], numeric))
-        return {p: concatenate(own) if own else Labels.of([]) for p, own in parts.items()}
+        rows, lines, done = [0], [self._lines_above + 1], 0
+        with self._records() as records:
+            while chunk := list(islice(records, _CHUNK_CELLS // len(self.header) + 1)):
+                for row, (line, _) in enumerate(chunk, done):
+                    if line - lines[-1] != row - rows[-1]:
+                        rows.append(row)
+                        lines.append(line)
+                done += len(chunk)
+                for position, numeric in wanted.items():
+                    parts[position].append(self._column(chunk, position, numeric))
+        self._jumps = rows, lines
+        return {position: concatenate(own) for position, own in parts.items()}
 
-    def _read_fast(self, wanted: Wanted) -> dict[int, Column] | None:
-        import pandas as pd
+    def _column(self, chunk: list[Record], position: int, numeric: bool) -> Column:
+        cells = [row[position] if position < len(row) else "" for _, row in chunk]
+        if numeric:
+            with suppress(ValueError):
+                return np.array(cells, float)
+        labels = Labels.of(cells)
+        if _UNDECODED.search("".join(labels.names)):
+            line, _ = chunk[next(i for i, cell in enumerate(cells) if _UNDECODED.search(cell))]
+            place = Location(self.source.name, line)
+            raise AuditError("this line is in another encoding", place, "Save the file as UTF-8.")
+        return labels
 
-        shape = self._count_cells()
-        if shape is None:
-            return None
-        parts: dict[int, list[Column]] = {position: [] for position in wanted}
-        with self._bytes(show_progress=True) as file:
-            try:
-                for chunk in pd.read_csv(
-                    file,
-                    sep=self._delimiter,
-                    encoding=self._encoding.removesuffix("-sig") if self._start else self._encoding,
-                    header=None,
-                    skiprows=self._start,
-                    # pandas only notices a row with too many cells when it reads every column.
-                    usecols=list(wanted) if shape == "regular" else None,
-                    dtype={p: float if numeric else "category" for p, numeric in wanted.items()},
-                    na_filter=False,
-                    skipinitialspace=True,
-                    low_memory=False,
-                    chunksize=_CHUNK_ROWS,
-                ):
-                    if shape != "regular" and chunk.shape[1] != len(self.header):
-                        return None
-                    for position, numeric in wanted.items():
-                        part = _from_series(chunk[position], numeric)
-                        if isinstance(part, Labels) and "" in part.names:
-                            return None
-                        parts[position].append(part)
-            except ValueError:
-                return None
-        return {position: concatenate(parts.pop(position)) for position in wanted}
+    @contextmanager
+    def _records(self) -> Iterator[Iterator[Record]]:
+        with self._stream.lines() as lines:
+            yield self._rows_in(islice(lines, self._lines_above, None))
 
-    def _count_cells(self) -> str | None:
-        """`regular` if the delimiters add up, `unsure` if not, None if pandas should not try."""
-        if self._delimiter == " " or self._encoding.startswith("utf_16"):
-            return None
-        lines = delimiters = total = 0
-        quoted, last = False, b""
-        with self._bytes() as file:
-            for _ in range(self._start):
-                file.readline(limits.LINE_BYTES)
-            while block := file.read(limits.LINE_BYTES):
-                data = np.frombuffer(block, np.uint8)
-                breaks = int(np.count_nonzero(data == ord("\n")))
-                if not breaks and len(block) == limits.LINE_BYTES:
-                    return None
-                lines += breaks
-                delimiters += int(np.count_nonzero(data == ord(self._delimiter)))
-                quoted, last, total = quoted or b'"' in block, block[-1:], total + len(block)
-                self._limit_unzipped(total)
-        lines += last != b"\n"
-        return (
-            "regular" if not quoted and delimiters == lines * (len(self.header) - 1) else "unsure"
+    def _rows_in(self, lines: Iterator[str]) -> Iterator[Record]:
+        """The data rows. A row with nothing in it is not one, nor is the header over again."""
+        if self._dialect.delimiter == ONE_COLUMN:
+            # pandas writes a blank as "" where it would leave an empty line.
+            lines = ('"\0"\n' if line.strip() == '""' else line for line in lines)
+        reader = self._dialect.reader(lines, strict=True)
+        width, line = len(self.header), self._lines_above + 1
+        try:
+            for row in reader:
+                # Old DOS programs end a file with \x1a.
+                if "".join(row).strip() not in ("", "\x1a") and row != self._header_row:
+                    if len(row) > width and "".join(row[width:]).strip():
+                        raise self._too_long(row, line)
+                    yield line, [""] if row == ["\0"] else row
+                line = self._lines_above + reader.line_num + 1
+        except csv.Error as error:
+            place, help = Location(self.source.name, line), "Look for a stray quotation mark."
+            raise AuditError(f"not a readable row: {error}", place, help) from error
+
+    def _too_long(self, row: list[str], line: int) -> AuditError:
+        return AuditError(
+            f"this row has {len(row)} cells, but the table has {len(self.header)} columns",
+            Location(self.source.name, line),
+            "Put quotes around cells that hold the delimiter, such as decimal commas.",
         )
 
 
-def _from_series(series: Any, numeric: bool) -> Column:
-    if numeric:
-        return np.asarray(series)
-    return Labels(np.asarray(series.cat.codes), list(map(str, series.cat.categories)))
-
-
-def _column(cells: list[str], numeric: bool) -> Column:
-    try:
-        return np.array(cells, float) if numeric else Labels.of(cells)
-    except ValueError:
-        return Labels.of(cells)
-
-
-def _reader(lines: Any, delimiter: str, strict: bool = False) -> Any:
-    if delimiter == " ":
-        lines = (line.strip() for line in lines)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def _delimiter(lines: list[str]) -> str:
-    """The delimiter that gives most rows one width. A tie goes against the comma, a decimal mark."""
-    best, best_share = _ONE_COLUMN, 0.5
-    for delimiter in "\t;|,":
-        rows = [row for row in islice(_reader(lines, delimiter), _SAMPLE_ROWS) if row]
-        for width, count in Counter(map(len, reversed(rows))).most_common(1):
-            if width > 1 and count / len(rows) > best_share - (best == _ONE_COLUMN) * 1e-9:
-                best, best_share = delimiter, count / len(rows)
-    filled = [line.strip() for line in lines[:_SAMPLE_ROWS] if line.strip()]
-    body = filled[1:]
-    if best == "," and "," not in filled[0] and all(re.fullmatch(r"-?\d+(,\d+)?", x) for x in body):
-        return _ONE_COLUMN  # one named column of decimal commas
-    if best == _ONE_COLUMN and body and all(_is_spaced_numbers(line) for line in body):
-        return " "
-    return best
-
-
-def _is_spaced_numbers(line: str) -> bool:
-    cells = line.split()
-    return len(cells) > 1 and all(re.fullmatch(r"[-+.\d][-+.\deE]*", cell) for cell in cells)
+def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
+    """R's write.table gives each row a name, and the header no cell for it."""
+    is_one_longer = all(len(row) == len(header) + 1 and row[-1].strip() for row in rows)
+    return is_one_longer and len({row[0] for row in rows}) == len(rows) > 2

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
+from metricaudit.core import limits
 from metricaudit.core.errors import MissingFileError
 from metricaudit.core.location import Location
-from metricaudit.core.source import Source, glob_regex
+from metricaudit.core.source import Source, fixed_regex, natural_order
 from metricaudit.manifest.model import Entry, Evaluation
 from metricaudit.predictions.formats import SUFFIXES
 
@@ -26,12 +28,40 @@ def filled(pattern: str, **known: str | None) -> str:
 
 
 def as_glob(pattern: str) -> str:
-    return _PLACEHOLDER.sub("*", pattern.replace("\\", "/")).replace("***", "**")
+    names = pattern.replace("\\", "/").split("/")
+    return "/".join(
+        name if name == "**" else re.sub(r"\*+", "*", _PLACEHOLDER.sub("*", name)) for name in names
+    )
 
 
 def entry_files(folder: Source, evaluation: Evaluation, entry: Entry) -> list[Match]:
     patterns = [filled(p, evaluation=evaluation.name, model=entry.model) for p in entry.files]
-    return find_files(folder, patterns, entry.location)
+    found = find_files(folder, patterns, entry.location)
+    # A pattern such as `results/{model}.csv` also fits the truth that lies beside the predictions.
+    truth = {folder.child(filled(p, evaluation=evaluation.name)) for p in entry.truth_files}
+    return [match for match in found if match.source not in truth] or found
+
+
+def entry_runs(
+    folder: Source, evaluation: Evaluation, entry: Entry
+) -> Iterator[tuple[Entry, str | None, list[Match]]]:
+    """An entry's files, divided among the models and runs that their names give."""
+
+    def owner(match: Match) -> tuple[str, str]:
+        return match.parts.get("model", ""), match.parts.get("run", "")
+
+    matches = entry_files(folder, evaluation, entry)
+    matches.sort(key=lambda match: [(natural_order(part), part) for part in owner(match)])
+    for (model, run), files in groupby(matches, owner):
+        yield replace(entry, model=model or entry.model), run or None, list(files)
+
+
+def truth_files(
+    folder: Source, evaluation: Evaluation, entry: Entry, run: str | None = None
+) -> list[Match]:
+    known = {"evaluation": evaluation.name, "model": entry.model, "run": run}
+    patterns = [filled(pattern, **known) for pattern in entry.truth_files]
+    return find_files(folder, patterns, entry.location) if patterns else []
 
 
 def find_files(folder: Source, patterns: Sequence[str], declared_at: Location) -> list[Match]:
@@ -56,24 +86,48 @@ def find_files(folder: Source, patterns: Sequence[str], declared_at: Location) -
 def _files_in(found: Source) -> list[Source]:
     if found.is_file():
         return [found]
-    inside = [file for file in found.glob("*") if file.suffix in SUFFIXES and file.is_file()]
-    return [file for file in inside if not file.path.name.startswith(("_", "."))]
+    files = []
+    for own in found.glob("*"):
+        if own.path.name.startswith("_"):  # Spark's bookkeeping
+            continue
+        if own.is_file() and own.suffix in SUFFIXES:
+            files.append(own)
+        elif "=" in own.path.name and own.is_folder() and not own.path.is_symlink():
+            files += _files_in(own)  # a partition, as in day=2024-05-01
+    return files
 
 
 def _captured(pattern: Source, found: Source) -> dict[str, str]:
-    pieces = _PLACEHOLDER.split(pattern.path.as_posix())
-    regex = "".join("([^/]*?)" if i % 2 else glob_regex(piece) for i, piece in enumerate(pieces))
-    match = re.fullmatch(regex, found.path.as_posix(), re.IGNORECASE)
-    return dict(zip(pieces[1::2], match.groups(), strict=True)) if match else {}
+    """What the placeholders stand for. Names are matched from both ends, around any `**`."""
+    wanted, given = pattern.path.parts, found.path.parts
+    deep = wanted.index("**") if "**" in wanted else len(wanted)
+    pairs = [*zip(wanted[:deep], given, strict=False)]
+    pairs += zip(reversed(wanted[deep + 1 :]), reversed(given), strict=False)
+    parts: dict[str, str] = {}
+    for name, text in pairs:
+        if _PLACEHOLDER.search(name):
+            parts = _captured_in_name(name, text, pattern.name) | parts
+    return parts
+
+
+def _captured_in_name(pattern: str, name: str, path: str) -> dict[str, str]:
+    pieces = re.split(r"(\{(?:evaluation|model|run|fold)\}|\*+)", pattern)
+    roles = [piece.strip("{}") for piece in pieces[1::2]]
+    help = "Use fewer, or put the files in folders."
+    limits.enforce(len(roles), limits.WILDCARDS, "placeholders and stars in a name", path, help)
+    # In `{model}_{run}.csv`, the model of random_forest_1.csv is random_forest, not random.
+    for number in ("([0-9]+)", r"([^\W_]+)", "(.*?)"):
+        groups = [number if role in ("run", "fold") else "(.*?)" for role in roles]
+        fixed = map(fixed_regex, pieces[::2])
+        regex = "".join(a + b for a, b in zip(fixed, [*groups, ""], strict=True))
+        if match := re.fullmatch(regex, name, re.IGNORECASE | re.DOTALL):
+            return dict(zip(roles, match.groups(), strict=True))
+    return {}
 
 
 def prediction_files(folder: Source, evaluation: Evaluation) -> list[Source]:
     """Every file of predictions or truth that an evaluation names."""
     found: list[Match] = []
     for entry in evaluation.entries:
-        found += entry_files(folder, evaluation, entry)
-        truth = [
-            filled(p, evaluation=evaluation.name, model=entry.model) for p in entry.truth_files
-        ]
-        found += find_files(folder, truth, entry.location) if truth else []
+        found += entry_files(folder, evaluation, entry) + truth_files(folder, evaluation, entry)
     return list(dict.fromkeys(match.source for match in found))

@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
 import numpy as np
 
-from metricaudit.core.errors import AuditError, suggest
-from metricaudit.core.source import Source, natural_order
+from metricaudit.core.errors import AuditError
+from metricaudit.core.source import Source
 from metricaudit.manifest.model import Columns, Entry, Evaluation
 from metricaudit.predictions.answers import holds_numbers
 from metricaudit.predictions.boxes import read_boxes
 from metricaudit.predictions.build import build_set
 from metricaudit.predictions.columns import Labels
-from metricaudit.predictions.files import Match, entry_files, filled, find_files
+from metricaudit.predictions.division import as_splits, divided
+from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
 from metricaudit.predictions.formats import open_table
-from metricaudit.predictions.roles import (
-    column_names,
-    complete_roles,
-    header_words,
-    split_named,
-    usual_column,
-)
-from metricaudit.predictions.rows import Rows, join_by_id, join_by_position
-from metricaudit.predictions.sets import PredictionSet
+from metricaudit.predictions.joins import join_by_id, join_by_position
+from metricaudit.predictions.roles import column_names, complete_roles, usual_column
+from metricaudit.predictions.rows import Rows
+from metricaudit.predictions.sets import Notify, PredictionSet
 from metricaudit.predictions.table import header_key
 
 UNNAMED_MODEL = "model"
+
+_Run = tuple[Entry, str | None, list[Match]]
 
 
 @dataclass(frozen=True)
@@ -62,25 +60,20 @@ class Loader:
     _open: dict[tuple[object, ...], Rows] = field(default_factory=dict)
 
     def load(self) -> list[PredictionSet]:
-        entries = _with_names(self.evaluation.entries)
-        if self.evaluation.task == "detection":
-            return [
-                read_boxes(self.folder, self.evaluation, e, self.notices.append) for e in entries
-            ]
-        jobs = [job for entry in entries for job in self._jobs(entry)]
+        runs = [
+            run
+            for entry in _with_names(self.evaluation.entries)
+            for run in entry_runs(self.folder, self.evaluation, entry)
+        ]
+        is_detection = self.evaluation.task == "detection"
         sets: dict[tuple[str, str, str | None], PredictionSet] = {}
-        for job in jobs:
-            self._prefetch(job.rows, jobs)
-            self._prefetch(job.truth_rows, jobs)
-            for built in self._sets(job):
-                if sets.setdefault((built.model, built.split, built.run), built) is not built:
-                    raise AuditError(
-                        f"`{built.model}` has two entries for the {built.split} split",
-                        job.entry.location,
-                        "Give each its own `model` or `split`, or list both files in one entry.",
-                    )
-        for rows in self._open.values():
-            rows.release()
+        for entry, built in self._detections(runs) if is_detection else self._tables(runs):
+            if sets.setdefault((built.model, built.split, built.run), built) is not built:
+                raise AuditError(
+                    f"`{built.model}` has two entries for the {built.split} split",
+                    entry.location,
+                    "Give each its own `model` or `split`, or list both files in one entry.",
+                )
         return list(sets.values())
 
     def training_rows(self) -> TrainingRows | None:
@@ -92,138 +85,117 @@ class Loader:
         columns = {**first, **entry.columns}
         if "truth" not in columns and (usual := usual_column(rows.tables[0], "truth", [])):
             columns["truth"] = usual
-        found = {}
+        wanted = {}
         for role, name in (("truth", "truth"), ("id", "ids"), ("group", "group"), ("time", "time")):
             names = column_names(columns, role)
             # The top-level columns are defaults, which a file of training rows need not all have.
             if names and all(map(rows.has, names)) and (role != "truth" or len(names) == 1):
-                found[name] = rows.keys(names)
-        if not found:
+                wanted[name] = names
+        if not wanted:
             help = "Name its `id`, `group`, `time` or `truth` column under `split.train.columns`."
             raise AuditError(f"{rows.name} has none of the declared columns", entry.location, help)
-        return TrainingRows(rows.name, **found)
+        rows.prefetch({name: False for names in wanted.values() for name in names})
+        return TrainingRows(rows.name, **{key: rows.keys(names) for key, names in wanted.items()})
 
-    def _jobs(self, entry: Entry) -> Iterator[_Job]:
-        def owner(match: Match) -> tuple[str, list[tuple[int, str]]]:
-            return match.parts.get("model", ""), natural_order(match.parts.get("run", ""))
+    def _detections(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
+        for entry, run, files in runs:
+            truth = truth_files(self.folder, self.evaluation, entry, run)
+            named = replace(entry, model=entry.model or UNNAMED_MODEL)
+            sources = [[match.source for match in own] for own in (files, truth)]
+            built = read_boxes(self.evaluation, named, sources[0], sources[1], self._notify)
+            yield entry, built.but(run=run)
 
-        matches = sorted(entry_files(self.folder, self.evaluation, entry), key=owner)
-        for _, group in groupby(matches, owner):
-            files = list(group)
-            model, run = files[0].parts.get("model", entry.model), files[0].parts.get("run")
-            rows = truth_rows = self._rows(files, entry, entry.sheet)
-            if entry.truth_files:
-                known = {"evaluation": self.evaluation.name, "model": model, "run": run}
-                patterns = [filled(pattern, **known) for pattern in entry.truth_files]
-                truth_rows = self._rows(find_files(self.folder, patterns, entry.location), entry)
-            own = replace(entry, model=model)
-            columns = complete_roles(
-                own, self.evaluation.task, rows.tables[0], truth_rows.tables[0]
-            )
-            folds = [file.parts["fold"] for file in files] if "fold" in files[0].parts else None
-            yield _Job(own, run, folds, rows, truth_rows, columns)
+    def _tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
+        jobs = [self._job(*run) for run in runs]
+        # A file is read once for all the models that share it, and freed after the last.
+        wanted: dict[int, dict[str, bool]] = {}
+        users = Counter(id(rows) for job in jobs for rows in (job.rows, job.truth_rows))
+        for job in jobs:
+            for rows in (job.rows, job.truth_rows):
+                wanted.setdefault(id(rows), {}).update(self._columns_in(rows, job))
+        for job in jobs:
+            for rows in (job.rows, job.truth_rows):
+                rows.prefetch(wanted.pop(id(rows), {}))
+            yield from ((job.entry, built) for built in self._sets(job))
+            for rows in (job.rows, job.truth_rows):
+                users[id(rows)] -= 1
+                if not users[id(rows)]:
+                    rows.release()
+
+    def _job(self, entry: Entry, run: str | None, files: list[Match]) -> _Job:
+        rows = truth_rows = self._rows(files, entry, entry.sheet)
+        if truth := truth_files(self.folder, self.evaluation, entry, run):
+            truth_rows = self._rows(truth, entry)
+        columns = complete_roles(entry, self.evaluation.task, rows.tables[0], truth_rows.tables[0])
+        folds = {file.source: file.parts["fold"] for file in files if "fold" in file.parts}
+        names = [folds.get(table.source, table.source.path.stem) for table in rows.tables]
+        return _Job(entry, run, names if folds else None, rows, truth_rows, columns)
 
     def _rows(self, files: Sequence[Match], entry: Entry, sheet: str | None = None) -> Rows:
+        declared = column_names(entry.columns)
         key = (*(file.source for file in files), sheet)
-        if key not in self._open:
-            declared = column_names(entry.columns)
-            self._open[key] = Rows([open_table(file.source, declared, sheet) for file in files])
-        return self._open[key]
+        # Which sheet or layout is meant can depend on the columns that are asked for.
+        known = self._open.get(key)
+        if known is None or not (all(map(known.has, declared)) or entry.truth_files):
+            tables = [open_table(file.source, declared, sheet) for file in files]
+            known = self._open[key] = Rows([t for t in tables if not t.is_spare_part] or tables)
+        # Lists of several lengths in one file cannot be fetched together for all its entries.
+        return Rows(known.tables) if known.tables[0].is_ragged else known
 
-    def _prefetch(self, rows: Rows, jobs: list[_Job]) -> None:
-        """Read a file once for all the models that share it."""
-        if rows.sizes:
-            return
-        wanted = {}
-        for job in jobs:
-            for role in job.columns if rows is job.rows or rows is job.truth_rows else ():
-                home = job.truth_rows if role == "truth" else job.rows
-                is_answer = role in ("truth", "prediction", "score")
-                for name in column_names(job.columns, role):
-                    if rows is home if is_answer else rows.has(name):
-                        wanted[name] = holds_numbers(self.evaluation.task, role, job.columns)
-        rows.prefetch(wanted)
+    def _columns_in(self, rows: Rows, job: _Job) -> Iterator[tuple[str, bool]]:
+        for role in job.columns:
+            home = job.truth_rows if role == "truth" else job.rows
+            is_answer = role in ("truth", "prediction", "score")
+            for name in column_names(job.columns, role):
+                if rows is home if is_answer else rows.has(name):
+                    yield name, holds_numbers(self.evaluation.task, role, job.columns)
+
+    def _notify(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     def _sets(self, job: _Job) -> Iterator[PredictionSet]:
         def notify(message: str) -> None:
-            if (notice := f"{job.rows.name}: {message}") not in self.notices:
-                self.notices.append(notice)
+            self._notify(f"{job.rows.name}: {message}")
 
         declared = set(map(header_key, column_names(job.columns)))
         for role in ("model", "split"):
-            if job.rows.has(role) and role not in declared and role not in job.columns:
-                notify(
-                    f"its `{role}` column is not declared under `columns`, so all rows are pooled"
-                )
-        for names, rows in _divided(job.rows, job.columns, job.entry):
-            truth_rows = rows
-            if job.truth_rows is not job.rows:
-                rows, truth_rows = self._join(job, rows, names.get("split"))
+            is_spare = job.rows.has(role) and role not in declared and role not in job.columns
+            if is_spare and not job.rows.tables[0].is_ragged and job.rows.labels(role).names[1:2]:
+                notify(f"its `{role}` column is not under `columns`, so all rows are pooled")
+        entries = self.evaluation.entries
+        others = {own.split for own in entries if own.model == job.entry.model} - {job.entry.split}
+        for names, rows in divided(job.rows, job.columns, job.entry, notify):
+            if names.get("split") in others:  # that split has an entry of its own
+                continue
             model = names.get("model") or job.entry.model or UNNAMED_MODEL
             entry = replace(job.entry, model=model, split=names.get("split", job.entry.split))
+            truth_rows = rows
+            if job.truth_rows is not job.rows:
+                rows, truth_rows = _joined(job, rows, entry.split, notify)
             folds = rows.per_file(job.folds) if job.folds else None
             built = build_set(self.evaluation, entry, job.columns, rows, truth_rows, folds, notify)
             yield built.but(run=names.get("run", job.run))
 
-    def _join(self, job: _Job, rows: Rows, split: str | None) -> tuple[Rows, Rows]:
-        truth_rows = job.truth_rows
-        if (column := job.columns.get("split")) and truth_rows.has(str(column)):
-            splits = truth_rows.labels(str(column))
-            wanted = [split_named(name) == (split or job.entry.split) for name in splits.names]
-            truth_rows = truth_rows.take(np.flatnonzero(splits.lookup(wanted, bool)))
-        ids = column_names(job.columns, "id")
-        if ids and (all(map(rows.has, ids)) and all(map(truth_rows.has, ids))):
-            return join_by_id(rows, truth_rows, ids, job.entry.missing is not None)
-        if ids:
-            self.notices.append(
-                f"{rows.name}: only one of the two files has ids, so rows are joined by position"
-            )
-        return join_by_position(rows, truth_rows)
 
-
-def _divided(rows: Rows, columns: Columns, entry: Entry) -> list[tuple[dict[str, str], Rows]]:
-    """The rows, divided by their `model`, `split` and `run` columns."""
-    groups: list[tuple[dict[str, str], Rows]] = [({}, rows)]
-    for role in ("model", "split", "run"):
-        name = columns.get(role)
-        if not isinstance(name, str) or (
-            role == "split" and entry.truth_files and not rows.has(name)
-        ):
-            continue
-        divided = []
-        for names, own in groups:
-            labels = own.keys([name])
-            if role == "split":
-                labels = _as_splits(labels, own)
-            order = np.argsort(labels.codes, kind="stable")
-            parts = np.split(order, np.flatnonzero(np.diff(labels.codes[order])) + 1)
-            for part in sorted(parts, key=lambda positions: positions[0]):
-                divided.append(({**names, role: labels.at(part[0])}, own.take(part)))
-        groups = divided
-    if "model" in columns and entry.model:
-        known = [names["model"] for names, _ in groups]
-        spelled = set(map(header_key, (entry.model, *entry.aliases)))
-        groups = [
-            (n | {"model": entry.model}, r) for n, r in groups if header_key(n["model"]) in spelled
-        ]
-        if not groups:
-            message = f"no row of {rows.name} is for the model `{entry.model}`"
-            raise AuditError(message, entry.location, suggest(entry.model, known))
-    return groups
-
-
-def _as_splits(labels: Labels, rows: Rows) -> Labels:
-    for name in labels.present():
-        if split_named(name) is None:
-            help = (
-                f"Use {', '.join(header_words()['splits'])}, or declare the column under `slices`."
-            )
-            rows.refuse(labels.is_(name), f"`{name}` is not the name of a split", help)
-    return labels.renamed(split_named(name) or name for name in labels.names)
+def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Rows]:
+    truth_rows = job.truth_rows
+    if (column := job.columns.get("split")) and truth_rows.has(str(column)):
+        in_split = as_splits(truth_rows, str(column)).is_(split)
+        if not in_split.any():
+            message, help = f"no row is in the {split} split", "Check the entry's `split`."
+            raise AuditError(message, truth_rows.tables[0].header_place(), help)
+        truth_rows = truth_rows.take(np.flatnonzero(in_split))
+    ids = column_names(job.columns, "id")
+    if ids and all(map(rows.has, ids)) and all(map(truth_rows.has, ids)):
+        return join_by_id(rows, truth_rows, ids, job.entry.missing is not None)
+    if ids:
+        notify("only one of the two files has ids, so rows are joined by position")
+    return join_by_position(rows, truth_rows)
 
 
 def _with_names(entries: Sequence[Entry]) -> list[Entry]:
-    """Unnamed entries that share a split are different models, named after what tells them apart."""
+    """Unnamed entries that share a split are different models, named after file or column."""
 
     def is_unnamed(entry: Entry) -> bool:
         return not (entry.model or "model" in entry.columns or "{model}" in "".join(entry.files))
@@ -234,7 +206,13 @@ def _with_names(entries: Sequence[Entry]) -> list[Entry]:
         if is_unnamed(entry) and len(rivals) > 1 and entry.files:
             shares_file = sum(other.files == entry.files for other in rivals) > 1
             own = column_names(entry.columns, "prediction", "score") if shares_file else []
-            stem = entry.files[0].replace("\\", "/").rsplit("/")[-1].split(".")[0]
-            entry = replace(entry, model=own[0] if own else stem)
+            stems = [_stem(other.files[0]) for other in rivals if other.files]
+            stem = _stem(entry.files[0])
+            name = stem if stems.count(stem) == 1 else entry.files[0]
+            entry = replace(entry, model=own[0] if own else name)
         named.append(entry)
     return named
+
+
+def _stem(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rsplit("/")[-1].split(".")[0]

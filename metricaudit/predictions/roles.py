@@ -12,6 +12,9 @@ from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Columns, Entry
 from metricaudit.predictions.table import Table, header_key
 
+Declared = str | list[str] | dict[str, str]
+
+_ANSWERS = ("truth", "prediction", "score")
 _INDEX_HEADERS = ("", "index", "unnamed:0", "indexlevel0")
 
 
@@ -31,9 +34,9 @@ def column_names(columns: Columns, *roles: str) -> list[str]:
     return names
 
 
-def usual_column(table: Table, role: str, taken: list[str]) -> str | None:
+def usual_column(table: Table, role: str, taken: list[str], prefix: str = "") -> str | None:
     """The one column whose header is a usual name for the role."""
-    usual = [header_key(name) for name in header_words()["certain"][role]]
+    usual = [header_key(prefix + name) for name in header_words()["certain"][role]]
     free = set(usual) - set(map(header_key, taken))
     found = [name for name in table.header if header_key(name) in free]
     standard = [name for name in found if header_key(name) == usual[0]]
@@ -54,6 +57,10 @@ def data_columns(table: Table, taken: list[str]) -> list[str]:
 
 def complete_roles(entry: Entry, task: str, table: Table, truth_table: Table) -> Columns:
     columns = dict(entry.columns)
+    for role in _ANSWERS:
+        if role in columns:
+            home = truth_table if role == "truth" else table
+            columns[role] = _located(columns[role], home, entry, task)
     has_two_files = table is not truth_table
     if has_two_files and "id" not in columns:
         shared = usual_column(table, "id", [])
@@ -63,31 +70,46 @@ def complete_roles(entry: Entry, task: str, table: Table, truth_table: Table) ->
         columns.setdefault("query", query)
     others = column_names({k: v for k, v in columns.items() if k not in _ANSWERS})
 
+    def usual(home: Table, role: str, taken: list[str]) -> str | None:
+        own = entry.model and usual_column(home, role, taken, f"{entry.model}.")
+        return own or usual_column(home, role, taken)
+
     if "truth" not in columns:
-        taken = others if has_two_files else column_names(columns)
-        found = usual_column(truth_table, "truth", taken)
-        if has_two_files and not found:
-            columns["truth"] = _only_columns(truth_table, others, task, "truth", entry)
-        elif found:
-            columns["truth"] = found
-        else:
+        found = usual(truth_table, "truth", others if has_two_files else column_names(columns))
+        if not (found or has_two_files):
             raise _undecided("truth", table, entry)
-    taken = others + column_names(
-        columns, "prediction", "score", *(() if has_two_files else ("truth",))
-    )
-    # A declared answer may belong to one of several models, so the other is never borrowed for it.
+        columns["truth"] = found or _only_columns(truth_table, others, task, "truth", entry)
+    answers = ("prediction", "score") if has_two_files else _ANSWERS
+    taken = others + column_names(columns, *answers)
     declares_answer = "prediction" in columns or "score" in columns
+    if not declares_answer and entry.model and entry.model not in taken and table.has(entry.model):
+        return columns | {"prediction": entry.model}  # one column per model
+    # A declared answer may belong to one of several models, so the other is never borrowed for it.
     is_alone = len(data_columns(table, taken)) <= 1 or not entry.model
     for role in ("prediction",) if task == "regression" else ("prediction", "score"):
-        found = usual_column(table, role, taken)
+        found = usual(table, role, taken)
         if role not in columns and found and (is_alone or not declares_answer):
             columns[role] = found
-    if "prediction" not in columns and ("score" not in columns or task == "regression"):
+    if "prediction" not in columns and task == "regression" and "score" in columns:
+        columns["prediction"] = columns["score"]
+    if "prediction" not in columns and "score" not in columns:
         columns["prediction"] = _only_columns(table, taken, task, "prediction", entry)
     return columns
 
 
-_ANSWERS = ("truth", "prediction", "score")
+def _located(declared: Declared, table: Table, entry: Entry, task: str) -> Declared:
+    """A declared column as the table names it. JSON nests columns under a model or by class."""
+    if isinstance(declared, list) and len(declared) == 1 and task != "multilabel":
+        declared = declared[0]
+    if not isinstance(declared, str) or table.has(declared):
+        return declared
+    if table.has(own := f"{entry.model}.{declared}"):
+        return own
+    if table.is_bare and len(table.header) == 1:
+        return table.header[0]  # the name is a default, meant for other files
+    prefix = f"{declared}."
+    inside = {name.removeprefix(prefix): name for name in table.header if name.startswith(prefix)}
+    return inside or declared
 
 
 def _only_columns(

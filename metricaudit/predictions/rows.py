@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 
+from metricaudit.core import progress
 from metricaudit.core.errors import AuditError
 from metricaudit.core.location import Location
-from metricaudit.core.phrasing import listed, plural
+from metricaudit.core.phrasing import plural
 from metricaudit.predictions.columns import (
     Array,
     CellError,
@@ -20,6 +22,7 @@ from metricaudit.predictions.columns import (
     as_numbers,
     concatenate,
 )
+from metricaudit.predictions.packed import WORTH_PACKING, as_bytes
 from metricaudit.predictions.table import Table
 
 ABSENT = -1  # the position of a row that the file lacks, which reads as blank
@@ -50,14 +53,25 @@ class Rows:
 
     def prefetch(self, names: Mapping[str, bool]) -> None:
         absent = {name: kind for name, kind in names.items() if (name, kind) not in self._whole}
-        for table in self.tables:
-            table.prefetch(absent)
+        if not absent:
+            return
+        parts: dict[str, list[Column]] = {name: [] for name in absent}
+        size = sum(table.source.size() for table in self.tables) if self.tables[1:] else 0
+        with progress.reading(self.name, size) as update:
+            for done, table in enumerate(self.tables):
+                for name, column in table.fetch(absent).items():
+                    parts[name].append(column)
+                self._note_size(done, name, len(column))
+                update((done + 1) / len(self.tables))
         for name, numeric in absent.items():
-            parts = [table.column(name, numeric) for table in self.tables]
-            self._sizes[:] = map(len, parts)
-            self._whole[name, numeric] = concatenate(parts)
-        for table in self.tables:
-            table.forget()
+            self._whole[name, numeric] = concatenate(parts[name])
+
+    def _note_size(self, index: int, name: str, size: int) -> None:
+        if index == len(self._sizes):
+            self._sizes.append(size)
+        elif size != self._sizes[index]:
+            earlier, _ = next(iter(self._whole))
+            raise self.tables[index].unequal_lengths({self._sizes[index]: earlier, size: name})
 
     def release(self) -> None:
         """Free the columns. Places can still be named."""
@@ -73,14 +87,16 @@ class Rows:
         column = self._whole[name, numeric]
         if self.selection is None:
             return column
-        if (self.selection == ABSENT).any():
-            column = concatenate([column, Labels.of([""])])
-        return column[self.selection]
+        if not (absent := self.selection == ABSENT).any():
+            return column[self.selection]
+        if isinstance(column, Labels):
+            return concatenate([column, Labels.of([""])])[self.selection]
+        values = column[self.selection].astype(float)
+        values[absent] = np.nan
+        return values
 
     def labels(self, name: str) -> Labels:
-        labels = as_labels(self.column(name))
-        stripped = [text.strip() for text in labels.names]
-        return labels if stripped == labels.names else labels.renamed(stripped)
+        return as_labels(self.column(name)).stripped()
 
     def numbers(self, name: str, numeric: bool = True) -> Array:
         with self._blaming(name):
@@ -94,6 +110,10 @@ class Rows:
                 self.refuse(part.is_(""), f"`{name}` is blank", "Fill it in.")
         if len(parts) == 1:
             return parts[0]
+        if len(self) >= WORTH_PACKING:
+            packed = [own[p.codes] for p in parts if (own := as_bytes(p.names)) is not None]
+            if len(packed) == len(parts):
+                return as_labels(reduce(lambda a, b: np.strings.add(a + b" / ", b), packed))
         texts = [part.lookup(part.names, object) for part in parts]
         return Labels.of(map(" / ".join, zip(*texts, strict=True)))
 
@@ -104,20 +124,28 @@ class Rows:
         return labels if self.selection is None else labels[self.selection]
 
     def place(self, row: int) -> Location:
-        row = row if self.selection is None else int(self.selection[row])
-        if row == ABSENT:
-            return self.tables[0].source.location
-        for table, size in zip(self.tables, self._sizes, strict=True):
-            if row < size:
-                return table.place(row)
-            row -= size
-        raise IndexError(row)
+        table, own = self._home(row)
+        return table.source.location if own == ABSENT else table.place(own)
+
+    def error(self, row: int, message: str, help: str) -> AuditError:
+        place, (_, own) = self.place(row), self._home(row)
+        if place.line is None and own != ABSENT:
+            message = f"row {own + 1:,}: {message}"
+        return AuditError(message, place, help)
 
     def refuse(self, faulty: Array, message: str, help: str) -> None:
         """Stop at the first faulty row, if there is one."""
         if count := int(np.count_nonzero(faulty)):
             others = f", as in {plural(count - 1, 'more row')}" if count > 1 else ""
-            raise AuditError(message + others, self.place(int(np.argmax(faulty))), help)
+            raise self.error(int(np.argmax(faulty)), message + others, help)
+
+    def _home(self, row: int) -> tuple[Table, int]:
+        row = row if self.selection is None else int(self.selection[row])
+        for table, size in zip(self.tables, self._sizes, strict=True):
+            if row < size:
+                return table, row
+            row -= size
+        raise IndexError(row)
 
     @contextmanager
     def _blaming(self, name: str) -> Iterator[None]:
@@ -125,49 +153,4 @@ class Rows:
             yield
         except CellError as error:
             what = "this row" if self.tables[0].is_bare else f"column `{name}`"
-            raise AuditError(f"{what} {error.message}", self.place(error.row), error.help) from None
-
-
-def join_by_position(predicted: Rows, truth: Rows) -> tuple[Rows, Rows]:
-    if len(predicted) != len(truth):
-        longer = max(predicted, truth, key=len)
-        raise AuditError(
-            f"{predicted.name} has {plural(len(predicted), 'row')}, "
-            f"but {truth.name} has {len(truth):,}",
-            longer.place(min(len(predicted), len(truth))),
-            "Save one prediction per example, or name an `id` column to join on.",
-        )
-    return predicted, truth
-
-
-def join_by_id(
-    predicted: Rows, truth: Rows, columns: Sequence[str], allow_missing: bool
-) -> tuple[Rows, Rows]:
-    own, theirs = predicted.keys(columns), truth.keys(columns)
-    repeated = np.ones(len(theirs), bool)
-    repeated[np.unique(theirs.codes, return_index=True)[1]] = False
-    if repeated.any():
-        message = f"id `{theirs.at(int(np.argmax(repeated)))}` stands twice in the truth"
-        truth.refuse(repeated, message, "Keep one row per id, or add a second `id` column.")
-
-    row_of = {theirs.names[code]: row for row, code in enumerate(theirs.codes.tolist())}
-    matches = own.lookup([row_of.get(name, ABSENT) for name in own.names], np.int64)
-    if (unknown := matches == ABSENT).any():
-        predicted.refuse(
-            unknown,
-            f"id `{own.at(int(np.argmax(unknown)))}` is not in {truth.name}",
-            f"Ids must be written alike in both files. There they are {listed(list(row_of)[:3])}.",
-        )
-    unanswered = np.ones(len(theirs), bool)
-    unanswered[matches] = False
-    if not unanswered.any():
-        return predicted, truth.take(matches)
-    if not allow_missing:
-        truth.refuse(
-            unanswered,
-            f"id `{theirs.at(int(np.argmax(unanswered)))}` has no prediction in {predicted.name}",
-            "Predict it, or set `missing: wrong` or `missing: drop` in the entry.",
-        )
-    extra = np.flatnonzero(unanswered)
-    padded = np.concatenate([np.arange(len(own)), np.full(len(extra), ABSENT)])
-    return predicted.take(padded), truth.take(np.concatenate([matches, extra]))
+            raise self.error(error.row, f"{what} {error.message}", error.help) from None

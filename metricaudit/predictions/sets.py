@@ -9,6 +9,9 @@ import numpy as np
 from metricaudit.core.location import Location
 from metricaudit.predictions.columns import Array, Labels
 
+# Tells the user how a file was read, where that was not the only way.
+Notify = Callable[[str], None]
+
 # The prediction of a row left blank under `missing: wrong`. It is in no average.
 BLANK = "(blank)"
 
@@ -20,7 +23,7 @@ class Boxes:
     """Detections and their truth in COCO's layout, with whole-number ids."""
 
     truth: dict[str, Any]
-    results: list[dict[str, Any]]
+    results: list[dict[str, Any]] | Array  # or rows of image, x, y, width, height, score, category
     iou_type: str
     has_pixel_sizes: bool
 

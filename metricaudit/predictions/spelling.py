@@ -6,23 +6,33 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from metricaudit.manifest.model import Evaluation
+from metricaudit.predictions.columns import Labels
 from metricaudit.predictions.roles import header_words
+from metricaudit.predictions.sets import Notify
 
-_WRAPPED = re.compile(r"(?:tensor|np\.\w{1,12})\((.{1,40})\)|\[([^,\s]{1,40})\]")
-_WHOLE = re.compile(r"\+?(-?[0-9]{1,18})[.,]0{0,30}|\+([0-9]{1,18})")
-_SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]{1,30}e[+-][0-9]{2}")
+_WRAPPED = re.compile(
+    r"(?:tensor|array|np\.\w{1,12}|tf\.tensor)\(\[?([^,\[\]]{1,60}?)\]?(?:, .{1,60})?\)"
+    r"|\[([^,\s]{1,60})\]|b('[^']{1,60}')"
+)
+_DECIMAL = re.compile(r"[+-]?[0-9]{0,18}[.,][0-9]{0,30}(?:e[+-]?[0-9]{1,2})?|\+[0-9]{1,18}")
 
 
 def label_key(text: str) -> str:
     """The same for `1`, `1.0` and `True`, and for spellings that differ in case or spaces."""
-    key = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
-    if wrapped := _WRAPPED.fullmatch(key):
-        key = (wrapped[1] or wrapped[2]).strip("'\"")
-    if whole := _WHOLE.fullmatch(key):
-        return str(int(whole[1] or whole[2]))
-    if _SCIENTIFIC.fullmatch(key) and float(key).is_integer():  # as numpy.savetxt writes labels
-        return str(int(float(key)))
+    key = unwrapped(" ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split()))
+    key = key.casefold().strip("\ufeff\u200b")
+    if _DECIMAL.fullmatch(key) and any(map(str.isdigit, key.partition("e")[0])):
+        number = float(key.replace(",", "."))
+        # Other fractions stay as they are: 250.1 and 250.10 are different diagnosis codes.
+        return str(int(number)) if number.is_integer() else key.replace(",", ".")
     return {"true": "1", "false": "0"}.get(key, key)
+
+
+def unwrapped(text: str) -> str:
+    """A label without what `str` puts around it, as in `tensor(1)`, `['cat']` or `b'cat'`."""
+    wrapped = _WRAPPED.fullmatch(text.replace("tf.Tensor", "tf.tensor"))
+    return (wrapped[1] or wrapped[2] or wrapped[3]).strip("'\"") or text if wrapped else text
 
 
 def as_integer(key: str) -> int | None:
@@ -30,7 +40,7 @@ def as_integer(key: str) -> int | None:
 
 
 def is_fraction(key: str) -> bool:
-    return bool(re.fullmatch(r"-?[0-9]*[.,][0-9]+(?:e[+-]?[0-9]+)?|[0-9]e-[0-9]+", key[:60]))
+    return bool(re.fullmatch(r"-?[0-9]*[.,][0-9]+(?:e[+-]?[0-9]+)?|-?[0-9]e-[0-9]+", key[:60]))
 
 
 def polarity(key: str) -> bool | None:
@@ -45,3 +55,52 @@ def in_class_order(labels: Iterable[str]) -> list[str]:
     if None in numbers.values():
         return sorted(numbers)
     return sorted(numbers, key=lambda label: numbers[label] or 0)
+
+
+class Spellings:
+    """Every way in which a class is written, to the one label that stands for it."""
+
+    def __init__(self, evaluation: Evaluation, notify: Notify) -> None:
+        self.notify, self._task = notify, evaluation.task
+        self.declared = evaluation.classes
+        self._labels = {label_key(label): label for label in reversed([*self.declared])}
+        self._aliases = {
+            label_key(name): label for label, names in self.declared.items() for name in names
+        }
+        self._met: dict[str, str] = {}
+
+    def find(self, text: str) -> str | None:
+        if text in self.declared:  # `a` and `A` stay apart where the manifest lists both
+            return text
+        key = label_key(text)
+        return self._labels.get(key) or self._aliases.get(key)
+
+    def add(self, text: str) -> str:
+        key = label_key(text)
+        # Beside `mostly true`, `true` is a word and not the number 1.
+        is_number = as_integer(key) is not None and (self._task == "binary" or not text.isalpha())
+        label = self.find(text) or (key if is_number else unwrapped(text.strip()))
+        first = self._met.setdefault(key, text)
+        if first != text and as_integer(key) is None and self.find(first) == label:
+            self.notify(f"read `{first}` and `{text}` as one class")
+        self._labels.setdefault(key, label)
+        return label
+
+    def respell(self, labels: Labels) -> Labels:
+        present = set(labels.present())
+        return labels.renamed(self.add(name) if name in present else "" for name in labels.names)
+
+    def by_position(self, width: int) -> list[str]:
+        """The classes of columns that have no names."""
+        numbers = [str(position) for position in range(width)]
+        is_numbered = all(map(self.find, numbers))
+        return list(self.declared) if len(self.declared) == width and not is_numbered else numbers
+
+    def number_classes(self, labels: list[str]) -> None:
+        """Take labels 0, 1, 2 as positions in `classes: [cat, dog, fox]`."""
+        names = {str(position): label for position, label in enumerate(self.declared)}
+        are_words = all(as_integer(label_key(label)) is None for label in self.declared)
+        are_positions = all(label_key(text) in names and not self.find(text) for text in labels)
+        if are_words and are_positions and len(names) > 1:
+            self._aliases |= names
+            self.notify(f"read labels as positions in `classes`, so 0 is `{names['0']}`")

@@ -3,31 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Collection, Mapping, Sequence
 
+from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.location import Location
-from metricaudit.core.resources import vocabulary
 from metricaudit.core.source import Source
-from metricaudit.predictions.columns import Column, Labels
+from metricaudit.predictions.columns import Column
 
 # Position of a column, and whether it should hold numbers.
 Wanted = Mapping[int, bool]
+
+BARE = "0"  # the name of a column that stands alone, with no header
 
 
 class Table:
     decimal_comma = False
     is_bare = False  # the file has no header, so columns are named by position
+    is_ragged = False  # the columns are separate lists, whose lengths may differ
+    is_spare_part = False  # a part with no rows, as Spark writes for an empty partition
 
     def __init__(self, source: Source, header: Sequence[str]) -> None:
+        limits.enforce(len(header), limits.COLUMNS, "columns", source.name)
         self.source = source
         self.header = list(header)
         self._cache: dict[tuple[int, bool], Column] = {}
         self._positions: dict[str, list[int]] = {}
         for position, name in enumerate(header):
             self._positions.setdefault(header_key(name), []).append(position)
+        for position, name in enumerate(header):
+            if not name:  # pandas shows its users such a column as `Unnamed: 0`
+                self._positions.setdefault(f"unnamed:{position}", [position])
 
     def has(self, name: str) -> bool:
         return header_key(name) in self._positions
@@ -39,19 +45,27 @@ class Table:
             return found[0]
         if found:
             raise AuditError(f"two columns are named `{name}`", self.header_place(), "Rename one.")
-        help = suggest(name, filter(None, self.header))
+        help = suggest(name, filter(None, self.header[:1000]))
+        if self.is_bare:
+            help = "The file has no header, so its columns are named 0, 1 and so on."
         raise AuditError(f"there is no column `{name}`", self.header_place(), help)
 
+    def fetch(self, names: Mapping[str, bool]) -> dict[str, Column]:
+        """Read these columns in one pass over the file, and keep none."""
+        positions = {name: self.position(name) for name in names}
+        found = self.read({positions[name]: numeric for name, numeric in names.items()})
+        if len({len(column) for column in found.values()}) > 1:
+            sizes = {len(column): self.header[p] for p, column in reversed(found.items())}
+            raise self.unequal_lengths(sizes)
+        if not all(map(len, found.values())):
+            raise empty_file(self.source)
+        return {name: found[position] for name, position in positions.items()}
+
     def prefetch(self, names: Mapping[str, bool]) -> None:
-        """Read these columns in one pass over the file."""
-        wanted = {self.position(name): numeric for name, numeric in names.items()}
-        if absent := {
-            p: numeric for p, numeric in wanted.items() if (p, numeric) not in self._cache
-        }:
-            for position, column in self.read(absent).items():
-                if not len(column):
-                    raise empty_file(self.source)
-                self._cache[position, absent[position]] = column
+        """Read these columns in one pass over the file, for `column` to give."""
+        absent = {n: k for n, k in names.items() if (self.position(n), k) not in self._cache}
+        for name, column in self.fetch(absent).items() if absent else ():
+            self._cache[self.position(name), absent[name]] = column
 
     def column(self, name: str, numeric: bool = False) -> Column:
         self.prefetch({name: numeric})
@@ -63,68 +77,40 @@ class Table:
     def read(self, wanted: Wanted) -> dict[int, Column]:
         raise NotImplementedError
 
+    def line(self, row: int) -> int | None:
+        """The line of a data row, in a format that has lines."""
+        return None
+
     def place(self, row: int) -> Location:
-        """Where a data row is. A format without lines counts its rows from 1."""
-        return Location(self.source.name, row + 1)
+        return Location(self.source.name, self.line(row))
 
     def header_place(self) -> Location:
         return self.source.location
 
+    def unequal_lengths(self, names: Mapping[int, str]) -> AuditError:
+        sizes = ", ".join(f"`{name}` has {size:,}" for size, name in names.items())
+        help = "Save one value per example in each."
+        return AuditError(f"the columns differ in length: {sizes}", self.source.location, help)
+
 
 class LoadedTable(Table):
-    """A table whose format has to be read whole."""
+    """A table whose format is read whole. A column is converted when it is asked for."""
 
     def __init__(
         self,
         source: Source,
         header: Sequence[str],
-        columns: Sequence[Column],
-        lines: Sequence[int] | None = None,
+        column_at: Callable[[int, bool], Column],
+        line_of: Callable[[int], int | None] = lambda _: None,
     ) -> None:
         super().__init__(source, header)
-        self._columns, self._lines = columns, lines
+        self._column_at, self._line_of = column_at, line_of
 
     def read(self, wanted: Wanted) -> dict[int, Column]:
-        if len({len(self._columns[position]) for position in wanted}) > 1:
-            sizes = ", ".join(f"`{self.header[p]}` has {len(self._columns[p]):,}" for p in wanted)
-            help = "Save one value per example in each."
-            raise AuditError(f"the columns differ in length: {sizes}", self.source.location, help)
-        return {position: self._columns[position] for position in wanted}
+        return {position: self._column_at(position, kind) for position, kind in wanted.items()}
 
-    def place(self, row: int) -> Location:
-        return Location(self.source.name, self._lines[row]) if self._lines else super().place(row)
-
-
-def table_from_grid(
-    source: Source, grid: Sequence[Sequence[str]], declared: Collection[str]
-) -> Table:
-    start, header = find_header(grid[:200], declared, source)
-    lines = [number for number in range(start, len(grid)) if "".join(grid[number]).strip()]
-    width = len(header or grid[start])
-    columns = [Labels.of(grid[line][position] for line in lines) for position in range(width)]
-    table = LoadedTable(source, header or by_position(width), columns, [n + 1 for n in lines])
-    table.is_bare = header is None
-    return table
-
-
-def find_header(
-    rows: Sequence[Sequence[str]], declared: Collection[str], source: Source
-) -> tuple[int, list[str] | None]:
-    """The index of the first data row, and the header if there is one. Titles are passed over."""
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if not any(filled):
-        raise empty_file(source)
-    names = {header_key(name) for name in declared if not _is_number(name)} or _usual_headers()
-    hits = [len(names.intersection(map(header_key, row))) for row in rows[:30]]
-    usual = Counter(count for count in reversed(filled) if count).most_common(1)[0][0]
-    first = next(i for i, count in enumerate(filled) if _fills(rows[i], count, usual))
-    if declared and max(hits):
-        first = hits.index(max(hits))
-    elif first >= len(hits) or not hits[first]:
-        body = [row for row in rows[first + 1 :] if "".join(row).strip()]
-        if not _looks_like_header(rows[first], body, source.suffix == ".txt"):
-            return first, None
-    return first + 1, [cell.strip().removeprefix("# ") for cell in rows[first]]
+    def line(self, row: int) -> int | None:
+        return self._line_of(row)
 
 
 def header_key(name: str) -> str:
@@ -135,38 +121,12 @@ def by_position(width: int) -> list[str]:
     return [str(position) for position in range(width)]
 
 
+def names_later_position(declared: Collection[str]) -> bool:
+    """Whether the manifest names a column by a number above 0, so that there must be several."""
+    return any(name.isdecimal() and name != BARE for name in declared)
+
+
 def empty_file(source: Source) -> AuditError:
     return AuditError(
         "the file has no rows", Location(source.name, 1), "Save the predictions again."
     )
-
-
-@cache
-def _usual_headers() -> set[str]:
-    certain = vocabulary("columns")["certain"]
-    return {header_key(name) for names in certain.values() for name in names} - {"true", "y"}
-
-
-def _fills(row: Sequence[str], count: int, usual: int) -> bool:
-    unnamed_index = len(row) > 1 and not row[0].strip()
-    return count > 0 and count + unnamed_index >= min(usual, max(2, (usual + 2) // 2))
-
-
-def _looks_like_header(row: Sequence[str], body: Sequence[Sequence[str]], plain: bool) -> bool:
-    cells = [cell.strip() for cell in row]
-    if not body or (len(cells) > 1 and not cells[0]):
-        return True
-    below = [[other[i].strip() for other in body if i < len(other)] for i in range(len(cells))]
-    if cells == by_position(len(cells)):
-        # pandas numbers unnamed columns, which only shows above values that are not whole.
-        return not plain and all(re.search(r"[.,]", "".join(column[:5])) for column in below)
-    if plain and len(cells) == 1:
-        return not _is_number(cells[0]) and all(map(_is_number, below[0]))
-    texts = [i for i, cell in enumerate(cells) if cell and not _is_number(cell)]
-    if any(all(map(_is_number, below[i])) for i in texts):
-        return True
-    return len(texts) == sum(map(bool, cells)) and not any(cells[i] in below[i] for i in texts)
-
-
-def _is_number(text: str) -> bool:
-    return len(text) < 40 and bool(re.fullmatch(r"[+-]?[\d.,]+(?:[eE][+-]?\d+)?%?", text.strip()))

@@ -1,0 +1,91 @@
+"""Divide a file's rows by their `model`, `split` and `run` columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from metricaudit.core import limits
+from metricaudit.core.errors import AuditError, suggest
+from metricaudit.core.phrasing import listed, plural, shortened
+from metricaudit.manifest.model import Columns, Entry
+from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.roles import header_words, split_named
+from metricaudit.predictions.rows import Rows
+from metricaudit.predictions.sets import Notify
+from metricaudit.predictions.table import header_key
+
+# The model, split and run that some rows share.
+Group = tuple[dict[str, str], Rows]
+
+
+def divided(rows: Rows, columns: Columns, entry: Entry, notify: Notify) -> list[Group]:
+    groups: list[Group] = [({}, rows)]
+    if isinstance(name := columns.get("model"), str):
+        groups = _by_model(rows, name, entry)
+    name = columns.get("split")
+    if isinstance(name, str) and (rows.has(name) or not entry.truth_files):
+        groups = [own for group in groups for own in _by_split(group, name, notify)]
+    if isinstance(name := columns.get("run"), str):
+        groups = [
+            (names | {"run": run}, own.take(part))
+            for names, own in groups
+            for run, part in _parts(own.keys([name]), own)
+        ]
+    return groups
+
+
+def as_splits(rows: Rows, column: str) -> Labels:
+    """Each row's split. A value that is no split's name stays as it is."""
+    labels = rows.keys([column])
+    limits.enforce(len(labels.names), limits.SETS, f"values of `{column}`", rows.name)
+    present = labels.present()
+    splits = {name: split for name in present if (split := split_named(name))}
+    # `test_2024` is the test split, unless something else is.
+    hinted = {name: _split_in_words(name) for name in present if name not in splits}
+    hints, named = list(hinted.values()), set(splits.values())
+    splits |= {n: s for n, s in hinted.items() if s and s not in named and hints.count(s) == 1}
+    if not splits:
+        known = listed(header_words()["splits"], "or")
+        message = f"`{shortened(labels.at(0))}` is not the name of a split"
+        raise rows.error(0, message, f"Use {known}, or declare the column under `slices`.")
+    return labels.renamed(splits.get(name, name) for name in labels.names)
+
+
+def _split_in_words(name: str) -> str | None:
+    splits = {split_named(word) for word in re.findall("[a-z]+", name[:100].lower())} - {None}
+    return splits.pop() if len(splits) == 1 else None
+
+
+def _by_model(rows: Rows, column: str, entry: Entry) -> list[Group]:
+    labels = rows.keys([column])
+    if not entry.model:
+        return [({"model": model}, rows.take(part)) for model, part in _parts(labels, rows)]
+    spellings = set(map(header_key, (entry.model, *entry.aliases)))
+    is_own = [header_key(name) in spellings for name in labels.names]
+    own = labels.is_(entry.model) if entry.model in labels.names else labels.lookup(is_own, bool)
+    if not own.any():
+        message = f"no row of {rows.name} is for the model `{entry.model}`"
+        raise AuditError(message, entry.location, suggest(entry.model, labels.names[:100]))
+    return [({}, rows.take(np.flatnonzero(own)))]
+
+
+def _by_split(group: Group, column: str, notify: Notify) -> Iterator[Group]:
+    names, rows = group
+    for split, part in _parts(as_splits(rows, column), rows):
+        if split in header_words()["splits"]:
+            yield names | {"split": split}, rows.take(part)
+        else:
+            what = f"{plural(len(part), 'row')} whose `{column}` is `{shortened(split)}`"
+            notify(f"left out {what}, which is not the name of a split")
+
+
+def _parts(labels: Labels, rows: Rows) -> list[tuple[str, Array]]:
+    """Each label with its rows, in the order of their first appearance."""
+    help = "Check the `model`, `split` and `run` columns."
+    limits.enforce(len(labels.names), limits.SETS, "models or runs", rows.name, help)
+    order = np.argsort(labels.codes, kind="stable")
+    parts = np.split(order, np.flatnonzero(np.diff(labels.codes[order])) + 1)
+    return [(labels.at(part[0]), part) for part in sorted(parts, key=lambda part: part[0])]

@@ -1,0 +1,167 @@
+"""Large regular text tables through pandas' C parser, block by block.
+
+It raises Irregular at anything that the csv module might read differently.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import IO, Any
+
+import numpy as np
+
+from metricaudit.core import limits
+from metricaudit.predictions.columns import Array, Column, Labels, as_labels, concatenate
+from metricaudit.predictions.packed import WIDEST
+from metricaudit.predictions.table import Wanted
+
+BLOCK_BYTES = 4 * limits.MB
+_MOST_THREADS = 4
+
+
+class Irregular(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class FastLane:
+    delimiter: str
+    encoding: str
+    header: Sequence[str]
+    sample: Sequence[Sequence[str]]  # the first data rows
+    wanted: Wanted
+
+    def read(self, file: IO[bytes], advance: Callable[[], None]) -> tuple[dict[int, Column], int]:
+        """The wanted columns of the rest of the file, and the number of lines that held them."""
+        import pandas  # noqa: F401  Threads would race to import it.
+
+        parts: dict[int, list[Column]] = {position: [] for position in self.wanted}
+        types = {position: self._type(position) for position in self.wanted}
+        threads, lines = min(os.cpu_count() or 1, _MOST_THREADS), 0
+        pending: deque[Future[dict[int, Column]]] = deque()
+
+        def collect(keep: int) -> None:
+            while len(pending) > keep:
+                for position, part in pending.popleft().result().items():
+                    parts[position].append(part)
+
+        # pandas turns Ctrl-C into a parse error. In another thread it never sees one.
+        with ThreadPoolExecutor(threads) as pool:
+            for block in _blocks(file):
+                lines += block.count(b"\n") + (not block.endswith(b"\n"))
+                pending.append(pool.submit(self._parse, block, types))
+                collect(keep=threads)
+                advance()
+            collect(keep=0)
+        columns = {position: concatenate(own) for position, own in parts.items()}
+        return {p: as_labels(c) if _is_text(c) else c for p, c in columns.items()}, lines
+
+    def _type(self, position: int) -> str:
+        cells = [row[position] for row in self.sample if position < len(row)]
+        if self.wanted[position] and not any(set(cell) & set("[(%") for cell in cells):
+            return "float64"
+        longest = max((len(cell.encode(errors="replace")) for cell in cells), default=0)
+        if longest > WIDEST - 8:
+            return "object"
+        # Mostly distinct values are read as bytes, which makes no string for each.
+        return f"S{longest + 8}" if 2 * len(set(cells)) > len(cells) else "category"
+
+    def _parse(self, block: bytes, types: dict[int, str]) -> dict[int, Column]:
+        import pandas as pd
+
+        self._refuse_long_rows(block)
+        numeric = [position for position, kind in types.items() if kind == "float64"]
+        has_commas = any("," in row[p] for row in self.sample for p in numeric if p < len(row))
+        blanks: dict[Any, list[str]] = {position: ["", "NA", "nan", "NaN"] for position in numeric}
+        try:
+            frame = pd.read_csv(
+                # pandas takes the width from the first row, which may be a short one.
+                io.BytesIO(self.delimiter.join("0" * len(self.header)).encode() + b"\n" + block),
+                sep=self.delimiter,
+                decimal="," if has_commas else ".",
+                encoding=self.encoding,
+                header=0,
+                names=range(len(self.header)),
+                usecols=list(types),
+                dtype=dict(types),
+                keep_default_na=False,
+                na_values=blanks,
+                skipinitialspace=True,
+                low_memory=False,
+            )
+        except ValueError as error:
+            raise Irregular from error
+        columns = {position: _column(frame[position], kind) for position, kind in types.items()}
+        if cut := [p for p, column in columns.items() if _may_be_cut(column, types[p])]:
+            return self._parse(block, types | dict.fromkeys(cut, "object"))
+        self._refuse_non_rows(columns)
+        return columns
+
+    def _refuse_long_rows(self, block: bytes) -> None:
+        """pandas passes over surplus cells when it reads only some columns."""
+        delimiter = self.delimiter.encode()
+        marks = block.translate(None, bytes(set(range(256)) - set(delimiter + b'\n"\0')))
+        if b'"' in marks:
+            marks = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+        if delimiter * len(self.header) in marks or b"\0" in marks:
+            raise Irregular
+
+    def _refuse_non_rows(self, columns: dict[int, Column]) -> None:
+        """A row of empty cells, or the header again."""
+        blank: Array | bool = True
+        for position, column in columns.items():
+            name = self.header[position]
+            if isinstance(column, Labels):
+                repeats_header = not name.isdigit() and name in column.names
+                blank = blank & column.lookup([not own.strip() for own in column.names], bool)
+            elif _is_text(column):
+                repeats_header = not name.isdigit() and bool((column == name.encode()).any())
+                blank = blank & (column == b"")
+            else:
+                repeats_header, blank = False, blank & np.isnan(column)
+            if repeats_header:
+                raise Irregular
+        if np.any(blank):
+            raise Irregular
+
+
+def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+    """Pieces of the file that end with a row, and so not inside a quoted cell."""
+    while block := file.read(BLOCK_BYTES):
+        pieces, quotes, extra = [block], block.count(b'"') if b'"' in block else 0, 0
+        while quotes % 2 or not pieces[-1].endswith(b"\n"):
+            line = file.readline(limits.LINE_BYTES)
+            quotes, extra = quotes + line.count(b'"'), extra + len(line)
+            if extra >= limits.LINE_BYTES or (not line and quotes % 2):
+                raise Irregular
+            if not line:
+                break
+            pieces.append(line)
+        yield b"".join(pieces)
+
+
+def _column(series: Any, kind: str) -> Column:
+    if kind == "category":
+        return Labels(np.array(series.cat.codes), list(map(str, series.cat.categories)))
+    if kind == "object":
+        return Labels.of(series.tolist())
+    if kind == "float64":
+        return np.array(series)
+    texts = np.asarray(series).astype(kind, copy=False)  # older pandas gives objects
+    if np.strings.str_len(texts).max(initial=0) == texts.itemsize:
+        return texts
+    texts = np.strings.strip(texts)
+    return texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}")
+
+
+def _is_text(column: Column) -> bool:
+    return not isinstance(column, Labels) and column.dtype.kind == "S"
+
+
+def _may_be_cut(column: Column, kind: str) -> bool:
+    return not isinstance(column, Labels) and kind == f"S{column.itemsize}"

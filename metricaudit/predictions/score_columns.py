@@ -1,0 +1,147 @@
+"""Which class each column of scores is for, and what kind of number the scores are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from metricaudit.core.errors import AuditError
+from metricaudit.core.phrasing import listed
+from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.matrix import Matrix
+from metricaudit.predictions.rows import Rows
+from metricaudit.predictions.spelling import Spellings, as_integer, label_key
+
+_WORD_BREAK = re.compile(r"(?<=[_ .\-(\[=:])|(?=[_ .\-)\]])|(?<=[a-z])(?=[0-9A-Z])")
+_MAP_HELP = "Map each class to its column under `columns.score`."
+_SAMPLE = slice(20_000)
+# Sums of float32 probabilities stray a little outside [0, 1].
+_STRAY = 1e-6
+
+
+def without_common_affix(names: Sequence[str]) -> list[list[str]]:
+    """The names, then with ever more of what they share taken off: `p_cat` ends as `cat`."""
+    parts = [[word for word in _WORD_BREAK.split(name, 20) if word] for name in names]
+    forms = [list(names)]
+    for end in (-1, 0):
+        while len(names) > 1 and all(own[1:] and own[end] == parts[0][end] for own in parts):
+            for own in parts:
+                own.pop(end)
+            forms.append(["".join(own) for own in parts])
+    return forms
+
+
+def named_classes(names: Sequence[str], known: int, spellings: Spellings) -> list[str] | None:
+    """The class of each column, if the names give those that are known."""
+
+    def spelled(name: str) -> str:
+        others = (name, name.replace("_", " "), name.replace("_", "-"), name.replace(".", " "))
+        return next((own for own in others if spellings.find(own)), name)
+
+    for form in without_common_affix(names) if names else ():
+        found = {spellings.find(spelled(name)) for name in form} - {None}
+        if found and len(found) >= min(len(names), known):
+            return [spellings.add(spelled(name)) for name in form]
+    return None
+
+
+def score_classes(
+    score: Matrix, known: list[str], evidence: Labels, spellings: Spellings, rows: Rows
+) -> list[str]:
+    """`known` is in scikit-learn's order. `evidence` is the stored predictions, or the truth."""
+    width = score.values.shape[1]
+    if named := named_classes(score.names or [], len(known), spellings):
+        return named
+    numbers = [as_integer(label_key(label)) for label in known]
+    if width == len(known):
+        is_settled = score.names is None and None not in numbers
+        return known if is_settled else _unnamed_order(score, known, evidence, spellings, rows)
+    if all(number is not None and 0 <= number < width for number in numbers) and 0 in numbers:
+        return [spellings.add(str(number)) for number in range(width)]
+    raise rows.error(
+        0,
+        f"there are {width} scores per row, for {len(known)} classes: {listed(known)}",
+        "List every class under `classes`, or map each class to its column under `columns.score`.",
+    )
+
+
+def _unnamed_order(
+    score: Matrix, known: list[str], evidence: Labels, spellings: Spellings, rows: Rows
+) -> list[str]:
+    """Sorted or as declared. A wrong order makes every number wrong, so the rows must agree."""
+    position = {label: index for index, label in enumerate(known)}
+    given = evidence[_SAMPLE].lookup([position.get(x, -1) for x in evidence.names], np.int64)
+    top, given = score.values[_SAMPLE].argmax(axis=1)[given >= 0], given[given >= 0]
+
+    def agreement(order: list[str]) -> int:
+        return int((np.array([position[label] for label in order])[top] == given).sum())
+
+    orders = [known, list(spellings.declared)] if len(spellings.declared) == len(known) else [known]
+    best = max(orders, key=agreement)
+    # The class that each column most often wins for.
+    pairs, counts = np.unique(top * len(known) + given, return_counts=True)
+    usual = dict(divmod(pair, len(known)) for pair in pairs[np.argsort(counts)].tolist())
+    if len(set(usual.values())) == len(known) and len(given) >= 30:
+        shown = [known[usual[column]] for column in range(len(known))]
+        if agreement(shown) - agreement(best) > max(0.2 * len(given), 3 * len(given) ** 0.5):
+            raise AuditError(
+                f"the score columns seem to be for {listed(shown)}, and not for {listed(best)}",
+                rows.tables[0].header_place(),
+                f"{_MAP_HELP} Or list the classes in the columns' order under `classes`.",
+            )
+    if score.names is not None and len(known) > 2:
+        spellings.notify(f"took the score columns to be for {listed(best)}, in that order")
+    return best
+
+
+def in_order(
+    values: Array, columns: list[str], classes: list[str], positive: int | None, rows: Rows
+) -> Array:
+    if positive is not None and len(columns) == 1:
+        own = values[:, 0]
+        if columns == [classes[positive]]:
+            return own
+        return 1 - own if _are_shares(own) else -own
+    index = {label: position for position, label in enumerate(columns)}
+    if absent := [label for label in classes if label not in index]:
+        place = rows.tables[0].header_place()
+        raise AuditError(f"class `{absent[0]}` has no score", place, _MAP_HELP)
+    return values if columns == classes else values[:, [index[label] for label in classes]]
+
+
+def score_form(task: str, score: Array, positive: int | None, names: list[str]) -> dict[str, Any]:
+    """The `score` and `score_kind` of a PredictionSet."""
+    if task != "multilabel" and score.ndim > 1 and _are_percentages(score):
+        score = score / 100
+    # A column named `logit` that stays within [0, 1] comes from a logistic regression.
+    kind = "probability" if _are_shares(score) else "raw"
+    says_logit = any("logit" in name.lower() for name in names)
+    if kind == "raw" and (says_logit or (score.ndim > 1 and np.nanmin(score) < -_STRAY)):
+        kind = "logit"
+    if positive is not None and score.ndim > 1:
+        own, other = score[:, positive], score[:, 1 - positive]
+        score, kind = (own.copy(), kind) if kind == "probability" else (own - other, "logit")
+    return {"score": score, "score_kind": kind}
+
+
+def is_confidence(score: Array, prediction: Array | None) -> bool:
+    """Whether a binary score is that of the predicted class, which no threshold would explain."""
+    if prediction is None or not 0.5 <= np.nanmin(score) <= np.nanmax(score) <= 1:
+        return False
+    first, second = (score[(prediction == label) & ~np.isnan(score)] for label in (0, 1))
+    if not (len(first) and len(second)):
+        return False
+    return bool(first.max() > second.min() and second.max() > first.min())
+
+
+def _are_shares(score: Array) -> bool:
+    return bool(np.nanmin(score) >= -_STRAY and np.nanmax(score) <= 1 + _STRAY)
+
+
+def _are_percentages(score: Array) -> bool:
+    sums = score[_SAMPLE].sum(axis=1)
+    sums = sums[~np.isnan(sums)]
+    return bool(len(sums) and (abs(sums - 100) < 2).all() and np.nanmin(score) >= 0)

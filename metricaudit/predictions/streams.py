@@ -1,0 +1,103 @@
+"""A file's bytes or lines, unzipped on the way, without holding it whole."""
+
+from __future__ import annotations
+
+import gzip
+import io
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import IO, cast
+
+from metricaudit.core import limits, progress
+from metricaudit.core.errors import AuditError, reading_as
+from metricaudit.core.source import Source, checked_zip, decode
+
+_GZIP = b"\x1f\x8b"
+_SAMPLE_BYTES = 256 * 1024
+
+
+class Stream:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._is_gzip = source.head(2) == _GZIP
+        self._member = _only_member(source) if source.suffix == ".zip" else None
+        inner = self._member or source.path.name.lower().removesuffix(".gz")
+        self.suffix = PurePosixPath(inner).suffix.lower()
+
+    @cached_property
+    def size(self) -> int:
+        """In bytes, unzipped. Counting them first refuses a bomb before any of it is parsed."""
+        stored = self.source.size()
+        if not (self._is_gzip or self._member):
+            return stored
+        allowed = max(limits.UNZIPPED_FREE_BYTES, limits.UNZIPPED_RATIO * stored)
+        allowed, total = min(allowed, limits.UNZIPPED_BYTES), 0
+        with reading_as("zipped file", self.source.name), self.bytes() as file:
+            while block := file.read(limits.MB):
+                total += len(block)
+                help = "Unzip it, or save it as Parquet."
+                limits.enforce(total, allowed, "unzipped bytes", self.source.name, help)
+        return total
+
+    @cached_property
+    def start(self) -> tuple[str, str]:
+        """The first lines as text, and the encoding that they are in."""
+        with reading_as("table", self.source.name), self.bytes() as file:
+            head = file.read(_SAMPLE_BYTES)
+            is_whole = len(head) < _SAMPLE_BYTES
+            if not is_whole and max(head.count(b"\n"), head.count(b"\r")) < 50:
+                head += file.read(limits.LINE_BYTES)
+                is_whole = len(head) < _SAMPLE_BYTES + limits.LINE_BYTES
+        if not is_whole:
+            end = max(head.rfind(b"\n"), head.rfind(b"\r"))
+            limits.enforce(len(head) - end, limits.LINE_BYTES, "bytes on a line", self.source.name)
+            # A little-endian UTF-16 line break has a second byte.
+            head = head[: end + 1 + (head[:2] == b"\xff\xfe" and end % 2 == 0)]
+        match = decode(head, self.source.name)
+        return str(match), "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+    @contextmanager
+    def bytes(self) -> Iterator[IO[bytes]]:
+        with ExitStack() as stack:
+            file: IO[bytes] = stack.enter_context(self.source.open())
+            if self._is_gzip:
+                file = cast("IO[bytes]", stack.enter_context(gzip.open(file)))
+            elif self._member:
+                file = stack.enter_context(checked_zip(file, self.source.name).open(self._member))
+            yield file
+
+    @contextmanager
+    def lines(self) -> Iterator[Iterator[str]]:
+        """The lines with their ends. A byte that is not in the encoding becomes a surrogate."""
+        name, size = self.source.name, self.size
+
+        def read(text: IO[str]) -> Iterator[str]:
+            done = shown = 0
+            while line := text.readline(limits.LINE_BYTES + 1):
+                done += len(line)
+                if done - shown > limits.MB:
+                    limits.enforce(len(line), limits.LINE_BYTES, "bytes on a line", name)
+                    update((shown := done) / size)
+                yield line
+
+        with self.bytes() as file, progress.reading(name, size) as update:
+            yield read(io.TextIOWrapper(file, self.start[1], "surrogateescape", newline=""))
+
+    def text(self) -> str:
+        help = "Save it as JSON Lines, CSV or Parquet, which are read in pieces."
+        limits.enforce(self.size, limits.WHOLE_FILE_BYTES, "bytes", self.source.name, help)
+        with self.bytes() as file:
+            return str(decode(file.read(), self.source.name))
+
+
+def _only_member(source: Source) -> str:
+    with source.open() as file:
+        names = checked_zip(file, source.name).namelist()
+    names = [name for name in names if os.path.basename(name)[:1] not in ("", ".")]
+    if len(names) != 1:
+        help = "Unzip it, and name the file or folder that holds the predictions."
+        raise AuditError(f"this zip holds {len(names):,} files, not one", source.location, help)
+    return names[0]
