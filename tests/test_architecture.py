@@ -17,7 +17,8 @@ MAY_IMPORT = {
     "claims": WORDS,
     "discover": [*NUMBERS, *WORDS],
     "audit": [*BOTH, "discover"],
-    "cli": [*BOTH, "discover", "audit"],
+    "review": [*BOTH, "discover", "audit"],
+    "cli": [*BOTH, "discover", "audit", "review"],
 }
 
 

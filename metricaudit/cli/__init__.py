@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from typing import Annotated
 
 import typer
 
-from metricaudit.cli import check, init, inspect
+from metricaudit.cli import check, init, inspect, review, writeup
 from metricaudit.cli.console import say
 from metricaudit.core.version import __version__
 
@@ -25,6 +26,8 @@ for command in (
     init.init,
     inspect.metrics,
     inspect.compare,
+    review.review,
+    writeup.writeup,
     inspect.rule,
     inspect.schema,
 ):
@@ -52,4 +55,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A Windows console cannot show every character that a report can hold.
             stream.reconfigure(errors="backslashreplace")
+    # A run is short and makes few cycles, so searching for them is mostly wasted time.
+    gc.freeze()
+    gc.set_threshold(200_000, 50, 50)
     app(prog_name="metricaudit")

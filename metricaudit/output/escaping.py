@@ -7,15 +7,14 @@ import re
 _CONTROL = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+# The brackets of an interval are no link, and stay readable.
+_MARKDOWN = re.compile(
+    r"(\[[-\d.,e]{1,40}, [-\d.,e]{1,40}\](?![(\[{:]))|[\\`*\[\]<>|$~&]|(?<![^\W_])_|_(?![^\W_])"
+)
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
-_LATEX |= {
-    "±": r"$\pm$",
-    "²": "$^2$",
-    "−": "$-$",
-    "≥": r"$\geq$",
-    **{sign: "\\" + sign for sign in "&%$#_{}"},
-}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+_LATEX |= {"±": r"$\pm$", "²": "$^2$", "−": "$-$", "“": "``", "”": "''"}
+_LATEX |= {sign: "\\" + sign for sign in "&%$#_{}"} | {sign: f"{{{sign}}}" for sign in "[]*`"}
 
 
 def for_terminal(text: str) -> str:
@@ -24,14 +23,26 @@ def for_terminal(text: str) -> str:
 
 
 def for_markdown(text: str) -> str:
-    return re.sub(r"[\\`*\[\]<>|$~&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", for_terminal(text))
+    return _MARKDOWN.sub(lambda found: found[1] or "\\" + found[0], for_terminal(text))
 
 
 def for_latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in for_terminal(text))
+    """A script that pdflatex has no command for stays as it is, for XeLaTeX or LuaLaTeX."""
+    from pylatexenc.latexencode import unicode_to_latex
+
+    def encoded(character: str) -> str:
+        if character in _LATEX or character < "\u0100":
+            return _LATEX.get(character, character)
+        return f"{{{unicode_to_latex(character, unknown_char_warning=False)}}}"
+
+    return re.sub("-(?=-)", "-{}", "".join(map(encoded, for_terminal(text))))
 
 
 def for_spreadsheet(text: str) -> str:
     is_number = re.fullmatch(r"[+-]?[\d.]+(?:e[+-]?\d+)?", text)
     text = for_terminal(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number else text
+
+
+def for_file_name(text: str) -> str:
+    return re.sub(r"[^\w-]+", "-", text).strip("-")[:60] or "unnamed"

@@ -1,0 +1,145 @@
+"""Plots of answers: confusion matrix, classes, residuals, and models side by side."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from metricaudit.core.phrasing import figure
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.intervals import Interval, intervals
+from metricaudit.metrics.listing import leading_reading, subjects
+from metricaudit.metrics.paired import rival
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.output.listing import model_heading
+from metricaudit.output.plots.canvas import CHANCE, COLOURS, Plot, label
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_CLASSES, _MOST_NUMBERED, _MOST_BARS, _MOST_DOTS = 50, 12, 20, 1000
+
+
+def confusion_matrix(results: Results) -> Plot:
+    scored = results.scored(results.headline)
+    names = [label(results.class_name(own)) for own in scored.data.classes]
+    if len(names) > _MOST_CLASSES:
+        raise NoValue("there are too many classes to draw")
+    counts = scored.confusion().matrix(len(names))
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+    def draw(axes: Axes) -> None:
+        axes.pcolormesh(np.ma.masked_equal(shares, 0), cmap="Blues", vmin=-0.1, vmax=1)
+        size = min(9, max(4, 130 // len(names)))
+        for (row, column), count in np.ndenumerate(counts) if len(names) <= _MOST_NUMBERED else ():
+            colour = "white" if shares[row, column] > 0.55 else "#222222" if count else "#999999"
+            text = f"{count:,}"
+            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
+        middles, is_crowded = np.arange(len(names)) + 0.5, len("".join(names)) > 30
+        axes.set_xticks(middles, names, size=size, rotation=90 * is_crowded)
+        axes.set_yticks(middles, names, size=size)
+        axes.set(xlabel="Predicted", ylabel="Actual", ylim=(len(names), 0))
+        axes.spines[:].set_visible(True)
+
+    caption = "Confusion matrix. A darker cell holds more of its row."
+    return Plot("confusion-matrix", caption, draw, 3.2 if len(names) < 6 else 4)
+
+
+def class_bars(results: Results) -> Plot:
+    metric = Reading("map" if results.task == "detection" else "f1")
+    values = {
+        label(results.class_name(own)): value
+        for own in results.classes
+        if (value := results.value_or_none(results.complete(metric.but(label=own)))) is not None
+    }
+    if not values:
+        raise NoValue("no class has a value")
+    names = sorted(values, key=values.__getitem__)[:_MOST_BARS]
+    title = "AP@0.5:0.95" if results.task == "detection" else "F1"
+
+    def draw(axes: Axes) -> None:
+        bars = axes.barh(range(len(names)), [values[own] for own in names], color=COLOURS[0])
+        axes.bar_label(bars, fmt=figure, padding=3)
+        axes.set_yticks(range(len(names)), names)
+        axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 6), xlabel=title)
+        axes.invert_yaxis()
+
+    which = f"the {len(names)} weakest classes" if len(names) < len(values) else "each class"
+    return Plot("classes", f"{title} of {which}.", draw, _height(len(names)))
+
+
+def overlap_curve(results: Results) -> Plot:
+    ious = [step / 20 for step in range(10, 20)]
+    values = [results.value(results.complete(Reading("map").with_params(iou=own))) for own in ious]
+
+    def draw(axes: Axes) -> None:
+        axes.plot(ious, values, marker=".", color=COLOURS[0])
+        axes.set(ylim=(0, 1.02), xlabel="Overlap that counts as a match (IoU)", ylabel="mAP")
+
+    return Plot("overlap", "How the score falls as boxes must fit more tightly.", draw)
+
+
+def predicted_against_actual(results: Results) -> Plot:
+    return _scatter(results, is_residual=False)
+
+
+def residuals(results: Results) -> Plot:
+    return _scatter(results, is_residual=True)
+
+
+def model_intervals(results: Results) -> Plot:
+    leading = leading_reading(results)
+    models = [own.model for own in subjects(results) if own.split == leading.split]
+    readings = [rival(results, leading, str(model)) for model in models]
+    readings = [own for own in readings if results.value_or_none(own) is not None]
+    if len(readings) < 2:
+        raise NoValue("there is nothing to set side by side")
+    ends = intervals(results, readings)
+
+    def draw(axes: Axes) -> None:
+        for row, (reading, own) in enumerate(zip(readings, ends, strict=True)):
+            colour = COLOURS[0] if reading.model in results.models else "#777777"
+            if isinstance(own, Interval):
+                axes.plot([own.low, own.high], [row, row], marker="|", color=colour)
+            for run in results.each_run(reading):
+                axes.plot(results.value_or_none(run) or np.nan, row, "|", color=colour)
+            axes.plot(value := results.value(reading), row, "o", color=colour)
+            axes.annotate(figure(value), (value, row), (0, 6), "data", "offset points", ha="center")
+        names = [label(model_heading(results, reading)) for reading in readings]
+        axes.set_yticks(range(len(names)), names)
+        axes.set(xlabel=label(results.title(leading)), ylim=(len(names) - 0.5, -0.7))
+        axes.margins(x=0.12)
+
+    has_intervals = any(isinstance(own, Interval) for own in ends)
+    marks = ", with 95% intervals" if has_intervals else ""
+    marks += ". A tick is one run" if results.each_run(leading) else ""
+    return Plot("models", f"The models side by side{marks}.", draw, _height(len(readings) * 2))
+
+
+def _scatter(results: Results, is_residual: bool) -> Plot:
+    scored = results.scored(results.headline)
+    truth, predicted = scored.data.truth, scored.decisions()
+    rows = np.arange(len(truth))
+    if is_sampled := len(rows) > _MOST_DOTS:
+        # A sample alone would hide the outliers, which are what one looks for.
+        worst = np.argpartition(np.abs(truth - predicted), -20)[-20:]
+        rows = np.union1d(np.random.default_rng(0).choice(rows, _MOST_DOTS, replace=False), worst)
+    truth, predicted = truth[rows], predicted[rows]
+
+    def draw(axes: Axes) -> None:
+        up = truth - predicted if is_residual else truth
+        axes.plot(predicted, up, ".", color=COLOURS[0], alpha=0.45, markeredgewidth=0)
+        start = (predicted[0], 0 if is_residual else predicted[0])
+        axes.axline(start, slope=0 if is_residual else 1, **CHANCE)
+        axes.set(xlabel="Predicted", ylabel="Actual minus predicted" if is_residual else "Actual")
+
+    sample = ", on a random sample and the worst errors" * is_sampled
+    if is_residual:
+        return Plot("residuals", f"Residuals{sample}.", draw)
+    return Plot("predicted-against-actual", f"Actual against predicted values{sample}.", draw)
+
+
+def _height(bars: int) -> float:
+    return max(1.8, 0.8 + 0.2 * bars)

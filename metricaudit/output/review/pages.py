@@ -1,0 +1,102 @@
+"""What goes on a submission's page, and on the index of many."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from metricaudit.checks.audited import Audit
+from metricaudit.checks.pages import page
+from metricaudit.core.errors import Problem
+from metricaudit.metrics.results import Results
+from metricaudit.output import summary_tables as tables
+from metricaudit.output.grids import Grid
+from metricaudit.output.mistakes import mistakes_grid
+from metricaudit.output.plain_words import plain_words
+from metricaudit.output.plots.choosing import plots_of
+from metricaudit.output.review.marked_text import MarkedText, spanned_rows
+from metricaudit.output.review.overview import OUTCOMES, Overview, checklist
+from metricaudit.output.review.rendering import render
+from metricaudit.output.review.viva import questions
+
+INDEX, SUMMARY = "index.html", "summary.csv"
+
+_MISTAKES = 10
+
+
+@dataclass(frozen=True)
+class _Evaluation:
+    name: str | None
+    words: list[str]
+    key_results: Grid | None
+    tables: list[Grid]
+    plots: list[tuple[Markup, str]]
+    plotted: str
+    mistakes: Grid | None
+
+
+def submission_page(audit: Audit, overview: Overview, copies: Mapping[str, str]) -> bytes:
+    """`copies` maps each Word report to the file of its commented copy."""
+    unchecked = (own.reason or "" for own in audit.verdicts if own.status == "unchecked")
+    return render(
+        "submission.html",
+        audit=audit,
+        overview=overview,
+        outcomes=OUTCOMES,
+        rule_page=page,
+        copies=copies,
+        checklist=checklist(audit),
+        unchecked=Counter(unchecked).most_common(),
+        not_checked=_rules_by_reason(audit, "not-checked"),
+        turned_off=_rules_by_reason(audit, "off"),
+        turned_down=list(_turned_down(audit)),
+        evaluations=[_evaluation(case.held) for case in audit.cases if case.held],
+        text=MarkedText(audit),
+        spanned_rows=spanned_rows,
+        questions=questions(audit),
+    )
+
+
+def broken_page(overview: Overview, problems: Sequence[Problem]) -> bytes:
+    return render("broken.html", overview=overview, outcomes=OUTCOMES, problems=problems)
+
+
+def index_page(overviews: Sequence[Overview]) -> bytes:
+    counts = Counter(own.outcome for own in overviews)
+    return render("index.html", overviews=overviews, outcomes=OUTCOMES, counts=counts, csv=SUMMARY)
+
+
+def _evaluation(results: Results) -> _Evaluation:
+    grids = (tables.class_results, tables.spread_over_repeats, tables.slice_results)
+    model, run = results.headline.model, results.scored(results.headline).data.run
+    return _Evaluation(
+        results.evaluation.name,
+        plain_words(results),
+        tables.key_results(results),
+        [grid for make in grids if (grid := make(results))],
+        [(Markup(plot.inline_svg()), plot.caption) for plot in plots_of(results)],
+        ("the model" if model == "model" else str(model)) + f", run {run}" * bool(run),
+        mistakes_grid(results, _MISTAKES),
+    )
+
+
+def _rules_by_reason(audit: Audit, status: str) -> dict[str, list[str]]:
+    found: dict[str, dict[str, None]] = {}
+    for own in audit.statuses:
+        if own.status == status:
+            found.setdefault(own.reason or "", {})[own.rule] = None
+    return {reason: list(rules) for reason, rules in found.items()}
+
+
+def _turned_down(audit: Audit) -> Iterable[tuple[str, str]]:
+    """Severities and options that the author changed, short of turning the rule off."""
+    manifest = audit.manifest
+    for rule, own in {**manifest.extends.rules, **manifest.rules}.items() if manifest else ():
+        changes = [f"`{name}: {value}`" for name, value in own.options.items()]
+        if own.severity not in (None, "off", page(rule).severity):
+            changes.insert(0, f"{own.severity} in place of {page(rule).severity}")
+        if changes:
+            yield rule, ", ".join(changes)

@@ -1,0 +1,134 @@
+"""Questions for the viva, each with the figures that answer it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from metricaudit.checks.audited import Audit
+from metricaudit.checks.findings import Finding
+from metricaudit.checks.pages import page
+from metricaudit.core.phrasing import figure, listed
+from metricaudit.core.reading import Reading
+from metricaudit.manifest.model import CLASSIFICATION
+from metricaudit.metrics.intervals import interval
+from metricaudit.metrics.listing import leading_reading
+from metricaudit.metrics.mistakes import weakest_class
+from metricaudit.metrics.paired import rival
+from metricaudit.metrics.registry import SINGLE_LABEL
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.output.mistakes import mistakes_grid
+
+_FEWEST, _MOST, _ANSWERS = 3, 8, 3
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    answers: list[str]
+
+
+def questions(audit: Audit) -> list[Question]:
+    """One for each rule that fired, gravest first. A clean report still gets the usual ones."""
+    results = next((case.held for case in audit.cases if case.held), None)
+    figures = _figures(results) if results else {}
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in audit.findings:
+        if not finding.waived and (finding.severity != "note" or finding.rule in figures):
+            by_rule.setdefault(finding.rule, []).append(finding)
+    answers = {
+        rule: [figures[rule]] if rule in figures else [_answer(own) for own in found[:_ANSWERS]]
+        for rule, found in by_rule.items()
+    }
+    for rule, answer in figures.items():
+        if len(answers) < _FEWEST:
+            answers.setdefault(rule, [answer])
+    return [Question(page(rule).question, own) for rule, own in answers.items()][:_MOST]
+
+
+def _answer(finding: Finding) -> str:
+    where = f" ({finding.location})" * bool(finding.verdicts)
+    causes = [f"Likely cause: {text}." for name, text in finding.notes if name == "likely cause"]
+    figures = [finding.help] if finding.help and re.search(r"\d\.\d", finding.help) else []
+    return " ".join([f"{finding.message}{where}.", *causes, *figures])
+
+
+def _figures(results: Results) -> dict[str, str]:
+    """For the rules that find something missing, that thing."""
+    found = {}
+    for rule, answer in {
+        "missing-baseline": _baseline,
+        "missing-spread": _spread,
+        "missing-per-class-table": _weakest_class,
+        "missing-error-analysis": _worst_mistakes,
+        "missing-confusion-matrix": _confusions,
+        "missing-class-distribution": _class_sizes,
+        "missing-test-setup": lambda own: (
+            f"It has {own.scored(own.headline).data.size:,} examples."
+        ),
+        "roc-auc-on-imbalanced": _alarms,
+    }.items():
+        with suppress(NoValue):
+            found[rule] = answer(results)
+    return found
+
+
+def _baseline(results: Results) -> str:
+    leading, name = leading_reading(results), results.trivial_baseline
+    own, trivial = (figure(results.value(r)) for r in (leading, rival(results, leading, name)))
+    return f"The {name} baseline's {results.title(leading)} is {trivial}; the model's is {own}."
+
+
+def _spread(results: Results) -> str:
+    leading = leading_reading(results)
+    ends = interval(results, leading)
+    low, high = figure(ends.low), figure(ends.high)
+    return f"The 95% interval of {results.title(leading)} is {low} to {high}."
+
+
+def _alarms(results: Results) -> str:
+    area = figure(results.value(results.complete(Reading("pr_auc"))))
+    precision = results.value_or_none(results.complete(Reading("precision")))
+    return f"PR-AUC is {area}" + (
+        "." if precision is None else f", and precision {figure(precision)}."
+    )
+
+
+def _worst_mistakes(results: Results) -> str:
+    if not (grid := mistakes_grid(results, _ANSWERS)):
+        raise NoValue("there are no mistakes to show")
+    each = (f"{name} is {truth}, and got {answer}" for name, truth, answer, *_ in grid.rows)
+    return f"For instance, {'; '.join(each)}."
+
+
+def _classified(
+    results: Results, tasks: Sequence[str] = CLASSIFICATION
+) -> tuple[Scored, list[str]]:
+    if results.task not in tasks:
+        raise NoValue("there are no classes")
+    scored = results.scored(results.headline)
+    return scored, [f"“{results.class_name(label)}”" for label in scored.data.classes]
+
+
+def _weakest_class(results: Results) -> str:
+    _classified(results)
+    weakest = weakest_class(results, results.headline)
+    return f"The lowest is {results.title(weakest)}, at {figure(results.value(weakest))}."
+
+
+def _class_sizes(results: Results) -> str:
+    scored, names = _classified(results)
+    sizes = sorted(zip(scored.support.tolist(), names, strict=True), reverse=True)
+    return f"There are {listed(f'{size:,.0f} of {name}' for size, name in sizes if size)}."
+
+
+def _confusions(results: Results) -> str:
+    scored, names = _classified(results, SINGLE_LABEL)
+    own = scored.confusion()
+    cells = sorted(zip(own.tally.weights.tolist(), own.true, own.predicted, strict=True))[::-1]
+    each = [f"{n:,.0f} of {names[a]} taken for {names[b]}" for n, a, b in cells if a != b]
+    return f"Most often, {listed(each[:_ANSWERS])}." if each else "None are."

@@ -1,0 +1,1 @@
+"""A results section, drafted from the predictions."""

@@ -1,0 +1,112 @@
+"""The order and the findings of a write-up."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from metricaudit.core.phrasing import figure
+from metricaudit.core.reading import Reading
+from metricaudit.manifest.model import CLASSIFICATION
+from metricaudit.metrics.intervals import Interval, intervals
+from metricaudit.metrics.listing import leading_reading
+from metricaudit.metrics.mistakes import weakest_class
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.output import summary_tables as tables
+from metricaudit.output.comparing import comparison_sentence, comparison_tests
+from metricaudit.output.listing import confusion_grid
+from metricaudit.output.mistakes import mistakes_grid
+from metricaudit.output.plain_words import plain_words
+from metricaudit.output.writeup import setup
+from metricaudit.output.writeup.parts import Figure, Gap, Heading, Part
+
+_WORST = 5
+
+
+def draft(
+    figures: Mapping[Results, Sequence[Figure]], required: Collection[str] = ()
+) -> Iterator[Part]:
+    """`figures` has every evaluation, and `required` the metrics that house rules demand."""
+    yield Heading("Results", 0)
+    for results, own in figures.items():
+        name = results.evaluation.name
+        yield from [Heading(name, 1)] if name else []
+        sections: dict[str, Iterable[Part | None]] = {
+            "Summary": [[*plain_words(results), *_headline(results)]],
+            "Set-up": _set_up(results),
+            "Scores": _scores(results, required),
+            "Threshold": _threshold(results),
+            "Comparison": _comparison(results),
+            "Error analysis": _errors(results),
+            "Figures": own,
+        }
+        for title, parts in sections.items():
+            if found := [part for part in parts if part]:
+                yield from (Heading(title, 2 if name else 1), *found)
+
+
+def _headline(results: Results) -> Iterator[str]:
+    leading = leading_reading(results)
+    if (value := results.value_or_none(leading)) is not None:
+        ends, method = intervals(results, [leading])[0], ""
+        if isinstance(ends, Interval):
+            method = f" (95% CI {figure(ends.low)} to {figure(ends.high)}, {ends.method})"
+        yield f"{_naming(results, leading)} is {figure(value)}{method}."
+
+
+def _naming(results: Results, reading: Reading) -> str:
+    has_others = len(results.models) > 1
+    return f"{f'For {reading.model}, the' if has_others else 'The'} {results.title(reading)}"
+
+
+def _set_up(results: Results) -> Iterator[Part]:
+    yield list(setup.data_sentences(results))
+    if results.task in CLASSIFICATION:
+        yield tables.class_distribution(results)
+    yield list(setup.primary_sentences(results))
+    yield list(setup.baseline_sentences(results))
+
+
+def _scores(results: Results, required: Collection[str]) -> Iterator[Part | None]:
+    yield tables.key_results(results, required)
+    yield tables.spread_over_repeats(results)
+    yield tables.class_results(results)
+    yield confusion_grid(results, results.headline)
+    yield tables.slice_results(results)
+
+
+def _threshold(results: Results) -> Iterator[Part]:
+    if results.task in ("binary", "multilabel"):
+        yield list(setup.threshold_sentences(results))
+        if trade := tables.threshold_trade(results):
+            yield [
+                "A lower threshold finds more positives and raises more false alarms.",
+                "The table shows the trade; a new threshold must be chosen on other data.",
+            ]
+            yield trade
+
+
+def _comparison(results: Results) -> Iterator[Part]:
+    model = str(results.headline.model)
+    for other in (own.model for own in tables.compared_subjects(results) if own.model != model):
+        with suppress(NoValue):
+            test = comparison_tests(results, model, str(other))[0]
+            yield [comparison_sentence(results, test)]
+
+
+def _errors(results: Results) -> Iterator[Part | None]:
+    weakest = None
+    with suppress(NoValue):
+        if results.task in CLASSIFICATION:
+            weakest = weakest_class(results, results.headline)
+        elif results.task == "detection":
+            leading = results.headline.of("map")
+            readings = [results.complete(leading.but(label=own)) for own in results.classes]
+            defined = [own for own in readings if results.value_or_none(own) is not None]
+            weakest = min(defined, key=results.value, default=None)
+    yield mistakes_grid(results, _WORST)
+    if weakest:
+        name, value = results.class_name(str(weakest.label)), figure(results.value(weakest))
+        yield [f"The weakest class is “{name}”.", f"{_naming(results, weakest)} is {value}."]
+    yield [Gap("Look at the worst mistakes, and say what they have in common.")]

@@ -1,0 +1,128 @@
+"""Audit many submissions, each on its own, and write their pages."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+
+from metricaudit.audit import run_audit
+from metricaudit.checks.settings import Choices
+from metricaudit.core.errors import AuditError, Problem
+from metricaudit.core.location import Location
+from metricaudit.core.progress import counted
+from metricaudit.discover.submissions import Submission, target_of
+from metricaudit.manifest.model import Policy
+from metricaudit.output.escaping import for_file_name
+from metricaudit.output.review.overview import Overview, csv_bytes, overview
+from metricaudit.output.review.pages import INDEX, SUMMARY, broken_page, index_page, submission_page
+from metricaudit.output.review.rendering import GENERATOR
+from metricaudit.output.review.word_comments import commented_copy
+
+Files = dict[str, bytes]
+Reviewed = tuple[Overview, Files]
+
+_MOST_WORKERS = 8
+
+
+def review_all(submissions: Sequence[Submission], output: Path, policy: Policy) -> list[Overview]:
+    is_one = len(submissions) == 1
+    pages = dict(zip([INDEX] if is_one else _page_names(submissions), submissions, strict=True))
+    _refuse_to_overwrite(output, [INDEX, *pages])
+    choices = Choices(policy=policy, allow_missing_predictions=True, distrust_guesses=True)
+    reviewed = [_review(pages[INDEX], INDEX, choices)] if is_one else _in_parallel(pages, choices)
+    done: dict[str, Overview] = {}
+    for own, files in counted(reviewed, len(pages), "Reviewing"):
+        _write(output, files)
+        done[own.page] = own
+    overviews = [done[page] for page in pages]
+    _write(
+        output, {SUMMARY: csv_bytes(overviews)} | ({} if is_one else {INDEX: index_page(overviews)})
+    )
+    return overviews
+
+
+def _page_names(submissions: Sequence[Submission]) -> Iterator[str]:
+    taken = {INDEX}
+    for submission in submissions:
+        stem = for_file_name(submission.name)
+        names = (f"{stem}{f'-{number}' * (number > 1)}.html" for number in range(1, len(taken) + 2))
+        name = next(own for own in names if own.casefold() not in taken)
+        taken.add(name.casefold())
+        yield name
+
+
+def _refuse_to_overwrite(output: Path, pages: Sequence[str]) -> None:
+    def is_ours(name: str) -> bool:
+        path = output / (INDEX if name == SUMMARY else name)
+        return path.is_file() and GENERATOR.encode() in path.read_bytes()[:1024]
+
+    for name in (*pages, SUMMARY):
+        if (output / name).exists() and not is_ours(name):
+            place = Location((output / name).as_posix())
+            raise AuditError(
+                "this file is not from an earlier review", place, "Use another --output."
+            )
+
+
+def _write(output: Path, files: Files) -> None:
+    output.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (output / name).unlink(missing_ok=True)  # a link must not lead the write elsewhere
+        (output / name).write_bytes(content)
+
+
+def _in_parallel(pages: dict[str, Submission], choices: Choices) -> Iterator[Reviewed]:
+    """A process for each, so that a file that crashes a parser takes no other with it."""
+    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
+    context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+    context.set_forkserver_preload(
+        [__name__, "matplotlib.figure", "matplotlib.backends.backend_svg"]
+    )
+
+    def isolated(page: str) -> Reviewed:
+        leave_ctrl_c_to_us = (signal.SIGINT, signal.SIG_IGN)
+        with ProcessPoolExecutor(1, context, signal.signal, leave_ctrl_c_to_us) as process:
+            try:
+                return process.submit(_review, pages[page], page, choices).result()
+            except BrokenProcessPool:
+                problem = Problem("the audit crashed, or ran out of memory")
+                return _broken(pages[page], page, [problem])
+
+    threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS))
+    try:
+        yield from (
+            own.result() for own in as_completed(threads.submit(isolated, p) for p in pages)
+        )
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        for child in multiprocessing.active_children():
+            child.terminate()
+
+
+def _review(submission: Submission, page: str, choices: Choices) -> Reviewed:
+    try:
+        audit = run_audit(target_of(submission), choices)
+        own = overview(submission.name, page, audit)
+        stem = for_file_name(submission.name) if page == INDEX else page.removesuffix(".html")
+        word = [report for report in audit.documents if report.source.suffix == ".docx"]
+        names = {
+            report: f"{stem}{f'.{number}' * (number > 1)}.commented.docx"
+            for number, report in enumerate(word, 1)
+        }
+        files = {name: commented_copy(audit, report) for report, name in names.items()}
+        copies = {report.source.name: name for report, name in names.items()}
+        return own, files | {page: submission_page(audit, own, copies)}
+    except AuditError as error:
+        return _broken(submission, page, error.problems)
+    except Exception as error:  # even our own fault must not stop the other submissions
+        return _broken(submission, page, [Problem(f"{type(error).__name__}: {error}")])
+
+
+def _broken(submission: Submission, page: str, problems: Sequence[Problem]) -> Reviewed:
+    own = Overview(submission.name, page, "broken", str(problems[0]))
+    return own, {page: broken_page(own, problems)}
