@@ -26,6 +26,7 @@ class Surroundings:
     metric: tuple[Text, Token] | None = None  # the only one that the lead-in or heading names
     metric_is_near: bool = False
     names_matrix: bool = False
+    shows_folds: bool = False  # scikit-learn's cross-validation is printed here
 
 
 def number_spot(text: Text, number: Token) -> Spot:
@@ -41,6 +42,8 @@ def claim_of(
     around: Surroundings,
 ) -> Claim:
     resolved = resolve(metric, [*scopes, *around.scopes])
+    if around.shows_folds and resolved.readings[0].split == "test":
+        resolved = replace(resolved, readings=tuple(r.but(split="cv") for r in resolved.readings))
     spot = number_spot(text, number)
     return Claim(
         kind,
@@ -58,17 +61,11 @@ def claim_of(
 
 
 def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> Iterator[Claim]:
-    """The claim as its figure qualifies it, then the claims that the figure's other numbers make."""
+    """The claim as its figure qualifies it, then those that the figure's other numbers make."""
     assert claim.spot is not None
     text = claim.spot.text
     others = (figure.upper, figure.spread, *(figure.interval or ()))
-    is_percent = (
-        is_percent
-        or claim.number.percent
-        or any(
-            t.value.percent for t in (figure.upper, figure.spread) if t and claim.number.value > 1
-        )
-    )
+    is_percent = is_percent or figure.printed.percent
 
     def printed(token: Token) -> Printed:
         is_fraction = (

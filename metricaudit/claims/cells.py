@@ -15,6 +15,7 @@ from metricaudit.documents.text import Text
 
 _BLANKS = ("", "n", "a", "na", "nan", "none", "null")
 _NEEDS = {"p": {"recall"}, "r": {"precision"}, "f": {"recall"}}
+_MOST_HEADER_ROWS = 6
 _CLASSIFIERS = {"accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "map"}
 
 
@@ -60,7 +61,7 @@ class Cell:
 
     @property
     def is_whole(self) -> bool:
-        return self.is_value and self.figures[0].number.value.is_whole
+        return self.is_value and self.figures[0].printed.is_whole
 
     @property
     def says_percent(self) -> bool:
@@ -95,8 +96,12 @@ class Grid:
         self.titles: list[Cell] = []
         self.rows = list(self._rows())
 
+    def has(self, *roles: str) -> bool:
+        return any(cell.sentence.has(*roles) for row in self.cells for cell in row)
+
     def _rows(self) -> Iterator[Row]:
         header: list[list[Cell]] = []
+        columns: list[list[Cell]] = [[] for _ in range(self.width)]
         above, in_body = None, False
         for index, cells in enumerate(self.cells):
             filled = list(dict.fromkeys(cell for cell in cells if not cell.is_blank))
@@ -116,16 +121,14 @@ class Grid:
                 else:
                     self.titles.append(filled[0])
             elif self._is_header(index, filled, has_values, in_body, bool(header)):
-                header, in_body = (
-                    [*([] if in_body else header), _spread(cells, header, in_body)],
-                    False,
-                )
-            else:
-                in_body = True
+                header = [] if in_body else header[-_MOST_HEADER_ROWS:]
+                header, in_body = [*header, _spread(cells, header)], False
                 columns = [
                     list(dict.fromkeys(row[c] for row in reversed(header) if not row[c].is_blank))
                     for c in range(self.width)
                 ]
+            else:
+                in_body = True
                 yield Row(index, cells, columns, above)
 
     def _is_header(
@@ -148,9 +151,9 @@ class Grid:
         )
 
 
-def _spread(cells: list[Cell], header: list[list[Cell]], in_body: bool) -> list[Cell]:
-    """Fill the row above rightward, where a format without spans left a group's name over its first column."""
-    if header and not in_body:
+def _spread(cells: list[Cell], header: list[list[Cell]]) -> list[Cell]:
+    """A format without spans leaves a group's name over its first column: fill it rightward."""
+    if header:
         upper = header[-1]
         names = [cell.sentence.words for cell in cells if not cell.is_blank]
         for column in range(2, len(upper)) if len(set(names)) < len(names) else ():
@@ -169,4 +172,4 @@ def _drop_unlikely_abbreviations(rows: list[list[Cell]]) -> None:
                 company = _NEEDS.get(token.key, _CLASSIFIERS) & named - {token.value.metric}
                 is_whole_label = not any(other.is_unknown for other in cell.tokens)
                 if not is_whole_label or not (company or token.key in ("map", "roc")):
-                    cell.tokens[index] = token._replace(kind="word", value=None, tags=frozenset())
+                    cell.tokens[index] = token.as_word()

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.pairing import QUALIFIERS, Pair
-from metricaudit.claims.scope import Scope, named_in, others_doubt, unknown_qualifier
+from metricaudit.claims.doubts import weigh_words
+from metricaudit.claims.naming import QUALIFIERS
+from metricaudit.claims.pairing import Pair
+from metricaudit.claims.qualifiers import is_rival, model_name, named_in
+from metricaudit.claims.scope import Scope
 from metricaudit.claims.statements import Doubt, Grade
 from metricaudit.claims.tokens import Token, at
 
 _ENDS_CLAUSE = ("separator", "contrast", "beats", "trails")
-_STRONG_BREAKS = (";", "while", "whereas", "but")
+_MOST_HEADS = 8
 
 
 class Clauses:
@@ -24,11 +27,12 @@ class Clauses:
         start, end = self.starts[position], self.ends[position]
         own = named_in(pair.listed, is_label=True)
         tail = named_in(tokens, pair.index + 1, end)
-        heads = [self._head(earlier, earlier == position) for earlier in range(position, -1, -1)]
+        earlier = dict.fromkeys([*range(position, max(position - _MOST_HEADS, 0), -1), 0])
+        heads = [self._head(own, own == position) for own in earlier]
         # What closes the sentence, such as `on the test set`, is about all of its figures.
         shared = named_in(tokens, self.pairs[-1].index + 1, self.ends[-1])
         later = named_in(tokens, self.ends[-1]) if position == len(self.pairs) - 1 else Scope()
-        later.soft |= set(later.parts)
+        later.soften()
         later.parts.pop("model", None)
         for scope in (shared, later):
             scope.cues.discard("baseline")
@@ -36,10 +40,12 @@ class Clauses:
             scope.variants = [own for own in scope.variants if own[0] is None]
         if self._is_repeated(position):
             shared.soft |= set(shared.parts)
-        self._weigh_words(
-            own, pair, start, end, is_named=any("model" in s.parts for s in (own, tail, heads[0]))
-        )
-        if at(tokens, pair.index - 1).key == "from" and at(tokens, end).key == "to":
+        is_named = any("model" in scope.parts for scope in (own, tail, heads[0]))
+        weigh_words(own, tokens, pair, self._words(position), range(start, end), is_named)
+        is_from = at(tokens, pair.index - 1).key == "from" and at(tokens, end).key == "to"
+        if is_from or (
+            at(tokens, pair.index + 1).key in ("→", "->") and position + 1 < len(self.pairs)
+        ):
             is_labelled = "model" in tail.parts or "model" in own.parts
             own.suspect(
                 Doubt() if is_labelled else Doubt(Grade.UNSURE, "it is the value before a change")
@@ -49,24 +55,6 @@ class Clauses:
         ):
             own.suspect(Doubt(Grade.UNSURE, "it is what the result is compared with"))
         return [own, tail, *heads, shared, later]
-
-    def is_target(self, position: int) -> bool:
-        pair = self.pairs[position]
-        start = max(self.starts[position], pair.index - 9)
-        head = self.tokens[start : pair.index]
-        breaks = [i for i, token in enumerate(head) if token.is_("separator", "contrast")]
-        clause = head[breaks[-1] + 1 :] if breaks else head
-        after = at(self.tokens, max(pair.index, pair.metric_index or 0) + 1)
-        if after.key in ("target", "goal", "requirement", "constraint") or any(
-            t.is_("target") for t in clause
-        ):
-            return True
-        is_continued = position > 0 and bool(head) and head[0].is_("conjunction") and len(head) < 5
-        return (
-            is_continued
-            and not any(t.is_("subject") for t in head)
-            and self.is_target(position - 1)
-        )
 
     def _tail_end(self, position: int) -> int:
         tokens, pair = self.tokens, self.pairs[position]
@@ -100,7 +88,7 @@ class Clauses:
     def _head(self, position: int, is_own: bool) -> Scope:
         tokens, pair = self.tokens, self.pairs[position]
         start = self.starts[position]
-        breaks = [i for i in range(start, pair.index) if tokens[i].key in _STRONG_BREAKS]
+        breaks = [i for i in range(start, pair.index) if tokens[i].is_("new_clause")]
         scope = named_in(tokens, start, pair.index)
         if breaks:
             scope.parts |= named_in(tokens, breaks[-1], pair.index).parts
@@ -113,6 +101,14 @@ class Clauses:
             )
             if follows.key in ("(", ":", "s", "'") or is_subject:
                 scope.parts["model"] = scope.parts["model"][-1:]
+        if is_own and models and self._is_first_of_two(position) and is_rival(tokens, models[-1]):
+            # In `lower than the baseline (0.17 vs 0.21)`, the first figure is not the baseline's.
+            others = [m for m in scope.parts["model"] if m != model_name(tokens[models[-1]])]
+            scope.parts["model"] = others or scope.parts["model"]
+            scope.cues.discard("baseline")
+            if not others:
+                del scope.parts["model"]
+                scope.suspect(Doubt(Grade.UNSURE, "the words do not say whose result it is"))
         if not is_own:
             scope.cues.discard("baseline")
             is_bracketed = any(t.key == "(" for t in tokens[start : pair.index])
@@ -120,18 +116,32 @@ class Clauses:
                 t.is_("contrast", "beats", "trails") for t in tokens[start : pair.index]
             )
             scope.soft |= set(scope.parts) if is_bracketed or is_compared else set()
-            scope.soft |= (
-                {"label", "k"}
-                if position
-                else {"k"}
-                if pair.metric_index and at(tokens, pair.metric_index - 1).kind == "set"
-                else set()
-            )
-            if at(tokens, (pair.metric_index or 0) - 1).kind == "label":
-                scope.soft.add("label")
-            if at(tokens, (pair.metric_index or 0) - 1).kind == "split":
-                scope.soft.add("split")
+            scope.soft |= {"label"} if position else set()
+            # What stands directly before one metric's name may not hold for the next.
+            attribute = at(tokens, (pair.metric_index or 0) - 1)
+            scope.soft |= {attribute.kind} & {"label", "split"}
+            if attribute.kind == "set" and attribute.value[0] == "top":
+                is_same = self.pairs[position + 1].metric_index == pair.metric_index
+                scope.soft.add("top")
+                scope.unlikely += [
+                    ("top", k) for k in ([] if is_same else scope.parts.pop("top", []))
+                ]
         return scope
+
+    def _words(self, position: int) -> list[Token]:
+        """The figure's own words, after those that open its clause."""
+        tokens, start, first = self.tokens, self.starts[position], self.pairs[0].index
+        breaks = [i for i in range(self.pairs[position].index) if tokens[i].is_("new_clause")]
+        opening = breaks[-1] if breaks else 0
+        lead = tokens[opening:first] if opening < first < start else []
+        return [*lead, *tokens[max(start, opening) : self.ends[position]]]
+
+    def _is_first_of_two(self, position: int) -> bool:
+        index = self.pairs[position].index
+        return (
+            at(self.tokens, index + 1).is_("contrast")
+            and at(self.tokens, index + 2).kind == "figure"
+        )
 
     def _is_repeated(self, position: int) -> bool:
         own = self.pairs[position].metric
@@ -142,128 +152,3 @@ class Clauses:
     def _is_contrasted(self, position: int) -> bool:
         head = self.tokens[self.starts[position] : self.pairs[position].index]
         return position > 0 and any(token.is_("contrast", "beats", "trails") for token in head)
-
-    def _weigh_words(self, scope: Scope, pair: Pair, start: int, end: int, is_named: bool) -> None:
-        tokens = self.tokens
-        breaks = [i for i in range(pair.index) if tokens[i].key in _STRONG_BREAKS]
-        opening = breaks[-1] if breaks else 0
-        lead = (
-            tokens[opening : self.pairs[0].index] if opening < self.pairs[0].index < start else []
-        )
-        words = [*lead, *tokens[max(start, opening) : end]]
-        is_ours = any(token.key in ("we", "our", "i", "my") or token.is_("ours") for token in words)
-        doubt = others_doubt(words)
-        scope.suspect(doubt._replace(grade=min(doubt.grade, Grade.UNSURE)) if is_ours else doubt)
-        if any(token.kind == "citation" for token in tokens[opening:]) and not is_ours:
-            is_declared = any(token.is_("declared") for token in words)
-            scope.suspect(
-                Doubt(Grade.UNSURE if is_declared else Grade.FOREIGN, "it is cited from other work")
-            )
-        if pair.metric and "conditional" in pair.metric.tags:
-            scope.suspect(Doubt(Grade.UNSURE, "it is at an operating point that we don't know"))
-
-        metric = pair.metric_index if pair.metric_index is not None else pair.index
-        strange = _adjectives(tokens, metric) + _aside(tokens, metric)
-        strange += [t for t in _narrowing(words) if t not in strange]
-        for index in range(start, end):
-            if tokens[index].is_("declared"):
-                strange += _adjectives(tokens, index, only_participles=True) + _aside(tokens, index)
-        after = at(tokens, pair.index + 1)
-        if after.is_unknown and not after.key.endswith(("ing", "ed")) and pair.index + 1 < end:
-            strange.append(after)
-        if at(tokens, pair.index - 1).key in (":", "=") and metric != pair.index - 2:
-            strange += _adjectives(tokens, pair.index - 1)
-        if strange:
-            scope.suspect(unknown_qualifier(dict.fromkeys(token.text for token in strange)))
-        unknown = [t for t in words if t.is_unknown and t.start < tokens[pair.index].start]
-        scope.context |= {token.text.lower() for token in (*unknown, *strange)}
-        if unknown and not is_named and not _has_plain_subject(words, tokens[metric]):
-            is_proper = any(
-                not t.text.islower() and (t.start > tokens[0].start or not t.text.istitle())
-                for t in unknown
-            )
-            scope.suspect(
-                Doubt(
-                    Grade.UNSURE if is_proper else Grade.LOOSE,
-                    f"it may be about `{unknown[0].text}`, which we don't know",
-                )
-            )
-        if pair.metric_index is None or (not pair.is_tight and abs(pair.index - metric) > 12):
-            scope.suspect(Doubt(Grade.LOOSE, "its metric is not named next to it"))
-
-
-def _adjectives(tokens: list[Token], index: int, only_participles: bool = False) -> list[Token]:
-    """Unknown words that stand directly before a name, as in `scaffold AUC`."""
-    found: list[Token] = []
-    for token in reversed(tokens[max(index - 5, 0) : index]):
-        if (
-            token.is_unknown
-            or token.kind == "name"
-            or (token.kind == "quantity" and not token.is_("overall"))
-        ):
-            if only_participles and token.key.endswith(("s", "ing")):
-                break
-            found.append(token)
-        elif token.key != "-" and not token.is_("variant", "split", "mean", "label", "slice"):
-            break
-    return found[::-1]
-
-
-def _aside(tokens: list[Token], index: int) -> list[Token]:
-    """Unknown words in brackets, or joined by a sign, after a name."""
-    sign = at(tokens, index + 1)
-    if sign.key == "+" or (sign.key == "-" and not sign.gap):
-        return [
-            token
-            for token in tokens[index + 2 : index + 3]
-            if token.is_unknown or token.kind == "model"
-        ]
-    found: list[Token] = []
-    for token in tokens[index + 2 : index + 8] if sign.key == "(" else ():
-        if token.key in (")", "/") or token.is_("figure", "metric", "unit"):
-            return found if token.key == ")" else []
-        found += [token] * token.is_unknown
-    return found
-
-
-def _narrowing(words: list[Token]) -> list[Token]:
-    """Unknown words after a preposition, as in `on the night shift` or `within 5 cycles`."""
-    found: list[Token] = []
-    phrase: list[Token] | None = None
-    for index, token in enumerate(words):
-        if token.is_("preposition"):
-            phrase = []
-            found += [token] * (token.key in ("without", "excluding", "within"))
-        elif phrase is None or token.key in ("the", "a", "an", "-"):
-            continue
-        elif token.kind == "split" and phrase and not phrase[-1].text.islower():
-            # `on the MNIST test set` names the data, and does not narrow it.
-            del found[-len(phrase) :]
-            phrase = None
-        elif (
-            token.is_unknown
-            or token.kind == "name"
-            or (token.kind == "quantity" and not token.is_("overall", "example"))
-        ):
-            phrase.append(token)
-            found.append(token)
-        elif token.is_("separator", "link", "metric", "subject", "split", "model", "mark") or (
-            token.kind == "figure" and not at(words, index + 1).is_unknown
-        ):
-            phrase = None
-    return found
-
-
-def _has_plain_subject(words: list[Token], metric: Token) -> bool:
-    """Whether the sentence is about `we` or `the model`, and not about `the linear model`."""
-    for index, token in enumerate(words):
-        if token.is_("subject") and token.start < metric.start:
-            return not at(words, index - 1).is_unknown or token.key in (
-                "we",
-                "i",
-                "our",
-                "my",
-                "it",
-                "its",
-            )
-    return False

@@ -4,61 +4,65 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from metricaudit.claims.building import Surroundings, claim_of
-from metricaudit.claims.scope import Scope, model_name, named_in, others_doubt, resolve
+from metricaudit.claims.qualifiers import METHODS, model_name, named_in
+from metricaudit.claims.scope import OURS, Scope, others_doubt, resolve
 from metricaudit.claims.sentences import Sentence
 from metricaudit.claims.statements import Claim, Comparison, Doubt, Grade, gravest
 from metricaudit.claims.tokens import Token, at
 from metricaudit.core.reading import Reading
 
-_UP, _DOWN = ("higher", "greater", "larger"), ("lower", "smaller")
-_BETTER = ("better", "stronger", "superior")
-_WORSE = ("worse", "weaker", "inferior")
+_COMPARATIVES = ("upward", "downward", "for_better", "for_worse")
+_CUES = METHODS | {"hedge", "significant", "negation"}
 _CONDITIONAL = Doubt(Grade.UNSURE, "it holds under a condition that we don't know")
+_MOST_CUES = 6
 
 
 def comparisons_in(sentence: Sentence, around: Surroundings) -> Iterator[Comparison]:
     for clause in _clauses(sentence.tokens):
-        for index, token in enumerate(clause):
-            before = [t for t in clause[:index] if t.kind == "model"]
-            after = [t for t in clause[index + 1 :] if t.kind == "model"]
-            if token.is_("beats", "trails") or token.key == "than":
-                cue = (
-                    token
-                    if token.key != "than"
-                    else next(
-                        (
-                            t
-                            for t in reversed(clause[:index])
-                            if t.key in (*_UP, *_DOWN, *_BETTER, *_WORSE)
-                        ),
-                        None,
-                    )
-                )
-                is_direct = after and all(
-                    t.is_("neutral", "link", "model", "conjunction", "overall")
-                    for t in clause[index + 1 : clause.index(after[0])]
-                )
-                subjects = (
-                    before[-1:]
-                    or [t._replace(value="ours") for t in clause[:index] if t.is_("subject")][:1]
-                )
-                if cue and is_direct and subjects:
-                    for rival in _listed(clause, after):
-                        yield _comparison(sentence, clause, cue, subjects[0], rival, around)
-            elif token.key in (
-                "best",
-                "highest",
-                "lowest",
-                "bestmodel",
-                "bestperforming",
-                "wins",
-                "strongest",
-            ):
-                models = [t for t in clause if t.is_("declared")]
-                if len({model_name(t) for t in models}) == 1 and _ranks_models(clause, index):
-                    yield _comparison(sentence, clause, token, models[0], None, around)
+        cues = [
+            i
+            for i, t in enumerate(clause)
+            if t.is_("beats", "trails") or _ranks(t) or t.key.endswith("than")
+        ]
+        for index in cues[:_MOST_CUES]:
+            find = _ranking if _ranks(clause[index]) else _contest
+            for cue, subject, rival in find(clause, index):
+                yield _comparison(sentence, clause, cue, subject, rival, around)
+
+
+def _ranks(token: Token) -> bool:
+    return token.is_("ranks_first") or token.key == "bestmodel"
+
+
+def _contest(clause: list[Token], index: int) -> Iterator[tuple[Token, Token, Token | None]]:
+    """`A beats B`, or `A has a higher recall than B and C`."""
+    words = [t for t in clause[: index + 1] if t.is_(*_COMPARATIVES, "beats", "trails")]
+    after = [own for own in range(index + 1, len(clause)) if clause[own].kind == "model"]
+    models = [token for token in clause[:index] if token.kind == "model"]
+    ours = [token._replace(value=OURS) for token in clause[:index] if token.is_("subject")]
+    subjects = models[-1:] or ours[:1]
+    if not (words and after and subjects):
+        return
+    between = clause[index + 1 : after[0]]
+    if all(token.is_("neutral", "link", "conjunction", "overall") for token in between):
+        for rival in _listed(clause, after):
+            yield words[-1], subjects[0], rival
+
+
+def _ranking(clause: list[Token], index: int) -> Iterator[tuple[Token, Token, Token | None]]:
+    """`the best model` ranks models, and `its best epoch` does not."""
+    models = [token for token in clause if token.is_("declared")]
+    after = at(clause, index + 1)
+    is_ranked = after.is_(
+        "metric", "variant", "split", "subject", "overall", "edge", "mark", "preposition", "states"
+    )
+    is_ranked = is_ranked or after.key in ("performance", "results", "result", "score")
+    is_own_best = at(clause, index - 1).key in ("its", "s", "second", "third", "next", "-")
+    if is_ranked and not is_own_best and len(set(map(model_name, models))) == 1:
+        yield clause[index], models[0], None
 
 
 def p_value_claims(sentence: Sentence, around: Surroundings) -> Iterator[Claim]:
@@ -81,44 +85,23 @@ def p_value_claims(sentence: Sentence, around: Surroundings) -> Iterator[Claim]:
 def _clauses(tokens: list[Token]) -> Iterator[list[Token]]:
     start = 0
     for index, token in enumerate(tokens):
-        if token.key in (";", "while", "whereas", "but", "although", "though"):
+        if token.is_("new_clause"):
             yield tokens[start:index]
             start = index + 1
     yield tokens[start:]
 
 
-def _listed(clause: list[Token], models: list[Token]) -> list[Token]:
+def _listed(clause: list[Token], models: list[int]) -> Iterator[Token]:
     """The first model, and those joined to it by `and`."""
-    listed = models[:1]
-    for model in models[1:]:
-        between = clause[clause.index(listed[-1]) + 1 : clause.index(model)]
-        is_new_subject = at(clause, clause.index(model) + 1).is_(
-            "neutral", "link", "beats"
-        ) and any(t.key == "," for t in between)
-        if (
-            not between
-            or is_new_subject
-            or not all(t.is_("conjunction") or t.key == "the" for t in between)
-        ):
+    yield clause[models[0]]
+    for previous, index in pairwise(models):
+        between = clause[previous + 1 : index]
+        has_verb = at(clause, index + 1).is_("neutral", "link", "beats")
+        is_new_subject = has_verb and any(token.key == "," for token in between)
+        is_joined = between and all(t.is_("conjunction") or t.key == "the" for t in between)
+        if is_new_subject or not is_joined:
             break
-        listed.append(model)
-    return listed
-
-
-def _ranks_models(clause: list[Token], index: int) -> bool:
-    """`the best model` ranks models, and `its best epoch` does not."""
-    after = at(clause, index + 1)
-    is_ranked = after.is_(
-        "metric", "variant", "split", "subject", "overall", "edge", "mark", "preposition"
-    ) or after.key in ("performance", "results", "result", "score", "is", "was")
-    return is_ranked and at(clause, index - 1).key not in (
-        "its",
-        "s",
-        "second",
-        "third",
-        "next",
-        "-",
-    )
+        yield clause[index]
 
 
 def _comparison(
@@ -137,25 +120,8 @@ def _comparison(
     scope.parts.pop("model", None)
     outer = [Scope(own.parts, own.soft, own.variants, doubt=own.doubt) for own in around.scopes]
     resolved = resolve(metric, [scope, *outer])
-    cues = {tag for token in sentence.tokens for tag in token.tags} & {
-        "hedge",
-        "significant",
-        "negation",
-        "adjusted",
-        "mcnemar",
-        "delong",
-        "bootstrap",
-        "welch_t",
-        "corrected_t",
-        "other_test",
-    }
-    cues |= (
-        {"higher"}
-        if cue.key in (*_UP, "highest")
-        else {"lower"}
-        if cue.key in (*_DOWN, "lowest")
-        else set()
-    )
+    cues = {tag for token in sentence.tokens for tag in token.tags} & _CUES
+    cues |= {name for tag, name in (("upward", "higher"), ("downward", "lower")) if cue.is_(tag)}
     conditions = [
         i
         for i, t in enumerate(clause)
@@ -169,7 +135,7 @@ def _comparison(
         resolved.doubt, others_doubt(clause), _CONDITIONAL if conditions or is_other else Doubt()
     )
     winner, loser = model_name(subject), rival and model_name(rival)
-    if loser and (cue.is_("trails") or cue.key in _WORSE):
+    if loser and (cue.is_("trails", "for_worse")):
         winner, loser = loser, winner
     location = sentence.text.locate(
         min(subject.start, cue.start), max(subject.end, (rival or cue).end)

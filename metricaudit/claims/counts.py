@@ -2,203 +2,138 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
 from metricaudit.claims.building import Surroundings, claim_of
-from metricaudit.claims.scope import Scope, named_in, others_doubt
+from metricaudit.claims.qualifiers import named_in
+from metricaudit.claims.scope import Scope, others_doubt
 from metricaudit.claims.sentences import Sentence
 from metricaudit.claims.statements import Claim, Doubt, Grade, Spot
 from metricaudit.claims.tokens import Token, at
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
-from metricaudit.documents.text import Text
 
 EITHER_WAY = "either_way"  # the cue of a matrix that does not say which axis is the truth
 NO_SPLIT = Doubt(Grade.OPEN, "the words do not say that it counts the test set")
 
 _PARTIAL = Doubt(Grade.OPEN, "it may count only a part of the set")
-_HOLDS = (
-    "has",
-    "have",
-    "had",
-    "holds",
-    "contains",
-    "contained",
-    "consists",
-    "consisted",
-    "comprises",
-    "comprised",
-)
-_SIZE_WORDS = ("size", "n", "count", "number", "total", "instances", "images")
-_FILLERS = (
-    ":",
-    "=",
-    "(",
-    ",",
-    "of",
-    "is",
-    "was",
-    "with",
-    "a",
-    "the",
-    "in",
-    "set",
-    *_HOLDS,
-    *_SIZE_WORDS,
-)
-_MATRIX = re.compile(r"\[\s{0,3}(?:\[[\d\s,]{3,2000}\][\s,]{0,30}){2,100}\]")
+_FILLERS = (":", "=", "(", ",", "of", "is", "was", "with", "a", "the", "in", "set")
+_LINKS = (":", "=", "(", ")", "of", "is", "was", "-")
+_COPULAS = ("are", "were", "is", "was")
+_EXAMPLE_ENDINGS = ("samples", "images", "examples", "cases")
 
 
 def sentence_counts(
     sentence: Sentence, used: Collection[int], around: Surroundings
 ) -> Iterator[Claim]:
+    """`used` are the figures that are already the values of metrics."""
     tokens = sentence.tokens
     found: list[Claim] = []
     for index, token in enumerate(tokens):
         if token.kind != "figure" or index in used or token.value.upper or token.value.unit:
             continue
-        number: Printed = token.value.number.value
+        number: Printed = token.value.printed
         if at(tokens, index - 1).is_("catches"):
             yield from _caught(sentence, index, around)
             continue
-        meaning = (
-            _share(tokens, index) if number.percent else number.is_whole and _count(tokens, index)
-        )
-        if meaning and number.value >= 0:
-            metric, scope = meaning
-            whole = named_in(tokens)
-            scope.suspect(others_doubt(tokens))
-            if metric in ("examples", "support", "share") and "split" not in scope.parts:
-                is_one_split = len(whole.parts.get("split", [])) == 1
-                is_plain = not any(
-                    t.is_("count", "catches", "predicted", "model", "metric")
-                    or t.key in ("each", "per")
-                    for t in tokens
-                )
-                is_support = any(t.kind == "count" and t.value == "support" for t in tokens)
-                scope.suspect(
-                    Doubt()
-                    if is_support
-                    else NO_SPLIT
-                    if not is_one_split
-                    else Doubt()
-                    if is_plain and _states_content(tokens, index)
-                    else _PARTIAL
-                )
-            whole.parts = {
-                part: values
-                for part, values in whole.parts.items()
-                if part != "label" or metric == "support"
-            }
-            claim = claim_of(
-                "count", sentence.text, token.value.number, Reading(metric), [scope, whole], around
-            )
-            found.append(replace(claim, relation=token.value.relation))
+        find = _share if number.percent else _count
+        if (
+            number.value >= 0
+            and (number.percent or number.is_whole)
+            and (meaning := find(tokens, index))
+        ):
+            found.append(_claim(sentence, index, *meaning, around))
     yield from found
     yield from _unnamed_classes(sentence, found, around)
 
 
-def printed_matrix(text: Text, around: Surroundings) -> Iterator[Claim]:
-    """A confusion matrix as NumPy prints it. Its classes are known only by position."""
-    for found in _MATRIX.finditer(text.value):
-        rows = [
-            list(re.compile(r"\d{1,12}").finditer(text.value, *row.span()))
-            for row in re.compile(r"\[[^\[\]]*\]").finditer(text.value, *found.span())
-        ]
-        is_named = around.names_matrix or re.search(
-            "(?i)confusion", text.value[max(found.start() - 80, 0) : found.start()]
-        )
-        if any(len(row) != len(rows) for row in rows):
-            continue
-        for true, row in enumerate(rows):
-            for predicted, cell in enumerate(row):
-                number = Token(
-                    "number", *cell.span(), cell[0], cell[0], value=Printed.parse(cell[0])
-                )
-                scope = Scope(
-                    cues={EITHER_WAY},
-                    doubt=Doubt()
-                    if is_named
-                    else Doubt(Grade.OPEN, "it may not be a confusion matrix"),
-                )
-                reading = Reading("confusion").with_params(
-                    true=f"#{true}", predicted=f"#{predicted}"
-                )
-                yield claim_of(
-                    "count",
-                    text,
-                    number,
-                    reading,
-                    [scope],
-                    replace(around, group=(text, found.start())),
-                )
+def _claim(
+    sentence: Sentence, index: int, metric: str, scope: Scope, around: Surroundings
+) -> Claim:
+    tokens, figure = sentence.tokens, sentence.tokens[index].value
+    whole = named_in(tokens)
+    scope.suspect(others_doubt(tokens))
+    if metric in ("examples", "support", "share"):
+        scope.suspect(_PARTIAL if _is_part(tokens, index) else Doubt())
+        if "split" not in scope.parts:
+            scope.suspect(_whose_examples(tokens, index, whole))
+    if metric != "support":
+        whole.parts.pop("label", None)
+    claim = claim_of("count", sentence.text, figure.number, Reading(metric), [scope, whole], around)
+    return replace(claim, relation=figure.relation)
+
+
+def _is_part(tokens: list[Token], index: int) -> bool:
+    """As in `it misread 12 test images`, `2 out of 9 test images` or `each class has 100`."""
+    before = at(tokens, index - 1)
+    if before.key == "of" and any(t.kind == "figure" for t in tokens[max(index - 3, 0) : index]):
+        return True
+    is_object = before.is_unknown and before.key.endswith(("ed", "es", "s"))
+    is_each = any(token.key in ("each", "every", "per") for token in tokens)
+    return is_each or before.key in ("only", "just", "first", "last") or is_object
+
+
+def _whose_examples(tokens: list[Token], index: int, whole: Scope) -> Doubt:
+    """The doubt about a count that has no split next to it."""
+    if any(token.kind == "count" and token.value == "support" for token in tokens):
+        return Doubt()
+    if len(whole.parts.get("split", [])) != 1:
+        return NO_SPLIT
+    is_plain = not any(t.is_("count", "catches", "predicted", "model", "metric") for t in tokens)
+    return Doubt() if is_plain and _states_content(tokens, index) else _PARTIAL
 
 
 def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
-    before = [
-        token
-        for token in tokens[max(index - 3, 0) : index]
-        if token.key not in (":", "=", "(", ")", "of", "is", "was", "-")
-    ]
-    noun = at(tokens, index + 1)
+    before = [token for token in tokens[max(index - 3, 0) : index] if token.key not in _LINKS]
+    label, noun = at(before, len(before) - 1), at(tokens, index + 1)
     is_linked = at(tokens, index - 1).key in (":", "=")
-    if (
-        before
-        and before[-1].kind == "count"
-        and (is_linked or noun.kind != "count" or at(tokens, index + 2).kind == "figure")
-    ):
-        return before[-1].value, Scope()
+    is_named_before = is_linked or noun.kind != "count" or at(tokens, index + 2).kind == "figure"
+    if label.kind == "count" and is_named_before:
+        return label.value, Scope()
     if noun.kind == "count" and noun.value != "support":
-        is_plain = not any(
+        is_rate = any(
             t.is_("comparative", "change", "example") or t.key in ("per", "every", "each", "fewer")
             for t in tokens
         )
-        return noun.value, Scope(doubt=Doubt() if is_plain else _PARTIAL)
+        return noun.value, Scope(doubt=_PARTIAL if is_rate else Doubt())
+    if noun.key == "of" and at(tokens, index + 2).key == "class":
+        # As in `70 of class eight`.
+        name = at(tokens, index + 3)
+        return ("support", named_in([name], is_label=True)) if name.kind == "label" else None
     phrase: list[Token] = []
     for token in tokens[index + 1 : index + 5]:
-        if not token.is_("example", "split", "label") and not (
-            token.key in ("are", "were") and not phrase
-        ):
+        is_verb = token.key in ("are", "were") and not phrase
+        if not token.is_("example", "split", "label") and not is_verb:
             break
         phrase.append(token)
     scope = named_in(phrase, is_label=True)
     if "label" in scope.parts:
         return "support", scope
-    if before and before[-1].kind == "label" and is_linked:
-        return "support", named_in(before[-1:], is_label=True)
-    is_examples = any(
-        t.is_("example") or t.key.endswith(("samples", "images", "examples", "cases"))
-        for t in phrase
-    )
-    if "split" in scope.parts:
-        return ("examples", scope) if is_examples else None
-    split = _split_before(tokens, index, is_examples) or (
-        _split_after(tokens, index + 1 + len(phrase)) if is_examples else None
-    )
-    if split is None:
-        is_size = (
-            is_examples
-            and at(tokens, index - 1).key == "on"
-            and any(t.kind == "metric" for t in tokens)
-        )
-        return (
-            ("examples", Scope())
-            if is_size or (before and before[-1].key == "n" and is_linked)
-            else None
-        )
-    is_part = at(tokens, index + 1 + len(phrase)).key in (
-        "per",
-        "each",
-        "that",
-        "which",
-        "were",
-        "are",
-        "with",
-    )
-    return "examples", Scope({"split": [split.value]}, doubt=_PARTIAL if is_part else Doubt())
+    if label.kind == "label" and is_linked:
+        return "support", named_in([label], is_label=True)
+    return _size(tokens, index, phrase, is_n=label.key == "n" and is_linked)
+
+
+def _size(
+    tokens: list[Token], index: int, phrase: list[Token], is_n: bool
+) -> tuple[str, Scope] | None:
+    """The size of a set. `phrase` is what the number counts, such as `test images`."""
+    end = index + 1 + len(phrase)
+    is_examples = any(map(_is_example, phrase))
+    doubt = _PARTIAL if at(tokens, end).is_("partial") else Doubt()
+    if splits := named_in(phrase, is_label=True).parts.get("split"):
+        return ("examples", Scope({"split": splits}, doubt=doubt)) if is_examples else None
+    split = _split_before(tokens, index, is_examples)
+    if split := split or (_split_after(tokens, end) if is_examples else None):
+        return "examples", Scope({"split": [split.value]}, doubt=doubt)
+    is_scored = at(tokens, index - 1).key == "on" and any(t.kind == "metric" for t in tokens)
+    return ("examples", Scope()) if is_n or (is_examples and is_scored) else None
+
+
+def _is_example(token: Token) -> bool:
+    return token.is_("example") or token.key.endswith(_EXAMPLE_ENDINGS)
 
 
 def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token | None:
@@ -206,22 +141,14 @@ def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token |
     for cursor in range(index - 1, max(index - 7, -1), -1):
         token = tokens[cursor]
         if token.kind == "split" and token.value != "cv":
-            between = tokens[cursor:index]
-            is_size = any(
-                t.key in _SIZE_WORDS
-                or t.is_("example")
-                or t.key.endswith(("samples", "images", "examples", "cases"))
-                for t in between
-            )
-            is_ended = (
-                at(tokens, index + 1).kind in ("mark", "edge") or at(tokens, index + 1).gap == "\n"
-            )
-            is_direct = all(t.key != "," for t in between) and not at(tokens, cursor - 1).is_(
-                "preposition"
-            )
+            between, after = tokens[cursor:index], at(tokens, index + 1)
+            is_size = any(t.is_("size") or _is_example(t) for t in between)
+            is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
+            is_subject = not at(tokens, cursor - 1).is_("preposition")
+            is_direct = is_subject and all(t.key != "," for t in between)
             is_direct = is_direct or any(t.key in ("of", "(", "with") for t in between)
             return token if is_direct and (is_examples or (is_size and is_ended)) else None
-        if token.key not in _FILLERS and not token.is_("example"):
+        if token.key not in _FILLERS and not token.is_("example", "holds", "size"):
             break
     return None
 
@@ -240,35 +167,23 @@ def _share(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
     for token in tokens[index + 1 : index + 8]:
         if token.kind == "label":
             is_of = at(tokens, index + 1).key == "of"
-            is_copula = any(
-                t.key in ("are", "were", "is", "was") and t.start < token.start
-                for t in tokens[index : index + 8]
+            is_said = any(
+                t.key in _COPULAS and t.start < token.start for t in tokens[index : index + 8]
             )
-            return ("share", named_in([token], is_label=True)) if is_copula or not is_of else None
-        if not token.is_("example", "split") and token.key not in (
-            "of",
-            "the",
-            "are",
-            "were",
-            "is",
-            "was",
-            "them",
-        ):
+            return ("share", named_in([token], is_label=True)) if is_said or not is_of else None
+        if not token.is_("example", "split") and token.key not in ("of", "the", "them", *_COPULAS):
             break
     return None
 
 
 def _states_content(tokens: list[Token], index: int) -> bool:
     """Whether the sentence says what a set holds, and not what a model did with it."""
-    has_verb = any(t.key in (*_HOLDS, ":", "(", "of", "with", "are", "were") for t in tokens)
-    is_told = not any(
-        t.is_unknown and t.key.endswith(("ed", "ing")) and t.key not in _HOLDS for t in tokens
+    has_verb = any(
+        t.is_("holds") or t.key in (":", "(", "of", "with", "are", "were") for t in tokens
     )
-    return (
-        has_verb
-        and is_told
-        and not any(t.is_("subject") and t.key not in ("our", "it", "its") for t in tokens[:index])
-    )
+    has_other_verb = any(t.is_unknown and t.key.endswith(("ed", "ing")) for t in tokens)
+    has_agent = any(t.is_("subject") and t.key not in ("our", "it", "its") for t in tokens[:index])
+    return has_verb and not has_other_verb and not has_agent
 
 
 def _unnamed_classes(

@@ -1,4 +1,4 @@
-"""Comments that speak to us: `metricaudit: ignore[rule] reason` and `metricaudit: read model=SVM`."""
+"""Comments that speak to us: `metricaudit: ignore[rule] why` and `metricaudit: read model=SVM`."""
 
 from __future__ import annotations
 

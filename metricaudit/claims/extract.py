@@ -8,39 +8,48 @@ from dataclasses import replace
 from metricaudit.claims.building import Surroundings
 from metricaudit.claims.cells import Grid
 from metricaudit.claims.comparisons import comparisons_in, p_value_claims
-from metricaudit.claims.counts import printed_matrix, sentence_counts
+from metricaudit.claims.conventions import class_means, definitions_in
+from metricaudit.claims.counts import sentence_counts
 from metricaudit.claims.directives import CommentPin, pinned, read_directives
-from metricaudit.claims.facts import definitions_in, facts_in
+from metricaudit.claims.facts import facts_in
+from metricaudit.claims.labels import title_scope
 from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.logs import without_early_logs
+from metricaudit.claims.matrices import printed_matrix
 from metricaudit.claims.outline import Outline
-from metricaudit.claims.pairing import Carried
-from metricaudit.claims.prose import sentence_claims
-from metricaudit.claims.scope import Scope, title_scope
-from metricaudit.claims.sentences import Sentence, read_label, read_sentences
-from metricaudit.claims.statements import Claim, Position, ReportWaiver, Statements
+from metricaudit.claims.pairing import Carried, Pair
+from metricaudit.claims.prose import carried_on, sentence_claims
+from metricaudit.claims.scope import Scope
+from metricaudit.claims.sentences import Sentence, read_heading, read_label, read_sentences
+from metricaudit.claims.statements import Claim, Definition, Position, ReportWaiver, Statements
 from metricaudit.claims.tables import table_claims
-from metricaudit.documents.model import Document, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import (
+    Block,
+    Document,
+    Heading,
+    Paragraph,
+    Picture,
+    Table,
+    texts_of,
+)
 from metricaudit.documents.text import Text
 from metricaudit.manifest.model import Pin
+
+_MOST_TITLES = 8
+_MOST_NOTED_ROWS = 200
 
 
 def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = ()) -> Statements:
     walk = _Walk(lexicon)
     for index, block in enumerate(document.blocks):
-        position = Position(document, index, walk.outline.section + isinstance(block, Heading))
-        if isinstance(block, Heading):
-            walk.heading(block, position)
-        elif isinstance(block, Table):
-            walk.table(block, position)
-        elif isinstance(block, Paragraph):
-            walk.paragraph(block, position)
-        elif isinstance(block, Picture) and block.text:
-            walk.note([read_label(block.text, lexicon)], position)
+        walk.read(
+            block, Position(document, index, walk.outline.section + isinstance(block, Heading))
+        )
     found = walk.found
     directives = list(read_directives(document, lexicon))
     found.waivers = [own for own in directives if isinstance(own, ReportWaiver)]
     comments = [own for own in directives if isinstance(own, CommentPin)]
-    found.claims = pinned(_distinct(_without_early_logs(found.claims)), comments, pins)
+    found.claims = pinned(_distinct(without_early_logs(found.claims)), comments, pins)
     return found
 
 
@@ -48,144 +57,120 @@ class _Walk:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon, self.found, self.outline = lexicon, Statements(), Outline(lexicon)
         self._results: set[tuple[Text, int]] = set()
+        self._cell: int | None = None
+        self._previous: Sentence | None = None
 
-    def add(self, claims: Sequence[Claim]) -> None:
+    def read(self, block: Block, position: Position) -> None:
+        cell = next((text.runs[0].origin.cell for text in texts_of(block) if text.runs), None)
+        if cell != self._cell:
+            self._cell = cell
+            self.outline.enter_cell()
+        if isinstance(block, Heading):
+            self._heading(block, position)
+        elif isinstance(block, Table):
+            self._table(block, position)
+        elif isinstance(block, Paragraph):
+            self._paragraph(block, position)
+        elif isinstance(block, Picture) and block.text:
+            self._note([read_label(block.text, self.lexicon)], position)
+
+    def _add(self, claims: Sequence[Claim]) -> None:
         self.found.claims += claims
-        self._results |= {
-            claim.spot[:2] for claim in claims if claim.spot and claim.kind != "count"
-        }
+        self.outline.conventions.see(claims)
+        self._results |= {own.spot[:2] for own in claims if own.spot and own.kind != "count"}
 
-    def note(self, sentences: Sequence[Sentence], position: Position) -> None:
-        self.found.facts += facts_in(sentences, position, self._results)
-        for sentence in sentences:
-            self.found.definitions += definitions_in(sentence, position)
+    def _note(self, sentences: Sequence[Sentence], position: Position) -> list[Definition]:
+        facts = list(facts_in(sentences, position, self._results))
+        definitions = [own for sentence in sentences for own in definitions_in(sentence, position)]
+        if any(fact.name == "class_mean" for fact in facts):
+            definitions += class_means(sentences[0], self._previous, position)
+        self.found.facts += facts
+        self.found.definitions += definitions
+        return definitions
 
-    def heading(self, block: Heading, position: Position) -> None:
-        sentence = read_label(block.text, self.lexicon)
+    def _heading(self, block: Heading, position: Position) -> None:
+        sentence = read_heading(block.text, self.lexicon)
         self.outline.close_sections(block.level)
         self._sentence(sentence, replace(self.outline.around(position), metric=None), None)
         self.outline.open_section(block.level, sentence)
 
-    def table(self, block: Table, position: Position) -> None:
+    def _table(self, block: Table, position: Position) -> None:
         grid = Grid(block, self.lexicon)
         captions = read_sentences(block.caption, self.lexicon) if block.caption else []
         for sentence in captions:
-            self._sentence(
-                sentence, replace(self.outline.around(position), group=sentence, metric=None), None
-            )
-        titles = [*(cell.sentence for cell in grid.titles), *captions]
-        around = self.outline.around(
-            position, titles, block.rows[0][0] if block.is_printed else None
-        )
+            around = replace(self.outline.around(position), group=sentence, metric=None)
+            self._sentence(sentence, around, None)
+        titles = [*(cell.sentence for cell in grid.titles), *captions][-_MOST_TITLES:]
+        self.outline.shows_folds |= grid.has("fold_scores")
+        printed = block.rows[0][0] if block.is_printed else None
+        around = self.outline.around(position, titles, printed)
         claims = table_claims(grid, replace(around, group=block))
-        thresholds = {
-            float(row.cells[-1].figures[0].number.value.value)
-            for row in grid.rows
-            if row.cells[-1].is_value
-            and any(t.value == "threshold" for t in row.cells[0].sentence.of_kind("setting"))
-            and not row.cells[0].metrics
-        }
-        self.add(self._also_at(claims, sorted(thresholds)))
+        self._add(claims)
         for cell in grid.titles:
-            self.note([cell.sentence], position)
-        for row in grid.rows[:200]:
-            headers = [cell for own in row.headers for cell in own]
-            cells = dict.fromkeys([*row.cells, *headers])
-            self.note([cell.sentence for cell in cells], position)
-        self.outline.after_table(bool(claims))
+            self._note([cell.sentence], position)
+        for row in grid.rows[:_MOST_NOTED_ROWS]:
+            cells = dict.fromkeys([*row.cells, *(cell for own in row.headers for cell in own)])
+            self._note([cell.sentence for cell in cells], position)
+        self.outline.after_table(titles, bool(claims))
 
-    def paragraph(self, block: Paragraph, position: Position) -> None:
-        is_printed = block.role == "printed"
-        sentences = read_sentences(block.text, self.lexicon, by_line=is_printed)
-        is_lines = is_printed or all(
-            len(sentence.tokens) < 12 and sentence.tokens[-1].key != "." for sentence in sentences
+    def _paragraph(self, block: Paragraph, position: Position) -> None:
+        printed = block.text if block.role == "printed" else None
+        sentences = read_sentences(block.text, self.lexicon, by_line=printed is not None)
+        is_lines = printed is not None or all(
+            len(own.tokens) < 12 and own.tokens[-1].key != "." for own in sentences
         )
         self.outline.enter(block, is_lines)
-        if is_printed or "[[" in block.text.value:
-            self.found.claims += printed_matrix(
-                block.text, self.outline.around(position, cell=block.text)
-            )
+        if printed is not None:
+            self.outline.shows_folds |= any(own.has("fold_scores") for own in sentences)
+        if "[" in block.text.value:
+            around = self.outline.around(position, cell=block.text)
+            self.found.claims += printed_matrix(block.text, around)
+        if not is_lines:
+            self._prose(sentences, block, position)
+            return
+        for sentence in sentences:
+            claims, _ = self._sentence(sentence, self.outline.around(position, cell=printed), None)
+            self.outline.after_line(sentence, claims, block)
+
+    def _prose(self, sentences: list[Sentence], block: Paragraph, position: Position) -> None:
         earlier: list[Scope] = []
         carried = None
         for sentence in sentences:
-            around = self.outline.around(position, cell=block.text if is_printed else None)
-            is_line = is_lines or (block.role == "item" and len(sentences) == 1)
-            around = replace(
-                around,
-                scopes=[*earlier[-3:][::-1], *around.scopes],
-                group=around.group if is_line else sentence,
-            )
-            claims, carried = self._sentence(sentence, around, None if is_lines else carried)
-            if is_lines:
-                self.outline.after_line(sentence, claims, block)
-            else:
-                earlier.append(title_scope(sentence.tokens, is_soft=True))
-                earlier[-1].cues.clear()
-                earlier[-1].context = set() if claims else earlier[-1].context
-        if sentences and not is_lines:
-            self.outline.after_prose(sentences, block)
+            around = self.outline.around(position)
+            is_line = block.role == "item" and len(sentences) == 1
+            group = around.group if is_line else sentence
+            around = replace(around, scopes=[*earlier, *around.scopes], group=group)
+            claims, carried = self._sentence(sentence, around, carried)
+            scope = title_scope(sentence.tokens, is_soft=True)
+            scope.cues.clear()
+            scope.context = set() if claims else scope.context
+            earlier = [scope, *earlier[:2]]
+        self.outline.after_prose(sentences, block)
 
     def _sentence(
         self, sentence: Sentence, around: Surroundings, carried: Carried | None
     ) -> tuple[list[Claim], Carried | None]:
         if sentence.has("model"):
             self.found.comparisons += comparisons_in(sentence, around)
-        if not sentence.has("figure", "p_value"):
-            self.note([sentence], around.position)
-            return [], None if sentence.has("metric", "quantity") else carried
-        claims, pairs = sentence_claims(sentence, around, carried)
-        claims += sentence_counts(sentence, {pair.index for pair in pairs}, around)
-        claims += p_value_claims(sentence, around)
-        self.add(claims)
-        self.note([sentence], around.position)
-        last = next(
-            (pair for pair in reversed(pairs) if pair.kind == "metric" and pair.metric), None
-        )
-        is_clear = len({pair.metric.value.metric for pair in pairs if pair.metric}) == 1
-        return claims, Carried(
-            last.metric, last.figure.number.value
-        ) if last and last.metric and is_clear else None
-
-    def _also_at(self, claims: list[Claim], thresholds: list[float]) -> list[Claim]:
-        """A threshold in one row of a table may be what the other rows were measured at."""
-        changed: dict[Claim | None, Claim] = {}
-        for claim in claims:
-            more = [
-                claim.reading.but(threshold=own)
-                for own in thresholds[:3]
-                if claim.reading.threshold is None
-            ]
-            changed[claim] = replace(
-                claim, alternatives=(*claim.alternatives, *more), of=changed.get(claim.of)
-            )
-        return list(changed.values())
-
-
-def _without_early_logs(claims: list[Claim]) -> list[Claim]:
-    """Of a run of log lines, only the last can be a result."""
-    kept: list[Claim] = []
-    for claim in claims:
-        while (
-            "log" in claim.cues
-            and kept
-            and "log" in kept[-1].cues
-            and _line(kept[-1]) != _line(claim)
-            and kept[-1].position.section == claim.position.section
-        ):
-            kept.pop()
-        kept.append(claim)
-    return kept
-
-
-def _line(claim: Claim) -> tuple[object, ...]:
-    return claim.position.block, claim.location.line
+        claims: list[Claim] = []
+        pairs: list[Pair] = []
+        if sentence.has("figure", "p_value"):
+            claims, pairs = sentence_claims(sentence, around, carried)
+            claims += sentence_counts(sentence, {pair.index for pair in pairs}, around)
+            claims += p_value_claims(sentence, around)
+        self._add(claims)
+        definitions = self._note([sentence], around.position)
+        if not pairs:
+            self.outline.conventions.hear(sentence, definitions)
+        self._previous = sentence
+        return claims, carried_on(sentence, pairs, carried)
 
 
 def _distinct(claims: list[Claim]) -> list[Claim]:
     """A LaTeX macro gives the same number, in the same place, wherever it is used."""
-    first: dict[tuple[object, ...], Claim] = {}
+    first: dict[object, Claim] = {}
     for claim in claims:
-        assert claim.spot is not None
-        first.setdefault((claim.spot.text.spot(claim.spot.start), claim.kind, claim.reading), claim)
+        has_place = claim.location.column is not None
+        first.setdefault((claim.location, claim.kind, claim.reading) if has_place else claim, claim)
     kept = set(first.values())
     return [claim for claim in first.values() if claim.of is None or claim.of in kept]

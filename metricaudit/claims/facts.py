@@ -6,17 +6,16 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 
-from metricaudit.claims.scope import named_in
 from metricaudit.claims.sentences import Sentence
-from metricaudit.claims.statements import Definition, Fact, Position
-from metricaudit.claims.tokens import Token
-from metricaudit.core.reading import Reading
+from metricaudit.claims.statements import Fact, Position
+from metricaudit.claims.tokens import Token, at
 from metricaudit.core.resources import vocabulary
 from metricaudit.documents.text import Text
 
 _WORDS = re.compile(r"[^\W\d_]+|[<>]=?|[≥:]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _SHORTEST_STEM = 3
+_COUNTING = ("them", "class", "make", "up", "share", "prevalence")
 
 # One list of a pattern: whole words and kinds, stems, and phrases of several words.
 _Group = tuple[frozenset[str], frozenset[str], tuple[str, ...]]
@@ -45,6 +44,8 @@ def facts_in(
     counts = [index for index, own in enumerate(kinds) if own & {"whole", "percent"}]
     if any(_counts_a_class(tokens, index) for index in counts):
         present.add("<counted_class>")
+    if any(_counts_classes(tokens, index) for index in counts):
+        present.add("<many_classes>")
     present |= {"<several_counts>"} if len(counts) > 2 else set()
     stems = {
         word[:end] for word in present for end in range(_SHORTEST_STEM, min(len(word), 16) + 1)
@@ -66,27 +67,6 @@ def facts_in(
             )
 
 
-def definitions_in(sentence: Sentence, position: Position) -> Iterator[Definition]:
-    metrics = sentence.of_kind("metric")
-    if not metrics:
-        return
-    scope = named_in(sentence.tokens)
-    has_values = sentence.has("figure")
-    weak = [] if has_values else [token.value for token in sentence.of_kind("variant")]
-    labels = [] if has_values or "label" in scope.soft else scope.parts.get("label", [])
-    for token in metrics:
-        reading: Reading = token.value
-        variants = [
-            variant for metric, variant in scope.variants if metric in (None, reading.metric)
-        ]
-        for variant in dict.fromkeys(variants or weak or ["binary"] * bool(labels)):
-            yield Definition(reading.but(variant=variant), position)
-        if reading.param("iou") or (reading.metric == "map" and "iou" in scope.parts):
-            yield Definition(
-                reading.with_params(iou=reading.param("iou") or scope.parts["iou"][0]), position
-            )
-
-
 def _counts_a_class(tokens: list[Token], index: int) -> bool:
     """As in `50 frauds`, `fraud: 50`, `fraud (5%)` or `5% of the rows are fraud`."""
     for step in (1, -1):
@@ -95,17 +75,19 @@ def _counts_a_class(tokens: list[Token], index: int) -> bool:
         ):
             if token.kind == "label" or (token.kind == "set" and token.value[0] == "label"):
                 return True
-            if not token.is_("link", "example", "split") and token.key not in (
-                "them",
-                "class",
-                "has",
-                "make",
-                "up",
-                "share",
-                "prevalence",
-            ):
+            if not token.is_("link", "example", "split", "holds") and token.key not in _COUNTING:
                 break
     return False
+
+
+def _counts_classes(tokens: list[Token], index: int) -> bool:
+    """As in `16 genres`, `10 different classes` or `C=16 is the number of genres`."""
+    number = tokens[index].value.printed
+    is_named = any(token.is_("kinds") for token in tokens[index + 1 : index + 3])
+    is_defined = at(tokens, index + 1).key == "is" and any(
+        t.is_("kinds") for t in tokens[index : index + 6]
+    )
+    return bool(number.is_whole and number.value > 2 and (is_named or is_defined))
 
 
 def _kinds(token: Token) -> Iterator[str]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from metricaudit.claims.tokens import Token, at
+from metricaudit.core.printed import Printed
 
 _RELATIONS = {"approximate": "~", "above": ">", "below": "<"}
+_OPPOSITE = {">": "<", "<": ">"}
 _DASHES = ("-", "–", "—", "to")
 _CLOSING = {"(": ")", "[": "]"}
 _LEVELS = (80, 90, 95, 99)
@@ -25,6 +27,15 @@ class Figure:
     restated: Token | None = None  # as in `0.64 (64%)`
     cues: set[str] = field(default_factory=set)
 
+    @property
+    def printed(self) -> Printed:
+        """The number, which in `72-75%` and `85 ± 2%` shares the later one's percent sign."""
+        number: Printed = self.number.value
+        is_shared = number.value > 1 and any(
+            t.value.percent for t in (self.upper, self.spread) if t
+        )
+        return replace(number, percent=True) if is_shared else number
+
 
 def gather_figures(tokens: list[Token]) -> list[Token]:
     """The tokens, with each number and its belongings merged into one of kind `figure`."""
@@ -36,8 +47,12 @@ def gather_figures(tokens: list[Token]) -> list[Token]:
             token = token._replace(kind="level")
         elif token.kind == "number":
             figure, first = Figure(token), token
-            while kept and (relation := _relation(kept[-1])) and figure.relation == "=":
+            if kept and kept[-1].is_("currency"):
+                first = kept.pop()
+            if kept and (relation := _relation(kept[-1])):
                 figure.relation, first = relation, kept.pop()
+                if relation in _OPPOSITE and kept and kept[-1].is_("negation"):
+                    figure.relation, first = _OPPOSITE[relation], kept.pop()
             is_p = _take_p(kept)
             index = _extend(figure, tokens, index, at(kept, len(kept) - 1))
             kind = "p_value" if is_p else "figure"
@@ -69,10 +84,15 @@ def _extend(figure: Figure, tokens: list[Token], index: int, before: Token) -> i
     """Add whatever follows the number at `index`, and return the last index taken."""
     sign, other = at(tokens, index + 1), at(tokens, index + 2)
     is_span = sign.key in _DASHES[:2] or (sign.key, before.key) == ("and", "between")
+    is_span = is_span and (sign.key == "and" or bool(sign.gap) == bool(other.gap))
     if is_span and other.kind == "number" and other.value.value > figure.number.value.value:
-        if sign.key == "and" or bool(sign.gap) == bool(other.gap):
-            figure.upper = other
-            index += 2
+        figure.upper = other
+        index += 2
+    elif sign.is_("or_above", "or_below") and (
+        other.kind in ("mark", "edge") or other.is_("metric", "separator", "preposition")
+    ):
+        figure.relation = ">" if sign.is_("or_above") else "<"
+        return index + 1
     for _ in range(3):
         taken = (
             _unit(figure, tokens, index)

@@ -16,6 +16,8 @@ Names = Mapping[str, Sequence[str]]
 
 JOINERS = ("-", "–", "'")
 
+_NAME_TAGS = {"bare": "bare", "beside": "beside_value", "labels": "label_only", "micro": "micro"}
+
 
 class MetricTraits(Protocol):
     @property
@@ -37,6 +39,7 @@ class Term(NamedTuple):
     value: Any = None
     tag: str | None = None
     capitals: str | None = None  # the letter case that the phrase must have
+    is_hint: bool = False  # it lends its tag, and leaves the word unknown
 
 
 @dataclass
@@ -143,7 +146,9 @@ def _vocabulary() -> Phrases:
     qualifiers, models = vocabulary("qualifiers"), vocabulary("models")
     for tag, words in vocabulary("words").items():
         phrases.add(words, Term(None, tag=tag))
-    for tag in ("example", "unit"):
+    for tag, words in vocabulary("hints").items():
+        phrases.add(words, Term(None, tag=tag, is_hint=True))
+    for tag in ("example", "unit", "currency"):
         phrases.add(qualifiers[tag], Term(None, tag=tag))
     phrases.add(qualifiers["quantity"], Term("quantity"))
     for kind in ("setting", "count", "variant", "split", "label", "iou_type", "area"):
@@ -160,9 +165,9 @@ def _vocabulary() -> Phrases:
     for key, names in vocabulary("metrics").items():
         reading = _reading(key)
         phrases.add(names.get("names", []), Term("metric", reading))
-        phrases.add(names.get("bare", []), Term("metric", reading, "bare"))
+        for kind, tag in _NAME_TAGS.items():
+            phrases.add(names.get(kind, []), Term("metric", reading, tag))
         phrases.add(names.get("capitals", []), Term("metric", reading), as_typed=True)
-        phrases.add(names.get("labels", []), Term("metric", reading, "label_only"))
     return phrases
 
 

@@ -1,15 +1,44 @@
-"""Tables that are confusion matrices."""
+"""Confusion matrices, as tables and as NumPy prints them."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from metricaudit.claims.building import Surroundings, claim_of
 from metricaudit.claims.cells import Cell, Grid
 from metricaudit.claims.counts import EITHER_WAY
-from metricaudit.claims.scope import Scope, label_words
-from metricaudit.claims.statements import Claim
+from metricaudit.claims.labels import label_words
+from metricaudit.claims.scope import Scope
+from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.claims.tokens import Token
+from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
+from metricaudit.documents.text import Text
+
+_PRINTED = re.compile(r"\[\s{0,3}(?:\[[\d\s,]{3,2000}+\][\s,]{0,30}+){2,100}+\]")
+_ROW = re.compile(r"\[[^\[\]]*\]")
+_CELL = re.compile(r"\d{1,12}")
+_UNNAMED = Doubt(Grade.OPEN, "it may not be a confusion matrix")
+
+
+def printed_matrix(text: Text, around: Surroundings) -> Iterator[Claim]:
+    """Its classes are known only by position."""
+    for found in _PRINTED.finditer(text.value):
+        spans = [row.span() for row in _ROW.finditer(text.value, *found.span())]
+        rows = [list(_CELL.finditer(text.value, *span)) for span in spans]
+        if any(len(row) != len(rows) for row in rows):
+            continue
+        before = text.value[max(found.start() - 80, 0) : found.start()]
+        is_named = around.names_matrix or "confusion" in before.lower()
+        scope = Scope(cues={EITHER_WAY}, doubt=Doubt() if is_named else _UNNAMED)
+        own = replace(around, group=(text, found.start()))
+        for true, row in enumerate(rows):
+            for predicted, cell in enumerate(row):
+                number = Token("number", *cell.span(), "", cell[0], value=Printed.parse(cell[0]))
+                reading = _cell_reading(f"#{true}", f"#{predicted}")
+                yield claim_of("count", text, number, reading, [scope], own)
 
 
 def matrix_claims(grid: Grid, around: Surroundings) -> list[Claim]:
@@ -54,7 +83,7 @@ def matrix_claims(grid: Grid, around: Surroundings) -> list[Claim]:
                 if truth_is_across and not truth_is_down
                 else (row_name, column_name)
             )
-            reading = Reading("confusion").with_params(true=true, predicted=predicted)
+            reading = _cell_reading(true, predicted)
             cell, scope = row.cells[column], Scope(cues=set() if is_sure else {EITHER_WAY})
             claims.append(
                 claim_of(
@@ -67,6 +96,10 @@ def matrix_claims(grid: Grid, around: Surroundings) -> list[Claim]:
                 )
             )
     return claims
+
+
+def _cell_reading(true: str, predicted: str) -> Reading:
+    return Reading("confusion").with_params(true=true, predicted=predicted)
 
 
 def _is_total(cell: Cell) -> bool:

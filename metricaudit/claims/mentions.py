@@ -29,6 +29,8 @@ def _longest(
     best, key, spaces = (start, first + 1), "", set[int]()
     for index in range(first, min(first + _LONGEST_PHRASE, len(tokens))):
         token = tokens[index]
+        if key and token.key == "." and _is_abbreviation(tokens[index - 1], phrases):
+            continue
         if key and token.key in JOINERS:
             if (
                 token.gap
@@ -54,6 +56,12 @@ def _longest(
     return best
 
 
+def _is_abbreviation(token: Token, phrases: Phrases) -> bool:
+    return len(token.key) > 2 and any(
+        term.tag == "abbreviation" for term in phrases.terms.get(token.key, ())
+    )
+
+
 def _fits(term: Term, typed: str, may_label: bool, is_plural: bool) -> bool:
     if is_plural and (term.kind not in ("metric", "label", "model") or len(typed) < 3):
         return False
@@ -73,6 +81,7 @@ def _mention(token: Token, terms: list[Term]) -> Token:
     tags = {term.tag for term in terms if term.kind is None and term.tag}
     named = next((term for term in terms if term.kind), None)
     if named is None:
+        tags |= {"unknown"} if all(term.is_hint for term in terms) else set()
         kind = "word" if token.kind == "number" else token.kind
         return token._replace(kind=kind, tags=frozenset(tags))
     if named.kind in ("model", "evaluation", "metric"):

@@ -2,28 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from metricaudit.claims.changes import is_change_in, is_difference, metric_near
 from metricaudit.claims.figures import Figure
 from metricaudit.claims.lexicon import MetricTraits
+from metricaudit.claims.lists import listed_figures
+from metricaudit.claims.naming import MEASURES, is_aside, named_after, named_before
 from metricaudit.claims.tokens import Token, at
 from metricaudit.core.printed import Printed
-
-QUALIFIERS = (
-    "model",
-    "split",
-    "variant",
-    "label",
-    "slice",
-    "evaluation",
-    "iou_type",
-    "area",
-    "set",
-)
-_MEASURES = ("metric", "quantity", "count", "setting")
-_STATES = (":", "=", "==", "is", "was", "of", "are", "were")
-_REACH = 14
 
 
 @dataclass
@@ -31,11 +19,10 @@ class Pair:
     index: int
     figure: Figure
     metric: Token | None
-    metric_index: int | None = (
-        None  # None when the metric is carried over from outside the sentence
-    )
+    metric_index: int | None = None  # None when the metric is named outside the sentence
     kind: str = "metric"
     is_tight: bool = False
+    is_guessed: bool = False  # the words allow another of the sentence's metrics
     listed: list[Token] = field(default_factory=list)  # its own items of `respectively` lists
 
 
@@ -45,6 +32,7 @@ class Carried:
 
     metric: Token
     sample: Printed | None = None
+    needs_score: bool = False  # it was only mentioned, so its values must be called scores
 
 
 def in_range(number: Printed, traits: MetricTraits) -> bool:
@@ -57,300 +45,259 @@ def in_range(number: Printed, traits: MetricTraits) -> bool:
 def pair_figures(
     tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None = None
 ) -> list[Pair]:
-    lists = dict(_respectively(tokens))
-    pairs: list[Pair] = []
+    pairing = _Pairing(tokens, traits, carried)
     for index, token in enumerate(tokens):
-        if token.kind != "figure":
-            continue
-        listed = lists.get(index, [])
-        named = next((own for own in listed if tokens[own].kind == "metric"), None)
-        pair: Pair | None = Pair(index, token.value, None, named, is_tight=True)
-        if _is_difference(tokens, index):
-            pair = Pair(index, token.value, None, _metric_near(tokens, index), "difference")
-        elif named is None:
-            pair = _pair(tokens, index, pairs, traits, carried)
-        if pair:
-            pair.metric = pair.metric if pair.metric_index is None else tokens[pair.metric_index]
-            pair.listed = [tokens[own] for own in listed if own != named]
-            pairs.append(pair)
-    return pairs
+        if token.kind == "figure":
+            pairing.take(index)
+    return pairing.pairs
 
 
-def named_before(tokens: list[Token], index: int) -> int | None:
-    """The measure whose name stands before a figure with only links and qualifiers between."""
-    cursor = index - 1
-    while cursor >= max(index - _REACH, 0):
-        token = tokens[cursor]
-        if token.kind in _MEASURES and not _is_aside(tokens, cursor, index):
-            return cursor
-        if token.key in (")", "]"):
-            opened = [
-                i for i in range(max(cursor - _REACH, 0), cursor) if tokens[i].key in ("(", "[")
-            ]
-            if opened and not any(t.kind == "metric" for t in tokens[opened[-1] : cursor]):
-                cursor = opened[-1]
-        elif (
-            token.key in ("from", "to")
-            or token.is_("separator", "contrast", "figure")
-            or not token.is_(
-                "link", "preposition", "neutral", "mean", "citation", *QUALIFIERS, *_MEASURES
-            )
-        ):
+class _Pairing:
+    def __init__(
+        self, tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None
+    ) -> None:
+        self.tokens, self.traits, self.carried = tokens, traits, carried
+        self.lists = listed_figures(tokens)
+        self.pairs: list[Pair] = []
+
+    def take(self, index: int) -> None:
+        tokens = self.tokens
+        if is_difference(tokens, index):
+            pair: Pair | None = self._pair(index, metric_near(tokens, index), kind="difference")
+        else:
+            pair = self._in_list(index) or self._beside(index) or self._loose(index)
+        if pair is None:
+            return
+        if pair.metric_index is not None:
+            is_share = self._traits(pair.metric_index).is_share
+            if is_change_in(tokens, pair.metric_index, index, is_share):
+                pair.kind = "difference"
+        items = self.lists[index].items if index in self.lists else []
+        pair.listed = [tokens[item] for item in items if tokens[item].kind != "metric"]
+        self.pairs.append(pair)
+
+    def _pair(
+        self, index: int, metric: int | None, kind: str = "metric", is_tight: bool = False
+    ) -> Pair:
+        named = None if metric is None else self.tokens[metric]
+        return Pair(index, self.tokens[index].value, named, metric, kind, is_tight)
+
+    def _traits(self, metric: int) -> MetricTraits:
+        return self.traits[self.tokens[metric].value.metric]
+
+    def _in_list(self, index: int) -> Pair | None:
+        run, items = self.lists.get(index, ([], []))
+        metric = next((item for item in items if self.tokens[item].kind == "metric"), None)
+        if metric is None:
             return None
-        cursor -= 1
-    return None
+        number, last = (self.tokens[own].value.printed for own in (index, run[-1]))
+        if number.is_whole and not last.percent and named_before(self.tokens, run[0]) is None:
+            return None
+        is_possible = in_range(number, self._traits(metric)) or not number.is_whole
+        return self._pair(index, metric, is_tight=True) if is_possible else None
 
-
-def _is_aside(tokens: list[Token], cursor: int, figure: int) -> bool:
-    """In `accuracy with dropout is 0.9`, the figure is not the dropout."""
-    if tokens[cursor].kind == "metric" or at(tokens, figure - 1).key not in (":", "=", "is", "was"):
-        return False
-    if at(tokens, figure + 1).key in _STATES or at(tokens, figure + 1).key == ")":
-        return False
-    before = [token for token in tokens[max(cursor - 5, 0) : cursor] if not token.is_("neutral")]
-    before = [token for token in before if token.key not in ("the", "a")]
-    return len(before) > 1 and before[-1].is_("preposition") and before[-2].kind == "metric"
-
-
-def _named_after(tokens: list[Token], index: int) -> int | None:
-    for cursor in range(index + 1, min(index + 6, len(tokens))):
-        token = tokens[cursor]
-        if token.kind == "metric":
-            has_own = (
-                at(tokens, cursor + 1).key in _STATES and at(tokens, cursor + 2).kind == "figure"
-            )
-            return None if has_own else cursor
-        is_adjective = (
-            token.is_unknown and cursor == index + 1 and at(tokens, cursor + 1).kind == "metric"
+    def _beside(self, index: int) -> Pair | None:
+        tokens = self.tokens
+        before, after = named_before(tokens, index), named_after(tokens, index)
+        # In `71% recall 58% precision`, the first name already has its value.
+        is_spent = before is not None and any(
+            pair.metric_index == before and pair.index < before for pair in self.pairs[-1:]
         )
-        if (
-            not token.is_("lead", "split", "variant", "label", "set", "overall")
-            and not is_adjective
-        ):
-            break
-    return None
-
-
-def _pair(
-    tokens: list[Token],
-    index: int,
-    pairs: list[Pair],
-    traits: Mapping[str, MetricTraits],
-    carried: Carried | None,
-) -> Pair | None:
-    figure: Figure = tokens[index].value
-    number: Printed = figure.number.value
-    before, after = named_before(tokens, index), _named_after(tokens, index)
-    is_spent = any(
-        pair.metric_index == before and pair.index < (before or 0) for pair in pairs[-1:]
-    )
-    if before is not None and not (is_spent and after is not None):
-        if tokens[before].kind != "metric":
+        if before is not None and not (is_spent and after is not None):
+            if tokens[before].kind != "metric":
+                return None
+            is_direct = index - before < 4 and not is_spent
+            if _could_be(tokens, index, self._traits(before), is_direct):
+                return self._pair(
+                    index, before, is_tight=is_direct or tokens[index - 1].is_("states")
+                )
+        if after is None:
             return None
-        own = traits[tokens[before].value.metric]
-        is_direct = index - before < 4 and not is_spent
-        if _could_be(tokens, index, own, is_direct):
-            return Pair(
-                index, figure, None, before, is_tight=is_direct or tokens[index - 1].key in _STATES
+        figure, traits = tokens[index].value, self._traits(after)
+        number = figure.printed
+        is_plain = number.is_whole and not figure.unit and (traits.is_share or number.value < 10)
+        is_possible = _is_likely(number, traits) and not is_plain
+        return self._pair(index, after, is_tight=True) if is_possible else None
+
+    def _loose(self, index: int) -> Pair | None:
+        """A figure with no name next to it belongs to the last metric, if it looks the part."""
+        tokens, carried = self.tokens, self.carried
+        before = named_before(tokens, index)
+        if before is not None and tokens[before].kind != "metric":
+            return None
+        nearest = self._last_measure(index)
+        if nearest is not None and tokens[nearest].kind != "metric":
+            return None
+        pair = self._elliptical(index, nearest) if nearest is not None else self._pair(index, None)
+        pair.metric = pair.metric or (carried.metric if carried else None)
+        if not pair.metric:
+            return None
+        traits = self.traits[pair.metric.value.metric]
+        siblings = [
+            own
+            for own in self.pairs
+            if own.kind == "metric" and own.metric_index == pair.metric_index
+        ]
+        sample = siblings[-1].figure.printed if siblings else None
+        if nearest is None and carried:
+            sample = sample or carried.sample
+            if carried.needs_score and not siblings and not _is_called_score(tokens, index):
+                return None
+        if not _is_free(tokens, index, traits):
+            return None
+        if sample is None:
+            return pair if _could_be_first(tokens, index, traits, nearest) else None
+        is_other_label = tokens[index - 1].key in (":", "=") and at(tokens, index - 2).is_unknown
+        if index and is_other_label and (not siblings or siblings[0].is_tight):
+            return None
+        return pair if _could_be_next(tokens, index, traits, sample, nearest is None) else None
+
+    def _last_measure(self, index: int) -> int | None:
+        """A quantity that has had its own number, or stands far off, is passed over."""
+        tokens = self.tokens
+        paired = {pair.index for pair in self.pairs}
+        has_metric = [token.kind == "metric" for token in tokens[:index]]
+        first_metric = has_metric.index(True) if any(has_metric) else index
+        first_figure = index
+        for cursor in range(index - 1, -1, -1):
+            if has_metric[cursor]:
+                return cursor
+            first_figure = cursor if tokens[cursor].kind == "figure" else first_figure
+            if tokens[cursor].kind not in MEASURES or is_aside(tokens, cursor, first_figure):
+                continue
+            # Its own values may run on, as in `loss fell from 0.9 to 0.3`.
+            runs_on = index - cursor < 9 and any(
+                tokens[i].kind == "figure" and i not in paired for i in range(cursor, index)
             )
-    if after is not None:
-        own = traits[tokens[after].value.metric]
-        is_plain = number.is_whole and not figure.unit and (own.is_share or number.value < 10)
-        if in_range(number, own) and not is_plain:
-            return Pair(index, figure, None, after, is_tight=True)
-    return _loose_pair(tokens, index, pairs, traits, carried)
+            if index - cursor < 5 or runs_on or cursor < first_metric:
+                return cursor
+        return None
+
+    def _elliptical(self, index: int, nearest: int) -> Pair:
+        """After `precision 0.9 and recall 0.8`, the figures `0.7 and 0.6` follow the same order."""
+        named = [p.metric_index for p in self.pairs if p.is_tight and p.metric_index is not None]
+        named = list(dict.fromkeys(named))
+        run = self.lists[index].run if index in self.lists else [index]
+        if len(named) < 2 or named[-1] != nearest:
+            return self._pair(index, nearest)
+        is_apart = not any(pair.is_tight and pair.index in run for pair in self.pairs)
+        if len(run) == len(named) and is_apart:
+            return self._pair(index, named[run.index(index)])
+        # Outside `(F1 0.4, AUC 0.7)`, no one of the two is nearer.
+        opened = max((i for i in range(nearest) if self.tokens[i].opens), default=None)
+        inside = [
+            i for i in named if opened is not None and self.tokens[opened].opens > 0 and i > opened
+        ]
+        if len(inside) < 2 or not any(token.opens < 0 for token in self.tokens[nearest:index]):
+            return self._pair(index, nearest)
+        pair = self._pair(index, inside[0])
+        pair.is_guessed = True
+        return pair
 
 
 def _could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: bool) -> bool:
+    """Whether a figure can be the value of the metric that is named just before it."""
     figure: Figure = tokens[index].value
-    number, following = figure.number.value, at(tokens, index + 1)
-    if figure.unit and traits.is_share and not figure.number.value.percent:
+    number, before, after = figure.printed, tokens[index - 1], at(tokens, index + 1)
+    if figure.unit and traits.is_share and not number.percent:
         return False
     if not number.is_whole:
         return in_range(number, traits) or (
             is_direct and (number.percent or abs(number.value) < 10)
         )
-    if following.gap != "\n" and (
-        following.is_("example", "split", "setting", "label") or following.key in ("of", "classes")
-    ):
-        return following.key in ("", ".") or False
-    is_stated = tokens[index - 1].key in _STATES or tokens[index - 1].kind == "metric"
-    if traits.is_share:
-        is_percent = 10 < number.value <= 100 and not following.is_unknown
-        return is_direct and is_stated and (number.value in (0, 1) or is_percent)
-    return (is_stated or bool(figure.unit)) and in_range(number, traits) and not _is_year(number)
-
-
-def _is_year(number: Printed) -> bool:
-    return number.is_whole and 1950 <= number.value <= 2050 and "," not in number.text
-
-
-def _loose_pair(
-    tokens: list[Token],
-    index: int,
-    pairs: list[Pair],
-    traits: Mapping[str, MetricTraits],
-    carried: Carried | None,
-) -> Pair | None:
-    figure: Figure = tokens[index].value
-    number: Printed = figure.number.value
-    measures = [i for i in range(index) if tokens[i].kind in _MEASURES]
-    # A quantity that has had its own number, or stands far off, no longer stands in the way.
-    measures = [
-        i
-        for i in measures
-        if tokens[i].kind == "metric" or index - i < 5 or _feeds(tokens, i, index, pairs)
-    ]
-    nearest = measures[-1] if measures else None
-    metric = tokens[nearest] if nearest is not None else carried and carried.metric
-    if (
-        not metric
-        or metric.kind != "metric"
-        or not in_range(number, own := traits[metric.value.metric])
-    ):
-        return None
-    siblings = [pair for pair in pairs if pair.kind == "metric" and pair.metric_index == nearest]
-    sample = siblings[-1].figure.number.value if siblings else None
-    if nearest is None and carried:
-        sample = sample or carried.sample
-    before, after = at(tokens, index - 1), at(tokens, index + 1)
-    is_counted = after.key == "of" or after.is_("example", "quantity", "setting", "count")
-    if (
-        (is_counted and after.gap != "\n")
-        or (figure.unit and own.is_share)
-        or number.value < 0 <= own.low
-    ):
-        return None
-    if sample is None:
-        is_bare = number.is_whole and (
-            own.is_share or not (figure.unit or before.key in ("to", "from"))
-        )
-        follows_noun = before.is_unknown and not before.key.endswith(("ed", "s", "ing"))
-        if is_bare or _is_year(number) or (nearest is not None and follows_noun):
-            return None
-        if (
-            number.percent
-            and after.gap == " "
-            and (after.is_unknown or after.kind in ("split", "label"))
-        ):
-            return None
-    else:
-        is_alike = sample.percent == number.percent and sample.is_whole == number.is_whole
-        is_alike = is_alike and (
-            0.1 < abs(number.value / (sample.value or 1)) < 10
-            or sample.decimals == number.decimals > 1
-        )
-        is_other_label = before.key in (":", "=") and at(tokens, index - 2).is_unknown
-        if not is_alike or (is_other_label and (not siblings or siblings[0].is_tight)):
-            return None
-        if nearest is None and sample.decimals != number.decimals and not number.percent:
-            return None
-        if number.is_whole and (after.is_unknown or own.is_share):
-            return None
-    return Pair(index, figure, metric, nearest)
-
-
-def _feeds(tokens: list[Token], measure: int, index: int, pairs: list[Pair]) -> bool:
-    """Whether a quantity's own values run on up to the figure, as in `loss fell from 0.9 to 0.3`."""
-    paired = {pair.index for pair in pairs}
-    between = tokens[measure + 1 : index]
-    has_values = any(
-        t.kind == "figure" and measure + 1 + i not in paired for i, t in enumerate(between)
-    )
-    return (has_values and len(between) < 8) or not any(
-        t.kind == "metric" for t in tokens[:measure]
-    )
-
-
-def _is_difference(tokens: list[Token], index: int) -> bool:
-    figure: Figure = tokens[index].value
-    if figure.number.text.startswith("+") or at(tokens, index - 1).key == "by":
-        return True
-    after = [
-        t for t in tokens[index + 1 : index + 4] if t.kind not in ("metric", "variant", "split")
-    ]
-    if after and after[0].gap != "\n" and after[0].is_("points", "change", "comparative"):
-        is_label = at(after, 1).key in (":", "=")
-        return not is_label and not (
-            after[0].is_("above", "below")
-            and named_before(tokens, index) is not None
-            and not figure.number.value.percent
-        )
-    if at(tokens, index - 1).key not in _STATES:
+    is_counted = after.is_("example", "split", "setting", "label") or after.key in ("of", "classes")
+    if is_counted and after.gap != "\n":
         return False
-    for token in reversed(tokens[max(index - 7, 0) : index - 1]):
-        if token.is_("change"):
-            return True
-        if not token.is_("metric", "variant", "split", "mean") and token.key not in (
-            "in",
-            "of",
-            "only",
-        ):
+    # In `1. MAE 2. MSE`, the digits number a list.
+    is_stated = before.is_("states") or (before.kind == "metric" and number.value >= 10)
+    if traits.is_share:
+        is_percent = 10 < number.value <= 100 and not after.is_unknown
+        return is_direct and is_stated and (number.value in (0, 1) or is_percent)
+    is_stated = (
+        is_stated or bool(figure.unit) or (before.kind == "metric" and after.key not in (".", ")"))
+    )
+    return is_stated and in_range(number, traits) and not _is_year(number)
+
+
+def _is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
+    """Whether nothing else lays claim to a figure."""
+    figure: Figure = tokens[index].value
+    number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
+    is_counted = after.key == "of" or after.is_("example", "quantity", "setting", "count")
+    return (
+        _is_likely(number, traits)
+        and not (is_counted and after.gap != "\n")
+        and not (figure.unit and traits.is_share)
+        and not _is_option(tokens, index)
+        and before.key not in (".", "…")
+    )
+
+
+def _is_option(tokens: list[Token], index: int) -> bool:
+    """As in `subsample=0.8`, `σ = 0.1` or `'eta': '0.3'`."""
+    signs = [token.key for token in tokens[max(index - 3, 0) : index]]
+    if signs[-2:] in (["'", ":"], [":", "'"], ['"', ":"], [":", '"']):
+        return not any(
+            token.is_("model", "label", "split") for token in tokens[max(index - 4, 0) : index]
+        )
+    key = at(tokens, index - 2)
+    is_variable = key.kind == "word" and (len(key.key) == 1 or key.text.islower())
+    return (
+        signs[-1:] == ["="]
+        and is_variable
+        and not key.is_("mean", "median", "best", "worst", "link", "overall")
+    )
+
+
+def _could_be_first(
+    tokens: list[Token], index: int, traits: MetricTraits, metric: int | None
+) -> bool:
+    figure: Figure = tokens[index].value
+    number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
+    if number.is_whole and (traits.is_share or not (figure.unit or before.key in ("to", "from"))):
+        return False
+    if number.percent and after.gap == " " and (after.is_unknown or after.is_("split", "label")):
+        return False
+    if metric is None:
+        return True
+    follows_noun = before.is_unknown and not before.key.endswith(("ed", "s", "ing"))
+    # After `since`, the figure is the metric's only if the clause is about it or about a model.
+    reasons = [cursor for cursor in range(metric, index) if tokens[cursor].is_("reason")]
+    is_in_reason = reasons and not any(
+        t.is_("subject", "model") for t in tokens[reasons[0] : index]
+    )
+    return not follows_noun and not is_in_reason
+
+
+def _could_be_next(
+    tokens: list[Token], index: int, traits: MetricTraits, sample: Printed, is_carried: bool
+) -> bool:
+    number: Printed = tokens[index].value.printed
+    if sample.percent != number.percent or sample.is_whole != number.is_whole:
+        return False
+    is_near = 0.1 < abs(number.value / (sample.value or 1)) < 10
+    if not (is_near or sample.decimals == number.decimals > 1):
+        return False
+    if is_carried and sample.decimals != number.decimals and not number.percent:
+        return False
+    return not (number.is_whole and (at(tokens, index + 1).is_unknown or traits.is_share))
+
+
+def _is_called_score(tokens: list[Token], index: int) -> bool:
+    for cursor in range(index - 1, max(index - 10, -1), -1):
+        token = tokens[cursor]
+        if token.key.endswith(("score", "scores", "scored")):
+            return not at(tokens, cursor - 1).is_unknown
+        if token.is_("separator", "figure", "quantity"):
             break
     return False
 
 
-def _metric_near(tokens: list[Token], index: int) -> int | None:
-    for cursor in range(index + 1, min(index + 7, len(tokens))):
-        if tokens[cursor].kind == "metric":
-            return cursor
-        if tokens[cursor].is_("separator", "contrast", "figure", "quantity"):
-            break
-    earlier = [i for i in range(index) if tokens[i].kind in ("metric", "quantity")]
-    return earlier[-1] if earlier and tokens[earlier[-1]].kind == "metric" else None
+def _is_likely(number: Printed, traits: MetricTraits) -> bool:
+    """A share such as `3.2` is far more often a section's number than a percentage."""
+    is_odd_share = traits.is_share and not number.percent and 1 < number.value < 10
+    return in_range(number, traits) and not is_odd_share and not _is_year(number)
 
 
-def _respectively(tokens: list[Token]) -> Iterator[tuple[int, list[int]]]:
-    """Each figure in a run of several, with its items of the equally long lists around the run."""
-    for run in _runs(tokens, "figure", ("conjunction", "contrast")):
-        lists = []
-        for kind in ("metric", *QUALIFIERS):
-            between = (
-                "conjunction",
-                "contrast",
-                "beats",
-                "trails",
-                "link",
-                "neutral",
-                "mean",
-                "preposition",
-            )
-            others = tuple(other for other in QUALIFIERS if other != kind)
-            candidates = [
-                own for own in _runs(tokens, kind, between + others) if len(own) == len(run)
-            ]
-            before = [own for own in candidates if own[-1] < run[0]]
-            after = [own for own in candidates if 0 < own[0] - run[-1] < 5]
-            is_free = before and not any(t.kind == "figure" for t in tokens[before[-1][0] : run[0]])
-            if (
-                before
-                and (is_free or kind != "metric")
-                and not any(t.kind == kind for t in tokens[before[-1][-1] + 1 : run[0]])
-            ):
-                lists.append(before[-1])
-            elif (
-                after
-                and at(tokens, after[0][-1] + 1).kind != "figure"
-                and not tokens[run[-1] + 1].is_("separator")
-            ):
-                lists.append(after[0])
-        for position, index in enumerate(run):
-            yield index, [own[position] for own in lists]
-
-
-def _runs(tokens: list[Token], kind: str, between: tuple[str, ...]) -> Iterator[list[int]]:
-    run: list[int] = []
-    is_joined = False
-    for index, token in enumerate(tokens):
-        if token.kind == kind:
-            if run and not is_joined:
-                yield from [run] * (len(run) > 1)
-                run = []
-            run.append(index)
-            is_joined = False
-        elif token.is_(*between) or (token.key == ")" and kind != "figure"):
-            is_joined = is_joined or token.is_("conjunction", "contrast", "beats", "trails")
-        elif run:
-            yield from [run] * (len(run) > 1)
-            run = []
-    yield from [run] * (len(run) > 1)
+def _is_year(number: Printed) -> bool:
+    return number.is_whole and 1950 <= number.value <= 2050 and "," not in number.text

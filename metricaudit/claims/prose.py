@@ -8,9 +8,11 @@ from dataclasses import replace
 from metricaudit.claims.building import Surroundings, claim_of, with_belongings
 from metricaudit.claims.clauses import Clauses
 from metricaudit.claims.pairing import Carried, Pair, pair_figures
-from metricaudit.claims.scope import Scope, model_name, named_in
+from metricaudit.claims.qualifiers import is_rival, model_name, named_in
+from metricaudit.claims.scope import Scope
 from metricaudit.claims.sentences import Sentence
 from metricaudit.claims.statements import Claim, Doubt, Grade, Spot, gravest
+from metricaudit.claims.targets import unreported
 from metricaudit.claims.tokens import Token, at
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
@@ -26,8 +28,9 @@ def sentence_claims(
     pairs = pair_figures(tokens, around.lexicon.metrics, carried)
     clauses = Clauses(tokens, pairs)
     claims: list[Claim] = []
+    is_unreported = list(unreported(tokens, pairs, clauses.starts))
     for position, pair in enumerate(pairs):
-        if clauses.is_target(position):
+        if is_unreported[position]:
             continue
         scopes = clauses.scopes(position)
         if (
@@ -49,12 +52,25 @@ def sentence_claims(
     return claims, pairs
 
 
+def carried_on(sentence: Sentence, pairs: list[Pair], carried: Carried | None) -> Carried | None:
+    """The metric that the next sentence may give values of without naming it."""
+    valued = [(pair.metric, pair) for pair in pairs if pair.metric]
+    if valued:
+        values = [Carried(metric, p.figure.printed) for metric, p in valued if p.kind == "metric"]
+        is_clear = len({metric.value.metric for metric, _ in valued}) == 1
+        return values[-1] if values and is_clear else None
+    named = sentence.of_kind("metric")
+    if len({token.value.metric for token in named}) == 1:
+        return Carried(named[0], needs_score=True)
+    return None if named or sentence.has("quantity", "figure") else carried
+
+
 def _is_labelled_value(tokens: list[Token]) -> bool:
     """As in the list item `Random forest: 0.91`."""
     figures = [index for index, token in enumerate(tokens) if token.kind == "figure"]
     if not figures or len(tokens) - figures[-1] > 6 or figures[0] > 10:
         return False
-    return figures[0] == 0 or tokens[figures[0] - 1].key in (":", "=", "-", "–", "—", "→", "->")
+    return figures[0] == 0 or tokens[figures[0] - 1].is_("points_to")
 
 
 def _says_percent(tokens: list[Token], pair: Pair) -> bool:
@@ -91,7 +107,7 @@ def _difference(
 ) -> Iterator[Claim]:
     tokens = sentence.tokens
     models = [index for index, token in enumerate(tokens) if token.kind == "model"]
-    rivals = [i for i in models if _is_rival(tokens, i)]
+    rivals = [i for i in models if is_rival(tokens, i)]
     against = min(rivals, key=lambda i: abs(i - pair.index), default=None)
     if pair.metric is None and (against is None or any(t.kind == "quantity" for t in tokens)):
         return
@@ -114,12 +130,3 @@ def _difference(
     after = tokens[pair.index + 1 : pair.index + 3]
     cues = {"points"} if any(token.is_("points") for token in after) else set()
     yield from with_belongings(replace(claim, cues=claim.cues | cues), pair.figure)
-
-
-def _is_rival(tokens: list[Token], index: int) -> bool:
-    for token in reversed(tokens[max(index - 5, 0) : index]):
-        if token.is_("contrast", "beats", "trails") or token.key in ("above", "below", "behind"):
-            return True
-        if not (token.key in ("the", "a", "an", "that", "of", "our") or token.kind == "model"):
-            break
-    return False

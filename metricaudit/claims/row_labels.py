@@ -2,74 +2,94 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from itertools import islice, pairwise
+
 from metricaudit.claims.cells import Cell, Grid, Row
+from metricaudit.claims.labels import label_scope, label_words
 from metricaudit.claims.lexicon import Lexicon
-from metricaudit.claims.scope import LOG, Scope, label_scope, label_words
+from metricaudit.claims.scope import LOG, Scope
 from metricaudit.claims.settings import setting_value
 from metricaudit.claims.statements import Doubt, Grade
+from metricaudit.claims.tokens import Token
 
-_MODEL_HEADERS = (
-    "model",
-    "models",
-    "method",
-    "methods",
-    "classifier",
-    "algorithm",
-    "approach",
-    "system",
-)
 _LONGEST_LABEL = 14
+_MOST_LABELS = 8
 
 
 class RowLabels:
     def __init__(self, grid: Grid, lexicon: Lexicon) -> None:
         self.grid, self.lexicon = grid, lexicon
-        headers = grid.rows[0].headers if grid.rows else [[] for _ in range(grid.width)]
-        self._keys = [{token.key for cell in own[:1] for token in cell.tokens} for own in headers]
-        self._settings = {c: name for c, own in enumerate(headers) if (name := _setting_named(own))}
-        named = {token.value.metric for own in headers for cell in own for token in cell.metrics}
-        has_support = any(
-            t.value == "support"
-            for own in headers
-            for c in own
-            for t in c.sentence.of_kind("count")
-        )
-        has_averages = any(
-            cell.sentence.has("variant") for row in grid.rows for cell in row.cells[:2]
-        )
-        self._class_column = next(
-            (c for c, name in self._settings.items() if name == "label"), None
-        )
-        if self._class_column is None and (has_support or (has_averages and "recall" in named)):
-            first_value = next(
-                (c for c, own in enumerate(headers) if any(cell.metrics for cell in own)), 0
-            )
-            is_model = self._keys[first_value - 1] & set(_MODEL_HEADERS)
-            self._class_column = (
-                first_value - 1
-                if first_value and not is_model and first_value - 1 not in self._settings
-                else None
-            )
-        self.is_per_class = self._class_column is not None
-        self.columns = {
-            *self._settings,
-            *([self._class_column] if self._class_column is not None else []),
+        self._headers = grid.rows[0].headers if grid.rows else [[] for _ in range(grid.width)]
+        self._model_columns = {
+            column
+            for column, own in enumerate(self._headers)
+            if own and own[0].sentence.has("model_header")
         }
-        is_ultralytics = "map" in named and any(
-            "instances" in keys or "labels" in keys for keys in self._keys
-        )
+        settings = ((column, self._setting_of(column)) for column in range(grid.width))
+        self._settings = dict(islice(((c, name) for c, name in settings if name), _MOST_LABELS))
+        tokens = [token for own in self._headers for cell in own for token in cell.tokens]
+        named = {token.value.metric for token in tokens if token.kind == "metric"}
+        self._class_column = self._find_class_column(tokens, "recall" in named)
+        self.is_per_class = self._class_column is not None
+        self.columns = {c for c in (*self._settings, self._class_column) if c is not None}
+        is_ultralytics = "map" in named and any(t.key in ("instances", "labels") for t in tokens)
         self.cues = (
             {"ultralytics"} if is_ultralytics else {"per_class"} if self.is_per_class else set()
         )
         self._filled = self._fill_down()
+        self._labelled = {
+            index: [c for c, cell in enumerate(cells) if not cell.is_value and not cell.is_blank]
+            for index, cells in self._filled.items()
+        }
+        self._is_log = self._counts_steps()
 
     def cells(self, row: Row, column: int) -> list[Cell]:
         """The labels to the left of a value, the nearest first."""
-        cells = self._filled[row.index][:column]
-        labels = [cell for cell in reversed(cells) if not cell.is_value and not cell.is_blank]
-        metrics = [cell for cell in labels if cell.metrics]
+        labels = [self._filled[row.index][own] for own in reversed(self._left_of(row, column))]
+        metrics = [cell for cell in dict.fromkeys(labels) if cell.metrics]
         # In `Accuracy | 0.9 | Recall | 0.8`, each name is for the next value alone.
         return [cell for cell in dict.fromkeys(labels) if cell not in metrics[1:]]
+
+    def _left_of(self, row: Row, column: int) -> list[int]:
+        labelled = self._labelled[row.index]
+        end = bisect_left(labelled, column)
+        return labelled[: min(end, 1)] + labelled[max(end - _MOST_LABELS, 1) : end]
+
+    def _setting_of(self, column: int) -> str | None:
+        """What a column sets, such as the threshold, if its header and its values agree on it."""
+        tokens = self._headers[column][0].tokens if self._headers[column] else []
+        if any(token.is_("metric", "count", "example") for token in tokens):
+            return None
+        name = next((str(token.value) for token in tokens if token.kind == "setting"), None)
+        if name in (None, "label", "iou"):
+            return name
+        values = [row.cells[column] for row in self.grid.rows if row.cells[column].is_value]
+        fits = all(setting_value(str(name), own.figures[0].printed) is not None for own in values)
+        return name if fits else None
+
+    def _find_class_column(self, headers: list[Token], has_recall: bool) -> int | None:
+        if (
+            named := next((c for c, own in self._settings.items() if own == "label"), None)
+        ) is not None:
+            return named
+        has_support = any(token.kind == "count" and token.value == "support" for token in headers)
+        has_averages = any(
+            c.sentence.has("variant") for row in self.grid.rows for c in row.cells[:2]
+        )
+        metrics = (c for c, own in enumerate(self._headers) if any(cell.metrics for cell in own))
+        column = next(metrics, 0) - 1
+        is_free = column >= 0 and column not in self._model_columns and column not in self._settings
+        return column if is_free and (has_support or (has_averages and has_recall)) else None
+
+    def _counts_steps(self) -> bool:
+        """A column of epochs makes a log only if they rise and nothing else names the rows."""
+        column = next((c for c, name in self._settings.items() if name == "step"), None)
+        if column is None or self._model_columns:
+            return False
+        cells = [row.cells[column] for row in self.grid.rows if row.cells[column].is_value]
+        steps = [cell.figures[0].printed.value for cell in cells]
+        return all(earlier < later for earlier, later in pairwise(steps))
 
     def subject(self, row: Row, column: int) -> tuple[str, ...]:
         """The words that tell this row's subject from others', apart from its metric and class."""
@@ -87,13 +107,14 @@ class RowLabels:
     def scopes(self, row: Row, column: int, is_error: bool = False) -> list[Scope]:
         scope, others = Scope(), []
         labels = self.cells(row, column)
-        for index, cell in enumerate(self._filled[row.index]):
+        for index in sorted({*self._left_of(row, column), *self.columns}):
+            cell = self._filled[row.index][index]
             if cell.is_blank:
                 continue
             if index == self._class_column:
                 others.append(_class_scope(cell))
             elif index in self._settings and cell.is_value:
-                _set(scope, self._settings[index], cell)
+                _set(scope, self._settings[index], cell, self._is_log)
             elif cell in labels and len(cell.tokens) <= _LONGEST_LABEL:
                 others.append(self._label_scope(cell, index, is_error))
         for other in others:
@@ -103,7 +124,7 @@ class RowLabels:
             scope.cues |= other.cues
             scope.context |= other.context
             # A row that states its threshold may call it what it likes.
-            is_policy = "threshold" in scope.parts and not self._names_models()
+            is_policy = "threshold" in scope.parts and not self._model_columns
             scope.suspect(
                 Doubt() if is_policy and other.doubt.grade == Grade.UNSURE else other.doubt
             )
@@ -111,12 +132,9 @@ class RowLabels:
                 scope.cues.add("own_threshold")
         return [scope, *([label_scope(row.above.tokens, is_error)] if row.above else [])]
 
-    def _names_models(self) -> bool:
-        return any(keys & set(_MODEL_HEADERS) for keys in self._keys)
-
     def _label_scope(self, cell: Cell, column: int, is_error: bool) -> Scope:
         scope = label_scope(cell.tokens, is_error)
-        is_model = self._keys[column] & set(_MODEL_HEADERS) and not cell.metrics
+        is_model = column in self._model_columns and not cell.metrics
         is_undeclared = not cell.sentence.has("declared", "ours", "trivial", "baseline")
         if is_undeclared and ("model" in scope.parts or (is_model and not scope.parts)):
             if scope.doubt.grade or not is_model or "model" in scope.parts:
@@ -141,13 +159,6 @@ class RowLabels:
         return filled
 
 
-def _setting_named(header: list[Cell]) -> str | None:
-    tokens = header[0].tokens if header else []
-    if any(token.kind in ("metric", "count") or token.is_("example") for token in tokens):
-        return None
-    return next((str(token.value) for token in tokens if token.kind == "setting"), None)
-
-
 def _class_scope(cell: Cell) -> Scope:
     scope = label_scope(cell.tokens)
     is_summary = (
@@ -163,10 +174,12 @@ def _class_scope(cell: Cell) -> Scope:
     return Scope({"label": named[:1] if len(named) == 1 else [label_words(cell.tokens)]})
 
 
-def _set(scope: Scope, name: str, cell: Cell) -> None:
-    if name == "step":
+def _set(scope: Scope, name: str, cell: Cell, is_log: bool) -> None:
+    if name == "step" and is_log:
         scope.suspect(LOG)
         scope.cues.add("log")
+    elif name == "step":
+        scope.context.add(f"{name} {cell.sentence.words}")
     elif name == "iou":
         figure = cell.figures[0]
         scope.name(

@@ -20,23 +20,6 @@ _CITATION = re.compile(
 )
 _AT_K = {"precision": "precision_at_k", "recall": "recall_at_k", "accuracy": "top_k_accuracy"}
 _TAKES_K = (*_AT_K, *_AT_K.values(), "ndcg", "mrr", "lift", "gain", "error_rate")
-_SETTING_LINKS = (
-    "=",
-    ":",
-    "(",
-    "of",
-    "at",
-    "is",
-    "was",
-    "to",
-    "set",
-    "value",
-    "≥",
-    ">=",
-    ">",
-    "#",
-    "-",
-)
 _ORDINALS = ("st", "nd", "rd", "th", "d")
 
 
@@ -62,11 +45,11 @@ def setting_value(name: str, number: Printed) -> Param | None:
     """What a number sets, or None if that setting cannot take it."""
     if name in ("threshold", "beta"):
         return float(number.value / (100 if number.percent else 1))
-    if name == "k" and number.percent:
+    if name in ("k", "top") and number.percent:
         return f"{number.value}%"
-    if not number.is_whole or (name == "k" and number.value < 1):
+    if not number.is_whole or (name in ("k", "top") and number.value < 1):
         return None
-    return int(number.value) if name in ("k", "bins", "max_dets") else str(number.value)
+    return int(number.value) if name in ("k", "top", "bins", "max_dets") else str(number.value)
 
 
 def with_k(reading: Reading, k: Param | None) -> Reading:
@@ -103,15 +86,15 @@ def _iou(text: str, start: int, is_named: bool) -> tuple[Param, int] | None:
 def _with_parameters(tokens: list[Token], index: int, text: str) -> tuple[Token, int]:
     token, following = tokens[index], at(tokens, index + 1)
     reading: Reading = token.value
-    if reading.metric in ("map", "mar") or token.key == "ap":
-        if found := _iou(text, token.end, False):
-            own = reading.but(metric="mar" if reading.metric == "mar" else "map")
-            return _through(tokens, index, found[1], value=own.with_params(iou=found[0]))
-    if following.key in ("@", "at") and at(tokens, index + 2).key == "k":
-        if at(tokens, index + 3).key != "=":
-            own = reading.but(metric=_AT_K.get(reading.metric, reading.metric))
-            return token.through(tokens[index + 2], value=own), index + 2
     number = at(tokens, index + 2)
+    is_detection = reading.metric in ("map", "mar") or token.key == "ap"
+    if is_detection and (found := _iou(text, token.end, False)):
+        own = reading.but(metric="mar" if reading.metric == "mar" else "map")
+        return _through(tokens, index, found[1], value=own.with_params(iou=found[0]))
+    if following.key == "(" and (own_argument := _argument(tokens, index)):
+        return token.through(tokens[index + 3], value=own_argument), index + 3
+    if following.key in ("@", "at", "(") and number.key == "k":
+        return _at_k(tokens, index)
     if following.key not in ("@", "at") or number.kind != "number":
         return token, index
     after = at(tokens, index + 3)
@@ -139,6 +122,39 @@ def _with_parameters(tokens: list[Token], index: int, text: str) -> tuple[Token,
     return token, index
 
 
+def _argument(tokens: list[Token], index: int) -> Reading | None:
+    """`Fbeta(0.5): 0.8` gives a beta, and `recall (3): 0.8` a class."""
+    number, closing, sign = (at(tokens, index + step) for step in (2, 3, 4))
+    reading: Reading = tokens[index].value
+    if number.kind != "number" or closing.key != ")":
+        return None
+    if reading.metric == "fbeta" and reading.param("beta") is None:
+        return reading.with_params(beta=float(number.value.value))
+    is_label = sign.key in (":", "=") or sign.kind == "edge"
+    if number.value.is_whole and is_label and reading.metric in ("precision", "recall", "f1"):
+        return reading.but(label=number.text)
+    return None
+
+
+def _at_k(tokens: list[Token], index: int) -> tuple[Token, int]:
+    """`recall@k`, `recall at k=10` or `recall (k=10)`."""
+    token, sign, number = tokens[index], tokens[index + 1], at(tokens, index + 4)
+    reading: Reading = token.value
+    if at(tokens, index + 3).key != "=":
+        own = reading.but(metric=_AT_K.get(reading.metric, reading.metric))
+        return (
+            (token, index)
+            if sign.key == "("
+            else (token.through(tokens[index + 2], value=own), index + 2)
+        )
+    k = setting_value("k", number.value) if number.kind == "number" else None
+    # With accuracy, it is nearly always the k of nearest neighbours or of folds.
+    if k is None or reading.metric not in _TAKES_K or reading.metric in ("accuracy", "error_rate"):
+        return token, index
+    last = index + 4 + (sign.key == "(" and at(tokens, index + 5).key == ")")
+    return token.through(tokens[last], value=with_k(reading, k)), last
+
+
 def _has_value(tokens: list[Token], index: int) -> bool:
     for token in tokens[index : index + 6]:
         if token.kind == "number":
@@ -156,13 +172,16 @@ def _setting(tokens: list[Token], index: int, text: str) -> tuple[Token, int] | 
         return found and _through(tokens, index, found[1], kind="set", value=(name, found[0]))
     last = index + 1
     most = 3 if name == "threshold" else 1
-    while last - index <= most and at(tokens, last).key in _SETTING_LINKS:
+    while last - index <= most and at(tokens, last).is_("sets"):
         last += 1
     number = at(tokens, last)
     if token.key == "top" and number.key == "decile":
-        return token.through(number, kind="set", value=("k", "10%")), last
+        return token.through(number, kind="set", value=("top", "10%")), last
     if number.kind != "number" or (value := setting_value(name, number.value)) is None:
         return None
+    if name == "top" and at(tokens, last + 1).is_unknown and not number.value.percent:
+        # `the top 5 features` cuts no ranking of examples.
+        return token.through(number, kind="name", tags=frozenset()), last
     if name == "threshold" and last > index + 1 and _is_the_metrics_value(tokens, index, last):
         return None
     if name in ("run", "label", "step") and tokens[last - 1].key in ("of", "at", "is", "was", "to"):
@@ -193,6 +212,8 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
     number: Printed = token.value
     last = index + 1 + (after.key == "-" and not after.gap)
     noun = at(tokens, last)
+    if before.is_("numbered") and not number.percent and token.gap != "\n" and number.value >= 1:
+        return kept.pop().through(token), index
     if noun.key in ("fold", "folds") and number.is_whole:
         return token.through(noun, kind="split", value="cv"), last
     if (
@@ -201,8 +222,14 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
         and before.key not in (":", "=")
     ):
         value = setting_value(noun.value, number)
-        if value is not None and before.kind != "metric" and not _has_value(tokens, last + 1):
+        is_plausible = value is not None and (noun.value == "bins" or float(value) <= 1)
+        if is_plausible and before.kind != "metric" and not _has_value(tokens, last + 1):
             return token.through(noun, kind="set", value=(noun.value, value, number)), last
+    if noun.value == "step" and noun.key.endswith("s") and number.is_whole:
+        # `after 10 epochs` tells how long the model was trained, and is no line of a log.
+        return token.through(noun, kind="duration", text=f"{token.text} {noun.text}"), last
+    if _is_in_ratio(tokens, index):
+        return token._replace(kind="name"), index
 
     owner = at(kept, len(kept) - 2) if before.key == "-" and not before.gap else before
     is_attached = not token.gap and owner.kind not in ("mark", "number", "edge", "set", "citation")
@@ -218,3 +245,15 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
     if is_name or is_compound or (not after.gap and after.key in _ORDINALS):
         return token._replace(kind="name"), index
     return token, index
+
+
+def _is_in_ratio(tokens: list[Token], index: int) -> bool:
+    """As in `an 80:20 split` or `a cost of 10:1`."""
+    for step in (1, -1):
+        sign, other = at(tokens, index + step), at(tokens, index + 2 * step)
+        if sign.key == ":" and other.kind == "number" and other.value.is_whole:
+            is_joined = not sign.gap and not (other if step == 1 else tokens[index]).gap
+            first = min(index, index + 2 * step)
+            is_free = bool(tokens[first].gap) and at(tokens, first - 1).kind != "setting"
+            return is_joined and is_free and tokens[index].value.is_whole
+    return False

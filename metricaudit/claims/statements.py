@@ -108,6 +108,7 @@ class Definition:
 
     reading: Reading
     position: Position
+    is_sure: bool = False  # the variant is said of this metric, and not only near it
 
 
 @dataclass(frozen=True)

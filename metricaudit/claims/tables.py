@@ -6,33 +6,76 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from metricaudit.claims.building import Surroundings, claim_of, with_belongings
+from metricaudit.claims.cell_counts import cell_count, counts_examples
+from metricaudit.claims.cell_differences import cell_difference
 from metricaudit.claims.cells import Cell, Grid, Row
 from metricaudit.claims.figures import Figure
+from metricaudit.claims.labels import label_scope
 from metricaudit.claims.matrices import matrix_claims
 from metricaudit.claims.pairing import in_range
 from metricaudit.claims.prose import sentence_claims
 from metricaudit.claims.row_labels import RowLabels
-from metricaudit.claims.scope import BASELINE, Scope, label_scope, named_in
-from metricaudit.claims.statements import Claim, Doubt, Grade, Spot, gravest
+from metricaudit.claims.scope import UNNAMED_METRIC, Scope
+from metricaudit.claims.statements import Claim, Doubt, Grade, Spot
 from metricaudit.claims.tokens import Token
 from metricaudit.core.reading import Reading
 from metricaudit.documents.text import Text
 
-_UNNAMED_RIVAL = Doubt(Grade.OPEN, "the table does not say which two results it is between")
+_LOOKS_BACK = 40  # claims of its row that a spread or a difference may be about
 
 
 def table_claims(grid: Grid, around: Surroundings) -> list[Claim]:
-    matrix = matrix_claims(grid, around)
-    taken = {claim.spot.text for claim in matrix if claim.spot}
+    claims = matrix_claims(grid, around)
+    taken = {claim.spot.text for claim in claims if claim.spot}
     labels = RowLabels(grid, around.lexicon)
-    rows = [list(_Reader(row, labels, around).claims(taken)) for row in grid.rows]
-    logs = [own for own in rows if own and "log" in own[0].cues]
-    # Of a log by epoch, only the last line can be a result.
-    return (
-        matrix + [claim for own in rows if own not in logs[:-1] for claim in own]
-        if logs
-        else matrix + [c for own in rows for c in own]
+    if around.metric and not around.metric_is_near and not _names_results(grid):
+        around = replace(around, metric=None)
+    for row in grid.rows:
+        claims += _Reader(row, labels, around).claims(taken)
+    return _also_at(claims, _thresholds(grid))
+
+
+def _names_results(grid: Grid) -> bool:
+    """Whether a table that names no metric still looks like one of results."""
+    if grid.rows and any(own.sentence.has("actual", "predicted") for own in grid.cells[0]):
+        return False
+    return grid.has(
+        "model",
+        "model_header",
+        "split",
+        "variant",
+        "label",
+        "slice",
+        "evaluation",
+        "overall",
+        "kinds",
+    ) or any(
+        token.key in ("score", "scores", "fold", "class")
+        for cell in grid.cells[0]
+        for token in cell.tokens
     )
+
+
+def _thresholds(grid: Grid) -> list[float]:
+    rows = [
+        row
+        for row in grid.rows
+        if row.cells[-1].is_value
+        and not row.cells[0].metrics
+        and any(token.value == "threshold" for token in row.cells[0].sentence.of_kind("setting"))
+    ]
+    return sorted({float(row.cells[-1].figures[0].printed.value) for row in rows})[:3]
+
+
+def _also_at(claims: list[Claim], thresholds: list[float]) -> list[Claim]:
+    """A threshold in one row of a table may be what the other rows were measured at."""
+    changed: dict[Claim | None, Claim] = {}
+    for claim in claims:
+        is_open = claim.reading.threshold is None
+        more = [claim.reading.but(threshold=own) for own in thresholds if is_open]
+        alternatives = (*claim.alternatives, *more)
+        changed[claim] = replace(claim, alternatives=alternatives, of=changed.get(claim.of))
+    return list(changed.values())
 
 
 class _Reader:
@@ -46,7 +89,7 @@ class _Reader:
             if (
                 cell.sentence.text in taken
                 or not cell.figures
-                or cell in cells[:column]
+                or (column and cell is cells[column - 1])
                 or column in self.labels.columns
             ):
                 continue
@@ -77,13 +120,17 @@ class _Reader:
         measure = _other_measure(headers, named) or (
             None if named else _other_measure(beside, None)
         )
-        if (measure and measure.kind == "count") or self._counts_examples(headers, beside, cell):
-            yield from self._count(column, cell, measure)
+        counted = measure.value if measure and measure.kind == "count" else None
+        if counted or counts_examples(cell, headers, beside, self.labels.is_per_class):
+            scopes, around = self._scopes(column, cell), self._around(column, False)
+            for claim in cell_count(cell, counted, scopes, around):
+                yield replace(claim, cues=claim.cues | self.labels.cues)
         elif any(
             own.sentence.has("change") or _opens_with_contrast(own)
             for own in (*headers, *([] if named in headers else beside))
         ):
-            yield from self._difference(column, cell, named)
+            results = self.found[-_LOOKS_BACK:]
+            yield from cell_difference(cell, headers, named, results, self.around)
         elif measure is None and not any(
             own.sentence.has("target") and not own.sentence.has("label") and len(own.tokens) < 3
             for own in headers
@@ -116,7 +163,7 @@ class _Reader:
             named = self.row.above
         metrics = [(named.sentence.text, token) for token in named.metrics] if named else []
         is_own = bool(metrics)
-        if not metrics and self.around.metric and not cell.is_whole:
+        if not metrics and self.around.metric and (column or headers) and not cell.is_whole:
             metrics = [self.around.metric]
         is_zipped = len(metrics) == len(cell.figures)
         if len({token.value for _, token in metrics}) > 1 and not is_zipped:
@@ -145,6 +192,8 @@ class _Reader:
                 continue
             scopes = self._scopes(column, cell, not traits.is_share)
             _keep_own_part(scopes, position, len(cell.figures))
+            if token and token.is_("loosely_named"):
+                scopes[0].suspect(UNNAMED_METRIC)
             if not is_own and not self.around.metric_is_near and token:
                 scopes[0].suspect(Doubt(Grade.LOOSE, "its metric is named only in a heading"))
             around = self._around(column, named is not None and named not in headers)
@@ -176,7 +225,7 @@ class _Reader:
         ):
             owners = [
                 c
-                for c in self.found
+                for c in self.found[-_LOOKS_BACK:]
                 if c.kind == "metric" and c.reading.metric == claim.reading.metric
             ]
             if owners and "interval" not in claim.cues:
@@ -194,87 +243,6 @@ class _Reader:
         names = [token.value for own in headers for token in own.sentence.of_kind("evaluation")]
         return self.around.lexicon.primaries.get(names[0]) if names else None
 
-    def _counts_examples(self, headers: list[Cell], beside: list[Cell], cell: Cell) -> bool:
-        labels = [*headers[:1], *beside[:1]]
-        if (
-            not cell.is_whole
-            or any(own.metrics for own in labels[:1])
-            or any(t.is_unknown for own in headers[:1] for t in own.tokens)
-        ):
-            return False
-        is_counted = any(
-            t.is_("example") or t.key in ("n", "count", "size", "testsamples", "testimages")
-            for own in labels
-            for t in own.tokens
-        )
-        has_class = self.labels.is_per_class or any(own.sentence.has("label") for own in labels)
-        has_split = any(own.sentence.has("split") for own in labels)
-        return (is_counted and (has_class or has_split)) or (has_class and has_split)
-
-    def _count(self, column: int, cell: Cell, measure: Token | None) -> Iterator[Claim]:
-        number = cell.figures[0].number
-        if number.value.value != int(number.value.value) or number.value.percent:
-            return
-        scopes = self._scopes(column, cell)
-        claim = claim_of(
-            "count",
-            cell.sentence.text,
-            number,
-            Reading("support"),
-            scopes,
-            self._around(column, False),
-        )
-        metric = measure.value if measure and measure.kind == "count" else "support"
-        if metric == "support" and claim.reading.label is None:
-            metric = "examples"
-        doubt = claim.doubt
-        if (measure is None or measure.kind != "count") and claim.reading.split is None:
-            doubt = gravest(
-                doubt, Doubt(Grade.OPEN, "the table does not say that it counts the test set")
-            )
-        readings = [reading.but(metric=metric, variant=None) for reading in claim.readings]
-        yield replace(
-            claim,
-            reading=readings[0],
-            alternatives=tuple(readings[1:]),
-            doubt=doubt,
-            cues=claim.cues | self.labels.cues,
-        )
-
-    def _difference(self, column: int, cell: Cell, named: Cell | None) -> Iterator[Claim]:
-        header = [token for own in self.row.headers[column] for token in own.tokens]
-        rivals = named_in(header, is_label=True).parts.get("model", [])
-        results = [claim for claim in self.found if claim.kind == "metric"]
-        if named:
-            results = [
-                claim for claim in results if claim.reading.metric == named.metrics[0].value.metric
-            ]
-        if not results:
-            return
-        models = list(dict.fromkeys(claim.reading.model for claim in results))
-        if not rivals and len(models) == len(results) == 2:
-            rivals = [BASELINE if BASELINE in models else models[0]]
-        owners = [claim for claim in results if claim.reading.model not in rivals] or results
-        readings = tuple(dict.fromkeys(reading for claim in owners for reading in claim.readings))
-        figure = cell.figures[0]
-        claim = claim_of(
-            "difference", cell.sentence.text, figure.number, Reading(), [], self.around
-        )
-        doubt = gravest(
-            min(own.doubt for own in owners),
-            Doubt() if len(rivals) == 1 and rivals[0] else _UNNAMED_RIVAL,
-        )
-        claim = replace(
-            claim,
-            reading=readings[0],
-            alternatives=readings[1:],
-            against=next(iter(rivals), None),
-            doubt=doubt,
-            group=owners[0].group,
-            context=owners[0].context,
-        )
-        yield from with_belongings(claim, figure, any(token.key == "%" for token in header))
-
 
 def _other_measure(labels: list[Cell], named: Cell | None) -> Token | None:
     """The name of something else that the values are, such as a cost or a count."""
@@ -282,13 +250,7 @@ def _other_measure(labels: list[Cell], named: Cell | None) -> Token | None:
         if cell is named:
             break
         for token in cell.tokens:
-            is_filler = token.is_("overall") or token.key in (
-                "class",
-                "label",
-                "fold",
-                "run",
-                "seed",
-            )
+            is_filler = token.is_("overall") or token.value in ("label", "fold", "run", "step")
             if (
                 token.kind in ("count", "quantity", "setting")
                 and not is_filler

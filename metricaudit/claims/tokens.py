@@ -14,14 +14,22 @@ _THIN = "\u00a0\u202f\u2009"
 _NUMBER = rf"""
     (?: [1-9]\d{{0,2}}(?:,\d{{2,3}}){{0,5}},\d{{3}}(?!\d)(?:\.\d{{1,30}})?
       | [1-9]\d{{0,2}}(?:[{_THIN}]\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,30}})?
+      | (?<![\w.])0\.\ \d{{3,8}}(?![.\d])
       | (?<!\d,)\d{{1,9}},\d{{1,20}}(?![.,]?\d)
       | \d{{1,30}}(?:\.\d{{1,30}})?
       | (?<![\w.)])\.\d{{1,30}} )
     (?:[eE][+-]?\d{{1,2}}(?!\w))?"""
 _SIGN = r"(?:(?<![^\s(\[{=:~≈$|;])[-−–+](?=\.?\d))?"
+# Digits and letters that are neither numbers nor words.
+_NAME = r"""
+      https?://\S{1,2000}
+    | \d{1,4}(?:\.\d{1,4}){2,6}                                              # a version
+    | \d{4}-\d\d-\d\d | \d{1,2}:\d\d(?::\d\d|\s?[ap]m\b)                      # a date or a time
+    | (?<![\w+/])(?=[+/\d]{0,9}+(?:[A-Za-z+/]{1,24}+\d{1,9}+){4})[A-Za-z\d+/]{28,200}=?  # a hash
+    | (?<![\w/.-])[\w/.-]{1,120}\.(?:png|jpe?g|svg|pdf|csv|json|txt|md|py|ipynb)\b"""
 _TOKEN = re.compile(
-    rf"""(?P<link>https?://\S{{1,2000}})
-    | (?P<name>\d{{1,4}}(?:\.\d{{1,4}}){{2,6}} | \d{{4}}-\d\d-\d\d | \d{{1,2}}:\d\d:\d\d)
+    rf"""(?P<name>{_NAME})
+    | (?P<dollar>\b(?:[ACRS]|US|AU|CA|SG|HK|NZ|NT)\$(?=\d))
     | (?P<number>{_SIGN}{_NUMBER})
       (?P<power>\s?(?:[×x*·]|\\times)\s?10(?:\^\{{?[-−]?\d{{1,2}}\}}?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,2}}))?
       (?P<percent>\$?[ {_THIN}]?\\?[%％]|\s(?:percent|per\ cent)\b)?
@@ -34,6 +42,8 @@ _TOKEN = re.compile(
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _COMMANDS = {"pm": "±", "sim": "~", "approx": "≈", "geq": "≥", "ge": "≥", "leq": "≤", "le": "≤"}
 _COMMANDS |= {"times": "×", "kappa": "κ", "beta": "β", "tau": "τ", "Delta": "Δ", "to": "→"}
+_COMMANDS |= {"frac": "÷", "dfrac": "÷", "sum": "∑", "prod": "∏", "sqrt": "√", "cdot": "·"}
+_COMMANDS |= {"sigma": "σ", "rightarrow": "→"}
 _SAME_MARK = {"+/-": "±", "+-": "±", "--": "–", "’": "'", "‐": "-", "‑": "-", "−": "-", "：": ":"}
 _SAME_MARK |= {"（": "(", "）": ")", "，": ",", "。": "."}
 
@@ -53,7 +63,16 @@ class Token(NamedTuple):
 
     @property
     def is_unknown(self) -> bool:
-        return self.kind == "word" and not self.tags and not self.key.endswith("ly")
+        is_unlisted = not self.tags or "unknown" in self.tags
+        return self.kind == "word" and is_unlisted and not self.key.endswith("ly")
+
+    @property
+    def opens(self) -> int:
+        """1 for an opening bracket, -1 for a closing one."""
+        return (self.key in ("(", "[")) - (self.key in (")", "]"))
+
+    def as_word(self) -> Token:
+        return self._replace(kind="word", value=None, tags=frozenset())
 
     def through(self, last: Token, **changes: Any) -> Token:
         return self._replace(end=last.end, **changes)
@@ -71,15 +90,10 @@ def tokenize(text: str) -> list[Token]:
 
 
 def _tokens(text: str) -> Iterator[Token]:
-    previous = 0
+    previous, gap = 0, ""
     for found in _TOKEN.finditer(text):
         start, end = found.span()
-        between = text[previous:start]
-        gap = (
-            "\n"
-            if "\n" in between or "\r" in between
-            else " " * (" " in between or between.isspace())
-        )
+        gap, previous = _widened(gap, text[previous:start]), end
         typed = found[0]
         if found["word"]:
             for piece in _HUMP.split(typed):
@@ -93,11 +107,17 @@ def _tokens(text: str) -> Iterator[Token]:
             if (sign := _COMMANDS.get(typed[1:])) is None:
                 continue
             yield Token("word" if sign.isalpha() else "mark", start, end, _key(sign), sign, gap)
-        elif found["raised"] and not text[max(start - 1, 0) : start].isalpha():
-            continue  # a footnote mark
+        elif found["dollar"] or (found["raised"] and not text[start - 1 : start].isalpha()):
+            continue  # the second is a footnote mark
         else:
             yield Token("name", start, end, _key(typed) if found["raised"] else typed, typed, gap)
-        previous = end
+        gap = ""
+
+
+def _widened(gap: str, between: str) -> str:
+    if gap == "\n" or "\n" in between or "\r" in between:
+        return "\n"
+    return gap or " " * (" " in between or between.isspace())
 
 
 def _number(found: re.Match[str], gap: str) -> Token:

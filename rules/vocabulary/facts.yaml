@@ -1,7 +1,8 @@
 # What a report states in ordinary words. A fact holds when one sentence, heading or table row has a
 # word from every list of one of its patterns. `*` ends a stem. In angle brackets is a kind of word
 # that the other vocabularies define, or <number>, <percent>, <whole> or <fraction> for a number
-# that is no metric's value. <counted_class> is a class beside such a number.
+# that is no metric's value. <counted_class> is a class beside such a number, and <many_classes> is
+# three or more of them, as in `16 genres`.
 # These are generous on purpose: no rule may call a thing missing that the report states.
 
 threshold:
@@ -41,23 +42,30 @@ split_method:
       years, separate, independent, external, disjoint]]
   - [[split*, divid*, partition*, set aside, reserv*, held out], [<percent>, <number>]]
   - [[<percent>], [train*], [test*, validat*]]
+  - [[<percent>], [for testing, for test, for the test, as the test, as test, as a test, for validation, for evaluation]]
+  - [[<test>], [<whole>], [<train>]]
+  - [[<test>], [<percent>], [<example>, data*]]
+  - [[split in, split into, split as, divided into, partitioned into], [data*, <example>, set, sets]]
   - [[train*], [test*], [<year>]]
   - [[<cv>, train test split]]
 
 confusion_matrix:
-  - [[<matrix>, confusion, conf mat*, confmat]]
+  - [[<matrix>, confusion, conf mat*, confmat, confused with]]
   - [[<cell>], [<whole>]]
 
 primary_metric:
   - [[primary, main, key, headline, principal, chosen, chief, preferred, most important, official], [metric*, measure*, criterion, endpoint, outcome, score]]
   - [[<metric>], [primary, prioriti*, optimi*, focus*, headline, we use, i use, we used, i used, we chose, i chose, we choose,
       chosen, selected, is used, was used, be used, are used, were used, evaluated by, evaluated using, evaluated with,
-      evaluated on, measured by, measured using, ranked by, as metric*, as the metric, evaluation metric*, we report, matters]]
+      evaluated on, measured by, measured using, ranked by, as metric*, as the metric, evaluation metric*, we report, matters,
+      maximi*, minimi*, operative, selecting, select, tuned for, tuned on, best by, judged, decisive, emphasi*, main, concern*,
+      will use, will be using, performance metric*, scoring metric*, as our metric]]
 
 metric_reason:
   - [[<metric>, metric*, measure*], [because, since, as it, as they, so that, due to, given, reason*, why, matter*, important, cost*, imbalance*,
       unbalanced, suit*, appropriate, misleading, penali*, robust, interpretab*, prioriti*, account*, standard, reflect*, captur*,
-      ensur*, treats, weighs, in order to, therefore, chosen, chose, insensitive, same unit*]]
+      ensur*, treats, weighs, in order to, therefore, chosen, chose, insensitive, same unit*,
+      measures, preferred, informative, critical, crucial, essential, relevant, useful, helps, allows, unlike, independent of]]
   - [[miss*, false negative*, false positive*, false alarm*], [cost*, expensive, worse, matter*, harm*, danger*]]
 
 threshold_reason:
@@ -79,7 +87,31 @@ spread_given:
   - [[<deviation>, <standard_error>, <interval>], [<fraction>, <result>]]
 
 binary:
-  - [[binary, two class*, two categories]]
+  - [[binary classif*, binary task, binary problem, binary target, binary outcome, binary label*, binary predict*,
+      binary decision, binary model, binary cross*, two class*, two categories]]
+
+multiclass:
+  - [[multiclass, multi class, multilabel, multi label, softmax, <many_classes>]]
+  - [[three, four, five, six, seven, eight, nine, ten, eleven, twelve, twenty], [<kinds>, conditions, class]]
+
+# A public data set, whose split and classes the reader can look up.
+named_benchmark:
+  - [[mnist, cifar, conll, imagenet, coco, pascal voc, glue, squad, gtsrb, gtsdb, svhn, uci har, mit bih, librispeech,
+      cityscapes, kitti, fer, imdb, sst, snli, mnli, newsgroups, chestx*, leaderboard, official split]]
+  - [[kaggle, competition, challenge], [test, testing, submission*]]
+
+pictured_matrix:
+  - [[<matrix>, confusion, conf mat*, confmat], [figure, fig, png, jpg, jpeg, svg, pdf, plot*, heatmap, image, shows, shown, below]]
+
+# A metric is named beside a number, whether or not that was read as its value.
+metric_valued:
+  - [[<metric>], [<number>, <result>]]
+
+# Defines the metrics that it names as macro averages.
+class_mean:
+  - [[each class, per class, every class, class wise, chacune des classes, chaque classe, cada clase],
+     [then averag*, and averag*, the average, the mean, their mean, their average, moyenne, promedio],
+     [comput*, calcul*]]
 
 official_split:
   - [[official, benchmark, leaderboard, coco, imagenet, glue, squad]]

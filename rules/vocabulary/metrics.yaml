@@ -2,6 +2,8 @@
 #   names     count anywhere, in any letter case
 #   capitals  count anywhere, but only as they are written here
 #   labels    count only as a table header, or before `:` or `=`
+#   beside    count only next to a number: `93% accurate`
+#   micro     are names that tell the reader that the average is micro
 #   bare      are names that leave the variant open, which `unnamed-variant` reports
 # A key may add a parameter: `fbeta beta=2`.
 
@@ -10,6 +12,7 @@ accuracy:
           recognition rate, subset accuracy, exact match ratio, correctly classified instances,
           exactitude, exactitud, acuracia, akurasi, accuratezza, 准确率, 정확도, 正解率]
   capitals: [OA]
+  beside: [accurate]
 balanced_accuracy:
   names: [balanced accuracy, balanced acc, bal acc, bal accuracy, bacc, balanced classification rate,
           unweighted average recall]
@@ -19,7 +22,7 @@ error_rate:
   names: [error rate, err rate, misclassification rate, misclassification error, classification error,
           zero one loss, incorrectly classified instances]
 precision:
-  names: [precision, prec, positive predictive value, positive predicted value, pos pred value, ppv,
+  names: [precision, precession, prec, positive predictive value, positive predicted value, pos pred value, ppv,
           precisao, presisi, precisione, 精确率, 정밀도, 適合率]
   labels: [p, pre, pr, box p]
 recall:
@@ -37,8 +40,9 @@ fpr:
 fnr:
   names: [false negative rate, false negatives rate, fn rate, fnr, miss rate]
 f1:
-  names: [f1, f1 score, f1 measure, f score, f measure, fb1, f one]
+  names: [f1, f1 score, f1 measure, f score, f measure, f one, fl score]
   labels: [f]
+  micro: [fb1]
 fbeta:
   names: [f beta, fβ]
 fbeta beta=2:
@@ -88,7 +92,7 @@ mse:
   names: [mse, mean squared error, mean square error, mean sq error]
 rmse:
   names: [rmse, root mean squared error, root mean square error, root mse, rms error,
-          root mean square deviation, rmsep]
+          root mean square deviation, rmsep, rsme]
 r2:
   names: [r2, r squared, r square, rsq, r2 score, coefficient of determination]
 mape:

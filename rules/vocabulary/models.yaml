@@ -38,7 +38,7 @@ others: [bi lstm, gru, tcn, gnn, gcn, transformer, autoencoder, vae, gan, bert, 
          vit, swin, u net, yolo, yolov, faster r cnn, mask r cnn, retina net, detr, SSD, arima, sarima,
          prophet, tab net, stacking, voting, bagging, ensemble, perceptron, SGD, human, humans, annotators,
          radiologists, experts, random guessing, random guess, random classifier, random chance, chance,
-         chance level, no skill, coin flip, persistence]
+         chance level, no skill, coin flip, persistence, classical cv, traditional cv, open cv]
 trivial:
   majority: [majority class baseline, majority baseline, majority class classifier, majority classifier,
              majority class predictor, majority predictor, always predicting, always answering,

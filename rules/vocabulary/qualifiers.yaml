@@ -1,15 +1,18 @@
 # Words that say what a number is about.
 
 variant:
-  macro: [macro, macro avg, macro average, macro averaged, macro averaging, macro mean,
-          unweighted average, unweighted mean]
-  micro: [micro, micro avg, micro average, micro averaged, micro averaging]
+  macro: [macro avg, macro average, macro averaged, macro averaging, macro mean,
+          unweighted average, unweighted mean, class averaged, averaged over classes, averaged across classes,
+          averaged over the classes, averaged over all classes, averaged across all classes]
+  micro: [micro avg, micro average, micro averaged, micro averaging]
   weighted: [weighted avg, weighted average, weighted averaged, weighted averaging, avg / total,
              support weighted, weighted mean]
   samples: [samples avg, samples average, sample averaged, example based]
   binary: [positive class, pos class]
 # These are a variant only beside a metric's name.
 variant_beside_metric:
+  macro: [macro]
+  micro: [micro]
   weighted: [weighted, wtd]
   samples: [samples]
   binary: [binary]
@@ -18,18 +21,20 @@ split:
   test: [test set, testing set, test data, testing data, test dataset, testing dataset, test split,
          test data set, testing data set, test partition, test cohort, test fold, test samples,
          test images, testing images, test examples, test cases, test period, test results,
-         test performance, test metrics, test evaluation, test time, test scores]
+         test performance, test metrics, test evaluation, test time, test scores, données de test,
+         jeu de test, ensemble de test, conjunto de prueba, conjunto de teste, data uji, 测试集]
   held-out: [held out, hold out, held out set, hold out set, unseen data, out of sample]
   validation: [validation set, validation data, validation dataset, validation split, val set, dev set,
                development set, validation data set, validation samples, validation images,
                validation results, validation performance, validation metrics, validation fold,
                validation cohort, validation partition, val split, val data, valid set,
-               held out validation]
+               held out validation, validation hold out, hold out validation, 验证集]
   train: [training set, train set, training data, train data, training dataset, train dataset,
           training split, train split, training data set, training samples, training images,
-          training examples, in sample, training performance, training metrics]
+          training examples, in sample, training performance, training metrics, 训练集]
   cv: [cross validation, cross validated, cv, k fold, out of fold, oof, cross val, leave one out, loocv,
-       across folds, over folds, x validation]
+       across folds, over folds, x validation, k fold cv, cross validate, validation croisée,
+       validación cruzada, 交叉验证]
 # These name a split only beside a metric's name, in a label, or after `on`.
 split_beside_metric:
   test: [test, testing]
@@ -61,7 +66,8 @@ setting:
   run: [seed, run, random seed, random state]
   step: [epoch, epochs, step, steps, iter, iteration, batch, trial, round, checkpoint]
   label: [class, label, classe, clase, category, digit]
-  k: [k, top]
+  top: [top]
+  k: [k]
   beta: [beta, β]
   bins: [bins, n bins]
   iou: [iou, iou threshold]
@@ -75,7 +81,7 @@ count:
   support: [support, sup]
 
 # Other things that reports measure. A number that follows one is not the value of an earlier metric.
-quantity: [loss, losses, cost, costs, time, runtime, latency, speed, throughput, fps, memory, size,
+quantity: [rand index, adjusted rand index, loss, losses, cost, costs, time, runtime, latency, speed, throughput, fps, memory, size,
            parameters, params, flops, gflops, learning rate, lr, dropout, momentum, weight decay, alpha,
            lambda, gamma, sigma, epsilon, eps, temperature, depth, weight, weights, coefficient,
            coefficients, coef, importance, correlation, corr, prevalence, base rate, rate, ratio, share,
@@ -101,7 +107,8 @@ example: [examples, samples, rows, records, cases, observations, data points, in
           sentences, reviews, tweets, messages, emails, articles, recordings, clips, scans, exams,
           entries, pairs, houses, students, individuals, tracings, molecules, compounds, videos]
 
+currency: [€, £, ₹, ¥, ₩, usd, eur, gbp, inr, sgd, rs, rm, rp]
 unit: [kg, g, mg, t, tons, tonnes, ha, m, cm, mm, km, miles, ft, s, sec, seconds, ms, min, mins, minutes,
        h, hr, hrs, hours, days, weeks, months, years, yrs, cycles, units, dollars, usd, eur, euros, gbp,
-       pounds, rupees, inr, sgd, yuan, kw, kwh, mw, mwh, w, degrees, °c, °f, c, ev, mev, kcal, mol, mpa,
+       pounds, rupees, inr, sgd, yuan, kw, kwh, mw, mwh, gw, gwh, wh, billion, crore, w, degrees, °c, °f, c, ev, mev, kcal, mol, mpa,
        bpm, mmhg, db, ppm, mph, mpg, px, pixels, stars, thousand, million, lakh, lakhs, k, €, £, ₹]

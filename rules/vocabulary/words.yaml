@@ -7,10 +7,25 @@ link: [of, is, was, are, were, be, been, at, score, scores, value, values, equal
        "==", "(", "-", "–", "—", "→", "->", "=>", "[", "|", "'", "\"", "%", obtained, achieved, metric, a,
        an, the, rate, comes to, came to, remains, remained, stays, stayed]
 # May stand between a value and the name that follows it.
-lead: [of, in, de, d', overall, average, mean, classification, prediction, "-"]
+lead: [of, in, for, as, the, de, d', "'", overall, average, mean, classification, prediction, "-"]
 # Ends what is said about one number and starts the next.
 separator: [",", ";", "/", "|", "&", "—", and, or, but, while, whereas, although, though, then, followed by,
-            which, so, because, since, respectively, yet, indicating, meaning, showing, suggesting, et, y]
+            which, so, because, since, respectively, yet, indicating, meaning, showing, suggesting, et, y,
+            indicates, indicate, means, suggests, reflects, reflecting, implies, implying, confirms, confirming,
+            demonstrating, highlighting, signifies, signifying, represents, representing, tells, "…"]
+# Starts a clause with a subject of its own.
+new_clause: [";", while, whereas, but, although, though]
+reason: [because, since, so]
+determiner: [the, a, an, our, my, its, this, that]
+# Joins a name to its value, as a label or as a verb.
+states: [":", "=", "==", is, was, of, are, were]
+# Joins a label to its value in a line of its own.
+points_to: [":", "=", "-", "–", "—", "→", "->"]
+# Joins a setting to its value: `threshold was set to 0.3`.
+sets: ["=", ":", "(", of, at, is, was, to, set, value, "≥", ">=", ">", "#", "-"]
+operator: ["+", "-", "–", "/", "×", "·", "÷", "∑", "∏", "∫", "√", "‖"]
+# Stands only in a formula.
+notation: ["÷", "∑", "∏", "∫", "√", "‖"]
 conjunction: [",", "/", "&", and, or, et, y]
 contrast: [vs, versus, v, compared to, compared with, against, than, relative to, over, instead of,
            rather than, up from, down from]
@@ -22,17 +37,28 @@ approximate: [about, around, approximately, approx, roughly, nearly, almost, clo
 above: [above, over, more than, greater than, higher than, better than, exceeds, exceed, exceeded, exceeding,
         in excess of, upwards of, beyond, north of, ">", "≥", ">="]
 below: [below, under, less than, lower than, smaller than, "<", "≤", "<="]
+or_above: [or more, or higher, or above, or better, or greater, and above]
+or_below: [or less, or lower, or below, and below]
 # A wish, a requirement or an illustration, which is no claim.
 target: [target, targets, targeted, targeting, goal, goals, aim, aims, aimed, aiming, must, should, shall,
          require, requires, required, requirement, requirements, need, needs, needed, want, wanted, hope,
          hoped, desired, objective, at least, at most, no less than, no more than, constraint, subject to,
-         criterion, criteria, acceptable, suppose, imagine, hypothetical, ideally, ideal, if, unless, until,
-         whether]
+         criterion, criteria, suppose, imagine, hypothetical, ideally, ideal, if, unless, until, whether,
+         threshold for, tuned for, strive, intend, plan to, is needed, is required]
+# Makes a target of the number before it.
+wished: [target, goal, requirement, constraint, is needed, is required, is desired, would be, would mean,
+         would indicate, signifiera]
+# Says that a result was measured, whatever was wished earlier in the clause.
+reports: [achieved, achieves, achieving, obtained, obtains, reached, reaches, attained, attains, got, gets, gave,
+          gives, yielded, yields, scored, wins, won, delivered, delivers, produced, produces, had, has]
 # A difference between two values: `3 points better`, `a gap of 0.08`.
 change: [improvement, improvements, improv, increase, decrease, reduction, gain, gains, drop, gap, difference,
          differences, diff, delta, Δ, change, boost, uplift, decline, degradation, advantage, jump, rise]
+moves: [falls, fell, drops, dropped, rises, rose, climbs, climbed, improves, improved, increases, increased,
+        decreases, decreased, declines, declined, gains, gained, loses, lost, jumps, jumped]
 comparative: [better, worse, higher, lower, more, less, greater, smaller, larger, above, below, ahead, behind,
-              relative, absolute]
+              relative, absolute, higher than, lower than, better than, worse than, more than, less than,
+              more accurate than, less accurate than]
 points: [points, point, pts, pt, pp, percentage points, percentage point, p.p]
 beats: [outperforms, outperform, outperformed, outperforming, beats, beat, beating, surpasses, surpassed,
         surpassing, better than, superior to, improves on, improves upon, improves over, improved on,
@@ -46,6 +72,11 @@ hedge: [may, might, could, seems, seem, appears, appear, slightly, marginally, n
         nominally, possibly, perhaps, comparable, similar, similarly, within noise, overlap, overlapping,
         tie, tied, suggests, barely, inconclusive, indistinguishable]
 negation: [not, no, never, neither, nor, n't, cannot, fails to, failed to, hardly]
+ranks_first: [best, highest, lowest, best performing, wins, strongest]
+upward: [higher, greater, larger, highest, higher than, greater than]
+downward: [lower, smaller, lowest, lower than, smaller than]
+for_better: [better, stronger, superior]
+for_worse: [worse, weaker, inferior]
 significant: [significantly, significant]
 mean: [mean, average, avg, averaged, averaging, on average]
 median: [median]
@@ -56,6 +87,22 @@ actual: [actual, true, truth, ground truth, reference, observed, real, actually]
 predicted: [predicted, pred, prediction, predictions, classified as]
 catches: [catches, caught, detects, detected, finds, found, identifies, identified, recovers, recovered]
 
+scoring: [evaluated, evaluate, evaluating, tested, scored, measured, computed, reported, assessed, validated,
+          scoring, evaluation]
+# Speaks of every number that follows: `all results are from the validation set`.
+throughout: [all results, all metrics, all scores, all numbers, all figures, all models, all reported, every model,
+             each model, all classifiers, each classifier, models, throughout, scoring]
+# What scikit-learn's cross-validation prints. Beside these, `test` is the test fold.
+fold_scores: [fit time, score time, rank test score, mean test score]
+# What a set holds: `the test set contains 200 rows`.
+holds: [has, have, had, holds, contains, contained, containing, consists, consisted, consisting, comprises,
+        comprised, comprising, includes, included]
+# Heads a column of models.
+model_header: [model, models, method, methods, classifier, algorithm, approach, system, modele, modelo]
+# Takes a number that only names something: `Table 4.1`.
+numbered: [table, tab, figure, fig, section, sec, chapter, appendix, equation, eq, page, slide, listing, tableau]
+author: [we, our, i, my]
+
 # Whose number it is, when it is not the author's present one.
 cited: [et al, state of the art, sota, literature, prior work, previous work, related work, related works,
         prior studies, previous studies, other studies, original paper, their, they, the authors, published,
@@ -64,7 +111,7 @@ cited: [et al, state of the art, sota, literature, prior work, previous work, re
 earlier: [previous, previously, earlier, initial, initially, originally, original, old, older, before,
           first attempt, first version, first run, preliminary, pilot, at first, formerly, used to, prior,
           untuned, changelog]
-supposed: [would, could, might, expect, expected, expects, will, e.g, for example, for instance, typically,
+supposed: [would, would be, would mean, would indicate, could, might, expect, expected, expects, will, e.g, for example, for instance, typically,
            usually, future work, estimated]
 tuning: [ablation, ablations, grid search, random search, hyperparameter search, hyperparameter tuning,
          tuning, sweep, optuna, best score, learning curve, training log, training history]
@@ -84,7 +131,7 @@ adjusted: [holm, bonferroni, benjamini, fdr, one sided, one tailed]
 
 # Never ends a sentence when a full stop follows.
 abbreviation: [vs, al, fig, figs, tab, eq, sec, approx, ca, cf, resp, no, avg, std, dev, acc, prec, rec, sens,
-               spec, val, bal, adj, pos, neg, pred, incl, e.g, i.e, max, min]
+               spec, val, bal, rs, adj, pos, neg, pred, incl, e.g, i.e, max, min]
 
 # Stands for the author's own model as the subject of a sentence.
 subject: [we, our, us, i, my, it, its, model, classifier, regressor, detector, network, system, pipeline,
@@ -95,6 +142,9 @@ matrix: [confusion matrix, confusion matrices, confusion table, matrice de confu
 
 # Ordinary words that change nothing about a number.
 neutral: [
+  train test split, train/test split, acceptable, notable, overall performance, stands, stood, showing, found,
+  observe, observed, observes, becomes, became, recording, registers, registered, boasts, able, successfully,
+  slight, near perfect, higher level, exceptional, satisfying, fair, reliable, stable, consistent, clear,
   this, that, these, those, it, its, it's, we, our, us, i, my, me, you, your, s, there, here, to, from, as, has,
   have, had, having, do, does, did, can, both, each, same, such, very, quite, rather, really, well, even, again,
   however, therefore, thus, hence, moreover, furthermore, additionally, meanwhile, finally, together, alone, too,

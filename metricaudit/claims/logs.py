@@ -1,0 +1,31 @@
+"""Of a training log, only the last line can be a result."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+from metricaudit.claims.statements import Claim
+from metricaudit.documents.model import Paragraph
+
+_SHORTEST_TYPED_LOG = 4
+
+
+def without_early_logs(claims: list[Claim]) -> list[Claim]:
+    kept: list[Claim] = []
+    for (is_log, _), run in groupby(claims, lambda own: ("log" in own.cues, own.position.section)):
+        lines = [list(own) for _, own in groupby(run, _line)]
+        # A few sentences that each name an epoch are not a log.
+        is_log = is_log and (len(lines) >= _SHORTEST_TYPED_LOG or _is_printed(lines[0][0]))
+        kept += [claim for line in (lines[-1:] if is_log else lines) for claim in line]
+    return kept
+
+
+def _line(claim: Claim) -> tuple[object, ...]:
+    """A table's row, or a line of text."""
+    return claim.position.block, claim.location.line or claim.group
+
+
+def _is_printed(claim: Claim) -> bool:
+    document = claim.position.document
+    block = document.blocks[claim.position.block] if document else None
+    return isinstance(block, Paragraph) and block.role == "printed"

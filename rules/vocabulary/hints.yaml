@@ -1,0 +1,16 @@
+# Words that help one stage each. Unlike those in words.yaml they stay unknown, so that they still
+# cast doubt where they may qualify a number, as in `the tuned random forest`.
+
+# Explains a metric's scale: `an AUC of 0.5 means chance`.
+explains: [ranges, range, ranging, lies, between, perfect, perfectly, random, randomly, worst, possible,
+           closer, means, meaning, indicates, indicate, indicating, represents, representing,
+           signifies, implies, corresponds, equivalent, denotes, being, considered]
+# The split that follows one of these is where the model was made, not where it was scored.
+fitting: [trained, retrained, fit, fitted, refit, fitting, tuned, tune, fine tuned, chosen,
+          chose, selected, picked, optimized, optimised, calibrated, pretrained, learned, built]
+# Says that a number is the size of a set.
+size: [size, n, count, number, total, instances, images]
+# Makes a part of the count before it: `9 test images per class`.
+partial: [per, each, that, which, were, are, with, where, whose]
+# What the classes of a task are called.
+kinds: [classes, categories, labels, genres, species, breeds, emotions, activities, topics, digits]
