@@ -1,3 +1,5 @@
+"""An audit as the output sees it."""
+
 from __future__ import annotations
 
 from dataclasses import dataclass, field

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from metricaudit.checks import from_words
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked
 from metricaudit.claims.statements import Grade, Statements
 from metricaudit.core.location import Location
@@ -14,11 +15,12 @@ from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
 from metricaudit.documents.model import Document
 from metricaudit.history.versions import History
-from metricaudit.manifest.model import CLASSIFICATION, TRIVIAL_BASELINES, Evaluation
+from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.listing import leading_reading, primary_reading
-from metricaudit.metrics.registry import METRICS, title
+from metricaudit.metrics.registry import SINGLE_LABEL, title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
+from metricaudit.predictions.load import UNNAMED_MODEL
 from metricaudit.verify.verdicts import Verdict
 
 
@@ -33,10 +35,12 @@ class Case:
     is_declared: bool = False  # the author wrote its manifest
     has_siblings: bool = False  # its reports cover other evaluations too
     options: Mapping[str, Any] = field(default_factory=dict)  # of the rule that is running
+    severity: str = "error"  # of the rule that is running
     findings: list[Finding] = field(default_factory=list)  # of the rules that have run
 
     @property
     def evaluation(self) -> Evaluation | None:
+        """What the author declared. A guess is no declaration."""
         return self.results.evaluation if self.results and self.is_declared else None
 
     @property
@@ -46,20 +50,20 @@ class Case:
         is_held = results and results.headline.split in results.splits(results.headline.model)
         return results if is_held else None
 
+    # Each of the next six raises an Outcome when the rule's input is not there.
+
     def declared(self) -> Evaluation:
         if self.evaluation is None:
             raise NotChecked("there is no manifest")
         return self.evaluation
 
     def predictions(self) -> Results:
-        if self.held is None:
-            split = (
-                f" for the {self.results.headline.split} split"
-                if self.results and self.results.sets
-                else ""
-            )
-            raise NotChecked(f"there are no predictions{split}")
-        return self.held
+        if self.held:
+            return self.held
+        if self.results and self.results.sets:
+            model, split = self.results.headline.model, self.results.headline.split
+            raise NotChecked(f"there are no {split} predictions for {self.model_title(model)}")
+        raise NotChecked("there are no predictions")
 
     def headline(self) -> Scored:
         results = self.predictions()
@@ -71,30 +75,31 @@ class Case:
             raise NotChecked("there is no report")
         if not self.results and not self.reported:
             raise NotChecked("no results were found in the report")
-        return self.documents[0].source.location
+        with_results = {verdict.claim.position.document for verdict in self.reported}
+        return max(self.documents, key=with_results.__contains__).source.location
 
     def place_of_results(self) -> Location:
         """As `report`, but claims in the manifest will do."""
-        return (
-            self.reported[0].claim.location
-            if self.reported and not self.documents
-            else self.report()
-        )
-
-    def where(self, key: str) -> Location:
-        if self.evaluation:
-            return self.evaluation.where(key)
-        return Location(self.headline().data.path) if self.held else self.report()
+        if self.reported and not self.documents:
+            return self.reported[0].claim.location
+        return self.report()
 
     def require_task(self, *tasks: str) -> None:
         if self.task is None:
             raise NotChecked("the task cannot be told from the report")
-        if self.task not in tasks and not (
-            self.task == "classification" and set(tasks) >= set(CLASSIFICATION[:2])
-        ):
-            if self.task == "classification" and set(tasks) & set(CLASSIFICATION):
-                raise NotChecked("the report does not show whether the task is binary")
+        possible = set(SINGLE_LABEL) if self.task == from_words.ANY_CLASSES else {self.task}
+        if possible.isdisjoint(tasks):
             raise DoesNotApply(f"this is a {self.task} task")
+        if not possible.issubset(tasks):
+            raise NotChecked("the report does not show whether the task is binary")
+
+    def where(self, key: str) -> Location:
+        """The place of a manifest's key or, with no manifest, of what the finding rests on."""
+        if self.evaluation is None:
+            return Location(self.headline().data.path) if self.held else self.report()
+        place = self.evaluation.where(key)
+        # An absent key has nothing to underline.
+        return place if key in self.evaluation.places else Location(place.path, place.line)
 
     def states(self, fact: str) -> bool:
         return bool(self.statements.stating(fact))
@@ -114,7 +119,32 @@ class Case:
         ]
 
     def giving(self, *metrics: str) -> list[Verdict]:
-        return [verdict for verdict in self.reported if verdict.reading.metric in metrics]
+        """The reported values of these metrics, the one most like a headline first."""
+        own = (verdict for verdict in self.reported if verdict.reading.metric in metrics)
+        return sorted(own, key=self.distance_from_headline)
+
+    def distance_from_headline(self, verdict: Verdict) -> tuple[bool, ...]:
+        return (
+            self.is_baselines(verdict),
+            verdict.claim.reading.split in ("train", "validation"),
+            bool(self.results and verdict.reading.model != self.results.headline.model),
+            verdict.claim.doubt.grade > Grade.FIRM,
+        )
+
+    def is_baselines(self, verdict: Verdict) -> bool:
+        baseline, model = self.evaluation and self.evaluation.baseline, verdict.reading.model
+        if self.held and model == self.held.headline.model:
+            return False
+        return from_words.is_baselines(verdict.claim) or bool(baseline and model == baseline.name)
+
+    def lacks(self, *metrics: str) -> bool:
+        """Whether no report gives any of these metrics. Raises NotChecked if one might."""
+        if self.giving(*metrics):
+            return False
+        if unread := from_words.unread_metrics(self.statements).intersection(metrics):
+            name = title(Reading(min(unread)))
+            raise NotChecked(f"the report names {name} beside a number that could not be read")
+        return True
 
     def counts(self, *metrics: str) -> list[Verdict]:
         return [
@@ -131,45 +161,25 @@ class Case:
         """With no manifest this is read off the report, and may be just `classification`."""
         if self.results:
             return self.results.task
-        for task in ("detection", "regression"):
-            own = [v for v in self.reported if METRICS[v.reading.metric].tasks == (task,)]
-            if own and (task == "detection" or len(own) * 2 > len(self.reported)):
-                return task
-        if not any("binary" in METRICS[verdict.reading.metric].tasks for verdict in self.reported):
-            return None
-        labels = {verdict.claim.reading.label for verdict in self.shared} - {None}
-        if len(labels) > 2:
-            return "multiclass"
-        is_binary = len(self.stated_supports) == 2 or self.states("binary") or self.counts("tn")
-        return "binary" if is_binary else "classification"
-
-    @cached_property
-    def stated_supports(self) -> dict[str, float]:
-        """The test classes' sizes, if the report gives one size for each."""
-        claims = [
-            v.claim
-            for v in self.counts("support")
-            if v.claim.reading.label and v.claim.doubt.grade == Grade.FIRM
-        ]
-        pairs = {
-            (str(c.reading.label), float(c.number.value))
-            for c in claims
-            if c.reading.split in (None, "test", "held-out")
-        }
-        return dict(sorted(pairs)) if len(dict(pairs)) == len(pairs) > 1 else {}
+        return from_words.task([verdict.claim for verdict in self.reported], self.statements)
 
     @cached_property
     def supports(self) -> dict[str, float]:
         """The size of each test class that has examples, by the name that the report uses."""
         if self.held is None:
-            if not self.stated_supports:
-                raise NotChecked("there are no predictions, and the report gives no class counts")
-            return self.stated_supports
+            if stated := from_words.supports(own.claim for own in self.counts("support")):
+                return stated
+            raise NotChecked("there are no predictions, and no class counts could be read")
         scored = self.headline()
         names = map(self.held.class_name, scored.data.classes)
         return {
             name: size for name, size in zip(names, scored.support.tolist(), strict=True) if size
         }
+
+    def size(self) -> tuple[int, str]:
+        """The size of the test set, and what it is a number of."""
+        data = self.headline().data
+        return (len(data.boxes.truth["images"]), "image") if data.boxes else (data.size, "example")
 
     def is_imbalanced(self) -> bool:
         sizes = list(self.supports.values())
@@ -184,6 +194,20 @@ class Case:
     @property
     def leading(self) -> Reading:
         return leading_reading(self.predictions())
+
+    @cached_property
+    def candidates(self) -> list[Reading]:
+        """Each model that is meant to be good, on the reported split. The headline comes first."""
+        results = self.predictions()
+        baseline = self.evaluation and self.evaluation.baseline
+        return [
+            results.headline.but(model=model)
+            for index, model in enumerate(results.models)
+            if results.headline.split in results.splits(model)
+            and not (
+                index and (from_words.is_trivial(model) or (baseline and baseline.name == model))
+            )
+        ]
 
     def title(self, reading: Reading) -> str:
         return self.results.title(reading) if self.results else title(reading)
@@ -202,7 +226,7 @@ class Case:
 
     def model_title(self, model: str | None) -> str:
         if model not in TRIVIAL_BASELINES or (self.results and model in self.results.models):
-            return "your model" if model in (None, "model") else str(model)
-        if model == "majority" and self.task in CLASSIFICATION[:2] and self.held:
+            return "your model" if model in (None, UNNAMED_MODEL) else str(model)
+        if model == "majority" and self.task in SINGLE_LABEL and self.held:
             return f"always answering '{max(self.supports, key=self.supports.__getitem__)}'"
         return f"the {model} baseline" if model == "majority" else f"always predicting the {model}"

@@ -3,85 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from metricaudit.checks import (
-    behaviour,
-    checklist,
-    choice,
-    comparisons,
-    history,
-    leakage,
-    numbers,
-    presentation,
-    thresholds,
-)
+from metricaudit.checks import checklist, choice, comparisons, leakage, numbers, presentation
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import SEVERITIES, Finding, Outcome, Related, RuleStatus
 from metricaudit.checks.pages import page
-from metricaudit.checks.settings import Choices, Setting, allows_waivers, setting_of
-from metricaudit.checks.waivers import Waivers
+from metricaudit.checks.settings import OFF, Choices, Setting, allows_waivers, setting_of
+from metricaudit.checks.waivers import FORBIDDEN, Waivers
+from metricaudit.core.phrasing import listed
 from metricaudit.history.git import NoHistory
 from metricaudit.manifest.model import Manifest, Waiver
 from metricaudit.metrics.tallies import NoValue
 
 Rule = Callable[[Case], Iterator[Finding]]
 
-UNUSED_WAIVER = "unused-waiver"
+UNUSED_WAIVER = "unused-waiver"  # it looks at what all the others found, so it runs last
 # A rule may stay quiet about what an earlier one has named, so the order matters.
-_FAMILIES = (
-    checklist,
-    numbers,
-    choice,
-    behaviour,
-    comparisons,
-    thresholds,
-    leakage,
-    history,
-    presentation,
-)
+_FAMILIES = (checklist, numbers, choice, comparisons, leakage, presentation)
 RULES: dict[str, Rule] = {
     rule.__name__.replace("_", "-"): rule for family in _FAMILIES for rule in family.RULES
 }
-_FROM_TEXT_ALONE = ("impossible-number", "contradictory-numbers", "unnamed-variant")
 
 
 def run_rules(
     cases: Sequence[Case], manifest: Manifest | None, declared: Sequence[Waiver], choices: Choices
 ) -> tuple[list[Finding], list[RuleStatus]]:
     waivers = Waivers(declared, allows_waivers(manifest, choices))
-    settings = {name: setting_of(name, manifest, choices) for name in (*RULES, UNUSED_WAIVER)}
     is_guessed = manifest is not None and manifest.guessed
-    name = manifest.source.name if manifest and not is_guessed else None
+    path = manifest.source.name if manifest and not is_guessed else None
+    runners = {
+        rule: _Runner(
+            rule,
+            setting_of(rule, manifest, choices),
+            waivers,
+            distrusts=is_guessed and choices.distrust_guesses,
+        )
+        for rule in (*RULES, UNUSED_WAIVER)
+    }
     statuses = []
     for case in cases:
-        evaluation = case.results.evaluation.name if case.results else None
         for rule, check in RULES.items():
-            setting = settings[rule]
-            if (
-                is_guessed
-                and choices.distrust_guesses
-                and setting.severity == "error"
-                and rule not in _FROM_TEXT_ALONE
-            ):
-                setting = replace(setting, severity="warning")
-            statuses.append(
-                RuleStatus(rule, *_run(rule, check, case, setting, waivers), name, evaluation)
-            )
-    findings = [finding for case in cases for finding in case.findings]
-    has_run = {status.rule for status in statuses if status.status not in ("off", "not-checked")}
-    unused = list(_unused(waivers, has_run, settings[UNUSED_WAIVER]))
-    status = (
-        "off"
-        if settings[UNUSED_WAIVER].severity == "off"
-        else "failed"
-        if any(not own.waived for own in unused)
-        else "passed"
-    )
-    statuses.append(
-        RuleStatus(UNUSED_WAIVER, status, settings[UNUSED_WAIVER].off_because, name, None)
-    )
-    return in_order(_one_per_cause(findings + unused)), statuses
+            setting = runners[rule].setting
+            case.options, case.severity = setting.options, runners[rule].severity()
+            found, status, reason = runners[rule].run(check(case))
+            case.findings += found
+            statuses.append(RuleStatus(rule, status, reason, path, _name(case)))
+    has_run = {own.rule for own in statuses if own.status not in (OFF, "not-checked")}
+    unused, status, reason = runners[UNUSED_WAIVER].run(waivers.unused(has_run))
+    statuses.append(RuleStatus(UNUSED_WAIVER, status, reason, path, None))
+    return in_order(_one_per_cause([*_across_evaluations(cases), *unused])), statuses
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
@@ -95,52 +66,65 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=order)
 
 
-def _run(
-    name: str, rule: Rule, case: Case, setting: Setting, waivers: Waivers
-) -> tuple[str, str | None]:
-    if setting.severity == "off":
-        return "off", setting.off_because
-    case.options, found = setting.options, []
-    status, reason = "passed", None
-    try:
-        for finding in rule(case):
-            found.append(waivers.applied(replace(finding, rule=name, severity=setting.severity)))
-    except Outcome as outcome:
-        status, reason = outcome.status, str(outcome)
-    except (NoValue, NoHistory) as why:
-        status, reason = "not-checked", str(why)
-    case.findings += found
-    if any(not finding.waived for finding in found):
-        return "failed", None
-    return ("declared", f"waived: {found[0].waived}") if found else (status, reason)
+@dataclass(frozen=True)
+class _Runner:
+    rule: str
+    setting: Setting
+    waivers: Waivers
+    distrusts: bool
 
+    def run(self, findings: Iterator[Finding]) -> tuple[list[Finding], str, str | None]:
+        """A rule's findings, its status and the reason. A rule does nothing until iterated."""
+        if self.setting.severity == OFF:
+            return [], OFF, self.setting.off_because
+        found: list[Finding] = []
+        status, reason = "passed", None
+        try:
+            for finding in findings:
+                found.append(self._completed(finding))
+        except Outcome as outcome:
+            status, reason = outcome.status, str(outcome)
+        except (NoValue, NoHistory) as why:
+            status, reason = "not-checked", str(why)
+        if any(not finding.waived for finding in found):
+            return found, "failed", None
+        return (found, "declared", f"waived: {found[0].waived}") if found else ([], status, reason)
 
-def _unused(waivers: Waivers, has_run: set[str], setting: Setting) -> Iterator[Finding]:
-    for waiver in waivers.all if setting.severity != "off" else ():
-        if waiver not in waivers.used and waiver.rule in has_run:
-            message = f"this waiver of `{waiver.rule}` waives nothing"
-            yield waivers.applied(
-                Finding(
-                    message,
-                    waiver.location,
-                    "Delete it.",
-                    rule=UNUSED_WAIVER,
-                    severity=setting.severity,
-                )
-            )
+    def severity(self, rests_on_words: bool = False) -> str:
+        is_lowered = self.distrusts and not rests_on_words and self.setting.severity == "error"
+        return "warning" if is_lowered else self.setting.severity
 
-
-def _one_per_cause(findings: list[Finding]) -> Iterator[Finding]:
-    alike: dict[object, list[Finding]] = {}
-    for finding in {
-        (own.rule, own.message, own.location, own.verdicts): own for own in findings
-    }.values():
-        key = (
-            (finding.rule, finding.waived, finding.cause)
-            if finding.cause is not None
-            else len(alike)
+    def _completed(self, finding: Finding) -> Finding:
+        notes = finding.notes + (("not turned down", FORBIDDEN),) * self.setting.is_overruled
+        severity = self.severity(finding.rests_on_words)
+        return self.waivers.applied(
+            replace(finding, rule=self.rule, severity=severity, notes=notes)
         )
-        alike.setdefault(key, []).append(finding)
+
+
+def _name(case: Case) -> str | None:
+    return case.results.evaluation.name if case.results else None
+
+
+def _across_evaluations(cases: Sequence[Case]) -> Iterator[Finding]:
+    """A finding that several evaluations share stands once, and says which they are."""
+    alike: dict[object, tuple[Finding, list[str]]] = {}
+    for case in cases:
+        for own in case.findings:
+            key = (own.rule, own.message, own.location, own.verdicts)
+            _, names = alike.setdefault(key, (own, []))
+            names += filter(None, [_name(case)])
+    for finding, names in alike.values():
+        is_needed = len(cases) > 1 and names and page(finding.rule).family != "numbers"
+        notes = (("evaluation", listed(names)),) if is_needed else ()
+        yield replace(finding, notes=notes + finding.notes)
+
+
+def _one_per_cause(findings: Sequence[Finding]) -> Iterator[Finding]:
+    alike: dict[object, list[Finding]] = {}
+    for index, own in enumerate(findings):
+        key = index if own.cause is None else (own.rule, own.severity, own.waived, own.cause)
+        alike.setdefault(key, []).append(own)
     for first, *others in alike.values():
         yield replace(
             first,

@@ -1,8 +1,10 @@
+"""What a rule gives back: findings, or the reason why it has none."""
+
 from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from metricaudit.claims.statements import Position
 from metricaudit.core.location import Location
@@ -27,6 +29,7 @@ class Finding:
     position: Position | None = None  # None when it is about no one place in a report
     verdicts: tuple[Verdict, ...] = ()
     cause: Hashable = None  # findings of one rule with one cause become one
+    rests_on_words: bool = False  # it holds whatever the predictions and the manifest are
     # The engine fills in the rest.
     rule: str = ""
     severity: str = ""
@@ -60,7 +63,8 @@ class NotChecked(Outcome):
     status = "not-checked"
 
 
-def about(verdict: Verdict, message: str, help: str | None = None, **more: object) -> Finding:
+def about(verdict: Verdict, message: str, help: str | None = None, **more: Any) -> Finding:
+    """A finding at a claim."""
     claim = verdict.claim
     position = claim.position if claim.position.document else None
-    return Finding(message, claim.location, help, position=position, verdicts=(verdict,), **more)  # type: ignore[arg-type]
+    return Finding(message, claim.location, help, position=position, verdicts=(verdict,), **more)

@@ -6,80 +6,79 @@ from collections.abc import Iterator
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding
-from metricaudit.core.phrasing import listed
-from metricaudit.metrics.registry import SINGLE_LABEL
+from metricaudit.core.phrasing import listed, plural
+from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+
+_CLASS_COUNTS = ("support", "share", "confusion", "tn")
 
 
 def missing_test_setup(case: Case) -> Iterator[Finding]:
-    place = case.report()
-    has_size = case.states("test_size") or case.counts("examples", "support", "confusion", "tn")
-    lacks = ["how large the test set is"] * (not has_size) + ["how the data was split"] * (
-        not case.states("split_method")
-    )
+    place, lacks, help = case.report(), [], "Add a sentence on the set-up."
+    has_counts = case.counts("examples", "support", "confusion", "tn")
+    if not (has_counts or case.states("test_size") or case.states("pictured_matrix")):
+        lacks.append("how large the test set is")
+        help += f" The predictions have {plural(*case.size())}." if case.held else ""
+    if not (case.states("split_method") or case.states("named_benchmark")):
+        lacks.append("how the data was split")
     if lacks:
-        known = (
-            f" The predictions have {case.headline().data.size:,} examples."
-            if case.held and not has_size
-            else ""
-        )
-        yield Finding(
-            f"no report says {listed(lacks, 'or')}", place, f"Add a sentence on the set-up.{known}"
-        )
+        yield Finding(f"no report says {listed(lacks, 'or')}", place, help)
 
 
 def missing_confusion_matrix(case: Case) -> Iterator[Finding]:
     place = case.report()
     case.require_task(*SINGLE_LABEL)
     if not case.states("confusion_matrix") and not case.counts("confusion", "tp", "fp", "fn"):
-        yield Finding(
-            "no report shows a confusion matrix",
-            place,
-            "`metricaudit writeup` prints one to paste.",
-        )
+        help = "Add one." + _writeup(case, "prints it")
+        yield Finding("no report shows a confusion matrix", place, help)
 
 
 def unexplained_choice(case: Case) -> Iterator[Finding]:
-    place, statements = case.report(), case.statements
+    place = case.report()
     if not case.states("metric_reason") and not case.has_fired("missing-primary-metric"):
-        name = case.title(case.primary) if case.primary else "its metric"
+        names = listed(METRICS[verdict.reading.metric].title for verdict in case.reported)
+        name = case.title(case.primary) if case.primary else names or "its metric"
         reason = case.evaluation and case.evaluation.primary and case.evaluation.primary.reason
-        yield Finding(
-            f"the report does not say why it uses {name}",
-            place,
-            f"Give the manifest's reason: {reason}" if reason else "Add a sentence of reasons.",
-        )
-    cut = case.held.threshold(case.held.headline) if case.held else None
-    if cut not in (None, 0.5) and case.states("threshold") and not case.states("threshold_reason"):
-        fact = statements.stating("threshold")[0]
-        yield Finding(
-            f"the report does not say why the threshold is {cut:g}",
-            fact.location,
-            "Say how it was chosen, and on which data.",
-            position=fact.position,
-        )
+        help = f"Give the manifest's reason: {reason}" if reason else "Add a sentence of reasons."
+        yield Finding(f"the report does not say why it uses {name}", place, help)
+    if case.task not in ("binary", "multilabel") or not case.states("threshold"):
+        return
+    fact = case.statements.stating("threshold")[0]
+    if (cut := _threshold(case)) not in (None, 0.5) and not case.states("threshold_reason"):
+        message = f"the report does not say why the threshold is {cut:g}"
+        help = "Say how it was chosen, and on which data."
+        yield Finding(message, fact.location, help, position=fact.position)
+    if _is_set_apart(case):
+        message = "the threshold and the class distribution stand only in other sections"
+        help = "Repeat them beside the results, for instance in a caption."
+        yield Finding(f"{message} than the results", fact.location, help)
 
-    def sections(name: str) -> set[tuple[object, int]]:
-        return {
-            (fact.position.document, fact.position.section) for fact in statements.stating(name)
-        }
 
+def _threshold(case: Case) -> float | None:
+    if case.held and case.evaluation:
+        return case.held.threshold(case.held.headline)
+    stated = {verdict.claim.reading.threshold for verdict in case.reported} - {None}
+    return stated.pop() if len(stated) == 1 else None
+
+
+def _is_set_apart(case: Case) -> bool:
+    facts = [*case.statements.stating("threshold"), *case.statements.stating("class_distribution")]
+    counts = [verdict.claim for verdict in case.counts(*_CLASS_COUNTS)]
+    setup = [own.position for own in facts] + [own.position for own in counts]
     results = {(v.claim.position.document, v.claim.position.section) for v in case.reported}
-    setup = [sections("threshold"), sections("class_distribution")]
-    if results and all(own and own.isdisjoint(results) for own in setup):
-        message = (
-            "the threshold and the class distribution stand only in other sections than the results"
-        )
-        yield Finding(message, place, "Repeat them beside the results, for instance in a caption.")
+    has_both = counts or case.states("class_distribution")
+    return bool(has_both and results) and results.isdisjoint((p.document, p.section) for p in setup)
 
 
 def missing_error_analysis(case: Case) -> Iterator[Finding]:
     place = case.report()
     if not case.states("error_analysis"):
-        yield Finding(
-            "no passage discusses the model's errors",
-            place,
-            "Describe the worst mistakes. `metricaudit writeup` lists them.",
-        )
+        help = "Describe the worst mistakes." + _writeup(case, "lists them")
+        yield Finding("no passage discusses the model's errors", place, help)
+
+
+def _writeup(case: Case, does: str) -> str:
+    """The command needs a manifest and predictions."""
+    return f" `metricaudit writeup` {does}." if case.held and case.evaluation else ""
 
 
 RULES = (missing_test_setup, missing_confusion_matrix, unexplained_choice, missing_error_analysis)

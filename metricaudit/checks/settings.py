@@ -1,17 +1,21 @@
-"""Each rule's severity and options: its page, under `extends`, the manifest, `--policy` and flags."""
+"""A rule's severity and options: its page, then `extends`, the manifest, `--policy` and flags."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from metricaudit.checks.findings import SEVERITIES
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import AuditError, Problem, suggest
 from metricaudit.manifest.model import Manifest, Policy, RuleSetting
 from metricaudit.metrics.registry import METRICS
 
+OFF = "off"
+
 _DRAFT_FAMILIES = ("checklist", "choice")
+_GRAVEST_FIRST = (*SEVERITIES, OFF)
 
 
 @dataclass(frozen=True)
@@ -32,90 +36,81 @@ class Setting:
     severity: str
     options: Mapping[str, Any]
     off_because: str | None = None
+    is_overruled: bool = False  # the policy has set aside what the manifest says
+
+    def under(self, layer: RuleSetting | None, name: str) -> Setting:
+        if layer is None:
+            return self
+        own = replace(self, options={**self.options, **layer.options})
+        if layer.severity is None:
+            return own
+        why = f"turned off in {name}" if layer.severity == OFF else None
+        return replace(own, severity=layer.severity, off_because=why)
 
 
 def setting_of(rule: str, manifest: Manifest | None, choices: Choices) -> Setting:
-    own = page(rule)
-    severity, options, off_because = own.severity, dict(own.options), None
-    layers = (
-        {
-            "the policy that the manifest extends": manifest.extends.rules,
-            "the manifest": manifest.rules,
-        }
-        if manifest
-        else {}
-    )
-    for name, rules in {**layers, "the policy": choices.policy.rules}.items():
-        layer = rules.get(rule)
-        if layer is None:
-            continue
-        # Turning a rule down is a waiver by another name.
-        if (
-            name == "the manifest"
-            and not allows_waivers(manifest, choices)
-            and _is_milder(layer.severity, severity)
-        ):
-            layer = RuleSetting(layer.location, None, layer.options)
-        if name == "the policy" and severity == "off":
-            severity = own.severity
-        severity, options = layer.severity or severity, options | dict(layer.options)
-        off_because = f"turned off in {name}" if layer.severity == "off" else off_because
-    if (
-        choices.select
-        and rule in choices.select
-        and severity == "off"
-        and "the policy" not in str(off_because)
-    ):
-        severity = own.severity
+    own, demanded = page(rule), choices.policy.rules.get(rule)
+    default = setting = Setting(own.severity, own.options)
+    if manifest:
+        setting = setting.under(manifest.extends.rules.get(rule), "the policy under `extends`")
+        setting = setting.under(manifest.rules.get(rule), "the manifest")
+    if not choices.policy.allow_waivers:
+        setting = _no_milder(setting, default)
+    if setting.severity == OFF and (demanded or rule in choices.select):
+        setting = replace(setting, severity=default.severity, off_because=None)
+    setting = setting.under(demanded, "the policy")
     if rule in choices.ignore or (choices.select and rule not in choices.select):
-        severity, off_because = "off", "left out on the command line"
-    if choices.draft and severity == "error" and own.family in _DRAFT_FAMILIES:
-        severity = "warning"
-    return Setting(severity, options, off_because if severity == "off" else None)
+        return replace(setting, severity=OFF, off_because="left out on the command line")
+    if choices.draft and setting.severity == "error" and own.family in _DRAFT_FAMILIES:
+        return replace(setting, severity="warning")
+    return setting
 
 
 def allows_waivers(manifest: Manifest | None, choices: Choices) -> bool:
     return choices.policy.allow_waivers and (manifest is None or manifest.extends.allow_waivers)
 
 
+def is_milder(severity: str, than: str) -> bool:
+    return _GRAVEST_FIRST.index(severity) > _GRAVEST_FIRST.index(than)
+
+
 def check_options(*layers: Mapping[str, RuleSetting]) -> None:
-    if problems := [
-        p for layer in layers for rule, own in layer.items() for p in _option_problems(rule, own)
-    ]:
+    problems = [
+        problem
+        for layer in layers
+        for rule, setting in layer.items()
+        for problem in _option_problems(rule, setting)
+    ]
+    if problems:
         raise AuditError.listing(problems)
 
 
-def _is_milder(severity: str | None, than: str) -> bool:
-    order = ("off", "note", "warning", "error")
-    return severity is not None and order.index(severity) < order.index(than)
+def _no_milder(setting: Setting, default: Setting) -> Setting:
+    """Turning a rule down, or moving its limits, is a waiver by another name."""
+    severity = min(setting.severity, default.severity, key=_GRAVEST_FIRST.index)
+    demands = {name: own for name, own in setting.options.items() if isinstance(own, list)}
+    options = {**default.options, **demands}
+    return Setting(
+        severity, options, None, (severity, options) != (setting.severity, setting.options)
+    )
 
 
 def _option_problems(rule: str, setting: RuleSetting) -> Iterator[Problem]:
-    defaults = page(rule).options
+    defaults, place = page(rule).options, setting.location
     for name, value in setting.options.items():
+        refusal = f"`{rule}.{name}` cannot be `{value}`"
         if name not in defaults:
-            yield Problem(
-                f"`{rule}` has no option `{name}`",
-                setting.location,
-                suggest(name, ["severity", *defaults]),
-            )
-        elif not isinstance(defaults[name], list):
-            if isinstance(value, bool) or not isinstance(value, int | float) or not value >= 0:
-                yield Problem(
-                    f"`{rule}.{name}` cannot be `{value}`",
-                    setting.location,
-                    f"Give a number, such as {defaults[name]}.",
-                )
+            help = suggest(name, ["severity", *defaults])
+            yield Problem(f"`{rule}` has no option `{name}`", place, help)
+        elif not isinstance(default := defaults[name], list):
+            # An option whose default is a fraction is a share, a score or a level.
+            most = 1 if default < 1 else float("inf")
+            if type(value) not in (int, float) or not 0 <= value <= most:
+                span = " from 0 to 1" if most == 1 else ""
+                yield Problem(refusal, place, f"Give a number{span}, such as {default}.")
         elif not isinstance(value, list):
-            yield Problem(
-                f"`{rule}.{name}` cannot be `{value}`",
-                setting.location,
-                "Give a list, such as [recall, specificity].",
-            )
+            yield Problem(refusal, place, "Give a list, such as [recall, specificity].")
         else:
-            for metric in (str(own) for own in value if str(own) not in METRICS):
-                yield Problem(
-                    f"unknown metric `{metric}` in `{rule}.{name}`",
-                    setting.location,
-                    suggest(metric, METRICS),
-                )
+            for metric in (own for own in map(str, value) if own not in METRICS):
+                message = f"unknown metric `{metric}` in `{rule}.{name}`"
+                yield Problem(message, place, suggest(metric, METRICS))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from metricaudit.checks.findings import Finding
@@ -11,42 +11,48 @@ from metricaudit.claims.statements import ReportWaiver
 from metricaudit.documents.model import texts_of
 from metricaudit.manifest.model import Waiver
 
+FORBIDDEN = "the policy forbids waivers"
+
 
 class Waivers:
     def __init__(self, waivers: Sequence[Waiver], are_allowed: bool) -> None:
-        self.all, self._are_allowed = waivers, are_allowed
-        self.used: set[Waiver] = set()
+        self._all, self._are_allowed = waivers, are_allowed
+        self._used: set[Waiver] = set()
 
     def applied(self, finding: Finding) -> Finding:
-        own = [
-            waiver
-            for waiver in self.all
-            if waiver.rule == finding.rule and _speaks_of(waiver, finding)
-        ]
-        self.used.update(own)
+        own = [w for w in self._all if w.rule == finding.rule and _speaks_of(w, finding)]
+        self._used.update(own)
         if own and not self._are_allowed:
-            return replace(
-                finding, notes=(*finding.notes, ("not waived", "the policy forbids waivers"))
-            )
+            return replace(finding, notes=(*finding.notes, ("not waived", FORBIDDEN)))
         return replace(finding, waived=own[0].reason) if own else finding
+
+    def unused(self, has_run: Collection[str]) -> Iterator[Finding]:
+        """The rule `unused-waiver`. A waiver of a rule that did not run may still be needed."""
+        for waiver in self._all:
+            if waiver not in self._used and waiver.rule in has_run:
+                message = f"this waiver of `{waiver.rule}` waives nothing"
+                yield Finding(message, waiver.location, "Delete it.", rests_on_words=True)
 
 
 def _speaks_of(waiver: Waiver, finding: Finding) -> bool:
     if isinstance(waiver, ReportWaiver):
-        # A finding about the report as a whole has no line to put a comment on.
-        is_general = finding.position is None or finding.rule.startswith("missing-")
-        return is_general or covers(
-            waiver.location, waiver.blocks, finding.location, finding.position
+        # A finding about the work as a whole has no line to put a comment on.
+        is_general = not (finding.position or finding.verdicts)
+        return (
+            is_general
+            or finding.rule.startswith("missing-")
+            or covers(waiver.location, waiver.blocks, finding.location, finding.position)
         )
     if waiver.text is None:
         return True
-    if finding.verdicts:
-        return any(quotes(waiver.text, verdict.claim) for verdict in finding.verdicts)
-    document = finding.position and finding.position.document
-    texts = (
-        texts_of(document.blocks[finding.position.block]) if document and finding.position else []
+    if any(quotes(waiver.text, verdict.claim) for verdict in finding.verdicts):
+        return True
+    return not finding.verdicts and any(
+        " ".join(waiver.text.split()) in " ".join(text.split()) for text in _texts(finding)
     )
-    return any(
-        " ".join(waiver.text.split()) in " ".join(text.split())
-        for text in (finding.message, *(own.value for own in texts))
-    )
+
+
+def _texts(finding: Finding) -> Iterator[str]:
+    yield finding.message
+    if finding.position and (document := finding.position.document):
+        yield from (own.value for own in texts_of(document.blocks[finding.position.block]))

@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import subprocess
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
+from metricaudit.core.phrasing import shortened
 from metricaudit.core.source import Snapshot
 
 # A repository can name programs for these. Plumbing runs few of them, and here it runs none.
-_NO_PROGRAMS = (
-    "core.fsmonitor=false",
-    f"core.hooksPath={os.devnull}",
-    "log.showSignature=false",
-    "protocol.allow=never",
-)
+_NO_PROGRAMS = ("core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+_ENVIRONMENT = {
+    # A partial clone would fetch what it lacks, through a program that its configuration names.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "LC_ALL": "C",
+}
 _SECONDS = 60
 _REGULAR_FILE = b"100"
 
@@ -33,60 +38,56 @@ class Commit:
     subject: str
 
     @property
+    def short(self) -> str:
+        return self.sha[:7]
+
+    @property
     def label(self) -> str:
-        return f'{self.sha[:7]} ("{self.subject[:50]}", {self.date})'
+        return f'{self.short} ("{shortened(self.subject, 50)}", {self.date})'
 
 
 class Repository:
     def __init__(self, folder: Path, ceiling: Path | None = None) -> None:
-        """`ceiling` is the highest folder in which a repository may be looked for."""
+        """With a `ceiling`, the repository must lie wholly in that folder."""
         # A hook inherits variables that point at the repository which runs it, by relative paths.
-        self._environment = {
-            k: v
-            for k, v in os.environ.items()
-            if not k.startswith("GIT_") or k.startswith("GIT_CONFIG")
-        }
-        self._environment |= {
-            "GIT_NO_LAZY_FETCH": "1",
-            "GIT_OPTIONAL_LOCKS": "0",
-            "GIT_LITERAL_PATHSPECS": "1",
-            "LC_ALL": "C",
+        self._environment = _ENVIRONMENT | {
+            name: value
+            for name, value in os.environ.items()
+            if name not in _ENVIRONMENT
+            and (name.startswith("GIT_CONFIG") or not name.startswith("GIT_"))
         }
         if ceiling is not None:
             self._environment["GIT_CEILING_DIRECTORIES"] = str(ceiling.resolve().parent)
-        self.top = folder
-        self.top = Path(
-            os.path.normpath(folder / os.fsdecode(self._run("rev-parse", "--show-cdup").strip()))
-        )
+        self._folder = self._cwd = folder
+        if ceiling is not None:
+            self._refuse_leaving(ceiling.resolve())
+        # Paths go by way of the folder, since a symbolic link may lead into the repository.
+        self._prefix = os.fsdecode(self._run("rev-parse", "--show-prefix").rstrip(b"\n")) or "."
+        self._cwd = (folder.resolve() / os.path.relpath(".", self._prefix)).resolve()
+        self._content = lru_cache(maxsize=8)(partial(self._run, "cat-file", "blob"))
 
     def is_shallow(self) -> bool:
         return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
 
     def commits(self, paths: Iterable[Path], most: int) -> list[Commit]:
-        """The commits that changed these paths, the newest first."""
+        """The commits that changed these files or folders, the newest first."""
         try:
             self._run("rev-parse", "--verify", "--quiet", "HEAD")
         except NoHistory:
             raise NoHistory("the repository has no commit yet") from None
-        inside = [
-            os.path.relpath(path, self.top) for path in paths if path.is_relative_to(self.top)
-        ]
-        if not inside:
+        if not (names := self._names(paths)):
             return []
-        lines = self._run(
-            "rev-list", f"--max-count={most}", "--format=%H %cs %s", "HEAD", "--", *inside
-        )
-        rows = [line.split(" ", 2) for line in lines.decode(errors="replace").split("\n") if line]
+        options = (f"--max-count={most}", "--topo-order", "--encoding=UTF-8", "--format=%H %cs %s")
+        listing = self._run("rev-list", *options, "HEAD", "--", *names).decode(errors="replace")
+        rows = [line.split(" ", 2) for line in listing.split("\n") if line]
         return [Commit(row[0], row[1], "".join(row[2:])) for row in rows if row[0] != "commit"]
 
-    def blobs(self, commit: str) -> dict[Path, str]:
-        entries = (
-            entry.split(b"\t", 1)
-            for entry in self._run("ls-tree", "-r", "-z", commit).split(b"\0")
-            if entry
-        )
+    def blobs(self, commit: str, paths: Iterable[Path] = ()) -> dict[Path, str]:
+        """The id of each file in a commit: of all, or of those at or under `paths`."""
+        listing = self._run("ls-tree", "-r", "-z", commit, "--", *self._names(paths))
+        entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0") if entry)
         return {
-            self.top / os.fsdecode(name): meta.split()[2].decode()
+            self._path(name): meta.split()[2].decode()
             for meta, name in entries
             if meta.startswith(_REGULAR_FILE)
         }
@@ -98,34 +99,41 @@ class Repository:
     def size(self, blob: str) -> int:
         return int(self._run("cat-file", "-s", blob))
 
-    def snapshot(self, blobs: dict[Path, str]) -> Snapshot:
-        read: dict[str, bytes] = {}
+    def snapshot(self, blobs: Mapping[Path, str]) -> Snapshot:
+        return {path: partial(self._content, blob) for path, blob in blobs.items()}
 
-        def content(blob: str) -> bytes:
-            if blob not in read:
-                read[blob] = self._run("cat-file", "blob", blob)
-            return read[blob]
-
-        readers: dict[Path, Callable[[], bytes]] = {
-            path: partial(content, blob) for path, blob in blobs.items()
-        }
-        return readers
-
-    def files(self, *patterns: str) -> list[Path]:
+    def files(self, *endings: str) -> list[Path]:
         """The files that are tracked or could be, among those whose names end in these ways."""
         listing = self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        return [
-            self.top / name
-            for name in map(os.fsdecode, listing.split(b"\0"))
-            if name.endswith(patterns)
-        ]
+        wanted = tuple(map(os.fsencode, endings))
+        return [self._path(name) for name in listing.split(b"\0") if name.endswith(wanted)]
+
+    def _refuse_leaving(self, ceiling: Path) -> None:
+        """A `.git` file, a link or a list of alternates can lead to another's repository."""
+        listing = self._run("rev-parse", "--git-dir", "--git-common-dir").splitlines()
+        folders = {self._cwd / os.fsdecode(line) for line in listing}
+        inside = (path for own in folders for path in (own, *own.rglob("*")))
+        if any(
+            not own.resolve().is_relative_to(ceiling) or own.name == "alternates" for own in inside
+        ):
+            raise NoHistory("the repository leads outside the submission's folder")
+
+    def _names(self, paths: Iterable[Path]) -> list[str]:
+        """Paths as the repository knows them, without those that lie outside it."""
+        inside = (os.path.join(self._prefix, os.path.relpath(own, self._folder)) for own in paths)
+        names = (Path(os.path.normpath(name)).as_posix() for name in inside)
+        return sorted({name for name in names if name.split("/")[0] != ".."})
+
+    def _path(self, name: bytes) -> Path:
+        relative = os.path.relpath(os.fsdecode(name), self._prefix)
+        return Path(os.path.normpath(self._folder / relative))
 
     def _run(self, *arguments: str) -> bytes:
         settings = [part for setting in _NO_PROGRAMS for part in ("-c", setting)]
         try:
             done = subprocess.run(
-                ["git", *settings, *arguments],
-                cwd=self.top,
+                ["git", "--no-pager", *settings, *arguments],
+                cwd=self._cwd,
                 env=self._environment,
                 capture_output=True,
                 timeout=_SECONDS,
@@ -137,8 +145,15 @@ class Repository:
             raise NoHistory(f"git could not be run: {error}") from None
         if done.returncode:
             complaint = done.stderr.decode(errors="replace").strip().split("\n")[0]
-            is_absent = "not a git repository" in complaint
-            raise NoHistory(
-                "the project is not in a git repository" if is_absent else f"git says: {complaint}"
-            )
+            if "not a git repository" in complaint:
+                raise NoHistory("the project is not in a git repository")
+            raise NoHistory(f"git says: {complaint}")
         return done.stdout
+
+
+def blob_id(content: bytes, like: str) -> str:
+    """The id that git gives these bytes, in a repository whose ids look like `like`."""
+    digest = hashlib.new("sha1" if len(like) == 40 else "sha256", usedforsecurity=False)
+    digest.update(b"blob %d\0" % len(content))
+    digest.update(content)
+    return digest.hexdigest()

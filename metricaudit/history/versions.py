@@ -1,136 +1,117 @@
-"""An evaluation as each commit had it."""
+"""An evaluation's predictions as each commit had them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
+from itertools import takewhile
+from typing import NamedTuple
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
-from metricaudit.core.source import Source
-from metricaudit.history.git import Commit, NoHistory, Repository
-from metricaudit.manifest.load import load_manifest
-from metricaudit.manifest.model import Evaluation, Manifest
+from metricaudit.history.git import Commit, NoHistory, Repository, blob_id
+from metricaudit.history.states import State, StateReader
+from metricaudit.manifest.model import Manifest
 from metricaudit.metrics.results import Results
 from metricaudit.predictions.files import prediction_files
 from metricaudit.predictions.load import Loader
 
+_TOO_LARGE = f"predictions of over {limits.HISTORY_BYTES // limits.MB} MB are not read from git"
 
-@dataclass(frozen=True)
-class Version:
-    commit: Commit
+
+class Version(NamedTuple):
+    commit: Commit  # the first that had these files
     results: Results
-
-
-@dataclass(frozen=True)
-class State:
-    """What one commit held."""
-
-    commit: Commit
-    declared: Evaluation | None  # as that commit's manifest had it
-    folder: Source
-    blobs: frozenset[str]  # of the predictions, or empty if they were not there
+    blobs: Mapping[str, str]
 
 
 class History:
+    """Nothing is read until it is asked for. All but `earlier` may raise NoHistory."""
+
     def __init__(self, manifest: Manifest, results: Results) -> None:
         self._manifest, self._results = manifest, results
+        self._unread: str | None = None  # why some version could not be read
 
     def states(self) -> list[State]:
-        """The newest first. Raises NoHistory."""
+        """The commits that changed the manifest or the predictions, the oldest first."""
         if isinstance(self._states, NoHistory):
             raise self._states.with_traceback(None)
         return self._states
 
+    def before_test_predictions(self) -> list[State]:
+        split = self._results.evaluation.split.name
+        return list(takewhile(lambda state: not state.has_split(split), self.states()))
+
+    def since_test_predictions(self) -> list[State]:
+        return self.states()[len(self.before_test_predictions()) :]
+
     @cached_property
     def versions(self) -> list[Version]:
-        """Each committed set of predictions once, under the commit that brought it, the newest first."""
-        first = {state.blobs: state for state in self.states() if state.blobs}
-        if len(first) == 1 and self._is_unchanged(*first.values()):
-            return [Version(state.commit, self._results) for state in first.values()]
-        loaded = (
-            (state.commit, self._load(state))
-            for state in list(first.values())[: limits.HISTORY_VERSIONS]
-        )
-        return [Version(commit, results) for commit, results in loaded if results]
+        """Each committed set of prediction files once, the newest first."""
+        first: dict[frozenset[str], State] = {}
+        for state in self.states():
+            if state.blobs:
+                first.setdefault(frozenset(state.blobs.values()), state)
+        if len(first) > limits.HISTORY_VERSIONS:
+            self._unread = f"only the last {limits.HISTORY_VERSIONS} versions were read"
+        newest = list(first.values())[::-1][: limits.HISTORY_VERSIONS]
+        loaded = ((state, self._load(state)) for state in newest)
+        return [Version(state.commit, own, state.blobs) for state, own in loaded if own]
 
     def earlier(self) -> list[Version]:
+        """The versions that differ from the working copy, as far as they can be read."""
         try:
             return [version for version in self.versions if version.results is not self._results]
         except NoHistory:
             return []
 
     @cached_property
+    def blobs_now(self) -> dict[str, str]:
+        """The ids that the working copy's files would have."""
+        like = self.states()[0].commit.sha
+        files = prediction_files(self._manifest.folder, self._results.evaluation)
+        if sum(file.size() for file in files) > limits.HISTORY_BYTES:
+            raise NoHistory(_TOO_LARGE)
+        return {own.name: blob_id(own.read_bytes(limits.HISTORY_BYTES), like) for own in files}
+
+    def require_all_commits(self) -> None:
+        if len(self.states()) >= limits.HISTORY_COMMITS:
+            raise NoHistory(f"only the last {limits.HISTORY_COMMITS} commits were read")
+
+    def require_whole(self) -> None:
+        """Raises unless every committed version was read."""
+        self.require_all_commits()
+        if not self.versions or self._unread:
+            raise NoHistory(self._unread)
+
+    @cached_property
     def _repository(self) -> Repository:
         return Repository(self._manifest.folder.path, self._manifest.source.root)
 
     @cached_property
-    def _files(self) -> list[Source]:
-        return prediction_files(self._manifest.folder, self._results.evaluation)
-
-    @cached_property
     def _states(self) -> list[State] | NoHistory:
+        evaluation = self._results.evaluation
         try:
             if not self._results.sets:
                 raise NoHistory("there are no predictions")
             if self._repository.is_shallow():
-                raise NoHistory("this is a shallow clone; fetch the whole history")
-            states = list(self._read_states())
-            if not any(state.blobs for state in states):
+                raise NoHistory("this is a shallow clone; `git fetch --unshallow` completes it")
+            states = StateReader(self._repository, self._manifest, evaluation).read()
+            if not any(state.has_split(evaluation.split.name) for state in states):
                 raise NoHistory("the predictions are not committed")
         except NoHistory as why:
             return why
-        return states
-
-    def _read_states(self) -> Iterator[State]:
-        manifest, repository = self._manifest, self._repository
-        paths = [manifest.source.path, *(file.path for file in self._files)]
-        for commit in repository.commits(paths, limits.HISTORY_COMMITS):
-            blobs = repository.blobs(commit.sha)
-            source = replace(manifest.source, snapshot=repository.snapshot(blobs))
-            declared = self._declared(source)
-            yield State(
-                commit, declared, source.parent, self._blobs(source.parent, declared, blobs)
-            )
-
-    def _declared(self, source: Source) -> Evaluation | None:
-        try:
-            evaluations = load_manifest(source).evaluations
-        except AuditError:
-            return None
-        return next((own for own in evaluations if own.name == self._results.evaluation.name), None)
-
-    def _blobs(
-        self, folder: Source, declared: Evaluation | None, blobs: dict[Path, str]
-    ) -> frozenset[str]:
-        for evaluation in filter(None, (self._results.evaluation, declared)):
-            try:
-                return frozenset(blobs[file.path] for file in prediction_files(folder, evaluation))
-            except AuditError:
-                continue
-        return frozenset()
-
-    def _is_unchanged(self, state: State) -> bool:
-        """Spares reading the one committed version again, which is the usual case."""
-        try:
-            old = [replace(file, snapshot=state.folder.snapshot) for file in self._files]
-            if sum(file.size() for file in self._files) > limits.HISTORY_BYTES:
-                return True
-            return all(
-                a.read_bytes(limits.HISTORY_BYTES) == b.read_bytes(limits.HISTORY_BYTES)
-                for a, b in zip(old, self._files, strict=True)
-            )
-        except AuditError:
-            return False
+        return states[::-1]
 
     def _load(self, state: State) -> Results | None:
-        if sum(map(self._repository.size, state.blobs)) > limits.HISTORY_BYTES:
-            raise NoHistory(f"earlier predictions are over {limits.HISTORY_BYTES // limits.MB} MB")
-        for evaluation in filter(None, (state.declared, self._results.evaluation)):
-            try:
+        if state.blobs == self.blobs_now:
+            return self._results
+        if sum(map(self._repository.size, state.blobs.values())) > limits.HISTORY_BYTES:
+            self._unread = _TOO_LARGE
+            return None
+        for evaluation in state.readable:
+            with suppress(AuditError):
                 return Results(evaluation, Loader(state.folder, evaluation).load())
-            except AuditError:
-                continue
+        self._unread = f"the predictions of commit {state.commit.short} cannot be read"
         return None

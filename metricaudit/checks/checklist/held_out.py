@@ -1,0 +1,97 @@
+"""Whether the results come from data that the model had not seen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from metricaudit.checks.case import Case
+from metricaudit.checks.findings import Declared, Finding, NotChecked, about
+from metricaudit.checks.leakage.history import ITERATE_ELSEWHERE, was_scored_once
+from metricaudit.claims.statements import Grade
+from metricaudit.core.phrasing import listed
+from metricaudit.history.git import NoHistory
+from metricaudit.manifest.model import Split
+from metricaudit.verify.binding import bind
+from metricaudit.verify.matching import match_claim
+from metricaudit.verify.verdicts import Verdict
+
+_SEEN = ("train", "validation")
+_SCORE_ONCE = "Score the final model once on rows that played no part in training or tuning."
+
+
+def not_test_set(case: Case) -> Iterator[Finding]:
+    if case.evaluation is None:
+        yield from _mislabelled(case)
+        yield from _from_the_words(case)
+        return
+    split = case.evaluation.split
+    if split.name in _seen_splits(split):
+        message = f"the headline numbers come from the {split.name} split"
+        yield Finding(message, case.where("split"), _SCORE_ONCE)
+        return
+    if (split.uses or 1) > 1:
+        message = f"the test set was scored {split.uses} times"
+        yield Finding(message, case.where("split"), ITERATE_ELSEWHERE)
+    yield from _mislabelled(case)
+    with suppress(NoHistory, NotChecked):
+        if was_scored_once(case):
+            return
+    raise Declared(f"the manifest says that the numbers are from the {split.name} split")
+
+
+def _seen_splits(split: Split) -> tuple[str, ...]:
+    """A benchmark's official validation set is held out."""
+    return ("train",) if split.method == "official" else _SEEN
+
+
+def _from_the_words(case: Case) -> Iterator[Finding]:
+    case.report()
+    splits = {verdict.claim.reading.split for verdict in case.reported}
+    is_official = case.task == "detection" or case.states("official_split")
+    if splits and splits <= set(_SEEN[:1] if is_official else _SEEN):
+        message = f"every result is from {listed(sorted(map(str, splits)))} data"
+        yield about(case.reported[0], message, _SCORE_ONCE, rests_on_words=True)
+    if splits & {"test", "cv", "held-out"}:
+        raise Declared("the report says that its numbers are from held-out data")
+    raise NotChecked("the results do not say which data they are from")
+
+
+def _mislabelled(case: Case) -> Iterator[Finding]:
+    for verdict in case.verdicts:
+        if _stands_as_test(verdict) and (seen := _matching_split(verdict)):
+            message = (
+                f"{case.title(verdict.reading)} {verdict.claim.number.text} stands as a test "
+                f"result, but matches the {seen} predictions"
+            )
+            if verdict.status == "mismatch":
+                message += f"; on the test set it is {verdict.shown()}"
+            help = f"Give the test value, or say that this is the {seen} one."
+            yield about(verdict, message, help, cause=seen)
+
+
+def _stands_as_test(verdict: Verdict) -> bool:
+    """Whether this is a test result, by its words, that no test predictions bear out."""
+    claim, results = verdict.claim, verdict.results
+    is_exact = claim.kind == "metric" and claim.relation == "=" and claim.doubt.grade == Grade.FIRM
+    if not is_exact or verdict.is_accepted or results is None:
+        return False
+    if claim.reading.split == "test" and "test" not in results.splits():
+        return True
+    # An unnamed split and two digits are too little to tell a validation figure from a slip.
+    is_telling = claim.reading.split is not None or claim.number.digits >= 3
+    return is_telling and verdict.status == "mismatch" and verdict.reading.split == "test"
+
+
+def _matching_split(verdict: Verdict) -> str | None:
+    claim, results = verdict.claim, verdict.results
+    assert results is not None
+    for split in _seen_splits(results.evaluation.split):
+        for candidate in bind([claim.reading.but(split=split)], claim.cues, [results]):
+            if candidate.reading.split != split or candidate.is_extra:
+                continue
+            value = results.value_or_none(candidate.reading)
+            found = value is not None and match_claim(claim, value, claim.reading.metric)
+            if found and found[0].status == "verified":
+                return split
+    return None

@@ -1,0 +1,80 @@
+"""Whether each metric's name says which of its variants is meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from metricaudit.checks.case import Case
+from metricaudit.checks.findings import Finding, about
+from metricaudit.core.phrasing import listed
+from metricaudit.core.reading import AVERAGES, Reading
+from metricaudit.metrics.registry import METRICS
+from metricaudit.verify.verdicts import Verdict
+
+_F_SCORES = ("f1", "fbeta")
+_RATES = ("precision", "recall")
+
+
+def unnamed_variant(case: Case) -> Iterator[Finding]:
+    case.place_of_results()
+    reported = set(case.reported)
+    for verdict in case.verdicts:
+        if verdict in reported and (choices := _open_variants(case, verdict)):
+            claim, metric = verdict.claim, verdict.claim.reading.metric
+            name = claim.name.words if claim.name else METRICS[metric].title
+            help = f"Say whether it is {choices}."
+            if fits := [case.title(reading) for reading in verdict.fits]:
+                help = f"{claim.number.text} matches the {listed(fits, 'and the')}: name it."
+            message = f"`{name}` does not say which variant it is"
+            yield about(verdict, message, help, cause=metric, rests_on_words=metric not in _RATES)
+
+
+def _open_variants(case: Case, verdict: Verdict) -> str | None:
+    """The choices that a claim's words leave open, if they leave any."""
+    claim, stated = verdict.claim, verdict.claim.reading
+    # A column headed only by an evaluation's name holds that evaluation's primary metric.
+    if (claim.spot and claim.name is None and stated.evaluation) or "in_words" in claim.cues:
+        return None
+    if stated.metric == "map":
+        has_iou = any(own.param("iou") for own in (stated, *_definitions(case, verdict)))
+        return None if has_iou else "mAP@0.5 or mAP@0.5:0.95"
+    if "bare" in claim.cues:
+        return None if _is_the_roc_curves(case, verdict) else "ROC-AUC or PR-AUC"
+    if stated.variant or stated.label or case.task == "detection":
+        return None
+    if stated.metric not in _F_SCORES and not _is_averaged_rate(case, verdict):
+        return None
+    defined = {own.variant for own in _definitions(case, verdict)}
+    if defined and (not verdict.fits or defined & {own.variant for own in verdict.fits}):
+        return None
+    return "macro, weighted, micro or of one class"
+
+
+def _definitions(case: Case, verdict: Verdict) -> list[Reading]:
+    """The variants that the report has named so far. A table's caption may follow it."""
+    metric, (document, block, _) = verdict.claim.reading.metric, verdict.claim.position
+    if document is None:
+        return [case.primary] if case.primary and case.primary.metric == metric else []
+    return [
+        own.reading
+        for own in case.statements.definitions
+        if own.reading.metric == metric
+        and own.position.document is document
+        and own.position.block <= block + 1
+    ]
+
+
+def _is_the_roc_curves(case: Case, verdict: Verdict) -> bool:
+    document = verdict.claim.position.document
+    return verdict.reading.metric == "roc_auc" and any(
+        fact.position.document is document for fact in case.statements.stating("roc")
+    )
+
+
+def _is_averaged_rate(case: Case, verdict: Verdict) -> bool:
+    """A binary task's bare precision or recall is the positive class's, and needs no more."""
+    if verdict.claim.reading.metric not in _RATES:
+        return False
+    if verdict.fits:
+        return all(own.variant in AVERAGES for own in verdict.fits)
+    return case.results is not None and case.task in ("multiclass", "multilabel")

@@ -1,0 +1,16 @@
+"""Rules that turn verdicts into findings."""
+
+from metricaudit.checks.numbers import in_the_text, recomputed
+
+RULES = (
+    recomputed.wrong_number,
+    in_the_text.impossible_number,
+    in_the_text.contradictory_numbers,
+    recomputed.wrong_count,
+    recomputed.wrong_difference,
+    recomputed.doubtful_number,
+    in_the_text.nothing_checked,
+    recomputed.loose_rounding,
+    recomputed.other_convention,
+    in_the_text.unlabelled_spread,
+)

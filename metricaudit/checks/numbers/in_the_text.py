@@ -1,0 +1,80 @@
+"""Faults in the numbers that show with no predictions."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from metricaudit.checks.case import Case
+from metricaudit.checks.findings import Finding, Related, about
+from metricaudit.core.phrasing import plural, shortened
+from metricaudit.verify.describe import describe
+from metricaudit.verify.twins import contradictions
+
+_MOST_RELATED = 8
+
+
+def impossible_number(case: Case) -> Iterator[Finding]:
+    for verdict in case.verdicts:
+        if verdict.status == "impossible":
+            related = tuple(
+                Related(own.location, f"{own.number.text} is given with it")
+                for own in verdict.related[:_MOST_RELATED]
+            )
+            message = f"{describe(verdict)} cannot be {verdict.claim.number.text}: {verdict.reason}"
+            means = " If these are means over folds or runs, say so." if related else ""
+            help = f"Recompute it.{means}"
+            yield about(verdict, message, help, related=related, rests_on_words=True)
+    case.place_of_results()
+
+
+def contradictory_numbers(case: Case) -> Iterator[Finding]:
+    case.place_of_results()
+    for first, second in contradictions(case.verdicts):
+        kept, odd = (second, first) if second.is_accepted else (first, second)
+        here, other = odd.claim.number.text, kept.claim.number.text
+        yield about(
+            odd,
+            f"{describe(odd)} is {here} here, but {other} at {kept.claim.location}",
+            "Update the old one, or name what sets them apart.",
+            related=(Related(kept.claim.location, f"here it is {other}"),),
+            rests_on_words=True,
+        )
+
+
+def nothing_checked(case: Case) -> Iterator[Finding]:
+    for document in case.documents:
+        for gap in document.gaps:
+            # Gaps of one kind end in the same word, whatever file or page they name.
+            kind = (document, gap.reason.split()[-1])
+            help = "Give this part as text, or check it by hand."
+            yield Finding(gap.reason, gap.location, help, cause=kind, rests_on_words=True)
+    place = case.report()
+    values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
+    if not (case.results and case.results.sets) or any(v.status != "unchecked" for v in values):
+        return
+    if values:
+        reason = Counter(verdict.reason for verdict in values).most_common(1)[0][0]
+        message = f"none of the {plural(len(values), 'result')} in the reports could be checked"
+        if len(values) == 1:
+            message = "the one result in the reports could not be checked"
+        yield Finding(message, place, f"Mostly because {reason}. `--verbose` lists each.")
+    else:
+        help = "If they have their own names for metrics, list those under `metric_aliases`."
+        help = help if case.evaluation else "Give each result as text, beside its metric's name."
+        yield Finding("no result was found in the reports", place, help)
+
+
+def unlabelled_spread(case: Case) -> Iterator[Finding]:
+    case.report()
+    labelled = {fact.position.document for fact in case.statements.stating("spread_named")}
+    for verdict in case.verdicts:
+        claim, document = verdict.claim, verdict.claim.position.document
+        if "plus_minus" in claim.cues and document not in labelled:
+            yield about(
+                verdict,
+                f"± {shortened(claim.number.text)} does not say what kind of spread it is",
+                "Say once whether ± is a standard deviation, a standard error or an interval.",
+                cause=document,
+                rests_on_words=True,
+            )

@@ -1,0 +1,160 @@
+"""Numbers that differ from what the predictions give."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+
+from metricaudit.checks.case import Case
+from metricaudit.checks.findings import Finding, NotChecked, about
+from metricaudit.checks.settings import is_milder
+from metricaudit.core.phrasing import figure
+from metricaudit.metrics.paired import rival
+from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.reproduce import reproducing_call
+from metricaudit.verify.describe import describe
+from metricaudit.verify.verdicts import Verdict
+
+# Two digits match by chance, so a cause joins findings only when it explains this many.
+_SHARED_CAUSE = 3
+_RELATIONS = {"<": "under ", ">": "over ", "~": "about "}
+_CORRECT = "Correct the number. If it is about something else, say so in the text."
+
+
+def wrong_number(case: Case) -> Iterator[Finding]:
+    _require_comparison(case)
+    named = {
+        verdict
+        for own in case.findings
+        if own.rule == "not-test-set" and not (own.waived or is_milder(own.severity, case.severity))
+        for verdict in own.verdicts
+    }
+    kinds = ("metric", "spread", "interval", "p_value")
+    wrong = [verdict for verdict in _mismatches(case, *kinds) if verdict not in named]
+    shared = Counter(map(_cause_key, wrong))
+    for verdict in wrong:
+        key = _cause_key(verdict)
+        yield _mismatch(verdict, key if key and shared[key] >= _SHARED_CAUSE else verdict.claim.of)
+
+
+def wrong_count(case: Case) -> Iterator[Finding]:
+    _require_comparison(case)
+    for verdict in _mismatches(case, "count"):
+        is_cell = verdict.reading.metric == "confusion"
+        yield _mismatch(verdict, verdict.claim.group if is_cell else None)
+
+
+def wrong_difference(case: Case) -> Iterator[Finding]:
+    _require_comparison(case)
+    for verdict in _mismatches(case, "difference"):
+        results, reading, stated = verdict.results, verdict.reading, verdict.claim.number
+        assert results is not None and verdict.against is not None
+        own, other = map(results.value, (reading, rival(results, reading, verdict.against)))
+        gap = abs(own - other)
+        is_in_points = stated.percent or "points" in verdict.claim.cues or verdict.scale == 100
+        is_share = METRICS[reading.metric].is_share
+        forms = [f"{gap * 100:.1f} points" if is_share and is_in_points else figure(gap)]
+        if other:
+            forms.append(f"or {gap / abs(other):.1%} relative")
+        yield about(
+            verdict,
+            f"{describe(verdict)} is {', '.join(forms)}, not {stated.text}",
+            "Correct it, and say whether it is in points or relative.",
+            label=f"{figure(own)} against {figure(other)}",
+        )
+
+
+def doubtful_number(case: Case) -> Iterator[Finding]:
+    _require_comparison(case)
+    for verdict in case.verdicts:
+        if verdict.is_doubtful:
+            number = verdict.claim.number.text
+            yield about(
+                verdict,
+                f"{number} may be wrong: {describe(verdict)} is {verdict.shown()}",
+                "Correct it, or name its model and split.",
+                notes=(("not sure", str(verdict.reason)), *_causes(verdict)[:1]),
+                cause=verdict.claim.position[:2],
+            )
+
+
+def loose_rounding(case: Case) -> Iterator[Finding]:
+    _require_comparison(case)
+    for verdict in case.verdicts:
+        claim = verdict.claim
+        is_exact = claim.relation == "=" and claim.kind in ("metric", "difference", "count")
+        # A 0 that stands for an undefined value is `undefined-metric`'s to name.
+        is_rounding = not verdict.causes and "undefined" not in str(verdict.reason)
+        if verdict.status == "close" and is_exact and is_rounding:
+            message = (
+                f"{describe(verdict)} rounds to {verdict.shown()}, not {claim.number.text}: "
+                f"{verdict.reason}"
+            )
+            yield about(verdict, message, "Round once, from the exact value.", cause=verdict.reason)
+
+
+def other_convention(case: Case) -> Iterator[Finding]:
+    _require_comparison(case)
+    for verdict in case.verdicts:
+        if verdict.status == "close" and verdict.causes:
+            cause = verdict.causes[0]
+            message = (
+                f"{verdict.claim.number.text} is {cause.description}; by the usual definition, "
+                f"{describe(verdict)} is {verdict.shown()}"
+            )
+            help = "Name the definition in the report, or use the usual one."
+            yield about(verdict, message, help, cause=cause.name)
+
+
+def _require_comparison(case: Case) -> None:
+    if not case.results or not case.results.sets:
+        raise NotChecked("there are no predictions")
+    case.place_of_results()
+    if all(verdict.status == "unchecked" and not verdict.is_doubtful for verdict in case.shared):
+        raise NotChecked("no claim could be compared with the predictions")
+
+
+def _mismatches(case: Case, *kinds: str) -> list[Verdict]:
+    return [v for v in case.verdicts if v.status == "mismatch" and v.claim.kind in kinds]
+
+
+def _cause_key(verdict: Verdict) -> str | None:
+    if not verdict.causes:
+        return None
+    cause = verdict.causes[0]
+    return cause.name if cause.name == "percent-scale" else cause.description
+
+
+def _mismatch(verdict: Verdict, cause: Hashable) -> Finding:
+    claim, results = verdict.claim, verdict.results
+    assert results is not None
+    if claim.kind == "p_value":
+        shown = exact = f"{verdict.recomputed:.2g}"
+    else:
+        is_whole = claim.kind == "count" and not claim.number.percent
+        shown, exact = verdict.shown(), verdict.shown(0 if is_whole else 2)
+    stated = _RELATIONS.get(claim.relation, "") + claim.number.text
+    return about(
+        verdict,
+        f"{describe(verdict)} is {shown}, not {stated}",
+        _CORRECT,
+        label=f"{results.scored(verdict.reading).data.path} gives {exact}",
+        notes=(*_causes(verdict), *_reproduction(verdict)),
+        cause=cause,
+    )
+
+
+def _causes(verdict: Verdict) -> list[tuple[str, str]]:
+    number = verdict.claim.number
+    notes = []
+    for name, cause in zip(("likely cause", "or"), verdict.causes, strict=False):
+        value = f" ({number.like(cause.value * verdict.scale, 2)})" if cause.reading else ""
+        notes.append((name, f"{number.text} is {cause.description}{value}"))
+    return notes
+
+
+def _reproduction(verdict: Verdict) -> Iterator[tuple[str, str]]:
+    results, reading = verdict.results, verdict.reading
+    if verdict.claim.kind == "metric" and results and (call := reproducing_call(results, reading)):
+        is_mean = results.each_run(reading) or results.value_or_none(reading) != verdict.recomputed
+        yield "reproduce", f"{call}, as the mean over folds or runs" if is_mean else call
