@@ -13,7 +13,7 @@ from metricaudit.documents.text import Text
 
 CAPTION = re.compile(
     r"\W{0,3}(?:(table|tab\.|tableau|tabla|tabelle|tabela|tabel)|fig(?:ure|ura|\.)?|abbildung)"
-    r"\s{0,2}(?:[A-Z]?\d[\d.-]{0,6}|[IVX]{1,5}\b|(?=:))(?!\s{1,2}(?-i:[a-z]))",
+    r"\s{0,2}(?:[A-Z]?\d[\d.-]{0,6}|[IVXⅠ-Ⅻ]{1,5}\b|(?=:))(?!\s{1,2}(?-i:[a-z]))",
     re.IGNORECASE,
 )
 
@@ -181,6 +181,8 @@ def _header(
             break
         if _is_out_of_reach(line, lines[start].space_above, bool(header)):
             break
+        if header and index and _ends_caption(lines[index - 1], line, lines[start]):
+            break
         row = _upper_header(line, columns, header) if header else _lowest_header(line, columns)
         if row is None:
             break
@@ -194,6 +196,12 @@ def _is_out_of_reach(line: Line, space_below: float | None, is_upper: bool) -> b
     return space_below > (1.5 if is_upper or not line.has_gaps else 7)
 
 
+def _ends_caption(above: Line, line: Line, below: Line) -> bool:
+    if not line.is_positioned or line.has_gaps or above.has_gaps or line.space_above is None:
+        return False
+    return line.space_above < min(0.5, (below.space_above or 0) - 0.1)
+
+
 def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
     values = len(columns) - _first_value(columns)
     is_sentence = line.text.value.rstrip().endswith((".", ":")) and len(line.words[-1:]) == 1
@@ -201,7 +209,8 @@ def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
         return None
     segments = [_nearest(segment, columns) for segment in line.segments]
     is_over_columns = _ascending(segments) and all(_covered(s, columns) < 2 for s in line.segments)
-    if is_over_columns and line.has_gaps and {*segments} >= {*range(len(columns))[-values:]} - {0}:
+    unnamed = [own for at, own in enumerate(columns) if at and own.is_value and at not in segments]
+    if is_over_columns and line.has_gaps and not unnamed:
         return _placed(line, line.segments, segments, len(columns))
     is_spaced = line.is_positioned and len(line.segments) > values
     for names in (line.segments, _names(line))[: 2 - is_spaced]:

@@ -22,7 +22,7 @@ def span(typed: str | None) -> int:
 
 
 def enforce_cells(count: int, path: str) -> None:
-    limits.enforce(count, 1_000_000, "table cells", path)
+    limits.enforce(count, limits.TABLE_CELLS, "table cells", path)
 
 
 class Layout:

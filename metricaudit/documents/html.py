@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from metricaudit.core import limits
 from metricaudit.core.source import Source
 from metricaudit.documents.grid import Cell, Layout, span
-from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import printout
 
@@ -23,6 +23,7 @@ _BREAKS = {
 _ROLES = {"li": "item", "dd": "item", "figcaption": "caption"}
 # Source code, as pandoc, knitr and nbconvert mark it.
 _CODE_CLASSES = {"sourceCode", "r", "python", "jp-InputArea-editor", "input_area"}
+_STALLS = re.compile(r"<!\[|&#(?!\d{1,9}[^\dA-Fa-f]|[xX][\dA-Fa-f])")
 _EMBEDDED_FILE = re.compile(r"base64,[A-Za-z0-9+/=]{200,}")
 
 
@@ -35,8 +36,13 @@ def read_page(source: Source) -> list[Block]:
 
 def read_html(source: Text, layout: Layout) -> list[Block]:
     parser = _Parser(source, layout)
-    parser.feed(source.value)
-    parser.close()
+    # The parser stalls on these, and closing it with a tag left open takes quadratic time.
+    parser.feed(_STALLS.sub(lambda found: found[0][:-1] + " ", source.value) + "\n")
+    if parser.rawdata.strip():
+        reason = "this HTML tag or comment is never closed, so what follows it was not read"
+        start = len(source.value) + 1 - len(parser.rawdata)
+        parser.flush()
+        parser.blocks += [] if parser.cdata_elem else [Gap(reason, source.locate(start, start + 1))]
     while parser.tables:
         parser.handle_endtag("table")
     parser.flush()

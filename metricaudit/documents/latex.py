@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from itertools import pairwise
-from typing import Any
 
 from metricaudit.core import limits
 from metricaudit.core.source import Source
 from metricaudit.documents.grid import Cell, Layout, span
 from metricaudit.documents.latex_macros import Expander, Stream, Token, typed
+from metricaudit.documents.latex_symbols import accented, symbol
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import printout
@@ -38,25 +37,8 @@ _READS_A_FILE = (
     *("verbatiminput", "VerbatimInput", "includepdf"),
 )
 _QUANTITIES = ("num", "SI", "qty", "tablenum", "numprint", "numrange", "SIrange", "qtyrange")
+_ACCENTS = tuple("'`^\"~=.c")
 _LISTS = ("itemize", "enumerate", "description")
-_SYMBOLS = {
-    ",": "\u2009",
-    "\\": "\n",
-    "newline": "\n",
-    "percent": "%",
-    "%": "%",
-    "-": "",
-    "/": "",
-    "sim": "~",
-    "le": "≤",
-    "ge": "≥",
-    "leq": "≤",
-    "geq": "≥",
-    "textpm": "±",
-    "to": "→",
-    **dict.fromkeys(("(", ")", "[", "]", "!", "left", "right", "xspace"), ""),
-    **dict.fromkeys((" ", "\n", ";", ":", "quad", "qquad", "hfill"), " "),
-}
 # Macros whose first arguments are layout, not text, and how many of those they take.
 _LAYOUT = {
     **dict.fromkeys(
@@ -102,23 +84,6 @@ def read_latex(origin: Origin, included: list[Source]) -> list[Block]:
     preamble = _Reader([], layout).read(tokens[:start])
     kept = [block for block in preamble if isinstance(block, Heading | Gap | Comment)]
     return _Reader([*kept], layout).read(tokens[start:end])
-
-
-@cache
-def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    return LatexNodes2Text()
-
-
-@cache
-def _symbol(source: str) -> str:
-    """What a macro such as `\\kappa` or an accent prints. One that is unknown prints nothing."""
-    try:
-        printed: str = _converter().latex_to_text(source)
-    except Exception:  # some of pylatexenc's macros fail without their arguments
-        return ""
-    return printed if len(printed) <= 2 else ""
 
 
 class _Reader:
@@ -232,18 +197,15 @@ class _Reader:
         elif name == "footnote":
             stream.option()
             self._notes.append(Paragraph(self._inline(stream.argument())))
-        elif name in "'`^\"~=." or name == "c":
-            self._say(token, _symbol(f"{token.value}{{{typed(stream.argument())[:2]}}}"))
-        elif name in _SYMBOLS:
-            stream.skip("[" if name == "\\" else "")
-            self._say(token, _SYMBOLS[name])
-        elif not name.startswith(("text", "math")) or name in (
-            "textasciitilde",
-            "textless",
-            "textgreater",
-        ):
-            self._say(token, _symbol(token.value))
-            stream.take_text(r" ?=? ?-?[\d.]+ ?(?:pt|em|ex|cm|mm|in)\b")
+        elif name in _ACCENTS:
+            letter = typed(stream.argument()).removeprefix("\\")[:1]
+            self._say(token, accented(name, letter) if letter.isalpha() else name + letter)
+        else:
+            self._say(token, symbol(name))
+            if name == "\\":
+                stream.option()
+            elif not symbol(name):
+                stream.take_text(r" ?=? ?-?[\d.]{1,9} ?(?:pt|em|ex|cm|mm|in)\b")
 
     def _quantity(self, name: str, stream: Stream) -> None:
         stream.option()

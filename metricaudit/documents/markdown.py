@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -19,6 +20,7 @@ from metricaudit.documents.tidy import printout
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:)(?s:.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\r?\n")
 _ABSTRACT = re.compile(r"(?m)^abstract: {0,9}[|>\"']?[-+]?(.*(?:\n[ \t].*|\n\r?$)*)")
+_MOST_SCANNING = 20_000_000
 _LANGUAGES = {"python", "py", "python3", "r", "bash", "sh", "shell", "js", "julia", "matlab", "sql"}
 _SOURCE_LINE = re.compile(r"(?m)^(?![ \t]*#)(?=[^\n]{0,300}?(?:\w\(|\w ?= ?\S| <- | --\w))[^\n]*")
 _PANDOC_CAPTION = re.compile(r"(?:Table)?: ")
@@ -34,11 +36,24 @@ def _note_position(state: StateInline, silent: bool) -> bool:
     return False
 
 
+def _parse_inline(state: StateCore) -> None:
+    """markdown-it scans the rest of a paragraph at each `<`, `&` and link, so that is bounded."""
+    for token in state.tokens:
+        if token.type == "inline":
+            content = token.content
+            if sum(map(content.count, ("<", "&", "]("))) * len(content) > _MOST_SCANNING:
+                token.children = [Token("text", "", 0, content=content)]
+            else:
+                token.children = []
+                state.md.inline.parse(content, state.md, state.env, token.children)
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     parser.disable(["fragments_join", "text_join"])
     parser.inline.ruler.before("text", "position", _note_position)
+    parser.core.ruler.at("inline", _parse_inline)
     return parser
 
 

@@ -86,7 +86,7 @@ class Flow:
         if has_moved and last.is_full and len(last.lines) > 1 and start.is_bold == end.is_bold:
             return start.box.height > 0.93 * end.box.height or after[0].islower()
         goes_on = after[0].islower() or (after[0].isdigit() and before[-1].islower())
-        return goes_on and (has_moved or last.is_full)
+        return goes_on and (has_moved or last.is_full or before[-1].isalpha())
 
     def _paragraphs(self, lines: list[PageLine]) -> Iterator[tuple[list[PageLine], bool]]:
         steps = [a.box.bottom - b.box.bottom for a, b in pairwise(lines) if len(a.value) > 35]
@@ -94,10 +94,16 @@ class Flow:
         group: list[PageLine] = []
         for index, line in enumerate(lines):
             nearby = lines[max(index - 4, 0) : index + 6]
-            margin = max(own.box.right for own in nearby if own.box.left <= line.box.right)
+            reach = 8 * line.box.height
+            margin = max(
+                own.box.right for own in nearby if abs(own.box.left - line.box.left) < reach
+            )
             room = margin - line.box.right
             group.append(line)
-            if index + 1 == len(lines) or _breaks(line, lines[index + 1], step, room):
+            following = lines[index + 1] if index + 1 < len(lines) else None
+            if following and _continues_caption(group, following):
+                continue
+            if not following or _breaks(line, following, step, room):
                 yield group, room < 4 * line.box.height
                 group = []
 
@@ -116,16 +122,24 @@ class Flow:
         return Paragraph(text)
 
 
+def _continues_caption(caption: list[PageLine], following: PageLine) -> bool:
+    """A caption's lines are centred, and the first may hold only its number."""
+    last, box = caption[-1].box, following.box
+    is_centred = abs(last.left + last.right - box.left - box.right) < box.height
+    is_close = 0 < last.bottom - box.bottom < 1.7 * last.height
+    return is_centred and is_close and len(caption) < 4 and bool(CAPTION.match(caption[0].value))
+
+
 def _breaks(line: PageLine, following: PageLine, step: float, room: float) -> bool:
     before, after, height = line.value, following.value, following.box.height
     drop = line.box.bottom - following.box.bottom
-    if drop < 0 or drop > 1.3 * max(step, height) or CAPTION.match(after):
+    if drop < 0 or drop > 1.3 * max(step, height):
         return True
-    if bullet := BULLET.match(after):
-        # In `a recall of` and `85. It` the number ends a sentence.
+    if BULLET.match(after) or CAPTION.match(after):
+        # A sentence may wrap just before its last word, such as `85.` or `Table 3.`
         is_wrapped = room < 3 * height and len(before) > 35 and before[-1].isalpha()
         is_flush = abs(following.box.left - line.box.left) < 0.3 * height
-        return not (is_wrapped and is_flush and bullet[0][0].isdigit() and not BULLET.match(before))
+        return not (is_wrapped and is_flush and after[0].isalnum() and not BULLET.match(before))
     if before[-1] in LINE_END_HYPHENS:
         return False
     is_other_style = abs(height - line.box.height) > 0.15 * height or (
@@ -134,6 +148,8 @@ def _breaks(line: PageLine, following: PageLine, step: float, room: float) -> bo
     is_listed_result = len(before) < 45 and _RESULT.search(before[-32:]) and after[0].isupper()
     if (is_other_style and after[0].isupper()) or is_listed_result:
         return True
+    if len(before) > 40 and before[-1].isalpha() and after[0].islower() and after.count(" ") > 2:
+        return False
     # A line that stops although the next word would have fitted has ended its paragraph.
     first_word = following.line.words[0]
     is_short = len(before) < 20 and not after[0].islower()

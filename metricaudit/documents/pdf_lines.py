@@ -199,7 +199,7 @@ def _lines(characters: _Characters) -> Iterator[list[_Word]]:
         if gap < -0.5 * last.height or not (is_raised or word.box.is_level_with(last)):
             yield line
             line = [word]
-        elif gap < 0.2 * last.height and (
+        elif gap < (0.1 if word.value.isalpha() else 0.2) * last.height and (
             word.box.height < 0.85 * last.height or word.value[0] in ",.;:)"
         ):
             # An exponent, a footnote mark or a subscript belongs to the word before it.

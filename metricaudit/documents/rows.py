@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from metricaudit.documents.text import Text
 
@@ -16,8 +17,10 @@ _VALUE = re.compile(
     rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)"
 )
 _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")
-_WORD = re.compile(r"[^\s|│┃]+")
+_WORD = re.compile(r"[^\s│┃]+")
+_WORD_BETWEEN_BARS = re.compile(r"[^\s|│┃]+")
 _TRAILS_A_VALUE = re.compile(r"%|±|\+/?-|[(\[±].*|[↑↓*†]+")
+_LONG_WORD = re.compile("[a-z]{4}")
 _LONGEST_ROW = 600
 
 
@@ -25,8 +28,7 @@ def is_number(typed: str) -> bool:
     return bool(_BARE_NUMBER.fullmatch(typed))
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     """A word or a cell: its characters in the line, and its extent on the page."""
 
     start: int
@@ -55,7 +57,8 @@ class Line:
     def of(cls, text: Text) -> Line:
         value, end = text.value, 0
         words: list[Piece] = []
-        for found in _WORD.finditer(value) if len(value) <= _LONGEST_ROW else ():
+        word = _WORD_BETWEEN_BARS if value.count("|") > 1 or " |" in value else _WORD
+        for found in word.finditer(value) if len(value) <= _LONGEST_ROW else ():
             # R prefixes its output with ##, and pandas ends a wrapped header with a backslash.
             if found[0] != "\\" and (words or found[0] not in ("##", "#>")):
                 after_gap = bool(words) and value[end : found.start()] not in (
@@ -129,7 +132,8 @@ class Line:
         ]
         if labelled and (self.values < 2 or labelled != texts[:1] or texts[1:]):
             return False
-        if texts and texts[0].startswith(("[", "- ", *"•●○")) and not texts[0].endswith("]"):
+        is_item = self.text.value.lstrip().startswith(("[", "- ", *"•●○"))
+        if is_item and texts and not self.value(self.segments[0]).endswith("]"):
             return False
         if self.is_positioned and any(
             self.value(c)[-1] in ",." for c in self.cells[1:] if c.is_value
@@ -148,7 +152,7 @@ class Line:
     def _may_hold_values(self) -> bool:
         """A quick test that spares nearly every line of prose the split into cells."""
         value = self.text.value
-        is_likely = self.has_gaps or not value.rstrip()[-4:].isalpha()
+        is_likely = self.has_gaps or not _LONG_WORD.search(value, min(50, len(value) - 4))
         return is_likely and len(value) <= _LONGEST_ROW and bool(re.search(r"\d", value))
 
     def _is_all_values(self, last: Piece) -> bool:

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from metricaudit.core.location import Location
@@ -14,6 +15,7 @@ from metricaudit.core.source import Source
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
+_START = attrgetter("start")
 _MARKUP_PER_CHARACTER = 16
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
@@ -102,7 +104,7 @@ class Text:
         later = self.runs[self._run_at(start) + 1 : self._run_at(max(end - 1, start)) + 1]
         runs = [
             Run(0, *self.spot(start)),
-            *(run._replace(start=run.start - start) for run in later),
+            *(Run(run.start - start, run.origin, run.offset) for run in later),
         ]
         return Text(self.value[start:end], runs)
 
@@ -137,4 +139,4 @@ class Text:
         return Text.join([self.slice(0, 1).reading(" "), self]) if fuses else self
 
     def _run_at(self, index: int) -> int:
-        return max(bisect_right(self.runs, index, key=lambda run: run.start) - 1, 0)
+        return max(bisect_right(self.runs, index, key=_START) - 1, 0)
