@@ -75,10 +75,13 @@ def _key(path: Path) -> tuple[Path, str]:
 
 def _names(paths: Sequence[Path]) -> list[str]:
     """Short, unless that would make two alike, as with `a/report.pdf` and `b/report.pdf`."""
-    stems = [_stem(path) for path in paths]
+    alike: dict[str, list[Path]] = {}
+    for path in paths:
+        alike.setdefault(_stem(path), []).append(path)
     return [
-        stem if stems.count(stem) == 1 else Source.at(path).name
-        for stem, path in zip(stems, paths, strict=True)
+        Source.at(path, Path(os.path.commonpath(others))).name if others[1:] else _stem(path)
+        for path in paths
+        for others in [alike[_stem(path)]]
     ]
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 
 from metricaudit.core.phrasing import figure
-from metricaudit.manifest.model import CLASSIFICATION
 from metricaudit.metrics.mistakes import worst_mistakes
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -15,7 +14,7 @@ from metricaudit.output.grids import Grid
 def mistakes_grid(results: Results, most: int) -> Grid | None:
     mistakes = []
     with suppress(NoValue):
-        if results.task in (*CLASSIFICATION, "regression"):
+        if results.task not in ("ranking", "detection"):  # until worst_mistakes has them
             mistakes = worst_mistakes(results, results.headline, most)
     if not mistakes:
         return None

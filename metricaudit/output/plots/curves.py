@@ -42,7 +42,7 @@ def roc_curve(results: Results) -> Plot:
         lines(axes, "fpr", "recall")
         unit_square(axes, "False-positive rate", "Recall", "lower right")
 
-    return Plot("roc-curve", "ROC curve, with its area. The dotted line is chance.", draw)
+    return Plot("roc-curve", f"ROC curve{_which(results)}, with its area.", draw)
 
 
 def precision_recall_curve(results: Results) -> Plot:
@@ -56,7 +56,8 @@ def precision_recall_curve(results: Results) -> Plot:
         lines(axes, "recall", "precision")
         unit_square(axes, "Recall", "Precision", "lower left")
 
-    return Plot("precision-recall-curve", "Precision-recall curve, with its area.", draw)
+    caption = f"Precision-recall curve{_which(results)}, with its area."
+    return Plot("precision-recall-curve", caption, draw)
 
 
 def threshold_sweep(results: Results) -> Plot:
@@ -167,6 +168,13 @@ def _subjects(results: Results) -> dict[str, Reading]:
         results.class_name(own): headline.but(label=own)
         for own in sorted(areas, key=areas.__getitem__)
     }
+
+
+def _which(results: Results) -> str:
+    if len(_subjects(results)) <= len(COLOURS):
+        return ""
+    is_by_model = results.task in ("binary", "ranking")
+    return f" of the {len(COLOURS)} {'first models' if is_by_model else 'weakest classes'}"
 
 
 def _lines(

@@ -82,7 +82,7 @@ def baseline_sentences(results: Results) -> Iterator[str | Gap]:
         rows = "these examples" if results.training_values is None else "the training targets"
         yield f"The {trivial} baseline always answers the {trivial} of {rows}."
     elif results.task == "ranking":
-        yield "The majority baseline gives every item the same score, which is a random order."
+        yield "The random-order baseline gives every item the same score."
     else:
         yield "The majority baseline ignores its input, and always gives the most frequent answer."
 

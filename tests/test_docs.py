@@ -1,0 +1,85 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from metricaudit.core.source import Source
+from metricaudit.manifest.load import load_manifest
+from tests.support import REPOSITORY
+
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+MANIFEST = 'yaml title="metricaudit.yaml"'
+
+
+def pages_with(pattern):
+    found = [page for page in PAGES if re.search(pattern, page.read_text("utf-8"))]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```([^\n]*)\n(.*?)^```", page.read_text("utf-8"))
+
+
+def run_session(project, text):
+    """Each line under a command must be in its output, in order. `...` stands for others."""
+    for command, shown in re.findall(r"(?ms)^\$ metricaudit ([^\n]*)\n(.*?)(?=^\$ |\Z)", text):
+        result = project.run(*shlex.split(command))
+        assert result.exit_code < 2, result.output
+        printed = (line.rstrip() for line in result.output.replace("\\", "/").splitlines())
+        for line in shown.splitlines():
+            assert line == "..." or line in printed, f"{line}\n\n{result.output}"
+
+
+@pages_with("examples on this page run in")
+def test_sessions_print_what_the_page_shows(project, page, capsys):
+    folder, rest = re.search(r"on this page run in `(.*?)`(.*)", page.read_text("utf-8")).groups()
+    shutil.copytree(REPOSITORY / folder, project.folder, dirs_exist_ok=True)
+    if "deleted" in rest:
+        (project.folder / "metricaudit.yaml").unlink()
+    for kind, text in blocks(page):
+        if kind == MANIFEST:
+            project.write("metricaudit.yaml", text)
+        elif kind == "console":
+            run_session(project, text)
+        elif kind == "python":
+            exec(text, {})
+            assert "macro-F1 is 0.845, not 0.950" in capsys.readouterr().out
+
+
+def test_the_readme_shows_what_the_flawed_example_prints(project):
+    shutil.copytree(REPOSITORY / "fixtures/flawed", project.folder / "fixtures/flawed")
+    (_, command), (_, shown), *_ = blocks(PAGES[0])
+    run_session(project, f"$ {command.split('.venv/bin/')[-1]}{shown}")
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = (text for _, text in blocks(PAGES[0]) if "pytest" in text)
+    assert command in (REPOSITORY / ".ci/run").read_text()
+
+
+@pages_with(MANIFEST)
+def test_whole_manifests_load(project, page):
+    project.write("policy.yaml", "version: 1")
+    for text in (text for kind, text in blocks(page) if kind == MANIFEST):
+        for name in re.findall(r"(?m)^extends: (\S+)", text):
+            project.write(f"project/{name}", "version: 1")
+        assert load_manifest(Source.at(project.write("project/metricaudit.yaml", text))).evaluations
+
+
+@pages_with(r"\]\(")
+def test_links_lead_to_files_and_headings(page):
+    prose = re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "", page.read_text("utf-8"))
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            assert anchor in {re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings}
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text("utf-8")))
+    assert listed == {page.name for page in PAGES[1:]}
