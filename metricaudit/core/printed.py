@@ -40,7 +40,9 @@ class Printed:
             value = Decimal(digits)
         except InvalidOperation:
             return None
-        if not value.is_finite() or len(digits) > 60 or abs(value.adjusted()) > _LARGEST_EXPONENT:
+        if "_" in digits or len(digits) > 60:  # Decimal would read 1_0 as ten
+            return None
+        if not value.is_finite() or abs(value.adjusted()) > _LARGEST_EXPONENT:
             return None
         return cls(text, value, typed.endswith("%"))
 

@@ -20,6 +20,7 @@ from metricaudit.core.location import Location
 
 Snapshot = Mapping[Path, Callable[[], bytes]]
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is taken
 _LFS_POINTER = b"version https://git-lfs"
 _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
@@ -190,8 +191,10 @@ class Source:
 
 
 def decode(data: bytes, path: str) -> CharsetMatch:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # Tables and formulas look like noise to the library's test for prose, so that test is off.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
+    match = min(matches, key=lambda own: _ENCODINGS.index(own.encoding), default=None)
+    if match is None or (start := str(match)[:1000]).count("\0") > len(start) / 4:
         raise AuditError("this is not a text file", Location(path), "Save it as UTF-8 text.")
     return match
 

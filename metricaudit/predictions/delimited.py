@@ -84,7 +84,7 @@ class DelimitedTable(Table):
 
         lane = FastLane(self._dialect.delimiter, encoding, self.header, self._sample, wanted)
         bar = progress.reading(self.source.name, stream.size)
-        with suppress(Irregular), stream.bytes() as file, bar as update:
+        with suppress(Irregular), stream.open() as file, bar as update:
             if file.read(3) != b"\xef\xbb\xbf":
                 file.seek(0)
             for _ in range(self._lines_above):

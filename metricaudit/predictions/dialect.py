@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from metricaudit.predictions.header import SAMPLE_ROWS, TITLE_ROWS, expected_keys, hits_in
-from metricaudit.predictions.numerals import is_list, is_number
+from metricaudit.predictions.numerals import is_number
 from metricaudit.predictions.table import names_later_position
 
 ONE_COLUMN = "\x1f"  # a delimiter that no file holds
@@ -41,13 +41,13 @@ def find_dialect(lines: list[str], declared: Collection[str], plain: bool) -> Di
     if _has_bare_quotes(filled):
         return Dialect("\t", has_quotes=False)
     top = [line.strip() for line in filled[:SAMPLE_ROWS]]
-    if all(is_list(line) and line.endswith(("]", ")")) for line in top[1:] or top):
-        return Dialect(ONE_COLUMN)
     expected = expected_keys(declared)
     # A tie goes against the comma, which is also a decimal mark.
     fits = {delimiter: _fit(filled, delimiter, expected) for delimiter in "\t;|,"}
     best = max(fits, key=fits.__getitem__)
     hits, share = fits[best]
+    if hits < 2 and all(re.fullmatch(r"\[[^][]*\]|\([^()]*\)", line) for line in top[1:] or top):
+        return Dialect(ONE_COLUMN)  # a list on each line
     if hits > 1 or share >= (0.9 if plain and not hits else 0.5):
         return Dialect(ONE_COLUMN if best == "," and _are_decimal_commas(top) else best)
     hits, share = _fit(filled, SPACES, expected)

@@ -70,7 +70,7 @@ def read_json(source: Source) -> Any:
 
 def _text_table(stream: Stream, declared: Collection[str]) -> Table:
     source = stream.source
-    with reading_as("table", source.name), stream.bytes() as file:
+    with reading_as("table", source.name), stream.open() as file:
         head = file.read(64)
     if _is_pickle(head):
         raise pickle_refused(source)

@@ -15,6 +15,7 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 200
 TITLE_ROWS = 30
+_ALSO_LABELS = ("target", "gold", "reference", "id")  # as the first line of a list of labels
 
 
 def find_header(
@@ -70,8 +71,10 @@ def _is_header(row: Row, rest: Sequence[Row], plain: bool) -> bool:
         return not plain and not any(whole)
     texts = [i for i, cell in enumerate(cells[:50]) if cell and not _is_value(cell)]
     new = [i for i in texts if cells[i] not in below[i]]
-    if hits_in((cells[i] for i in new), _usual_keys()) or any(_are_numbers(below[i]) for i in new):
+    if any(_are_numbers(below[i]) for i in new):
         return True
+    if hits_in((cells[i] for i in new), _usual_keys()):
+        return not (plain and len(cells) == 1 and cells[0].lower() in _ALSO_LABELS)
     if plain and len(cells) == 1:
         return False
     return len(new) == sum(map(bool, cells[:50])) or (len(cells) > 1 and not cells[0] and bool(new))

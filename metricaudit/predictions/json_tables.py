@@ -116,7 +116,7 @@ def _filled(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
 
 def _is_one_value_a_line(stream: Stream) -> bool:
     """Whatever the suffix says: pandas' `lines=True` often goes to a file named .json."""
-    with reading_as("JSON file", stream.source.name), stream.bytes() as file:
+    with reading_as("JSON file", stream.source.name), stream.open() as file:
         if b"\n" not in (head := file.read(limits.LINE_BYTES)).strip() and b"\r" not in head:
             return False
     first, *rest = re.split("[\r\n]", stream.start[0].strip(), maxsplit=1)

@@ -38,7 +38,7 @@ def usual_column(table: Table, role: str, taken: list[str], prefix: str = "") ->
     """The one column whose header is a usual name for the role."""
     usual = [header_key(prefix + name) for name in header_words()["certain"][role]]
     free = set(usual) - set(map(header_key, taken))
-    found = [name for name in table.header if header_key(name) in free]
+    found = [name for name in dict.fromkeys(table.header) if header_key(name) in free]
     standard = [name for name in found if header_key(name) == usual[0]]
     return (standard or found)[0] if len(standard or found) == 1 else None
 

@@ -6,7 +6,7 @@ import gzip
 import io
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, cast
@@ -30,22 +30,23 @@ class Stream:
     @cached_property
     def size(self) -> int:
         """In bytes, unzipped. Counting them first refuses a bomb before any of it is parsed."""
-        stored = self.source.size()
         if not (self._is_gzip or self._member):
-            return stored
-        allowed = max(limits.UNZIPPED_FREE_BYTES, limits.UNZIPPED_RATIO * stored)
-        allowed, total = min(allowed, limits.UNZIPPED_BYTES), 0
-        with reading_as("zipped file", self.source.name), self.bytes() as file:
+            return self.source.size()
+        name, total, help = self.source.name, 0, "Unzip it, or save it as Parquet."
+        with reading_as("zipped file", name), self.source.open() as stored:
+            file = self._unzipped(stored)
             while block := file.read(limits.MB):
                 total += len(block)
-                help = "Unzip it, or save it as Parquet."
-                limits.enforce(total, allowed, "unzipped bytes", self.source.name, help)
+                allowed = max(limits.UNZIPPED_FREE_BYTES, limits.UNZIPPED_RATIO * stored.tell())
+                limits.enforce(
+                    total, min(allowed, limits.UNZIPPED_BYTES), "unzipped bytes", name, help
+                )
         return total
 
     @cached_property
     def start(self) -> tuple[str, str]:
         """The first lines as text, and the encoding that they are in."""
-        with reading_as("table", self.source.name), self.bytes() as file:
+        with reading_as("table", self.source.name), self.open() as file:
             head = file.read(_SAMPLE_BYTES)
             is_whole = len(head) < _SAMPLE_BYTES
             if not is_whole and max(head.count(b"\n"), head.count(b"\r")) < 50:
@@ -60,13 +61,8 @@ class Stream:
         return str(match), "utf-8-sig" if match.encoding == "utf_8" else match.encoding
 
     @contextmanager
-    def bytes(self) -> Iterator[IO[bytes]]:
-        with ExitStack() as stack:
-            file: IO[bytes] = stack.enter_context(self.source.open())
-            if self._is_gzip:
-                file = cast("IO[bytes]", stack.enter_context(gzip.open(file)))
-            elif self._member:
-                file = stack.enter_context(checked_zip(file, self.source.name).open(self._member))
+    def open(self) -> Iterator[IO[bytes]]:
+        with self.source.open() as stored, self._unzipped(stored) as file:
             yield file
 
     @contextmanager
@@ -83,14 +79,19 @@ class Stream:
                     update((shown := done) / size)
                 yield line
 
-        with self.bytes() as file, progress.reading(name, size) as update:
+        with self.open() as file, progress.reading(name, size) as update:
             yield read(io.TextIOWrapper(file, self.start[1], "surrogateescape", newline=""))
 
     def text(self) -> str:
         help = "Save it as JSON Lines, CSV or Parquet, which are read in pieces."
         limits.enforce(self.size, limits.WHOLE_FILE_BYTES, "bytes", self.source.name, help)
-        with self.bytes() as file:
+        with self.open() as file:
             return str(decode(file.read(), self.source.name))
+
+    def _unzipped(self, stored: IO[bytes]) -> IO[bytes]:
+        if self._is_gzip:
+            return cast("IO[bytes]", gzip.open(stored))
+        return checked_zip(stored, self.source.name).open(self._member) if self._member else stored
 
 
 def _only_member(source: Source) -> str:

@@ -1,0 +1,185 @@
+"""COCO JSON and YOLO folders, against pycocotools."""
+
+import json
+from copy import deepcopy
+
+import numpy as np
+import pytest
+from pycocotools.coco import COCO
+from pycocotools.cocoeval import COCOeval
+
+from tests.predictions.samples import declare, lines, refusal, said
+
+DETECTION = "task: detection\n"
+SIDE = 200
+_random = np.random.default_rng(3)
+_corners = _random.integers(10, 100, (12, 2))
+_boxes = np.c_[_corners, _random.integers(30, 80, (12, 2))]
+OBJECTS = [
+    {"image_id": n % 4 + 1, "category_id": n % 3 + 1, "bbox": box.tolist()}
+    for n, box in enumerate(_boxes)
+]
+FOUND = [
+    own | {"bbox": (own["bbox"] + _random.normal(0, 4, 4)).round(2).tolist(), "score": score}
+    for own, score in zip(OBJECTS * 2, _random.random(24).round(3).tolist(), strict=True)
+]
+TRUTH = {
+    "info": {},
+    "images": [
+        {"id": n, "file_name": f"val/{5 - n:06}.jpg", "width": SIDE, "height": SIDE}
+        for n in range(1, 5)
+    ],
+    "categories": [{"id": n, "name": name} for n, name in enumerate(["car", "bus", "van"], 1)],
+    "annotations": [
+        own | {"id": n, "iscrowd": 0, "area": own["bbox"][2] * own["bbox"][3]}
+        for n, own in enumerate(OBJECTS, 1)
+    ],
+}
+
+
+def coco_map(truth=TRUTH, found=FOUND, kind="bbox", categories=None):
+    annotations = COCO()
+    annotations.dataset = deepcopy(truth)
+    annotations.createIndex()
+    evaluation = COCOeval(annotations, annotations.loadRes(deepcopy(found)), kind)
+    evaluation.params.catIds = categories or evaluation.params.catIds
+    evaluation.evaluate()
+    evaluation.accumulate()
+    evaluation.summarize()
+    return pytest.approx(evaluation.stats[0], abs=1e-6)
+
+
+def recomputed(project, entry, claim="", head=DETECTION):
+    reading = f"metric: map, params: {{iou: '0.5:0.95'}}, {claim}"
+    declare(project, entry, f"{head}claims: [{{value: 0.5, {reading}}}]\n")
+    return project.check()["claims"][0]["recomputed"]
+
+
+def write_coco(project, truth=TRUTH, found=FOUND):
+    project.write("truth.json", json.dumps(truth))
+    project.write("found.json", json.dumps(found))
+    return "file: found.json, truth_file: truth.json"
+
+
+def corners(box):
+    x, y, width, height = box
+    return [x, y, x + width, y, x + width, y + height, x, y + height]
+
+
+def write_yolo(project, folder, records, as_polygons=False):
+    def line(record):
+        x, y, width, height = record["bbox"]
+        shape = (
+            corners(record["bbox"])
+            if as_polygons
+            else [x + width / 2, y + height / 2, width, height]
+        )
+        score = [record["score"]] if "score" in record else []
+        return " ".join(map(str, [record["category_id"] - 1, *(v / SIDE for v in shape), *score]))
+
+    for image in range(1, 5):
+        own = [record for record in records if record["image_id"] == image]
+        project.write(f"{folder}/{image}.txt", lines(map(line, own)))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [lambda n: n, str, lambda n: f"{5 - n:06}", lambda n: f"{5 - n:06}.jpg"],
+    ids=["id", "id as text", "stem", "file name"],
+)
+def test_coco_results_name_their_image_in_several_ways(project, name):
+    found = [own | {"image_id": name(own["image_id"])} for own in FOUND]
+    assert recomputed(project, write_coco(project, found=found)) == coco_map()
+
+
+def test_coco_masks(project):
+    from pycocotools import mask
+
+    def encoded(box):
+        runs = mask.frPyObjects([corners(box)], SIDE, SIDE)[0]
+        return runs | {"counts": runs["counts"].decode()}
+
+    objects = [own | {"segmentation": [corners(own["bbox"])]} for own in TRUTH["annotations"]]
+    truth = TRUTH | {"annotations": objects}
+    found = [own | {"segmentation": encoded(own["bbox"])} for own in FOUND]
+    head = DETECTION + "detection: {iou_type: segm}\n"
+    value = recomputed(project, write_coco(project, truth, found), head=head)
+    assert value == coco_map(truth, found, "segm")
+
+
+def test_a_model_that_found_nothing_scores_zero(project):
+    assert recomputed(project, write_coco(project, found=[])) == 0
+
+
+def test_each_model_of_a_pattern_is_scored_alone(project):
+    write_coco(project)
+    project.write("out/all.json", json.dumps(FOUND))
+    project.write("out/few.json", json.dumps(FOUND[:5]))
+    entry = "file: 'out/{model}.json', truth_file: truth.json"
+    assert recomputed(project, entry, "model: few") == coco_map(found=FOUND[:5])
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"image_id": 99}, "detection 2 is for image `99`"),
+        ({"category_id": 0}, "detection 2 has category 0"),
+        ({"score": float("nan")}, "detection 2 has a value that is not a number"),
+        ({"bbox": [1, 2, 3]}, "detection 2 has no box"),
+    ],
+)
+def test_a_bad_detection_is_named(project, change, words):
+    declare(project, write_coco(project, found=[FOUND[0], FOUND[1] | change]), DETECTION)
+    assert words in refusal(project)
+
+
+def test_normalised_boxes_do_not_score_zero_against_pixels(project):
+    found = [own | {"bbox": [v / SIDE for v in own["bbox"]]} for own in FOUND]
+    declare(project, write_coco(project, found=found), DETECTION)
+    assert "the boxes are normalised" in refusal(project)
+
+
+@pytest.mark.parametrize("as_polygons", [False, True])
+def test_yolo_folders(project, as_polygons):
+    write_yolo(project, "labels", OBJECTS, as_polygons)
+    write_yolo(project, "found", FOUND)
+    assert recomputed(project, "file: found, truth_file: labels") == coco_map()
+
+
+@pytest.mark.parametrize("classes", ["", "classes: [car, bus, van]\n", "classes: {1: bus}\n"])
+def test_yolo_classes_take_their_names(project, classes):
+    write_yolo(project, "labels", OBJECTS)
+    write_yolo(project, "found", FOUND)
+    if not classes:
+        project.write("labels/classes.txt", "car\nbus\nvan\n")
+    entry = "file: found, truth_file: labels"
+    assert recomputed(project, entry, "class: bus", DETECTION + classes) == coco_map(categories=[2])
+
+
+def test_yolo_images_may_lack_either_file(project):
+    write_yolo(project, "labels", OBJECTS)
+    write_yolo(project, "found", FOUND)
+    (project.folder / "labels/1.txt").unlink()
+    (project.folder / "found/2.txt").unlink()
+    truth = TRUTH | {"annotations": [a for a in TRUTH["annotations"] if a["image_id"] != 1]}
+    expected = coco_map(truth, [own for own in FOUND if own["image_id"] != 2])
+    assert recomputed(project, "file: found, truth_file: labels") == expected
+    assert "1 image with no label file" in said(project)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("0 0.5 0.5 0.1 0.1", "save_conf=True"),
+        ("car 0.5 0.5 0.1 0.1 0.9", "not a YOLO box"),
+        ("0.9 0.5 0.5 0.1 0.1 0", "not a YOLO box"),
+        ("0 50 50 10 10 0.9", "not normalised"),
+    ],
+)
+def test_a_bad_yolo_line_is_named(project, line, words):
+    write_yolo(project, "labels", OBJECTS)
+    project.write("found/1.txt", f"0 0.5 0.5 0.1 0.1 0.9\n{line}\n")
+    declare(project, "file: found, truth_file: labels", DETECTION)
+    message = refusal(project)
+    assert words in message
+    assert "found/1.txt:2" in message

@@ -1,0 +1,151 @@
+"""The fast lane, packed ids, the progress bar and Ctrl-C."""
+
+import gzip
+import os
+import select
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn import metrics as sk
+
+from metricaudit.core.source import Source
+from metricaudit.predictions import delimited, fastlane, packed
+from metricaudit.predictions.columns import Labels, as_labels, concatenate
+from metricaudit.predictions.formats import open_table
+from tests.predictions.samples import (
+    BINARY_NUMBERS,
+    CLEAN,
+    assert_gives,
+    csv,
+    declare,
+    lines,
+    refusal,
+    saved,
+)
+from tests.predictions.test_formats import FILES
+from tests.predictions.test_refusals import BAD_FILES
+
+TEXT_FILES = [name for name in FILES if name.endswith((".csv", ".tsv", ".txt", "sv.gz"))]
+REGULAR = [
+    *("clean.csv", "tabs.tsv", "clean.csv.gz", "all-quoted.csv", "line-breaks.csv", "bom.csv"),
+    *("semicolons.csv", "windows.csv", "title.csv", "cp1252.csv", "index.csv", "percent.csv"),
+]
+
+
+@pytest.fixture
+def all_files_are_large(monkeypatch):
+    monkeypatch.setattr(delimited, "FAST_LANE_BYTES", 0)
+    monkeypatch.setattr(fastlane, "BLOCK_BYTES", 700)
+
+
+@pytest.mark.parametrize("name", TEXT_FILES)
+def test_a_large_file_reads_as_a_small_one(project, all_files_are_large, monkeypatch, name):
+    if name in REGULAR:
+        monkeypatch.delattr(delimited.DelimitedTable, "_column")  # the slow way cannot serve
+    project.write(name, FILES[name])
+    declare(project, f"file: {name}")
+    assert_gives(project, BINARY_NUMBERS)
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "words"), [case[1:] for case in BAD_FILES if case[0] == "p.csv" and case[2]]
+)
+def test_a_large_file_is_refused_at_the_same_line(
+    project, all_files_are_large, content, line, words
+):
+    project.write("p.csv", content)
+    declare(project, "file: p.csv")
+    message = refusal(project)
+    assert words in message
+    assert f"p.csv:{line}" in message
+
+
+def test_an_id_longer_than_the_first_ones_is_not_cut(project, all_files_are_large):
+    ids = [*map(str, range(300)), "x" * 40 + "a", "x" * 40 + "b", "007"]
+    project.write("p.csv", csv(id=ids, y_true=[1] * len(ids)))
+    column = open_table(Source.at("p.csv")).column("id")
+    assert [column.at(row) for row in range(len(ids))] == ids
+
+
+def test_another_encoding_matters_only_in_a_column_that_is_read(project):
+    start = "note,y_true,y_pred\n" + f"{'x' * 100},a,a\n" * 3000
+    declare(project, "file: p.csv", "task: multiclass\n")
+    project.write("p.csv", (start + "café,b,a\n").encode("cp1252"))
+    assert_gives(project, {"accuracy": 3000 / 3001})
+    project.write("p.csv", (start + "x,café,a\n").encode("cp1252"))
+    assert "p.csv:3002" in refusal(project)
+
+
+@pytest.mark.parametrize(
+    "ids", [np.arange(12_000), np.strings.add("é", np.arange(12_000).astype(str))]
+)
+def test_many_ids_are_joined_across_formats(project, all_files_are_large, monkeypatch, ids):
+    monkeypatch.setattr(fastlane, "BLOCK_BYTES", 50_000)
+    random = np.random.default_rng(1)
+    truth, prediction = random.integers(0, 2, (2, len(ids)))
+    frame = pd.DataFrame({"id": ids, "side": "L", "y_true": truth}).sample(frac=1, random_state=1)
+    project.write("truth/a.parquet", saved(frame[:11_000].to_parquet))
+    project.write("truth/b.parquet", saved(frame[11_000:].to_parquet))
+    project.write("p.csv", csv(id=ids, side=["L"] * len(ids), y_pred=prediction))
+    for columns in ("id", "[id, side]"):
+        declare(project, f"file: p.csv, truth_file: truth, columns: {{id: {columns}}}")
+        assert_gives(project, {"f1": sk.f1_score(truth, prediction)})
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.text("ab7é", max_size=10), min_size=1), min_size=1, max_size=3))
+def test_packed_labels_keep_every_row(parts):
+    def pack(texts):
+        codes, names = packed.distinct(np.array([text.encode() for text in texts], "S20"))
+        return Labels(codes, packed.Packed(packed.as_bytes(names)))
+
+    whole = concatenate([pack(parts[0]), *map(Labels.of, parts[1:])])
+    texts = [text for part in parts for text in part]
+    assert [whole.at(row) for row in range(len(whole))] == texts
+    assert sorted(whole.names) == sorted(set(texts))
+
+
+def test_texts_that_share_a_hash_stay_apart(monkeypatch):
+    monkeypatch.setattr(packed, "_hashes", lambda texts: np.zeros(len(texts), np.uint64))
+    labels = as_labels(np.array([b"b", b"a", b"b"]))
+    assert [labels.at(row) for row in range(3)] == ["b", "a", "b"]
+
+
+def test_a_small_file_needs_no_heavy_library(project):
+    project.write("p.csv", CLEAN + lines(CLEAN.splitlines()[1:]) * 16)
+    declare(project, "file: p.csv")
+    script = "import sys, metricaudit; metricaudit.audit(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"pandas", "pyarrow", "sklearn"}.isdisjoint(modules)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_progress_and_ctrl_c_stops(project):
+    rows = lines(f"{n % 2},{n * 7919 % 10007 / 10007}" for n in range(50_000)).encode()
+    project.write("p.csv.gz", gzip.compress(b"y_true,y_score\n") + gzip.compress(rows, 1) * 120)
+    declare(project, "file: p.csv.gz")
+    screen, terminal = os.openpty()
+    process = subprocess.Popen(
+        [sys.executable, "-c", "from metricaudit.cli import main; main()", "check"],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        env=os.environ | {"TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    )
+    shown = b""
+    while process.poll() is None or select.select([screen], [], [], 0)[0]:
+        was_reading = b"Reading p.csv.gz" in shown
+        shown += os.read(screen, 4096) if select.select([screen], [], [], 0.05)[0] else b""
+        if b"Reading p.csv.gz" in shown and not was_reading:
+            process.send_signal(signal.SIGINT)
+    os.close(screen)
+    os.close(terminal)
+    assert (process.communicate()[0], process.returncode) == (b"", 130)
+    assert b"Stopped." in shown
+    assert b"Traceback" not in shown
