@@ -42,7 +42,9 @@ def bind(
         for results in _evaluations(stated, evaluations):
             for candidate in _bound(stated, cues, results):
                 found.setdefault(candidate.reading, candidate)
-    return list(found.values())
+    # A reading that the task cannot have is no reason to doubt one that it can.
+    fitting = [own for own in found.values() if _is_of_task(own.reading, own.results)]
+    return fitting or list(found.values())
 
 
 def displayed(stated: Reading, results: Results | None) -> Reading:
@@ -85,10 +87,13 @@ def models_named(name: str | None, results: Results) -> list[tuple[str, Doubt]]:
 
 def _evaluations(stated: Reading, evaluations: Sequence[Results]) -> Sequence[Results]:
     named = [own for own in evaluations if stated.evaluation in (None, own.evaluation.name)]
-    metric = METRICS.get(stated.metric)
-    fitting = [own for own in named if metric is None or own.task in metric.tasks]
+    fitting = [own for own in named if _is_of_task(stated, own)]
     modelled = [own for own in fitting if stated.model in own.models]
     return modelled or fitting or named[:1]
+
+
+def _is_of_task(reading: Reading, results: Results) -> bool:
+    return reading.metric not in METRICS or results.task in METRICS[reading.metric].tasks
 
 
 def _bound(stated: Reading, cues: frozenset[str], results: Results) -> Iterator[Candidate]:

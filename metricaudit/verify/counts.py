@@ -19,6 +19,7 @@ from metricaudit.verify.verdicts import Verdict
 
 CELLS = ("tp", "fp", "fn", "tn")
 
+_ABOUT = 0.05
 _OTHER_UNIT = Doubt(Grade.OPEN, "it may count something other than the rows of the predictions")
 
 
@@ -35,6 +36,8 @@ def verify_count(claim: Claim, evaluations: Sequence[Results], has_finer_units: 
 
 def match_count(claim: Claim, count: float) -> Match | None:
     found = match(claim.number, claim.relation, count)
+    if claim.relation == "~" and abs(float(claim.number.value) - count) <= _ABOUT * count:
+        return found or Match("close", "it is given as approximate")
     is_loose = claim.relation != "=" or claim.unit is not None
     return found if found and (is_loose or found.status == "verified") else None
 
@@ -42,7 +45,8 @@ def match_count(claim: Claim, count: float) -> Match | None:
 def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     if results.task == "detection":
-        raise NoValue("counts of detections are not recomputed")
+        yield from _images(claim, candidate)
+        return
     folds = (replace(candidate, reading=own, is_extra=True) for own in results.folds(reading))
     for option in (candidate, *folds):
         for scored in results.runs(option.reading):
@@ -57,6 +61,15 @@ def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iter
             doubt = _OTHER_UNIT if is_other_unit and "per_class" not in claim.cues else Doubt()
             for count in counts:
                 yield Outcome(option, count, match=match_count(claim, count), doubt=doubt)
+
+
+def _images(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
+    boxes = candidate.results.scored(candidate.reading).data.boxes
+    if boxes is None or candidate.reading.metric != "examples":
+        raise NoValue("counts of detections are not recomputed")
+    # Images with no object may be missing from the truth.
+    for count in (len(boxes.truth["images"]), len(boxes.truth["annotations"])):
+        yield Outcome(candidate, count, match=match_count(claim, count), doubt=_OTHER_UNIT)
 
 
 def _counts(scored: Scored, reading: Reading) -> list[float]:

@@ -43,6 +43,7 @@ def describe(verdict: Verdict) -> str:
         "spread": "the spread of ",
         "interval": f"the {'lower' if 'low' in claim.cues else 'upper'} end of the interval of ",
     }
+    name = f"the difference in {name}" if claim.of and claim.of.kind == "difference" else name
     return part.get(claim.kind, "") + name + _subject(reading, results)
 
 

@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
 from metricaudit.metrics import intervals
+from metricaudit.metrics.paired import paired_test
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import Curve, NoValue
 from metricaudit.verify.binding import Candidate
+from metricaudit.verify.differences import named_test
 from metricaudit.verify.judging import Outcome, judge
 from metricaudit.verify.matching import Match, match
 from metricaudit.verify.repeats import series
@@ -34,13 +36,16 @@ class _Interval(NamedTuple):
 
 def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
     reason = None
-    if owner.claim.kind != "metric":
-        reason = f"the uncertainty of a {owner.claim.kind.replace('_', '-')} is not checked"
+    is_of_difference = (owner.claim.kind, claim.kind) == ("difference", "interval")
+    if owner.claim.kind != "metric" and not is_of_difference:
+        reason = f"the {claim.kind} of a {owner.claim.kind.replace('_', '-')} is not checked"
     elif owner.is_accused:
         reason = "the number that it belongs to is wrong"
     if reason or not owner.is_accepted or owner.results is None:
         return Verdict(claim, owner.reading, reason=reason or owner.reason, results=owner.results)
     compare = partial(_spreads if claim.kind == "spread" else _ends, claim, owner.scale)
+    if is_of_difference:
+        compare = partial(_difference_ends, claim, owner)
     return judge(claim, [Candidate(owner.results, owner.reading)], compare)
 
 
@@ -91,6 +96,19 @@ def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]
         value = low if "low" in claim.cues else high
         near = _near(claim, value, scale, method, high - low)
         yield Outcome(candidate, value, scale, near, doubt=Doubt() if is_sure else _NO_METHOD)
+
+
+def _difference_ends(claim: Claim, owner: Verdict, candidate: Candidate) -> Iterator[Outcome]:
+    if claim.level not in (None, 0.95):
+        raise NoValue("the interval of a difference is recomputed at 95% only")
+    test = paired_test(
+        candidate.results, candidate.reading, str(owner.against), named_test(claim.cues)
+    )
+    # The words need not say which model is subtracted from which.
+    for low, high in ((test.low, test.high), (-test.high, -test.low)):
+        value = low if "low" in claim.cues else high
+        near = _near(claim, value, owner.scale, test.test, high - low)
+        yield Outcome(candidate, value, owner.scale, near, against=owner.against, doubt=_NO_METHOD)
 
 
 def _near(claim: Claim, value: float, scale: float, method: str, width: float) -> Match | None:

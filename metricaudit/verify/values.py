@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import fmean, median
+from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
 from metricaudit.metrics.intervals import interval
@@ -26,9 +27,16 @@ _NO_FOLDS = "it may be a mean over folds, and the predictions have no `fold` col
 _ONE_RUN = "it may be a mean over folds or runs, and the predictions hold one run"
 
 
-def verify_value(claim: Claim, evaluations: Sequence[Results], spread: Claim | None) -> Verdict:
+class Setting(NamedTuple):
+    """What the report says beyond the claim's own words."""
+
+    spread: Claim | None
+    has_repeats: bool  # it speaks of folds or runs
+
+
+def verify_value(claim: Claim, evaluations: Sequence[Results], setting: Setting) -> Verdict:
     options = candidates(claim, evaluations)
-    verdict = judge(claim, options, partial(_outcomes, claim, spread))
+    verdict = judge(claim, options, partial(_outcomes, claim, setting))
     if verdict.status != "mismatch" and not verdict.is_doubtful:
         return verdict
     # Only a number that is about to be accused is worth the search for an excuse.
@@ -50,7 +58,7 @@ def _outcome(claim: Claim, candidate: Candidate, value: float) -> Outcome:
     return Outcome(candidate, value, scales(exacting(claim), metric)[0])
 
 
-def _outcomes(claim: Claim, spread: Claim | None, candidate: Candidate) -> Iterator[Outcome]:
+def _outcomes(claim: Claim, setting: Setting, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     try:
         whole = _outcome(claim, candidate, results.value(reading))
@@ -61,10 +69,10 @@ def _outcomes(claim: Claim, spread: Claim | None, candidate: Candidate) -> Itera
         return
     repeated = series(results, reading)
     if not repeated:
-        yield replace(whole, doubt=_one_run_doubt(claim, spread, whole))
+        yield replace(whole, doubt=_one_run_doubt(claim, setting, whole))
         return
     means = [_outcome(claim, candidate, fmean(values)) for values in repeated]
-    is_mean = spread is not None or "mean" in claim.cues
+    is_mean = setting.spread is not None or "mean" in claim.cues
     if results.each_run(reading) or not (is_mean or "overall" in claim.cues):
         yield from (whole, *means)
     elif is_mean:
@@ -94,8 +102,8 @@ def _by_convention(other: Outcome, meant: Outcome, name: str, description: str) 
     return replace(meant, match=Match("close", f"it is {description}"), cause=cause)
 
 
-def _one_run_doubt(claim: Claim, spread: Claim | None, outcome: Outcome) -> Doubt:
-    reading = outcome.candidate.reading
+def _one_run_doubt(claim: Claim, setting: Setting, outcome: Outcome) -> Doubt:
+    reading, spread = outcome.candidate.reading, setting.spread
     if reading.fold is not None or reading.param("run") is not None:
         return Doubt()
     if reading.split == "cv" and "overall" not in claim.cues:
@@ -103,11 +111,10 @@ def _one_run_doubt(claim: Claim, spread: Claim | None, outcome: Outcome) -> Doub
     if spread and not claim.cues & {"interval", "bootstrap"}:
         gap = abs(outcome.value * outcome.scale - float(claim.number.value))
         return Doubt(Grade.OPEN if gap <= 3 * spread.number.value else Grade.LOOSE, _ONE_RUN)
-    is_average_of_classes = reading.variant not in (None, "binary") or reading.metric == "map"
-    if "median" in claim.cues or ("mean" in claim.cues and not is_average_of_classes):
-        return (
-            Doubt(Grade.LOOSE, _ONE_RUN) if outcome.candidate.results.task != "ranking" else Doubt()
-        )
+    is_over_classes = reading.variant not in (None, "binary") or reading.metric == "map"
+    is_over_queries = outcome.candidate.results.task == "ranking"
+    if setting.has_repeats and claim.cues & {"mean", "median"}:
+        return Doubt() if is_over_classes or is_over_queries else Doubt(Grade.LOOSE, _ONE_RUN)
     return Doubt()
 
 
@@ -115,7 +122,7 @@ def _excuses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     meant = _outcome(claim, candidate, results.value(reading))
     for cause in conventions(results, reading):
-        if match_claim(claim, cause.value, reading.metric):
+        if _outcome(claim, candidate, cause.value).match == Match("verified"):
             yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
             return
     reason = within_rounding(claim, results, reading) or _resampling_noise(claim, meant)

@@ -16,7 +16,7 @@ from metricaudit.verify.differences import verify_difference, verify_p_value
 from metricaudit.verify.matching import scales
 from metricaudit.verify.possible.conflicts import mark_impossible
 from metricaudit.verify.uncertainty import verify_uncertainty
-from metricaudit.verify.values import verify_value
+from metricaudit.verify.values import Setting, verify_value
 from metricaudit.verify.verdicts import Verdict
 
 EvaluationsOf = Callable[[Claim], Sequence[Results]]
@@ -26,7 +26,7 @@ def verify_claims(
     statements: Statements, evaluations_of: EvaluationsOf, earlier: Earlier
 ) -> list[Verdict]:
     claims = statements.claims
-    values = _values(claims, evaluations_of)
+    values = _values(statements, evaluations_of)
     explain(values, earlier)
     verdicts = {own.claim: own for own in (*values, *_others(statements, evaluations_of))}
     reconsider(list(verdicts.values()))
@@ -37,13 +37,15 @@ def verify_claims(
     return [verdicts[claim] for claim in claims]
 
 
-def _values(claims: Sequence[Claim], evaluations_of: EvaluationsOf) -> list[Verdict]:
-    spreads = {claim.of: claim for claim in claims if claim.kind == "spread"}
-    verdicts = [
-        verify_value(claim, evaluations_of(claim), spreads.get(claim))
-        for claim in claims
-        if claim.kind == "metric"
-    ]
+def _values(statements: Statements, evaluations_of: EvaluationsOf) -> list[Verdict]:
+    spreads = {claim.of: claim for claim in statements.claims if claim.kind == "spread"}
+    repeated = {fact.position.document for fact in statements.stating("folds")}
+
+    def verdict_on(claim: Claim, read_as: Claim) -> Verdict:
+        setting = Setting(spreads.get(claim), claim.position.document in repeated)
+        return replace(verify_value(read_as, evaluations_of(claim), setting), claim=claim)
+
+    verdicts = [verdict_on(claim, claim) for claim in statements.claims if claim.kind == "metric"]
     # Numbers that are given together are of one model, so the right ones name it for the wrong.
     votes: dict[object, Counter[str | None]] = defaultdict(Counter)
     for verdict in verdicts:
@@ -52,8 +54,7 @@ def _values(claims: Sequence[Claim], evaluations_of: EvaluationsOf) -> list[Verd
         claim, voted = verdict.claim, votes[_passage(verdict.claim)]
         if verdict.status == "mismatch" and voted and verdict.reading.model not in voted:
             named = replace(claim, reading=claim.reading.but(model=voted.most_common(1)[0][0]))
-            again = verify_value(named, evaluations_of(claim), spreads.get(claim))
-            verdicts[index] = replace(again, claim=claim)
+            verdicts[index] = verdict_on(claim, named)
     return verdicts
 
 
@@ -68,6 +69,8 @@ def _others(statements: Statements, evaluations_of: EvaluationsOf) -> Iterator[V
     matrices: dict[object, list[Claim]] = defaultdict(list)
     for claim in statements.claims:
         evaluations = evaluations_of(claim)
+        if claim.of:
+            continue
         if claim.reading.metric == "confusion":
             matrices[claim.group].append(claim)
         elif claim.kind == "count":

@@ -11,8 +11,8 @@ from metricaudit.verify.matching import scales, span_of
 def bounds(claim: Claim) -> tuple[float, float]:
     """The least and the greatest value, the latter a hair inside the open end."""
     span = span_of(_without_padding(claim))
-    hair = float(span.high - span.low) * 1e-7
-    return float(span.low) - hair, float(span.high) - hair
+    hair = float(span.high - span.low) * 1e-6
+    return float(span.low) - hair / 100, float(span.high) - hair
 
 
 def centre(claim: Claim) -> float:

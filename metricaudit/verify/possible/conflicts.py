@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.verify.possible import identities, matrices, per_class, ranges, supports
-from metricaudit.verify.possible.sets import Conflict, sets_of
+from metricaudit.verify.possible.sets import Conflict, Together, sets_of, with_open_average
 from metricaudit.verify.verdicts import Verdict
 
 # The plainest arithmetic comes first, since a number is blamed once.
@@ -22,26 +22,31 @@ _TESTS = (
 
 
 def mark_impossible(statements: Statements, verdicts: Mapping[Claim, Verdict]) -> None:
-    for claims, arithmetic in _conflicts(statements, verdicts):
-        own = [verdicts[claim] for claim in claims]
-        unchecked = [v for v in own if v.status == "unchecked" and v.claim.kind == claims[0].kind]
-        if not unchecked or any(verdict.is_accused for verdict in own):
-            continue
-        culprit = unchecked[0]
-        if culprit is not own[0]:
-            arithmetic = f"beside it stands {claims[0].number.text}, and {arithmetic}"
-        culprit.status, culprit.reason, culprit.is_doubtful = "impossible", arithmetic, False
-        culprit.related = [claim for claim in claims if claim is not culprit.claim]
+    for alone in (*ranges.range_conflicts(statements), *ranges.interval_conflicts(statements)):
+        _blame(alone, verdicts)
+    opened = {with_open_average(claim): verdicts[claim] for claim in statements.claims}
+    for together in sets_of(statements, list(opened)):
+        for conflict in _conflicts(together, opened):
+            _blame(conflict, opened)
 
 
-def _conflicts(statements: Statements, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:
-    yield from ranges.range_conflicts(statements)
-    yield from ranges.interval_conflicts(statements)
-    for together in sets_of(statements):
-        own = [verdicts[claim] for claim in together.claims.values()]
-        if all(verdict.status != "unchecked" for verdict in own):
-            continue
-        for test in _TESTS:
-            yield from test(together)
-        if not any(verdict.is_accused for verdict in own):
-            yield from supports.search_conflicts(together)
+def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:
+    own = [verdicts[claim] for claim in together.claims.values()]
+    if all(verdict.status != "unchecked" for verdict in own):
+        return
+    for test in _TESTS:
+        yield from test(together)
+    if not any(verdict.is_accused for verdict in own):
+        yield from supports.search_conflicts(together)
+
+
+def _blame(conflict: Conflict, verdicts: Mapping[Claim, Verdict]) -> None:
+    first, *_ = own = [verdicts[claim] for claim in conflict.claims]
+    unchecked = [v for v in own if v.status == "unchecked" and v.claim.kind == first.claim.kind]
+    if not unchecked or any(verdict.is_accused for verdict in own):
+        return
+    culprit, reason = unchecked[0], conflict.arithmetic
+    if culprit is not first:
+        reason = f"beside it stands {first.claim.number.text}, and {reason}"
+    culprit.status, culprit.reason, culprit.is_doubtful = "impossible", reason, False
+    culprit.related = [verdict.claim for verdict in own if verdict is not culprit]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from metricaudit.claims.scope import HELD_OUT
@@ -57,15 +57,22 @@ def is_stated_result(claim: Claim) -> bool:
     return claim.relation == "=" and not is_wished and not claim.cues & {"log", "restated"}
 
 
-def sets_of(statements: Statements) -> Iterator[Together]:
+def with_open_average(claim: Claim) -> Claim:
+    """A variant or class that is only one of several readings counts as unstated."""
+    if len({(own.variant, own.label) for own in claim.readings}) == 1:
+        return claim
+    return replace(claim, reading=claim.reading.but(variant=None, label=None))
+
+
+def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Together]:
     folded, finer, binary = (
         {fact.position.document for fact in statements.stating(name)}
         for name in ("folds", "finer_units", "binary")
     )
-    with_spread = {claim.of for claim in statements.claims if claim.kind == "spread"}
+    with_spread = {claim.of.location for claim in claims if claim.kind == "spread" and claim.of}
     stated = [
         claim
-        for claim in statements.claims
+        for claim in claims
         if claim.kind in ("metric", "count") and claim.group is not None and is_stated_result(claim)
     ]
     counts: dict[object, list[Claim]] = defaultdict(list)
@@ -76,12 +83,12 @@ def sets_of(statements: Statements) -> Iterator[Together]:
         if _can_join(claim):
             groups[claim.group, _subject(claim)].append(claim)
     results = [own for own in groups.values() if any(claim.kind == "metric" for claim in own)]
-    in_section = Counter(_section(claims[0]) for claims in results)
+    in_section = Counter(_section(group[0]) for group in results)
 
-    for claims in results:
-        first = next(claim for claim in claims if claim.kind == "metric")
+    for group in results:
+        first = next(claim for claim in group if claim.kind == "metric")
         document, section = first.position.document, _section(first)
-        chunks = _without_repeats(claims)
+        chunks = _without_repeats(group)
         is_only_result = in_section[section] == len(chunks) == 1
         nearby = [
             count
@@ -92,7 +99,9 @@ def sets_of(statements: Statements) -> Iterator[Together]:
         for own in chunks:
             # A printed per-class report is from one run, whatever else its document did.
             is_printout = any(c.kind == "count" and "per_class" in c.cues for c in own.values())
-            is_mean = any(c in with_spread or c.reading.split == "cv" for c in own.values())
+            is_mean = any(
+                c.location in with_spread or c.reading.split == "cv" for c in own.values()
+            )
             is_summary = any(c.cues & {"mean", "median", "best", "worst"} for c in own.values())
             is_exact = not is_mean and (is_printout or not (is_summary or document in folded))
             if document in finer and not is_printout:

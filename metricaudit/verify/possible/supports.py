@@ -83,12 +83,16 @@ def search_conflicts(together: Together) -> Iterator[Conflict]:
 
 def _denominator(share: Claim, together: Together) -> Claim | None:
     metric, variant, label = share.reading.metric, share.reading.variant, share.reading.label
-    if metric == "recall" and (label or (variant is None and "per_class" not in share.cues)):
-        return together.get("support", None, label)
-    if metric in ("accuracy", "error_rate") and not label and not variant:
-        sizes = together.of("examples") or together.counts("examples")
-        return sizes[0] if len({size.number.value for size in sizes}) == 1 else None
-    return None
+    counts = []
+    if metric == "recall" and label:
+        named = [own for own in together.counts("support") if own.reading.label == label]
+        counts = [own for own in named if own.group == share.group] or named
+    elif metric == "recall" and variant in (None, "binary") and "per_class" not in share.cues:
+        counts = [own for own in together.of("support") if own.reading.label in (None, "positive")]
+        counts = counts if counts == together.of("support") else []
+    elif metric in ("accuracy", "error_rate") and not label and not variant:
+        counts = together.of("examples") or together.counts("examples")
+    return counts[0] if len({count.number.value for count in counts}) == 1 else None
 
 
 def _two_classes(together: Together) -> list[_Class]:
