@@ -5,6 +5,7 @@ from __future__ import annotations
 from statistics import fmean, stdev
 
 from metricaudit.checks.case import Case
+from metricaudit.checks.findings import with_value
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.intervals import interval
@@ -38,4 +39,4 @@ def with_uncertainty(case: Case, reading: Reading) -> str | None:
             method = f"95% CI {figure(found.low)} to {figure(found.high)}, {found.method}"
     except NoValue:
         return None
-    return f"{case.title(reading)} {value} ({method})"
+    return f"{with_value(case.title(reading), value)} ({method})"

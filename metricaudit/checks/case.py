@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from metricaudit.checks import from_words
-from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked
+from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, with_value
 from metricaudit.claims.statements import Grade, Statements
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure
@@ -193,7 +193,12 @@ class Case:
 
     @property
     def leading(self) -> Reading:
-        return leading_reading(self.predictions())
+        """The primary metric or, with none declared, a sound one that these predictions allow."""
+        results, data = self.predictions(), self.headline().data
+        is_uncut = data.prediction is None and data.threshold is None and self.task == "binary"
+        if is_uncut and self.primary is None:
+            return results.complete(Reading("roc_auc"))
+        return leading_reading(results)
 
     @cached_property
     def candidates(self) -> list[Reading]:
@@ -219,7 +224,7 @@ class Case:
         """`macro-F1 0.823`, for each reading that has a value."""
         values = ((reading, self.value(reading)) for reading in readings)
         return [
-            f"{self.title(reading)} {figure(value)}"
+            with_value(self.title(reading), figure(value))
             for reading, value in values
             if value is not None
         ]

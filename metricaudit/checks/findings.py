@@ -68,3 +68,8 @@ def about(verdict: Verdict, message: str, help: str | None = None, **more: Any) 
     claim = verdict.claim
     position = claim.position if claim.position.document else None
     return Finding(message, claim.location, help, position=position, verdicts=(verdict,), **more)
+
+
+def with_value(title: str, value: str) -> str:
+    """`recall 0.800`, but `recall for class 1 = 0.800`."""
+    return f"{title} = {value}" if title.split()[-1].lstrip("-").isdigit() else f"{title} {value}"

@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 
 from metricaudit.core.phrasing import shortened
@@ -47,8 +48,8 @@ class Commit:
 
 
 class Repository:
-    def __init__(self, folder: Path, ceiling: Path | None = None) -> None:
-        """With a `ceiling`, the repository must lie wholly in that folder."""
+    def __init__(self, folder: Path, root: Path | None = None) -> None:
+        """`root` is an untrusted folder: a repository that starts in it must lie wholly in it."""
         # A hook inherits variables that point at the repository which runs it, by relative paths.
         self._environment = _ENVIRONMENT | {
             name: value
@@ -56,11 +57,9 @@ class Repository:
             if name not in _ENVIRONMENT
             and (name.startswith("GIT_CONFIG") or not name.startswith("GIT_"))
         }
-        if ceiling is not None:
-            self._environment["GIT_CEILING_DIRECTORIES"] = str(ceiling.resolve().parent)
         self._folder = self._cwd = folder
-        if ceiling is not None:
-            self._refuse_leaving(ceiling.resolve())
+        if root is not None:
+            self._refuse_leaving(root.resolve())
         # Paths go by way of the folder, since a symbolic link may lead into the repository.
         self._prefix = os.fsdecode(self._run("rev-parse", "--show-prefix").rstrip(b"\n")) or "."
         self._cwd = (folder.resolve() / os.path.relpath(".", self._prefix)).resolve()
@@ -108,15 +107,17 @@ class Repository:
         wanted = tuple(map(os.fsencode, endings))
         return [self._path(name) for name in listing.split(b"\0") if name.endswith(wanted)]
 
-    def _refuse_leaving(self, ceiling: Path) -> None:
+    def _refuse_leaving(self, root: Path) -> None:
         """A `.git` file, a link or a list of alternates can lead to another's repository."""
-        listing = self._run("rev-parse", "--git-dir", "--git-common-dir").splitlines()
-        folders = {self._cwd / os.fsdecode(line) for line in listing}
-        inside = (path for own in folders for path in (own, *own.rglob("*")))
-        if any(
-            not own.resolve().is_relative_to(ceiling) or own.name == "alternates" for own in inside
-        ):
-            raise NoHistory("the repository leads outside the submission's folder")
+        start = self._folder.resolve()
+        below = (own for own in (start, *start.parents) if own.is_relative_to(root))
+        if not any(os.path.lexists(own / name) for own in below for name in (".git", "HEAD")):
+            return  # a repository around the root is that of the person who runs the audit
+        for line in self._run("rev-parse", "--git-dir", "--git-common-dir").splitlines():
+            folder = self._cwd / os.fsdecode(line)
+            for path in chain([folder], folder.rglob("*")):
+                if path.name == "alternates" or not path.resolve().is_relative_to(root):
+                    raise NoHistory("the repository leads outside the submission's folder")
 
     def _names(self, paths: Iterable[Path]) -> list[str]:
         """Paths as the repository knows them, without those that lie outside it."""

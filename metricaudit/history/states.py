@@ -51,7 +51,9 @@ class StateReader:
         """Each file that is named or, for a pattern, the folder that it searches."""
         for entry in evaluation.entries:
             for pattern in (*entry.files, *entry.truth_files):
-                yield self.manifest.folder.child(_WILD_PART.sub("", pattern)).path
+                own = self.manifest.folder.child(_WILD_PART.sub("", pattern))
+                if own.root is None or own.path.is_relative_to(own.root):
+                    yield own.path
 
     def _states(self, roots: set[Path]) -> list[State]:
         commits = self.repository.commits(roots, limits.HISTORY_COMMITS)

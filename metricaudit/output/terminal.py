@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typer import style
 
 from metricaudit.checks.audited import Audit
-from metricaudit.checks.findings import Finding, RuleStatus
+from metricaudit.checks.findings import SEVERITIES, Finding, RuleStatus
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem
 from metricaudit.core.phrasing import plural
@@ -28,36 +28,34 @@ VERDICT_WORDS = {
     "unchecked": "unchecked",
 }
 
-_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan", "waived": "green"}
-_BEFORE, _AFTER = 70, 30
+_KINDS = (*SEVERITIES, "waived")
+_COLOURS = dict(zip(_KINDS, ("red", "yellow", "cyan", "green"), strict=True))
+_BEFORE, _MARKED, _AFTER = 60, 70, 40  # characters of an excerpt
 _MOST_RELATED = 4
 
 
 def audit_lines(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
-    for audit in audits:
-        yield from (
-            f"{style('info', bold=True)}: {for_terminal(notice)}" for notice in audit.notices
-        )
-        yield from [""] * bool(audit.notices)
-    findings = sorted(
-        ((own, audit) for audit in audits for own in audit.findings),
-        key=lambda pair: list(_COLOURS).index(pair[0].severity),
-    )
-    for finding, audit in findings:
-        if verbose or (finding.severity != "note" and not finding.waived):
+    if notices := [notice for audit in audits for notice in audit.notices]:
+        yield from (f"{style('info', bold=True)}: {for_terminal(notice)}" for notice in notices)
+        yield ""
+    findings = [(finding, audit) for audit in audits for finding in audit.findings]
+    for finding, audit in sorted(findings, key=lambda pair: _KINDS.index(_kind(pair[0]))):
+        if verbose or _kind(finding) in ("error", "warning"):
             yield from _finding(finding, audit, verbose)
             yield ""
     for audit in audits if verbose else ():
-        yield from _claims(audit.verdicts)
-        yield from _statuses(audit.statuses)
+        for lines in (_claims(audit.verdicts), _statuses(audit.statuses)):
+            yield from [*map(for_terminal, lines), ""] if lines else []
     yield from _summary(audits, verbose)
 
 
 def problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
     for problem in problems:
         yield f"{style('error', fg='red', bold=True)}: {for_terminal(problem.message)}"
-        yield from [f"  --> {for_terminal(str(problem.location))}"] * bool(problem.location)
-        yield from [f"   = help: {for_terminal(problem.help or '')}"] * bool(problem.help)
+        if problem.location:
+            yield f"  --> {for_terminal(str(problem.location))}"
+        if problem.help:
+            yield f"   = help: {for_terminal(problem.help)}"
 
 
 def claims_sentence(audits: Sequence[Audit]) -> str:
@@ -68,126 +66,129 @@ def claims_sentence(audits: Sequence[Audit]) -> str:
 
 def checklist_sentence(statuses: Sequence[RuleStatus]) -> str:
     counts = Counter(own.status for own in statuses if page(own.rule).family == "checklist")
-    declared = f" ({counts['declared']} declared)" * bool(counts["declared"])
+    if counts["off"] == counts.total():
+        return "Checklist: off."
+    declared = f" ({counts['declared']} declared)" if counts["declared"] else ""
     others = "".join(
         f", {counts[status]} {status.replace('-', ' ')}"
         for status in ("failed", "not-checked", "off")
         if counts[status]
     )
-    return (
-        f"Checklist: {counts['passed'] + counts['declared']} of {counts.total()} "
-        f"passed{declared}{others}."
-    )
+    passed = counts["passed"] + counts["declared"]
+    return f"Checklist: {passed} of {counts.total()} passed{declared}{others}."
+
+
+def _kind(finding: Finding) -> str:
+    return "waived" if finding.waived else finding.severity
 
 
 def _finding(finding: Finding, audit: Audit, verbose: bool) -> Iterator[str]:
-    kind = "waived" if finding.waived else finding.severity
-    yield style(f"{kind}[{finding.rule}]", fg=_COLOURS[kind], bold=True) + style(
-        f": {for_terminal(finding.message)}", bold=True
-    )
-    number = str(finding.location.line or "") if finding.location.cell is None else ""
+    colour, place = _COLOURS[_kind(finding)], finding.location
+    heading = style(f"{_kind(finding)}[{finding.rule}]", fg=colour, bold=True)
+    yield heading + style(f": {for_terminal(finding.message)}", bold=True)
+    number = str(place.line) if place.line and place.cell is None else ""
     gutter = " " * max(len(number), 2)
-    yield f"{gutter}--> {for_terminal(str(finding.location))}"
+    yield f"{gutter}--> {for_terminal(str(place))}"
     if excerpt := _excerpt(finding, audit):
-        before, marked, after = map(for_terminal, excerpt)
-        before = "..." + before[-_BEFORE:] if len(before) > _BEFORE + 3 else before
-        after = after[:_AFTER] + "..." if len(after) > _AFTER + 3 else after
-        carets = style(
-            "^" * max(_width(marked), 1) + f" {for_terminal(finding.label or '')}".rstrip(),
-            fg=_COLOURS[kind],
-        )
-        yield from (
-            f"{gutter} |",
-            f"{number:>{len(gutter)}} | {before}{marked}{after}".rstrip(),
-            f"{gutter} | {' ' * _width(before)}{carets}",
-        )
-    related = finding.related if verbose else finding.related[:_MOST_RELATED]
-    notes = [
-        *finding.notes,
-        *((f"also {place}", "" if text == finding.message else text) for place, text in related),
-    ]
-    notes += [("and", f"{len(finding.related) - len(related)} more places")] * (
-        len(related) < len(finding.related)
+        before, marked, after = _trimmed(*excerpt)
+        pointer = f"{'^' * max(_width(marked), 1)} {for_terminal(finding.label or '')}".rstrip()
+        yield f"{gutter} |"
+        yield f"{number:>{len(gutter)}} | {before}{marked}{after}".rstrip()
+        yield f"{gutter} | {' ' * _width(before)}{style(pointer, fg=colour)}"
+    yield from (f"{gutter} = {for_terminal(note)}" for note in _notes(finding, verbose))
+
+
+def _notes(finding: Finding, verbose: bool) -> Iterator[str]:
+    yield from (f"{name}: {text}" for name, text in finding.notes)
+    others = dict.fromkeys(
+        f"also {place}" if text == finding.message else f"also {place}: {text}"
+        for place, text in finding.related
     )
-    notes += [("waived", finding.waived)] if finding.waived else []
-    has_advice = finding.help and not any(
-        name in ("likely cause", "reproduce") for name, _ in finding.notes
-    )
-    for name, text in [*notes, *[("help", str(finding.help))] * bool(has_advice)]:
-        yield f"{gutter} = " + for_terminal(f"{name}: {text}" if text else name)
+    most = len(others) if verbose or len(others) == _MOST_RELATED + 1 else _MOST_RELATED
+    yield from list(others)[:most]
+    if len(others) > most:
+        yield f"and {len(others) - most:,} more places"
+    if finding.waived:
+        yield f"waived: {finding.waived}"
+    # A cause or a call to run says what to do better than the general advice.
+    elif finding.help and dict(finding.notes).keys().isdisjoint({"likely cause", "reproduce"}):
+        yield f"help: {finding.help}"
 
 
 def _excerpt(finding: Finding, audit: Audit) -> tuple[str, str, str] | None:
     """The text before, at and after a finding's place."""
-    place, spot = finding.location, finding.verdicts[0].claim.spot if finding.verdicts else None
-    content = spot.text.spot(spot.start)[0].content if spot else None
-    if spot and content is None:
-        value = spot.text.value
-        return value[: spot.start], value[spot.start : spot.end], value[spot.end :]
-    if content is None and audit.manifest and place.path == audit.manifest.source.name:
-        content = audit.manifest.text
-    elif content is None and finding.position and (document := finding.position.document):
-        origins = (
-            run.origin
-            for text in texts_of(document.blocks[finding.position.block])
-            for run in text.runs
-        )
-        content = next((own.content for own in origins if own.path == place.path), None)
+    place = finding.location
+    if spot := finding.verdicts[0].claim.spot if finding.verdicts else None:
+        content = spot.text.spot(spot.start)[0].content
+        if content is None:  # a format with no lines of its own, such as Word or PDF
+            value = spot.text.value
+            return value[: spot.start], value[spot.start : spot.end], value[spot.end :]
+    else:
+        content = _content(finding, audit)
     if content is None or not place.line or not place.column:
         return None
-    line = LINE_BREAK.split(content, place.line)[place.line - 1]
-    start = place.column - 1
+    line = "".join(LINE_BREAK.split(content, place.line)[place.line - 1 : place.line])
     end = place.end_column - 1 if place.end_line == place.line and place.end_column else len(line)
-    return line[:start], line[start : min(end, start + _BEFORE)], line[min(end, start + _BEFORE) :]
+    return line[: place.column - 1], line[place.column - 1 : end], line[end:]
+
+
+def _content(finding: Finding, audit: Audit) -> str | None:
+    """The text whose lines the finding's place counts."""
+    place, position = finding.location, finding.position
+    if audit.manifest and place.path == audit.manifest.source.name:
+        return audit.manifest.text
+    if position is None or position.document is None:
+        return None
+    texts = texts_of(position.document.blocks[position.block])
+    origins = (run.origin for text in texts for run in text.runs)
+    return next((own.content for own in origins if own.path == place.path), None)
+
+
+def _trimmed(before: str, marked: str, after: str) -> Iterator[str]:
+    marked, after = marked[:_MARKED], marked[_MARKED:] + after
+    before = f"...{before[-_BEFORE:]}" if len(before) > _BEFORE + 3 else before
+    after = f"{after[:_AFTER]}..." if len(after) > _AFTER + 3 else after
+    return map(for_terminal, (before, marked, after))
 
 
 def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )
+    visible = (own for own in text if unicodedata.category(own) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(own) in "WF" else 1 for own in visible)
 
 
-def _claims(verdicts: Sequence[Verdict]) -> Iterator[str]:
+def _claims(verdicts: Sequence[Verdict]) -> list[str]:
     rows = [(str(own.claim.location), own.claim.number.text, own.status) for own in verdicts]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = []
     for row, verdict in zip(rows, verdicts, strict=True):
-        value = (
-            f" = {verdict.shown(2 * (verdict.claim.kind != 'count'))}"
-            if verdict.recomputed is not None
-            else ""
-        )
-        cells = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        yield for_terminal(
-            f"{cells}  {describe(verdict)}{value}" + f" ({verdict.reason})" * bool(verdict.reason)
-        )
-    yield from [""] * bool(verdicts)
+        line = "  ".join([*map(str.ljust, row, widths), describe(verdict)])
+        if verdict.recomputed is not None:
+            line += f" = {verdict.shown(0 if verdict.claim.kind == 'count' else 2)}"
+        lines.append(f"{line} ({verdict.reason})" if verdict.reason else line)
+    return lines
 
 
-def _statuses(statuses: Sequence[RuleStatus]) -> Iterator[str]:
+def _statuses(statuses: Sequence[RuleStatus]) -> list[str]:
+    """Rules that have one status for one reason share a line."""
+    alike: dict[tuple[str, str | None, str | None], list[str]] = {}
     for own in statuses:
         if own.status not in ("passed", "failed"):
-            yield for_terminal(
-                f"{own.status:<12} {own.rule}"
-                + f" on {own.evaluation}" * bool(own.evaluation)
-                + f": {own.reason}"
-            )
-    yield ""
+            alike.setdefault((own.status, own.evaluation, own.reason), []).append(own.rule)
+    return [
+        f"{status:<12} {', '.join(rules)}{f' on {evaluation}' if evaluation else ''}: {reason}"
+        for (status, evaluation, reason), rules in sorted(alike.items(), key=lambda own: own[0][0])
+    ]
 
 
 def _summary(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
     statuses = [status for audit in audits for status in audit.statuses]
     yield style(f"{claims_sentence(audits)} {checklist_sentence(statuses)}", bold=True)
-    counts = summary_of(audits).findings
+    summary = summary_of(audits)
     waived = sum(bool(own.waived) for audit in audits for own in audit.findings)
     skipped = {own.rule for own in statuses if own.status == "not-checked"}
-    parts = [plural(count, name) for name, count in counts.items() if count] or ["No findings"]
-    parts += [f"{waived} waived"] * bool(waived)
-    is_folded = not verbose and (
-        counts["note"] or waived or skipped or summary_of(audits).claims["unchecked"]
-    )
-    yield (
-        f"{', '.join(parts)}."
-        + f" {plural(len(skipped), 'rule')} not checked." * bool(skipped)
-        + " --verbose lists all." * bool(is_folded)
-    )
+    counts = [plural(count, name) for name, count in summary.findings.items() if count]
+    line = (", ".join(counts) or "No findings") + (f", {waived} waived." if waived else ".")
+    if skipped:
+        line += f" {plural(len(skipped), 'rule')} not checked."
+    is_folded = summary.findings["note"] or waived or skipped or summary.claims["unchecked"]
+    yield f"{line} --verbose lists all." if is_folded and not verbose else line

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from metricaudit.checks.findings import with_value
 from metricaudit.checks.sampling import sample_rows
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
@@ -67,7 +68,9 @@ def both_scores(results: Results, reading: Reading, against: str) -> str:
     """`macro-F1 0.823 against 0.811`, with as many digits as tell the two apart."""
     own, other = map(results.value, (reading, rival(results, reading, against)))
     digits = next((n for n in (3, 4, 5) if figure(own, n) != figure(other, n)), 3)
-    return f"{results.title(reading)} {figure(own, digits)} against {figure(other, digits)}"
+    return with_value(
+        results.title(reading), f"{figure(own, digits)} against {figure(other, digits)}"
+    )
 
 
 def _samples(results: Results, reading: Reading, other: Reading) -> Iterator[Results]:

@@ -72,9 +72,12 @@ def _history(case: Case) -> History:
 
 
 def _looks(case: Case, subject: Reading) -> list[_Look]:
-    """A model's different predictions for today's test rows, the oldest first."""
+    """The different predictions of the model's most often repeated run, the oldest first."""
+    return max((_looks_of_run(case, own) for own in case.predictions().runs(subject)), key=len)
+
+
+def _looks_of_run(case: Case, current: Scored) -> list[_Look]:
     results, history = case.predictions(), _history(case)
-    current = results.scored(subject)
     looks: list[_Look] = []
     files_seen = set()
     for commit, old, blobs in (*reversed(history.versions), (None, results, history.blobs_now)):

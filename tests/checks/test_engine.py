@@ -1,0 +1,81 @@
+"""One finding per cause, several evaluations, and manifests that were guessed."""
+
+from metricaudit.audit import run_audit
+from metricaudit.checks.settings import Choices
+from metricaudit.core.source import Source
+from metricaudit.discover.guess import guessed_target
+from tests.checks.scenes import CASES, build, findings_of, load, status_of
+
+FRAUD = load(CASES / "projects" / "fraud.yaml")["files"]["test.csv"]
+GUESSWORK = (
+    "Recall is 0.93, PR-AUC is 0.71 and F1 is 0.82.\n\nOn the validation set, the ROC-AUC is 1.24."
+)
+
+
+def test_findings_are_ordered_by_severity_with_wrong_numbers_first(project):
+    build(project, report="The F1 is 0.82.\n\nRecall is 0.93.")
+    found = project.check()["findings"]
+    order = ["error", "warning", "note"]
+    assert [own["severity"] for own in found] == sorted(
+        (own["severity"] for own in found), key=order.index
+    )
+    assert found[0]["rule"] == "wrong-number"
+
+
+def test_wrong_numbers_with_one_cause_are_one_finding(project):
+    report = "Forest has an accuracy of 0.570, a precision of 0.570 and a recall of 0.570."
+    build(project, "rivals", report=report)
+    (finding,) = findings_of(project.check(), "wrong-number")
+    assert finding["notes"]["likely cause"].startswith("0.570 is the value for Perceptron")
+    assert (len(finding["related"]), len(finding["claims"])) == (2, 3)
+
+
+def test_wrong_numbers_with_no_shared_cause_stay_apart(project):
+    build(project, report="Precision is 0.613, recall is 0.931 and accuracy is 0.912.")
+    assert len(findings_of(project.check(), "wrong-number")) == 3
+
+
+def test_what_several_evaluations_share_is_said_once_and_names_them(project):
+    evaluations = [
+        {"name": "Cards", "predictions": [{"file": "test.csv"}]},
+        {"name": "Loans", "predictions": [{"file": "test.csv"}], "split": {"uses": 2}},
+    ]
+    build(project, manifest={"predictions": None, "evaluations": evaluations})
+    result = project.check()
+    notes = {own["rule"]: own["notes"] for own in result["findings"]}
+    assert len(findings_of(result, "missing-test-setup")) == 1
+    assert notes["missing-test-setup"] == {"evaluation": "Cards and Loans"}
+    assert notes["not-test-set"] == {"evaluation": "Loans"}
+    statuses = {
+        own["evaluation"]: own["status"] for own in result["rules"] if own["rule"] == "not-test-set"
+    }
+    assert statuses == {"Cards": "declared", "Loans": "failed"}
+
+
+def test_what_a_report_lacks_is_shown_at_the_report_that_has_the_results(project):
+    build(project, manifest={"reports": ["intro.md", "report.md"]}, files={"intro.md": "Hello."})
+    (finding,) = findings_of(project.check(), "missing-baseline")
+    assert finding["location"]["path"] == "report.md"
+
+
+def test_a_guessed_manifest_is_neither_blamed_nor_shown(project):
+    build(project, "none", report=GUESSWORK, files={"test.csv": FRAUD})
+    result = project.check("report.md", "--predictions", "test.csv")
+    assert findings_of(result, "wrong-number")[0]["severity"] == "error"
+    assert {own["location"]["path"] for own in result["findings"]} <= {"report.md", "test.csv"}
+    words = " ".join(f"{own['message']} {own['help']}" for own in result["findings"])
+    assert [own for own in ("manifest", "declare", "writeup", "`threshold") if own in words] == []
+    assert {own["manifest"] for own in result["rules"]} == {None}
+    assert status_of(result, "tuned-on-test") == ("not-checked", "there is no manifest")
+
+
+def test_under_distrust_only_what_the_words_alone_show_is_an_error(project):
+    build(project, "none", report=GUESSWORK, files={"test.csv": FRAUD})
+    target = guessed_target(Source.at("."), [Source.at("report.md")], [Source.at("test.csv")])
+    found = run_audit(target, Choices(distrust_guesses=True)).findings
+    severities = {own.rule: own.severity for own in found}
+    assert {rule for rule, own in severities.items() if own == "error"} == {
+        "impossible-number",
+        "unnamed-variant",
+    }
+    assert severities["wrong-number"] == severities["missing-threshold"] == "warning"
