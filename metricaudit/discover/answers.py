@@ -37,16 +37,17 @@ def answers_in(sheet: Sheet, truth: Truth, others: Sequence[Truth] = ()) -> list
     taken = [own for each in (truth, *others) for own in each.fields]
     free = [own for own in sheet.fields if own not in taken]
     sure = [own for own in free if _is_sure(own, truth)]
-    if not sure and not sheet.is_named_as_predictions and truth.first.sheet is sheet:
-        return []
     sheet.read(free if sheet.is_narrow else sure)
+    is_expected = sure or sheet.is_named_as_predictions or truth.first.sheet is not sheet
     if truth.fields[1:]:
-        return _per_label(free, truth) or _vectors(sure or free, truth)
+        return _per_label(free, truth) or _vectors(sure or free, truth) if is_expected else []
     per_class = _per_class_scores(free, truth)
+    if not is_expected and not (len(free) == 1 and free[0].hint == "weak_score"):
+        return [own for own in per_class if own.scores[0].hint]
     rest = [own for own in free if not any(own in answer.scores for answer in per_class)]
     chosen = _chosen(rest, [own for own in sure if own in rest], truth, bool(per_class))
     singles = [_single(own, truth) for own in chosen]
-    return _paired([*per_class, *filter(None, singles)], truth)
+    return _paired([*per_class, *(own for own in singles if own and not _is_other_class(own))])
 
 
 def _is_sure(answer: Field, truth: Truth) -> bool:
@@ -209,7 +210,7 @@ def _per_label(free: list[Field], truth: Truth) -> list[Answer]:
             columns = [group[own] for own in truth.fields]
             words = without(columns[0].telling, truth.first.telling)
             answers.append(Answer(words, columns * (not are_scores), columns * are_scores))
-    return _paired(answers, truth)
+    return _paired(answers)
 
 
 def _names_label(column: Field, label: Field) -> bool:
@@ -221,7 +222,7 @@ def _vectors(free: list[Field], truth: Truth) -> list[Answer]:
     return [Answer(own.telling, scores=[own]) for own in free if own.width == truth.width]
 
 
-def _paired(answers: list[Answer], truth: Truth) -> list[Answer]:
+def _paired(answers: list[Answer]) -> list[Answer]:
     """Each model's labels together with its scores."""
     labelled: list[Answer] = []
     for answer in (own for own in answers if own.predictions):
@@ -242,7 +243,7 @@ def _paired(answers: list[Answer], truth: Truth) -> list[Answer]:
             partner = partners[0]
             partner.scores, partner.score_classes = answer.scores, answer.score_classes
             partner.words, partner.doubts = partner.words or answer.words, answer.doubts
-    return [*labelled, *(own for own in alone if not _is_other_class(own, truth))]
+    return [*labelled, *alone]
 
 
 def _belong_together(labels: Answer, scores: Answer) -> bool:
@@ -268,7 +269,6 @@ def _is_confidence(scores: Answer, labels: Answer) -> bool:
     return bool(is_high and len(prediction.classes) > 1 and not _cuts_into(score, prediction))
 
 
-def _is_other_class(answer: Answer, truth: Truth) -> bool:
+def _is_other_class(answer: Answer) -> bool:
     """A lone `prob_0` would be read as the score of class 1."""
-    is_lone = len(answer.score_classes) == 1 and len(truth.classes) == 2
-    return is_lone and polarity(answer.score_classes[0]) is False
+    return [polarity(label) for label in answer.score_classes] == [False]

@@ -205,6 +205,9 @@ def _objection(entry: EntryDraft, source: Source) -> str | None:
     if not (data.prediction == data.truth).any():
         return "every prediction in it is wrong, so it looks like a list of mistakes"
     for position, label in enumerate(data.classes if data.task == "multiclass" else ()):
-        if is_listed(label, "non_answers") and not (data.truth == position).any():
+        if (
+            is_listed("".join(words_of(label)), "non_answers")
+            and not (data.truth == position).any()
+        ):
             return f"some predictions are `{label}`, and the report may have left those rows out"
     return None

@@ -69,7 +69,7 @@ def _drafted(
     finder = EntryFinder(draft, files, given, ask)
     draft.evaluations = evaluations_of(finder.entries(), draft)
     for evaluation in draft.evaluations:
-        settle(evaluation, ask)
+        settle(evaluation, files, ask)
     reader = Reports(draft)
     draft.reports = list(reports) or reader.among([f for f in files if f not in finder.data_files])
     for evaluation in draft.evaluations:

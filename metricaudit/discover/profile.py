@@ -127,13 +127,19 @@ class Field:
             return frozenset()
         return frozenset(self.labels.present()) - {""}
 
+    def is_copy_of(self, other: Field) -> bool:
+        if self.numbers is not None and other.numbers is not None:
+            return np.array_equal(self.numbers, other.numbers, equal_nan=True)
+        return np.array_equal(
+            *(own.labels.lookup(own.labels.names, object) for own in (self, other))
+        )
+
     def is_like(self, other: Field) -> bool:
         """Whether two columns tell the same rows apart, whatever they call them."""
-        if self is other or len(self) != len(other):
-            return self is other
-        if not (self.classes and other.classes):
-            own, theirs = self.numbers, other.numbers
-            return own is not None and theirs is not None and np.array_equal(own, theirs)
+        if len(self) != len(other):
+            return False
+        if self is other or not (self.classes and other.classes):
+            return self.is_copy_of(other)
         pairs = self.labels.codes.astype(np.int64) * len(other.labels.names) + other.labels.codes
         return len(np.unique(pairs)) == len(self.classes) == len(other.classes)
 

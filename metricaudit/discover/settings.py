@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from metricaudit.core.phrasing import figure
+from metricaudit.core.source import Source
+from metricaudit.discover.class_names import listed_class_names
 from metricaudit.discover.cuts import Gap
 from metricaudit.discover.draft import Ask, EntryDraft, EvaluationDraft
 from metricaudit.discover.grouping import headline_split
@@ -16,10 +19,13 @@ _WIDE_GAP = 0.02
 _OFFICIAL_TRUTH = re.compile(r"instances_val20[0-9]{2}")
 
 
-def settle(evaluation: EvaluationDraft, ask: Ask) -> None:
+def settle(evaluation: EvaluationDraft, files: Sequence[Source], ask: Ask) -> None:
     _settle_split(evaluation, ask)
     entries = evaluation.entries
     evaluation.class_names = next((own.class_names for own in entries if own.class_names), {})
+    evaluation.class_names = evaluation.class_names or listed_class_names(
+        evaluation.sets[0].classes, files
+    )
     baselines = [own.model for own in entries if own.is_baseline]
     if len(set(baselines)) == 1 and not all(own.is_baseline for own in entries):
         evaluation.baseline = baselines[0]

@@ -15,8 +15,8 @@ from metricaudit.discover.naming import Words, is_listed, words_of
 from metricaudit.manifest.model import MANIFEST_NAMES
 
 MOST_FILES = 200_000
-# A folder with one of these is an environment or another project.
-_FOREIGN_MARKS = frozenset({"pyvenv.cfg", "conda-meta", ".git", *MANIFEST_NAMES})
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_PROJECT_MARKS = frozenset({".git", *MANIFEST_NAMES})
 _REVIEW_MARK = b'<meta name="generator" content="metricaudit'
 
 
@@ -51,32 +51,42 @@ def shared_depth(paths: Sequence[Sequence[str]]) -> int:
 
 
 def _on_disk(top: Path) -> Iterator[Path]:
+    project = top
     for parent, folders, files in os.walk(top):
-        if Path(parent) != top and _FOREIGN_MARKS.intersection([*folders, *files]):
+        here = Path(parent)
+        if here != top and _marks(here == project).intersection([*folders, *files]):
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if not _is_skipped_folder(name))
-        yield from (Path(parent, name) for name in files if not _is_hidden(name))
+        shown = [here / name for name in files if not _is_hidden(name)]
+        if here == project and not shown and len(folders) == 1:
+            project = here / folders[0]
+        yield from shown
 
 
 def _in_snapshot(folder: Source) -> Iterator[Path]:
-    inside = [
-        path.relative_to(folder.path).parts
-        for path in folder.snapshot or ()
-        if folder.path in path.parents
+    paths = [path for path in folder.snapshot or () if folder.path in path.parents]
+    inside = [path.relative_to(folder.path).parts for path in paths]
+    shown = [
+        parts
+        for parts in inside
+        if not (_is_hidden(parts[-1]) or any(map(_is_skipped_folder, parts[:-1])))
     ]
-    # A zip often wraps the whole project in one folder, which is then no other project.
-    top = shared_depth([parts[:-1] for parts in inside])
+    project = shared_depth([parts[:-1] for parts in shown])
     foreign = {
         parts[:depth]
         for parts in inside
-        for depth in range(top + 1, len(parts))
-        if parts[depth] in _FOREIGN_MARKS
+        for depth in range(1, len(parts))
+        if parts[depth] in _marks(depth <= project)
     }
-    for parts in inside:
-        is_foreign = any(parts[:depth] in foreign for depth in range(len(parts)))
-        if not (is_foreign or _is_hidden(parts[-1]) or any(map(_is_skipped_folder, parts[:-1]))):
+    for parts in shown:
+        if not any(parts[:depth] in foreign for depth in range(len(parts))):
             yield folder.path.joinpath(*parts)
+
+
+def _marks(is_project: bool) -> frozenset[str]:
+    """A zip often wraps the whole project in one folder, which is then no other project."""
+    return _ENVIRONMENT_MARKS if is_project else _ENVIRONMENT_MARKS | _PROJECT_MARKS
 
 
 def _is_hidden(name: str) -> bool:

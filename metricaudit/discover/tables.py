@@ -36,7 +36,7 @@ class TableGuesser:
             return []
         is_hinted = bool(sheet.hinting("prediction", "score"))
         is_named = is_hinted or sheet.is_named_as_predictions
-        if (is_named or sheet.hinting("truth")) and (
+        if (is_named or sheet.hinting("truth", "weak_score")) and (
             found := self._with_own_truth(sheet, truths_beside_answers(sheet))
         ):
             return found

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metricaudit.discover.naming import Words, folded, is_listed, model_in, split_in
+from metricaudit.discover.joining import joining_id
+from metricaudit.discover.naming import Words, folded, is_listed, model_in, split_in, without
 from metricaudit.discover.profile import Field, Sheet
 from metricaudit.predictions.spelling import polarity
 
@@ -21,6 +22,7 @@ class Truth:
 
     fields: tuple[Field, ...]
     doubt: str | None = None
+    is_repeated: bool = False  # once for each model, as `svm.y_true` and `forest.y_true`
 
     @property
     def first(self) -> Field:
@@ -40,7 +42,9 @@ class Truth:
 
     @property
     def words(self) -> Words:
-        return () if self.fields[1:] else self.first.telling
+        """What the truth is of, such as `churn`."""
+        words = () if self.fields[1:] or self.is_repeated else self.first.telling
+        return without(words, model_in(words))
 
     @property
     def is_usable(self) -> bool:
@@ -97,7 +101,7 @@ def truths_beside_answers(sheet: Sheet) -> list[Truth]:
         for field in sheet.hinting(None, "outcome", "yes_or_no")
         if field.telling and any(_is_about(answer, field) for answer in answers)
     ]
-    usual = [own for own in sheet.hinting("outcome") if is_listed(own.name, "certain", "truth")]
+    usual = [own for own in sheet.hinting("outcome") if not own.telling]
     tiers = [sheet.hinting("truth"), namesakes, usual, sheet.hinting("outcome")]
     for tier in tiers:
         if found := _usable(tier, answers):
@@ -119,11 +123,13 @@ def truths_beside_answers(sheet: Sheet) -> list[Truth]:
 
 def truths_alone(sheet: Sheet, predicted: Sheet) -> list[Truth]:
     """The truth in a table without answers, for those in another file."""
-    shared = [own for own in sheet.fields if predicted.field(own.name)]
+    key = joining_id(predicted, sheet)
+    free = [own for own in sheet.fields if own is not key]
+    shared = [own for own in free if predicted.field(own.name)]
     usual = [own for own in sheet.fields if is_listed(own.name, "certain", "truth")]
     answers = predicted.hinting(*_SURE_ANSWERS)
     namesakes = [own for own in sheet.fields if any(_is_about(one, own) for one in answers)]
-    whole = sheet.fields if sheet.is_named_as_truth else []
+    whole = free if sheet.is_named_as_truth else []
     for tier in (sheet.hinting("truth"), usual, namesakes, shared * (not answers), whole):
         sheet.read(tier)
         if len(tier) > 1 and all(field.is_flag and field.width == 1 for field in tier):
@@ -134,27 +140,20 @@ def truths_alone(sheet: Sheet, predicted: Sheet) -> list[Truth]:
 
 
 def _usable(fields: Sequence[Field], answers: Sequence[Field]) -> list[Truth]:
-    if fields:
-        fields[0].sheet.read([*fields, *answers])
+    if not fields:
+        return []
+    first = fields[0]
+    first.sheet.read([*fields, *answers])
+    if fields[1:] and all(own.is_copy_of(first) for own in fields):
+        return [Truth((first,), is_repeated=True)]
     names = {folded(field.telling) for field in fields}
-    splits = {split_in(field.words) for field in fields}
+    parts = {(split_in(field.words), len(field)) for field in fields}
     are_flags = all(field.is_flag and field.width == 1 for field in fields)
-    if len(names) == len(fields) > 1 and len(splits) == 1 and are_flags and not _per_model(fields):
+    if len(names) == len(fields) > 1 and len(parts) == 1 and are_flags:
         return [Truth(tuple(fields))]
+    is_sure = not answers or [field.hint for field in fields] == ["truth"]
     truths = [Truth((field,)) for field in fields]
-    return [
-        truth
-        for truth in truths
-        if truth.is_usable and (not answers or any(map(truth.fits, answers)))
-    ]
-
-
-def _per_model(fields: Sequence[Field]) -> bool:
-    """Whether these are copies of one truth, as in `svm.y_true` and `rf.y_true`."""
-    first = fields[0].labels.codes
-    return any(len(own) != len(first) for own in fields) or all(
-        np.array_equal(own.labels.codes, first) for own in fields
-    )
+    return [own for own in truths if own.is_usable and (is_sure or any(map(own.fits, answers)))]
 
 
 def _is_about(answer: Field, truth: Field) -> bool:

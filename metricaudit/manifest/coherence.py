@@ -2,52 +2,92 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from metricaudit.core.errors import Problem, suggest
+from metricaudit.core.phrasing import shortened
 from metricaudit.core.printed import Printed
 from metricaudit.core.resources import rule_names
 from metricaudit.manifest.nodes import KeyPath, Tree
+from metricaudit.manifest.syntax import WINDOWS_PATH_HELP
+
+Data = dict[str, Any]
+
+# What `"results\test.csv"` and its like turn into inside double quotes.
+_ESCAPED = re.compile(r"[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
 
 
 def coherence_problems(tree: Tree) -> Iterator[Problem]:
-    top = tree.text
-    if not isinstance(top, dict):
-        return
-    rules = top.get("rules")
-    named: list[tuple[Any, KeyPath]] = [(w.get("rule"), at) for at, w in _items(top, "waivers")]
+    if isinstance(tree.text, dict):
+        for check in (_rules, _evaluations, _readings, _paths):
+            yield from check(tree)
+
+
+def scopes(top: Data) -> list[tuple[KeyPath, Data]]:
+    """The top level, and each evaluation."""
+    return [((), top), *_items(top, "evaluations")]
+
+
+def _rules(tree: Tree) -> Iterator[Problem]:
+    rules, known = tree.text.get("rules"), rule_names()
+    named = [(waiver.get("rule"), keys) for keys, waiver in _items(tree.text, "waivers")]
     named += [(name, ("rules", name)) for name in (rules if isinstance(rules, dict) else ())]
     for name, keys in named:
-        if isinstance(name, str) and name not in rule_names():
-            yield Problem(f"unknown rule `{name}`", tree.where(*keys), suggest(name, rule_names()))
+        if isinstance(name, str) and name not in known:
+            message = f"unknown rule `{shortened(name)}`"
+            yield Problem(message, tree.where(*keys), suggest(name, known))
 
+
+def _evaluations(tree: Tree) -> Iterator[Problem]:
+    top = tree.text
     evaluations = list(_items(top, "evaluations"))
-    names = [str(own.get("name")) for _, own in evaluations]
     if "evaluations" in top and "task" not in top:
         for keys, own in evaluations or [((), {})]:
             if "task" not in own:
                 yield Problem("`task` is missing", tree.where(*keys), "Add `task: binary`.")
-    for index, (keys, _) in enumerate(evaluations):
-        if names[index] in names[:index]:
-            yield Problem(f"two evaluations are named `{names[index]}`", tree.where(*keys))
+    seen = set()
+    for keys, own in evaluations:
+        if isinstance(name := own.get("name"), str):
+            if name in seen:
+                message = f"two evaluations are named `{shortened(name)}`"
+                yield Problem(message, tree.where(*keys), "Rename one.")
+            seen.add(name)
 
-    for prefix, scope in [((), top), *evaluations]:
-        for keys, claim in _items(scope, "claims", prefix):
-            value, evaluation = claim.get("value"), claim.get("evaluation")
+
+def _readings(tree: Tree) -> Iterator[Problem]:
+    names = dict.fromkeys(str(own.get("name")) for _, own in _items(tree.text, "evaluations"))
+    for prefix, scope in scopes(tree.text):
+        for keys, own in [*_items(scope, "claims", prefix), *_items(scope, "pins", prefix)]:
+            value, evaluation = own.get("value"), own.get("evaluation")
             if isinstance(value, str) and Printed.parse(value) is None:
-                help = "Give a number such as 0.80 or 80%."
-                yield Problem(f"`value` cannot be `{value}`", tree.where(*keys, "value", ""), help)
+                message, help = f"`value` cannot be `{shortened(value)}`", "Write 0.80 or 80%."
+                yield Problem(message, tree.where(*keys, "value", ""), help)
             if isinstance(evaluation, str) and evaluation not in names:
+                message = f"unknown evaluation `{shortened(evaluation)}`"
                 place = tree.where(*keys, "evaluation", "")
-                yield Problem(
-                    f"unknown evaluation `{evaluation}`", place, suggest(evaluation, names)
-                )
+                yield Problem(message, place, suggest(evaluation, names))
 
 
-def _items(
-    data: dict[str, Any], key: str, prefix: KeyPath = ()
-) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+def _paths(tree: Tree) -> Iterator[Problem]:
+    for prefix, scope in scopes(tree.text):
+        holders = [(prefix, scope), *_items(scope, "predictions", prefix)]
+        if isinstance(split := scope.get("split"), dict) and isinstance(split.get("train"), dict):
+            holders.append(((*prefix, "split", "train"), split["train"]))
+        for keys, holder in holders:
+            for key in ("file", "truth_file", "reports", "extends"):
+                given = holder.get(key)
+                for index, path in enumerate(given if isinstance(given, list) else [given]):
+                    place = tree.where(*keys, key, index if isinstance(given, list) else "")
+                    if path == "":
+                        yield Problem(f"`{key}` is empty", place, "Give a path.")
+                    elif isinstance(path, str) and _ESCAPED.search(path):
+                        message = "inside double quotes, this path's backslash is an escape"
+                        yield Problem(message, place, WINDOWS_PATH_HELP)
+
+
+def _items(data: Data, key: str, prefix: KeyPath = ()) -> Iterator[tuple[KeyPath, Data]]:
     items = data.get(key)
     for index, item in enumerate(items if isinstance(items, list) else ()):
         if isinstance(item, dict):

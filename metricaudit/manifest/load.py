@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from metricaudit.core import limits
@@ -12,19 +13,28 @@ from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Param, Reading
 from metricaudit.core.source import Source
 from metricaudit.manifest import model
-from metricaudit.manifest.coherence import coherence_problems
+from metricaudit.manifest.coherence import coherence_problems, scopes
 from metricaudit.manifest.nodes import KeyPath, Tree, parse
 from metricaudit.manifest.schema import schema_problems
+from metricaudit.manifest.syntax import tidied
 
 Data = dict[str, Any]
 
+_MOST_PROBLEMS = 100
 _OWN_TO_TOP_LEVEL = ("claims", "evaluations")
 
 
 def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
-    text = source.read_text(limits.YAML_BYTES) if text is None else text
+    text = _read(source) if text is None else text
     tree = _checked_tree(source, "manifest", text)
     data = tree.text
+    # Each evaluation gets its own copy of the defaults.
+    copies = len(data.get("evaluations", ())) * sum(
+        key[:1] != ("evaluations",) for key in tree.places
+    )
+    limits.enforce(
+        copies, limits.YAML_NODES, "values, counting each evaluation's defaults", tree.path
+    )
     extends_file = source.parent.child(data["extends"]) if "extends" in data else None
     if extends_file and not extends_file.is_file():
         raise extends_file.not_found(tree.where("extends"))
@@ -32,11 +42,8 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
         source=source,
         text=text,
         evaluations=tuple(_evaluations(tree)),
-        metric_aliases={k: _names(v) for k, v in data.get("metric_aliases", {}).items()},
-        pins=tuple(
-            model.Pin(pin["text"], reading_from(pin), tree.where("pins", index))
-            for index, pin in enumerate(data.get("pins", []))
-        ),
+        metric_aliases=_metric_aliases(data),
+        pins=tuple(_pins(tree)),
         waivers=tuple(
             model.Waiver(w["rule"], w["reason"], tree.where("waivers", index), w.get("text"))
             for index, w in enumerate(data.get("waivers", []))
@@ -48,7 +55,7 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
 
 
 def load_policy(source: Source) -> model.Policy:
-    tree = _checked_tree(source, "policy", source.read_text(limits.YAML_BYTES))
+    tree = _checked_tree(source, "policy", _read(source))
     return model.Policy(_rule_settings(tree), tree.typed.get("allow_waivers", True))
 
 
@@ -62,16 +69,37 @@ def reading_from(data: Data) -> Reading:
     ).with_params(**{name: _param(name, text) for name, text in data.get("params", {}).items()})
 
 
+def _read(source: Source) -> str:
+    return tidied(source.read_text(limits.YAML_BYTES))
+
+
 def _checked_tree(source: Source, kind: str, text: str) -> Tree:
     tree = parse(text, source.name)
-    problems = [*tree.problems, *schema_problems(tree, kind), *coherence_problems(tree)]
-    if problems:
+    found = chain(tree.problems, schema_problems(tree, kind), coherence_problems(tree))
+    if problems := list(islice(found, _MOST_PROBLEMS)):
         raise AuditError.listing(sorted(problems, key=_line))
     return tree
 
 
 def _line(problem: Problem) -> int:
     return (problem.location and problem.location.line) or 0
+
+
+def _metric_aliases(top: Data) -> dict[str, tuple[str, ...]]:
+    aliases: dict[str, tuple[str, ...]] = {}
+    for _, scope in scopes(top):
+        for metric, names in scope.get("metric_aliases", {}).items():
+            aliases[metric] = aliases.get(metric, ()) + _names(names)
+    return aliases
+
+
+def _pins(tree: Tree) -> Iterator[model.Pin]:
+    for prefix, scope in scopes(tree.text):
+        own = {"evaluation": scope["name"]} if prefix else {}
+        for index, pin in enumerate(scope.get("pins", [])):
+            yield model.Pin(
+                pin["text"], reading_from(own | pin), tree.where(*prefix, "pins", index)
+            )
 
 
 def _rule_settings(tree: Tree) -> dict[str, model.RuleSetting]:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
 from metricaudit.core.errors import Problem, suggest
-from metricaudit.core.phrasing import shortened
-from metricaudit.manifest.nodes import KeyPath, Tree
+from metricaudit.core.phrasing import listed, shortened
+from metricaudit.manifest.nodes import KeyPath, Tree, typed_value
 
 _TYPE_NAMES = {
     "object": "a set of `key: value` pairs",
@@ -22,6 +24,8 @@ _TYPE_NAMES = {
     "integer": "a whole number",
     "boolean": "true or false",
 }
+_MOST_ERRORS = 1000
+_BOUNDS = {"minimum": "at least", "maximum": "at most", "exclusiveMinimum": "above"}
 _EXAMPLES = {
     "version": "version: 1",
     "task": "task: binary",
@@ -47,12 +51,41 @@ def schema_problems(tree: Tree, kind: str) -> Iterator[Problem]:
     if not isinstance(tree.typed, dict):
         yield Problem(f"this is not a {kind}", tree.where(), "Start it with the line `version: 1`.")
         return
-    for error in _validator(kind).iter_errors(tree.typed):
+    version = tree.typed.get("version")
+    if type(version) is int and version > 1:  # its other keys may well be right
+        place, help = tree.where("version", ""), "Upgrade metricaudit, or write `version: 1`."
+        yield Problem(f"this release cannot read version {version}", place, help)
+        return
+    errors = _errors(tree, kind)
+    if sum(_forgive(error, tree) for error in errors):
+        errors = _errors(tree, kind)
+    for error in errors:
         yield from _explain(error, tree)
 
 
+def _errors(tree: Tree, kind: str) -> list[ValidationError]:
+    return list(islice(_validator(kind).iter_errors(tree.typed), _MOST_ERRORS))
+
+
+def _forgive(error: ValidationError, tree: Tree) -> bool:
+    """Mend a value that can mean only one thing: `ROC-AUC`, `Binary`, or a number in quotes."""
+    if not isinstance(error.instance, str) or "propertyNames" in error.schema_path:
+        return False
+    expected: Any = error.validator_value
+    text = error.instance.strip()
+    word = re.sub("[ -]", "_", text.lower())
+    if error.validator == "enum" and word in expected:
+        text = word
+    elif isinstance(typed_value(text), str):
+        return False
+    tree.respell(tuple(error.absolute_path), text)
+    return True
+
+
 def key_name(keys: KeyPath) -> str:
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).lstrip(".")
+    return "".join(
+        f"[{key}]" if isinstance(key, int) else f".{shortened(key)}" for key in keys
+    ).lstrip(".")
 
 
 def _explain(error: ValidationError, tree: Tree) -> Iterator[Problem]:
@@ -64,7 +97,7 @@ def _explain(error: ValidationError, tree: Tree) -> Iterator[Problem]:
     if error.validator == "additionalProperties":
         for key in found:
             if key not in schema["properties"]:
-                help = suggest(key, schema["properties"])
+                help = _key_help(key, schema["properties"])
                 yield Problem(
                     f"unknown key `{key_name((*keys, key))}`", tree.where(*keys, key), help
                 )
@@ -78,19 +111,50 @@ def _explain(error: ValidationError, tree: Tree) -> Iterator[Problem]:
         yield Problem(f"unknown `version` {_shown(found)}", place, help)
     elif error.validator == "enum":
         choices = [choice for choice in expected if isinstance(choice, str)]
-        help = suggest(str(found), choices)
+        help = _nearest(str(found), choices)
         if "none" in choices:
-            help = "Give a number such as 0.5, with a decimal point and no quotes, or `none`."
+            help = "Give a number such as 0.5, with a decimal point, or `none`."
         yield Problem(f"`{name}` cannot be {_shown(found)}", place, help)
     elif error.validator == "type":
         wanted = _TYPE_NAMES[expected if isinstance(expected, str) else expected[0]]
         message = f"`{name}` cannot be {_shown(found)}"
-        yield Problem(message, place, f"It must be {wanted}.")
+        is_list_of_entries = "predictions" in keys[-2:] and wanted != _TYPE_NAMES["string"]
+        example = ", each entry like `- file: results/test.csv`" * is_list_of_entries
+        wanted = "a list" if is_list_of_entries else wanted
+        yield Problem(message, place, f"It must be {wanted}{example}.")
     elif error.validator == "pattern":
         help = "Give a reason." if keys[-1] == "reason" else "Give a whole number, or a share: 10%."
         yield Problem(f"`{name}` cannot be {_shown(found)}", place, help)
     else:
-        yield Problem(f"`{name}` is out of range", place, f"{error.message}.")
+        bound = _BOUNDS[str(error.validator)]
+        yield Problem(
+            f"`{name}` cannot be {_shown(found)}", place, f"It must be {bound} {expected}."
+        )
+
+
+def _key_help(key: str, allowed: Collection[str]) -> str:
+    """The key that was meant, or the place of one that stands at the wrong level."""
+    if key + "s" in allowed or key.removesuffix("s") in allowed:
+        return suggest(key, allowed)
+    schema: Any = _validator("manifest").schema
+    top = schema["properties"]
+    homes = {
+        "at the top level of a manifest": top,
+        "in an entry under `predictions`": top["predictions"]["items"]["properties"],
+        "under `columns`": schema["$defs"]["columns"]["properties"],
+        "in a policy file": schema["$defs"]["policy"]["properties"],
+    }
+    home = next((home for home, own in homes.items() if key in own), None)
+    return f"`{key}` belongs {home}." if home else suggest(key, allowed)
+
+
+def _nearest(word: str, choices: list[str]) -> str:
+    """`auc` is two metrics, and `macro-F1` holds one; neither is a slip of the pen."""
+    words = set(re.split(r"[\W_]+", word.lower()[:100]))
+    related = [own for own in choices if own in words or words <= set(own.split("_"))]
+    if related and word.lower() not in choices:
+        return f"Did you mean {listed((f'`{own}`' for own in related), 'or')}?"
+    return suggest(word, choices)
 
 
 def _shown(value: object) -> str:

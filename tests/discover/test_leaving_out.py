@@ -1,0 +1,113 @@
+"""A wrong guess leads to false accusations, so what is doubtful is left out, with the reason."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+
+from tests.discover.drafts import (
+    AMOUNTS,
+    BETTER,
+    ESTIMATES,
+    LABELS,
+    PETS,
+    SCORES,
+    TRUTH,
+    array_file,
+    comments,
+    drafted,
+)
+from tests.support import table
+
+PLAIN = table(y_true=TRUTH, y_pred=LABELS)
+CLAIM = "The test accuracy is 0.75.\n"
+FEATURES = {"age": range(20), "height": SCORES, "sex": BETTER}
+
+NOT_PREDICTIONS = {
+    "data/train.csv": table(risk_score=SCORES, flag=LABELS, label=TRUTH),
+    "data/customers.csv": table(EstimatedSalary=range(20), IsActive=LABELS, Exited=TRUTH),
+    "data/heart.csv": table(**FEATURES, output=TRUTH),
+    "data/reviews.csv": table(score=[1, 2, 3, 4, 5] * 4, label=TRUTH),
+    "data/weather.csv": table(**FEATURES, rain_probability=SCORES, is_holiday=TRUTH),
+    "data/loan_prediction.csv": table(**FEATURES, amount=range(20), status=TRUTH),
+    "results/models.csv": table(model=list("abcd"), accuracy=SCORES[:4], y=SCORES[:4]),
+    "results/confusion.csv": ",Predicted 0,Predicted 1\nActual 0,9,3\nActual 1,2,6\n",
+    "results/reliability.csv": table(prob_true=SCORES, prob_pred=SCORES),
+    "results/history.json": json.dumps({"loss": SCORES, "val_loss": SCORES}),
+    "requirements.txt": "numpy==2.0\n",
+    "package.json": '{"name": "site"}',
+    "env/pyvenv.cfg": "",
+    "env/lib/preds.csv": PLAIN,
+    ".ipynb_checkpoints/preds-checkpoint.csv": PLAIN,
+    "old/preds.csv": PLAIN,
+    "other/metricaudit.yaml": "version: 1",
+    "other/preds.csv": PLAIN,
+}
+
+
+def test_data_and_result_tables_are_passed_over_in_silence(project):
+    project.write("report.md", CLAIM)
+    for name, content in NOT_PREDICTIONS.items():
+        project.write(name, content)
+    assert "predictions" not in drafted(project)
+    assert "Left out" not in comments(project)
+
+
+shuffle = np.random.default_rng(1).permutation
+DOUBTFUL = {
+    "cannot tell whether one of": {"predictions.csv": table(**FEATURES, prediction=LABELS)},
+    "found no true values for its 20 rows": {
+        "y_pred.npy": array_file(LABELS),
+        "y_train.npy": array_file(TRUTH),
+        "y_test.npy": array_file(TRUTH[1:]),
+    },
+    "its truth could be in": {
+        "preds.npy": array_file(LABELS),
+        "labels_a.npy": array_file(TRUTH),
+        "labels_b.npy": array_file(BETTER),
+    },
+    "the truth could be `gold` or `actual`": {
+        "out.csv": table(gold=TRUTH, actual=BETTER, pred=LABELS)
+    },
+    "no better than chance": {
+        "y_pred.npy": array_file(shuffle(TRUTH * 10)),
+        "y_test.npy": array_file(TRUTH * 10),
+    },
+    "may hold training rows": {
+        "data/people.csv": table(**FEATURES, label=TRUTH),
+        "out.csv": table(**FEATURES, label=TRUTH, pred=LABELS),
+    },
+    "about training data": {"train_predictions.csv": PLAIN},
+    "only some of the predictions": {"sample_predictions.csv": PLAIN},
+    "a list of mistakes": {"out.csv": table(true=PETS, pred=[*PETS[1:], "bird"])},
+    "may have left those rows out": {"out.csv": table(true=PETS, pred=[*PETS[:-1], "(invalid)"])},
+    "different scales": {"out.csv": table(y_true=np.log(AMOUNTS), y_pred=ESTIMATES)},
+    "missing: wrong": {"out.csv": table(y_true=TRUTH, y_pred=["", *LABELS[1:]])},
+    "pickle": {"predictions.pkl": pickle.dumps(LABELS)},
+    "Git LFS": {"predictions.csv": "version https://git-lfs.github.com/spec/v1\n"},
+}
+
+
+@pytest.mark.parametrize("reason", DOUBTFUL)
+def test_doubtful_predictions_are_left_out_with_the_reason(project, reason):
+    project.write("report.md", CLAIM)
+    for name, content in DOUBTFUL[reason].items():
+        project.write(name, content)
+    assert "predictions" not in drafted(project)
+    assert reason in comments(project)
+    assert [own["verdict"] for own in project.check()["claims"]] == ["unchecked"]
+
+
+def test_a_model_that_is_left_out_takes_its_claims_with_it(project):
+    project.write("out.csv", table(actual=PETS, svm_pred=PETS, llama_pred=[*PETS[:-1], "error"]))
+    project.write("report.md", "The SVM has an accuracy of 1.00. Llama has an accuracy of 0.95.\n")
+    drafted(project)
+    assert [own["verdict"] for own in project.check()["claims"]] == ["verified", "unchecked"]
+    assert "prediction: llama_pred" in comments(project)
+
+
+def test_validation_predictions_alone_are_doubted(project):
+    project.write("val_preds.csv", PLAIN)
+    assert drafted(project)["split"] == "validation"
+    assert "No test predictions were found" in comments(project)
