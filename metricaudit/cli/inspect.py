@@ -11,12 +11,13 @@ from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.resources import rule_names
 from metricaudit.core.source import Source
 from metricaudit.discover.targets import find_manifest
-from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.manifest.schema import schema_text
+from metricaudit.metrics.alignment import Unpaired
+from metricaudit.metrics.listing import leading_reading, primary_reading
 from metricaudit.metrics.results import Results, load_results
+from metricaudit.output.all_metrics import all_rows, csv_text, tables_text
 from metricaudit.output.comparing import comparison_fields, comparison_sentence, comparison_tests
 from metricaudit.output.escaping import for_terminal
-from metricaudit.output.listing import all_rows, csv_text, grids_of
 from metricaudit.output.result import SCHEMA_VERSION
 
 ManifestPath = Annotated[
@@ -40,14 +41,18 @@ class Format(StrEnum):
 def load_evaluations(path: str) -> list[Results]:
     manifest, notices = find_manifest(Source.at(path)), list[str]()
     found = [load_results(manifest.folder, own, notices) for own in manifest.evaluations]
-    if notices:
-        say((f"info: {for_terminal(notice)}" for notice in notices), is_error=True)
+    _inform(notices)
     if not any(results.sets for results in found):
         place = manifest.evaluations[0].where("predictions")
         raise AuditError(
             "the manifest names no predictions", place, "Add `predictions: [{file: ...}]`."
         )
     return [results for results in found if results.sets]
+
+
+def _inform(notices: list[str]) -> None:
+    if notices:
+        say((f"info: {for_terminal(own)}" for own in dict.fromkeys(notices)), is_error=True)
 
 
 @with_clear_errors
@@ -65,23 +70,8 @@ def metrics(
         )
     if format == TableFormat.csv:
         return write_document(csv_text(rows))
-    tables = [
-        "\n".join(grid.lines(format))
-        for results, own in by_evaluation.items()
-        for grid in grids_of(results, own)
-        if grid.rows
-    ]
-    if format != TableFormat.text:
-        return write_document("\n\n".join(tables) + "\n")
-    undefined = {
-        for_terminal(
-            f"{results.title(row.reading)} of {row.reading.model} is undefined: {row.reason}"
-        ): None
-        for results, own in by_evaluation.items()
-        for row in own
-        if row.reason and row.reading.model in results.models
-    }
-    return say(["\n\n".join(tables), *[""] * bool(undefined), *undefined])
+    text = tables_text(by_evaluation, format)
+    return say([text]) if format == TableFormat.text else write_document(text + "\n")
 
 
 @with_clear_errors
@@ -93,37 +83,48 @@ def compare(
 ) -> None:
     """Test whether two models really differ, on the same examples."""
     evaluations = load_evaluations(manifest)
-    known = {name.lower(): name for name in TRIVIAL_BASELINES}
-    for results in evaluations:
-        known |= {
-            alias.lower(): entry.model
-            for entry in results.evaluation.entries
-            for alias in entry.aliases
-            if entry.model
-        }
-        known |= {name.lower(): name for name in results.models}
-    for name in (a, b):
-        if name.lower() not in known:
-            raise AuditError(
-                f"`{name}` is not a declared model", help=suggest(name, known.values())
-            )
-    first, second = known[a.lower()], known[b.lower()]
+    first, second = (_model_named(name, evaluations) for name in (a, b))
     if first == second:
-        raise AuditError(
-            "a model cannot be compared with itself", help="Name two different models."
-        )
-    holding = [own for own in evaluations if {first, second} <= {*own.models, *TRIVIAL_BASELINES}]
-    tests = [
-        (own, test)
-        for own in holding or evaluations
-        for test in comparison_tests(own, first, second)
-    ]
+        raise AuditError("a model cannot be compared with itself", help="Name two models.")
+    holding = [own for own in evaluations if {first, second} <= {*own.models, *_trivial(own)}]
+    if not holding:
+        raise AuditError(f"no evaluation has predictions for both {first} and {second}")
+    tests, notices = [], []
+    for own in holding:
+        if primary_reading(own) is None:
+            stand_in = own.title(leading_reading(own))
+            notices.append(
+                f"no primary metric is declared that can be recomputed; using {stand_in}"
+            )
+        try:
+            tests += [(own, test) for test in comparison_tests(own, first, second, notices)]
+        except Unpaired as why:
+            help = "A paired test needs both models scored on the same examples."
+            raise AuditError(str(why), own.evaluation.where("predictions"), help) from None
+    _inform(notices)
     if format == Format.json:
         say_json(
             {"schema_version": SCHEMA_VERSION, "tests": [comparison_fields(*own) for own in tests]}
         )
     else:
         say(for_terminal(comparison_sentence(*own)) for own in tests)
+
+
+def _trivial(results: Results) -> tuple[str, ...]:
+    return {"regression": ("mean", "median"), "detection": ()}.get(results.task, ("majority",))
+
+
+def _model_named(name: str, evaluations: list[Results]) -> str:
+    """A declared name, else an alias, else a trivial baseline. Case counts only to break a tie."""
+    known = {model: model for own in evaluations for model in own.models}
+    for own in evaluations:
+        aliases = {alias: e.model for e in own.evaluation.entries for alias in e.aliases if e.model}
+        for spelling, model in (*aliases.items(), *((name, name) for name in _trivial(own))):
+            known.setdefault(spelling, model)
+    for spelling in (name, *(own for own in known if own.casefold() == name.casefold())):
+        if spelling in known:
+            return known[spelling]
+    raise AuditError(f"`{name}` is not a declared model", help=suggest(name, known))
 
 
 @with_clear_errors

@@ -50,8 +50,7 @@ def aligned(first: Scored, second: Scored) -> Scored:
 
 
 def _order_like(wanted: Labels, given: Labels) -> Array | None:
-    code_of = {name: code for code, name in enumerate(wanted.names)}
-    codes = given.lookup([code_of.get(name, -1) for name in given.names], np.int64)
+    codes = given.codes_in(wanted)
     own_order, their_order = (
         np.argsort(wanted.codes, kind="stable"),
         np.argsort(codes, kind="stable"),

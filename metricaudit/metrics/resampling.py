@@ -22,7 +22,7 @@ SAMPLE_ROWS = 100_000
 FEWEST_GROUPS = 5
 _FEWEST_SAMPLED_GROUPS = 100
 _SEED = 20_240_229
-_BATCH_CELLS = 2**18  # a batch of resamples stays in the processor's cache
+_BATCH_CELLS = 2**16  # a batch of resamples stays in the processor's cache
 
 
 class _TooMany(NoValue):
@@ -147,12 +147,10 @@ def _multinomial(weights: Array, width: int) -> Iterator[Array]:
     batch = max(1, _BATCH_CELLS // width)
     for start in range(0, RESAMPLES, batch):
         drawn = random.multinomial(total, shares, min(batch, RESAMPLES - start))
-        draws = np.zeros((len(drawn), size))
+        cells = np.repeat(np.arange(len(drawn)) * size, drawn[:, 0])
         if len(singles):
-            for draw, number in zip(draws, drawn[:, 0], strict=True):
-                draw[:] = np.bincount(
-                    singles[random.integers(len(singles), size=number)], None, size
-                )
+            cells += singles[random.integers(len(singles), size=len(cells))]
+        draws = np.bincount(cells, None, len(drawn) * size).reshape(-1, size).astype(float)
         draws[:, heavy] = drawn[:, 1:]
         yield draws
 

@@ -4,56 +4,103 @@ from __future__ import annotations
 
 from typing import Any
 
-from metricaudit.core.phrasing import figure, p_value
+from metricaudit.core.phrasing import p_value
 from metricaudit.core.reading import Reading
+from metricaudit.manifest.model import CLASSIFICATION
+from metricaudit.metrics.alignment import Unpaired
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.paired import TEST_TITLES, PairedTest, paired_test, rival
+from metricaudit.metrics.resampling import RESAMPLES, unit_of
 from metricaudit.metrics.results import Results
-from metricaudit.output.listing import model_heading
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.output.listing import model_heading, place_name, shown
 from metricaudit.output.result import reading_fields
 
 ALPHA = 0.05
 
 
-def comparison_tests(results: Results, model: str, against: str) -> list[PairedTest]:
-    """The primary metric's test and, for classifiers, McNemar's on accuracy."""
+def comparison_tests(
+    results: Results, model: str, against: str, notices: list[str] | None = None
+) -> list[PairedTest]:
+    """The primary metric's test and, for classifiers, McNemar's on accuracy.
+
+    If only one of them can be made, `notices` is told why not the other.
+    """
     leading = results.complete(leading_reading(results).but(model=model, threshold=None))
-    tests = [paired_test(results, leading, against)]
-    accuracy = results.complete(Reading("accuracy", model=model))
-    if all(
-        results.value_or_none(own) is not None
-        for own in (accuracy, rival(results, accuracy, against))
-    ):
-        has_runs = tests[0].test == "welch_t"
-        tests.append(paired_test(results, accuracy, against, None if has_runs else "mcnemar"))
+    wanted: list[tuple[Reading, str | None]] = [(leading, None)]
+    if results.task in CLASSIFICATION:
+        accuracy = results.complete(Reading("accuracy", model=model))
+        pair = accuracy, rival(results, accuracy, against)
+        wanted.append((accuracy, None if any(map(results.each_run, pair)) else "mcnemar"))
+    tests, reasons = [], []
+    for reading, name in wanted:
+        try:
+            tests.append(paired_test(results, reading, against, name))
+        except Unpaired:
+            raise
+        except NoValue as why:
+            reasons.append(_untested(results, reading, against, why))
+    if not tests:
+        raise NoValue(reasons[0])
+    if notices is not None:
+        notices += reasons
     return list(dict.fromkeys(tests))
 
 
 def comparison_fields(results: Results, test: PairedTest) -> dict[str, Any]:
-    figures = {
-        name: getattr(test, name)
-        for name in ("against", "test", "difference", "low", "high", "p_value")
-    }
+    names = ("against", "test", "difference", "low", "high", "p_value")
     return {
         **reading_fields(test.reading),
-        **figures,
+        **{name: getattr(test, name) for name in names},
         "sentence": comparison_sentence(results, test),
     }
 
 
 def comparison_sentence(results: Results, test: PairedTest) -> str:
-    readings = test.reading, rival(results, test.reading, test.against)
-    own, other = (_name(results, reading) for reading in readings)
-    values = [figure(results.value(reading)) for reading in readings]
-    verdict = "significant" if test.p_value < ALPHA else "not significant"
-    where = f"On {test.reading.evaluation}, the" if test.reading.evaluation else "The"
-    return (
-        f"{where} {results.title(test.reading)} is {values[0]} for {own} and {values[1]} "
-        f"for {other}, a difference of "
-        f"{figure(test.difference)} (95% CI {figure(test.low)} to {figure(test.high)}) "
-        f"that is {verdict} "
-        f"({TEST_TITLES[test.test]}, {p_value(test.p_value)})."
+    reading = test.reading
+    readings = reading, rival(results, reading, test.against)
+    own, other = (_name(results, each) for each in readings)
+    first, second, difference, low, high = (
+        shown(reading, value)
+        for value in (
+            *(test.fold_means or map(results.value, readings)),
+            *(test.difference, test.low, test.high),
+        )
     )
+    over = {"corrected_t": "folds", "welch_t": "runs"}.get(test.test)
+    metric = f"mean {results.title(reading)} over {over}" if over else results.title(reading)
+    verdict = "significant" if test.p_value < ALPHA else "not significant"
+    return (
+        f"On {place_name(reading)}, the {metric} is {first} for {own} and {second} for {other}, "
+        f"a difference of {difference} (95% CI {low} to {high}) that is {verdict} "
+        f"({_method(results, test)}, {_p_value(test)})."
+    )
+
+
+def _method(results: Results, test: PairedTest) -> str:
+    data, name = results.scored(test.reading).data, TEST_TITLES[test.test]
+    if unit_of(data) is None or test.test not in ("bootstrap", "mcnemar"):
+        return name
+    unit = "query" if data.group is None else "group"
+    return f"{name} by {unit}" if test.test == "bootstrap" else f"{name}, ignoring each {unit}"
+
+
+def _p_value(test: PairedTest) -> str:
+    # No resample crossed zero, so the bootstrap can only bound the p-value.
+    is_at_floor = test.test == "bootstrap" and test.p_value < 3 / RESAMPLES
+    return "p < 0.01" if is_at_floor else p_value(test.p_value)
+
+
+def _untested(results: Results, reading: Reading, against: str, why: NoValue) -> str:
+    values = {
+        _name(results, own): results.value_or_none(own)
+        for own in (reading, rival(results, reading, against))
+    }
+    figures = " and ".join(
+        f"{'undefined' if value is None else shown(reading, value)} for {name}"
+        for name, value in values.items()
+    )
+    return f"the {results.title(reading)} is {figures}, and cannot be tested: {why}"
 
 
 def _name(results: Results, reading: Reading) -> str:

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from metricaudit.output.escaping import for_latex, for_markdown, for_terminal
+
+_GAP = 3
+_TERMINAL_WIDTH = 120
+# How many characters fit across the page of a standard article in each size, and how many rows.
+_LATEX_SIZES = {68: "", 74: r"\small", 80: r"\footnotesize", 86: r"\scriptsize"}
+_LATEX_ROWS = 40
 
 
 @dataclass(frozen=True)
@@ -15,31 +21,75 @@ class Grid:
     rows: Sequence[Sequence[str]]
 
     def lines(self, format: str) -> Iterator[str]:
-        escape = {"markdown": for_markdown, "latex": for_latex}.get(format, for_terminal)
-        rows = [[escape(cell) for cell in row] for row in (self.header, *self.rows)]
-        widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
-        header, *body = (
-            [row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows
-        )
+        """A table that is too large for the screen or the page is continued in another."""
         if format == "markdown":
-            rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
-            yield from (
-                f"{escape(self.caption)}:",
-                "",
-                *(f"| {' | '.join(row)} |" for row in (header, rule, *body)),
-            )
-        elif format == "latex":
-            yield from (r"\begin{table}[ht]", r"\centering", rf"\caption{{{escape(self.caption)}}}")
-            yield from (
-                rf"\begin{{tabular}}{{l{'r' * (len(widths) - 1)}}}",
-                r"\hline",
-                " & ".join(header) + r" \\",
-                r"\hline",
-            )
-            yield from (" & ".join(row) + r" \\" for row in body)
-            yield from (r"\hline", r"\end{tabular}", r"\end{table}")
-        else:
-            yield from (
-                escape(self.caption),
-                *("  " + "  ".join(row).rstrip() for row in (header, *body)),
-            )
+            yield from self._markdown()
+            return
+        is_latex = format == "latex"
+        room = (max(_LATEX_SIZES), _LATEX_ROWS) if is_latex else (_TERMINAL_WIDTH, len(self.rows))
+        for index, piece in enumerate(self._pieces(*room)):
+            yield from [""] * bool(index)
+            yield from piece._latex() if is_latex else piece._text()
+
+    def _pieces(self, width: int, height: int) -> Iterator[Grid]:
+        widths = _widths([self.header, *self.rows])
+        groups = [[0]]
+        for column in range(1, len(widths)):
+            if groups[-1][1:] and _span([widths[own] for own in (*groups[-1], column)]) > width:
+                groups.append([0])
+            groups[-1].append(column)
+        caption = self.caption
+        for columns in groups:
+            header, *rows = ([row[own] for own in columns] for row in (self.header, *self.rows))
+            for start in range(0, len(rows), height) if rows else [0]:
+                yield Grid(caption, header, rows[start : start + height])
+                caption = f"{self.caption} (continued)"
+
+    def _aligned(self, escape: Callable[[str], str]) -> list[list[str]]:
+        rows = [[escape(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = _widths(rows)
+
+        def padded(column: int, cell: str) -> str:
+            space = " " * (widths[column] - _width(cell))
+            return space + cell if column else cell + space
+
+        return [[padded(*own) for own in enumerate(row)] for row in rows]
+
+    def _text(self) -> Iterator[str]:
+        yield for_terminal(self.caption)
+        yield from (("  " + "  ".join(row)).rstrip() for row in self._aligned(for_terminal))
+
+    def _markdown(self) -> Iterator[str]:
+        header, *body = self._aligned(for_markdown)
+        first, *others = map(_width, header)
+        rule = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
+        yield from (f"{for_markdown(self.caption)}:", "")
+        yield from (f"| {' | '.join(row)} |" for row in (header, rule, *body))
+
+    def _latex(self) -> Iterator[str]:
+        """With no package needed."""
+        header, *body = (" & ".join(row) + r" \\" for row in self._aligned(for_latex))
+        span = min(_span(_widths([self.header, *self.rows])), max(_LATEX_SIZES))
+        size = next(size for width, size in _LATEX_SIZES.items() if span <= width)
+        yield from (r"\begin{table}[htbp]", r"\centering" + size)
+        yield rf"\caption{{{for_latex(self.caption)}}}"
+        yield rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}"
+        yield from (r"\hline", header, r"\hline", *body, r"\hline")
+        yield from (r"\end{tabular}", r"\end{table}")
+
+
+def _width(text: str) -> int:
+    """Columns on a screen, where a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _widths(rows: Sequence[Sequence[str]]) -> list[int]:
+    return [max(3, *map(_width, column)) for column in zip(*rows, strict=True)]
+
+
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + _GAP * len(widths)

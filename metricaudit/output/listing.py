@@ -1,32 +1,29 @@
-"""The recomputed numbers of `metricaudit metrics`, as rows and as tables."""
+"""Recomputed numbers as rows, and the tables that `metrics`, the review and the write-up share."""
 
 from __future__ import annotations
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import stdev
 from typing import Any
 
-from metricaudit.core.phrasing import figure
+from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.calibration import reliability
 from metricaudit.metrics.intervals import Interval, intervals
-from metricaudit.metrics.listing import all_readings
-from metricaudit.metrics.registry import SINGLE_LABEL, title
+from metricaudit.metrics.registry import METRICS, SINGLE_LABEL, title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.output.escaping import for_spreadsheet
 from metricaudit.output.grids import Grid
 from metricaudit.output.result import reading_fields
+from metricaudit.predictions.load import UNNAMED_MODEL
 
 _LARGEST_MATRIX = 20
 _SPLITS = {
     "test": "test set",
     "validation": "validation set",
     "train": "training set",
-    "cv": "out-of-fold predictions, pooled",
+    "cv": "out-of-fold predictions",
 }
 
 
@@ -36,24 +33,35 @@ class Row:
     value: float | None
     reason: str | None = None
     interval: Interval | NoValue | None = None
+    spread: float | None = None  # the standard deviation, where the value is a mean
 
     def fields(self) -> dict[str, Any]:
         fields = {**reading_fields(self.reading), "value": self.value, "reason": self.reason}
-        if isinstance(self.interval, Interval):
-            return fields | {
-                "low": self.interval.low,
-                "high": self.interval.high,
-                "method": self.interval.method,
-            }
-        return fields | ({"low": None, "high": None, "method": None} if self.interval else {})
+        if self.interval is None:
+            return fields
+        return fields | {
+            own: getattr(self.interval, own, None) for own in ("low", "high", "method")
+        }
 
     def cell(self, digits: int = 3) -> str:
         if self.value is None:
             return "undefined"
-        ends = self.interval if isinstance(self.interval, Interval) else None
-        return figure(self.value, digits) + (
-            f" [{figure(ends.low, digits)}, {figure(ends.high, digits)}]" if ends else ""
-        )
+        value = shown(self.reading, self.value, digits)
+        if isinstance(self.interval, Interval):
+            ends = (
+                shown(self.reading, own, digits) for own in (self.interval.low, self.interval.high)
+            )
+            return f"{value} [{', '.join(ends)}]"
+        if self.spread is not None:
+            return f"{value} ± {shown(self.reading, self.spread, digits)}"
+        return value
+
+
+def shown(reading: Reading, value: float, digits: int = 3) -> str:
+    """A figure, in which what is as good as zero on the metric's scale is zero."""
+    metric = METRICS[reading.metric]
+    noise = 10**-digits / 2 if metric.low < 0 else 1e-10 if metric.is_share else 0
+    return figure(0.0 if abs(value) < noise else value, digits)
 
 
 def rows_of(results: Results, readings: Sequence[Reading], with_intervals: bool) -> list[Row]:
@@ -61,117 +69,83 @@ def rows_of(results: Results, readings: Sequence[Reading], with_intervals: bool)
     found = intervals(results, readings) if with_intervals else [None] * len(readings)
     for reading, interval in zip(readings, found, strict=True):
         try:
-            rows.append(Row(reading, results.value(reading), None, interval))
+            value, runs = results.value(reading), results.each_run(reading)
+            spread = stdev(map(results.value, runs)) if runs else None
+            rows.append(Row(reading, value, None, interval, spread))
         except NoValue as why:
             rows.append(Row(reading, None, str(why), interval))
     return rows
 
 
-def all_rows(results: Results, with_intervals: bool) -> list[Row]:
-    return rows_of(results, list(all_readings(results)), with_intervals)
-
-
-def csv_text(rows: Sequence[Row]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for index, fields in enumerate(row.fields() for row in rows):
-        fields["params"] = " ".join(f"{name}={value}" for name, value in fields["params"].items())
-        writer.writerows([list(fields)] * (index == 0))
-        writer.writerow(
-            for_spreadsheet(own) if isinstance(own, str) else own for own in fields.values()
-        )
-    return text.getvalue()
-
-
-def grids_of(results: Results, rows: Sequence[Row]) -> Iterator[Grid]:
-    """For each split a table of the models side by side, then each model's classes and parts."""
-    whole = [row for row in rows if _part(row.reading) is None]
-    for split in results.splits():
-        own = [row for row in whole if row.reading.split == split]
-        yield metrics_grid(
-            results, [row for row in own if row.reading.label in (None, results.positive)]
-        )
-        for model in (model for model in results.models if split in results.splits(model)):
-            subject = results.headline.but(model=model, split=split)
-            if results.classes and results.task != "ranking":
-                yield class_grid(results, [row for row in own if row.reading.model == model])
-            yield from filter(
-                None, (confusion_grid(results, subject), reliability_grid(results, subject))
-            )
-            if parts := [
-                row
-                for row in rows
-                if _part(row.reading) and (row.reading.model, row.reading.split) == (model, split)
-            ]:
-                yield _pivot(
-                    caption(results, subject, "Results by part"),
-                    "Metric",
-                    [(results.title(r.reading), str(_part(r.reading)), r) for r in parts],
-                )
+def place_name(reading: Reading) -> str:
+    """The rows that a reading is about, such as `the CIFAR test set`."""
+    return " ".join(filter(None, ("the", reading.evaluation, _SPLITS[str(reading.split)])))
 
 
 def caption(results: Results, subject: Reading, what: str, names_model: bool = True) -> str:
-    model = (
-        f" of {model_heading(results, subject)}" if names_model and subject.model != "model" else ""
-    )
-    name = f"{subject.evaluation} " if subject.evaluation else ""
-    cuts = {
-        results.threshold(subject.but(model=own))
-        for own in ([subject.model] if names_model else results.models)
-    }
-    threshold = (
-        f", at threshold {cut:g}" if len(cuts) == 1 and (cut := cuts.pop()) is not None else ""
-    )
-    runs = len(results.runs(subject)) if subject.split in results.splits(subject.model) else 1
-    return (
-        f"{what}{model} on the {name}{_SPLITS[str(subject.split)]}{threshold}"
-        + f", as the mean of {runs} runs" * (runs > 1)
-    )
+    is_named = names_model and subject.model != UNNAMED_MODEL
+    text = f"{what}{f' of {model_heading(results, subject)}' * is_named} on {place_name(subject)}"
+    models = [subject.model] if names_model else results.models
+    held = [subject.but(model=own) for own in models if subject.split in results.splits(own)]
+    cuts = {results.threshold(own) for own in held}
+    if len(cuts) == 1 and None not in cuts:
+        text += f", at threshold {cuts.pop():g}"
+    if results.task == "detection":
+        text += ", by COCO's protocol"
+    return text
 
 
 def model_heading(results: Results, reading: Reading) -> str:
     model = str(reading.model)
-    return (
-        ("Model" if model == "model" else model)
-        if model in results.models
-        else f"{model.capitalize()} baseline"
-    )
+    if model in results.models:
+        return "Model" if model == UNNAMED_MODEL else model
+    return f"{'Random-order' if results.task == 'ranking' else model.capitalize()} baseline"
 
 
 def metrics_grid(results: Results, rows: Sequence[Row]) -> Grid:
     cells = [(results.title(row.reading), model_heading(results, row.reading), row) for row in rows]
-    return _pivot(caption(results, rows[0].reading, "Results", names_model=False), "Metric", cells)
+    name = caption(results, rows[0].reading, "Results", names_model=False)
+    if results.folds(rows[0].reading):
+        name += ", pooled over folds"
+    grid = pivot(name, "Metric", cells)
+    cuts = {heading: results.threshold(row.reading) for _, heading, row in cells}
+    if ", at threshold" in name or not any(own is not None for own in cuts.values()):
+        return grid
+    thresholds = ["" if cut is None else f"{cut:g}" for cut in cuts.values()]
+    return Grid(grid.caption, grid.header, [["threshold", *thresholds], *grid.rows])
 
 
 def class_grid(results: Results, rows: Sequence[Row]) -> Grid:
-    shown = {
-        row.reading.metric for row in rows if row.reading.label not in (None, results.positive)
-    }
-    own = sorted(
-        (row for row in rows if row.reading.label and row.reading.metric in shown),
-        key=lambda row: results.classes.index(str(row.reading.label)),
+    metrics = {r.reading.metric for r in rows if r.reading.label not in (None, results.positive)}
+    order = {label: index for index, label in enumerate(results.classes)}
+    by_class = sorted(
+        (row for row in rows if row.reading.label in order and row.reading.metric in metrics),
+        key=lambda row: order[str(row.reading.label)],
     )
-    cells = [
-        (
-            results.class_name(str(row.reading.label)),
-            title(row.reading.but(label=None, variant=None)),
-            row,
-        )
-        for row in own
-    ]
-    grid = _pivot(caption(results, rows[0].reading, "Per-class results"), "Class", cells)
-    if results.task == "detection" or not own:
-        return grid
-    scored = results.scored(rows[0].reading)
-    supports = [
-        f"{scored.support[scored.position(label)]:,.0f}"
-        for label in dict.fromkeys(row.reading.label for row in own)
-    ]
+    labels = list(dict.fromkeys(str(row.reading.label) for row in by_class))
+    cells = [(str(row.reading.label), _per_class_title(row.reading), row) for row in by_class]
+    grid = pivot(caption(results, rows[0].reading, "Per-class results"), "Class", cells)
+
+    runs = results.runs(rows[0].reading)
+    supports = {tuple(own.support[own.position(label)] for label in labels) for own in runs}
+    extra = {}
+    if len(supports) == 1:  # runs that were each split anew have no one support
+        name = "objects" if results.task == "detection" else "support"
+        extra[name] = [f"{size:,.0f}" for size in supports.pop()]
+    if isinstance(cuts := runs[0].data.threshold, tuple):
+        extra["threshold"] = [f"{cuts[runs[0].position(label)]:g}" for label in labels]
     return Grid(
         grid.caption,
-        [*grid.header, "support"],
-        [[*row, size] for row, size in zip(grid.rows, supports, strict=True)],
+        [*grid.header, *extra],
+        [
+            [results.class_name(label), *row[1:], *more]
+            for label, row, *more in zip(labels, grid.rows, *extra.values(), strict=True)
+        ],
     )
+
+
+def _per_class_title(reading: Reading) -> str:
+    return title(reading.but(label=None, variant=None)).replace("mAP", "AP")
 
 
 def confusion_grid(results: Results, subject: Reading) -> Grid | None:
@@ -179,53 +153,23 @@ def confusion_grid(results: Results, subject: Reading) -> Grid | None:
     names = [results.class_name(label) for label in scored.data.classes]
     if results.task in SINGLE_LABEL and len(names) <= _LARGEST_MATRIX and not others:
         with suppress(NoValue):
-            matrix = scored.confusion().matrix(len(names))
+            matrix = scored.confusion().matrix(len(names))[scored.real_classes].tolist()
             rows = [
                 [f"Actual {name}", *(f"{cell:,}" for cell in row)]
-                for name, row in zip(names, matrix.tolist(), strict=True)
+                for name, row in zip(names, matrix, strict=False)
             ]
-            return Grid(
-                caption(results, subject, "Confusion matrix"),
-                ["", *(f"Predicted {name}" for name in names)],
-                rows[: len(results.classes)],
-            )
+            header = ["", *(f"Predicted {name}" for name in names)]
+            return Grid(caption(results, subject, "Confusion matrix"), header, rows)
     return None
 
 
-def reliability_grid(results: Results, subject: Reading) -> Grid | None:
-    scored, *others = results.runs(subject)
-    if results.task in SINGLE_LABEL and not others:
-        with suppress(NoValue):
-            bins = reliability(scored)
-            rows = [
-                [
-                    f"{index / 10:.1f} to {index / 10 + 0.1:.1f}",
-                    f"{size:,.0f}",
-                    f"{bins.expected[index] / size:.3f}",
-                    f"{bins.observed[index] / size:.3f}",
-                ]
-                for index, size in enumerate(bins.examples)
-                if size
-            ]
-            name = caption(results, subject, "Reliability bins").split(", at threshold")[0]
-            return Grid(
-                name, ["Probability", "bin count", "mean probability", "observed share"], rows
-            )
-    return None
-
-
-def _part(reading: Reading) -> str | None:
-    run = reading.param("run")
-    return (
-        reading.slice
-        or (reading.fold and f"fold {reading.fold}")
-        or (f"run {run}" if run else None)
-    )
-
-
-def _pivot(name: str, corner: str, cells: Sequence[tuple[str, str, Row]]) -> Grid:
+def pivot(name: str, corner: str, cells: Sequence[tuple[str, str, Row]]) -> Grid:
+    """A table from cells that each name their row and column. The caption says what they hold."""
     values = {(down, across): row.cell() for down, across, row in cells}
     downs, acrosses = (list(dict.fromkeys(cell[axis] for cell in values)) for axis in (0, 1))
-    has_intervals = any(isinstance(row.interval, Interval) for _, _, row in cells)
     rows = [[down, *(values.get((down, across), "") for across in acrosses)] for down in downs]
-    return Grid(name + ", with 95% confidence intervals" * has_intervals, [corner, *acrosses], rows)
+    if any(row.spread is not None for *_, row in cells):
+        name += ", as mean ± standard deviation over runs"
+    if methods := {row.interval.method for *_, row in cells if isinstance(row.interval, Interval)}:
+        name += f", with 95% confidence intervals ({listed(sorted(methods), 'or')})"
+    return Grid(name, [corner, *acrosses], rows)
