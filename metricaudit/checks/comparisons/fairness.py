@@ -27,9 +27,10 @@ def no_better_than_baseline(case: Case) -> Iterator[Finding]:
         if is_sure and test.advantage > 0:
             continue
         name = "always answering positive" if against == ALWAYS_POSITIVE else None
+        scores = both_scores(results, reading, against, *test.fold_means)
         message = (
             f"{case.model_title(reading.model)} is {'worse' if is_sure else 'not clearly better'} "
-            f"than {name or case.model_title(against)}: {both_scores(results, reading, against)}"
+            f"than {name or case.model_title(against)}: {scores}"
         )
         if not gap.is_sampled:
             message += f" (95% CI of the difference {figure(test.low)} to {figure(test.high)})"

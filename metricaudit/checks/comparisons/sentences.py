@@ -105,11 +105,11 @@ def _unsupported(case: Case, contest: Contest, gap: Gap, adjusted: float) -> Fin
     test = gap.test
     message = (
         f"the data do not show that {contest.winner} beats {contest.loser}: "
-        f"{both_scores(case.predictions(), test.reading, contest.loser)}"
+        f"{both_scores(case.predictions(), test.reading, contest.loser, *test.fold_means)}"
     )
     if test.advantage < 0:
         return contest.finding(message, "Name the metric on which it is ahead, if there is one.")
-    evidence = f"{TEST_TITLES[test.test]}, {p_value(test.p_value)}"
+    evidence = f"{gap.test_title}, {p_value(test.p_value)}"
     if gap.p_value < case.options["alpha"]:
         evidence += f", {adjusted:.3f} after Holm's adjustment"
     help = "Say that they are comparable, or give the difference with its interval"
