@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from metricaudit.documents.model import Table
-from metricaudit.documents.rows import Line, Piece
+from metricaudit.documents.rows import Line, Piece, is_number
 from metricaudit.documents.text import Text
 
 CAPTION = re.compile(
@@ -150,7 +150,7 @@ def _row(line: Line, columns: list[Piece]) -> Row:
             return [line.text.strip(), *row[1:]]
         places = [_nearest(segment, columns) for segment in line.segments]
         return _placed(line, line.segments, places, len(columns))
-    cells = line.cells
+    cells = line.cells if len(line.cells) >= len(columns) else _parted(line, columns)
     places = [_nearest(cell, columns) for cell in cells]
     if len(cells) > len(columns):
         return _placed(line, cells, sorted(places), len(columns))
@@ -165,6 +165,17 @@ def _row(line: Line, columns: list[Piece]) -> Row:
     for cell, place in zip(cells, places, strict=True):
         row[place] = line.cell_text(cell)
     return row
+
+
+def _parted(line: Line, columns: list[Piece]) -> list[Piece]:
+    """The longest label of a table may stand only one space from its first value."""
+    label, *values = line.cells
+    *name, last = [word for word in line.words if word.end <= label.end]
+    column = columns[_nearest(last, columns)]
+    is_free = column.is_value and all(value.overlap(column) <= 0 for value in values)
+    if name and is_free and last.overlap(column) > 0 and is_number(line.value(last)):
+        return [name[0].through(name[-1]), last.through(last, is_value=True), *values]
+    return line.cells
 
 
 def _header(
@@ -213,7 +224,9 @@ def _lowest_header(line: Line, columns: list[Piece]) -> Row | None:
     if is_over_columns and line.has_gaps and not unnamed:
         return _placed(line, line.segments, segments, len(columns))
     is_spaced = line.is_positioned and len(line.segments) > values
-    for names in (line.segments, _names(line))[: 2 - is_spaced]:
+    readings = [line.segments, *([] if is_spaced else [_names(line)])]
+    is_fused = any(_covered(segment, columns) > 1 for segment in line.segments)
+    for names in readings[::-1] if is_fused and len(readings[-1]) == len(columns) else readings:
         fits = len(names) in (len(columns), values) or (values <= len(names) == len(columns) - 1)
         if fits and (len(names) > 1 or names[0].left > columns[0].right):
             by_order = list(range(len(columns) - len(names), len(columns)))

@@ -30,7 +30,9 @@ class Spelling:
                 stem = line.slice(0, len(line.value) - 1)
                 parts += [stem, Text("" if self._is_one_word(stem, following) else "-")]
             else:
-                parts += [line, Text("" if in_cell and self._was_cut(line, following) else " ")]
+                is_compound = line.value[-1:] == "-" and line.value[-2:-1].isalnum()
+                is_whole = is_compound or (in_cell and self._was_cut(line, following))
+                parts += [line, Text("" if is_whole else " ")]
         return Text.join(parts).strip()
 
     def _is_one_word(self, before: Text, after: Text) -> bool:
@@ -48,8 +50,7 @@ class Spelling:
         if is_cut_number(before.value, after.value):
             return True
         tail = _head(after.value)
-        is_word = bool(tail) and (before.value + tail).lower() in self._words
-        return is_word or (before.value[-1:] == "-" and before.value[-2:-1].isalnum())
+        return bool(tail) and (before.value + tail).lower() in self._words
 
 
 def is_cut_number(before: str, after: str) -> bool:

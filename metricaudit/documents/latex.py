@@ -168,6 +168,7 @@ class _Reader:
             self.flush()
             if name == "item" and (label := stream.option()):
                 self._parts += [self._inline(label), Text(" ")]
+                stream.take_text(" +")
         elif name == "includegraphics":
             stream.option()
             self.blocks.append(Picture(token.text.reading(typed(stream.argument()))))

@@ -174,15 +174,16 @@ class Expander:
             arguments.append(macro.default if given is None else given)
         arguments += [self._stream.argument() for _ in range(macro.parameters - len(arguments))]
         by_name = {f"#{number}": argument for number, argument in enumerate(arguments, 1)}
-        self._push([part for token in macro.body for part in by_name.get(token.value, [token])])
+        sizes = {name: sum(len(part.value) for part in own) for name, own in by_name.items()}
+        self._count(len(macro.body) + sum(sizes.get(t.value, len(t.value) - 1) for t in macro.body))
+        self._stream.push([part for own in macro.body for part in by_name.get(own.value, [own])])
 
-    def _push(self, tokens: list[Token]) -> None:
+    def _count(self, characters: int) -> None:
         self._expansions += 1
-        self._characters += sum(len(token.value) for token in tokens)
+        self._characters += characters
         path = self._origin.path
         limits.enforce(self._expansions, limits.LATEX_EXPANSIONS, "macro expansions", path)
         limits.enforce(self._characters, limits.REPORT_CHARACTERS, "characters", path)
-        self._stream.push(tokens)
 
     def _input(self, token: Token) -> Iterator[Token]:
         name = self._stream.take_text(r" {1,9}[\w./-]+").strip() or typed(self._stream.argument())
@@ -203,4 +204,5 @@ class Expander:
         else:
             self.included.append(source)
             tokens = tokenize(Origin(source, content))
-            self._push(tokens[:-1] if tokens and tokens[-1].value.isspace() else tokens)
+            self._count(len(content))
+            self._stream.push(tokens[:-1] if tokens and tokens[-1].value.isspace() else tokens)

@@ -24,7 +24,8 @@ def read_notebook(source: Source) -> Iterator[Block]:
     cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
     size, layout = 0, Layout(source.name)
     for index, cell in enumerate(cells):
-        parts = [_output(output) for output in cell.get("outputs", [])]
+        outputs = [own for own in cell.get("outputs", []) if own.get("output_type") != "error"]
+        parts = [_output(output) for output in outputs]
         if cell["cell_type"] == "markdown":
             parts = [("markdown", cell["source"])]
         for kind, content in _joined_streams(parts):

@@ -89,7 +89,7 @@ def _groups_beside(groups: list[Group], line: PageLine) -> int:
             break
         if len(group) > _MOST_LINES_IN_A_ROW or any(o.box.right > box.left + slack for o in group):
             return 0
-        if has_values and (len(group) > 1 or group[0].line.has_gaps):  # another table
+        if has_values and _has_cells(group):  # another table
             return 0
         count += 1
         has_values |= any(own.line.has_gaps and own.line.is_data for own in group)
@@ -107,6 +107,10 @@ def _groups_beside(groups: list[Group], line: PageLine) -> int:
     return count
 
 
+def _has_cells(group: Group) -> bool:
+    return len(group) > 1 or group[0].line.has_gaps
+
+
 def _leads_into(group: Group, line: PageLine) -> bool:
     """Whether a group is one line of the cell in which `line` starts."""
     above = group[0]
@@ -120,17 +124,18 @@ def _leads_into(group: Group, line: PageLine) -> bool:
 def _ends_first_cell(groups: list[Group], line: PageLine) -> bool:
     """Where cells sit on the bottom of their row, a long label starts above its values."""
     earlier, label = groups[max(len(groups) - 2, 0)], groups[-1]
-    if not (earlier[-1].line.has_gaps and line.line.has_gaps and _leads_into(label, line)):
+    if not (_has_cells(earlier) and line.line.has_gaps and _leads_into(label, line)):
         return False
     box = label[0].box
-    is_nearer = box.bottom - line.box.bottom < 0.9 * (earlier[-1].box.bottom - box.bottom)
+    floor = min(own.box.bottom for own in earlier)
+    is_nearer = box.bottom - line.box.bottom < 0.9 * (floor - box.bottom)
     fits = box.right < line.line.segments[1].left
     return is_nearer and fits and line.line.is_data and label[0].font == line.font
 
 
 def _wraps_last_cell(group: Group, line: PageLine) -> bool:
     last = group[-1]
-    if (len(group) == 1 and not last.line.has_gaps) or len(group) > _MOST_LINES_IN_A_ROW:
+    if not _has_cells(group) or len(group) > _MOST_LINES_IN_A_ROW:
         return False
     cell, under = last.line.segments[-1], line.line.segments[0]
     # Where cells sit on the bottom of their row, the next cells follow this one's last line.
@@ -139,7 +144,7 @@ def _wraps_last_cell(group: Group, line: PageLine) -> bool:
         return False
     above, below = last.line.value(cell), line.line.value(under)
     is_next_value = is_number(above) and is_number(below) and not is_cut_number(above, below)
-    return _is_stacked(last, cell, line, under) and not is_next_value
+    return _is_stacked(last, cell, line, under) and (is_on_the_row or not is_next_value)
 
 
 def _is_stacked(upper: PageLine, above: Piece, lower: PageLine, below: Piece) -> bool:

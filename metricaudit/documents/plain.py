@@ -56,7 +56,7 @@ def read_result_table(origin: Origin) -> Iterator[Block]:
     for cells in reader:
         end = start + sum(map(len, lines[len(rows) : reader.line_num]))
         rows += [[]] * (reader.line_num - len(rows) - 1)
-        rows.append(list(_located(cells, origin, start, end)))
+        rows.append(list(_located(cells, content[start:end], origin, start)))
         start = end
     rows = [row for row in rows if any(row)]
     titles = 0
@@ -68,12 +68,13 @@ def read_result_table(origin: Origin) -> Iterator[Block]:
     yield Table(rows[titles:])
 
 
-def _located(cells: list[str], origin: Origin, start: int, end: int) -> Iterator[Text]:
-    content = origin.content or ""
+def _located(cells: list[str], line: str, origin: Origin, offset: int) -> Iterator[Text]:
+    start, is_quoted = 0, '"' in line
     for cell in cells:
         parts = []
-        for piece in re.split('(?<=")', cell):  # a quotation mark may have been doubled
-            start = max(content.find(piece, start, min(start + len(piece) + 1000, end)), start)
-            parts.append(Text.at(piece, origin, start))
+        # Quotation marks are doubled or dropped, and all else stands in the line as it is.
+        for piece in re.findall(r'"+|[^"\s]+|\s+', cell) if is_quoted else [cell]:
+            start = max(line.find(piece, start, start + 2 * len(piece) + 1000), start)
+            parts.append(Text.at(piece, origin, offset + start))
             start += len(piece)
         yield Text.join(parts).strip()

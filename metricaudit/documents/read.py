@@ -8,7 +8,7 @@ from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
 from metricaudit.documents.grid import enforce_cells
-from metricaudit.documents.model import Block, Document, Table, texts_of
+from metricaudit.documents.model import Block, Document, Gap, Picture, Table, texts_of
 from metricaudit.documents.text import Origin
 from metricaudit.documents.tidy import tidy
 
@@ -42,7 +42,10 @@ def read_document(source: Source) -> Document:
     with reading_as(_KINDS[source.suffix], source.name):
         blocks = list(_blocks(source, included))
     _enforce_size(blocks, source.name)
-    return Document(source, tidy(blocks, find_aligned=source.suffix != ".pdf"), included)
+    blocks = tidy(blocks, find_aligned=source.suffix != ".pdf")
+    if blocks and all(isinstance(block, Picture) for block in blocks):
+        blocks.append(Gap("this report is only pictures, so it cannot be checked", source.location))
+    return Document(source, blocks, included)
 
 
 def _blocks(source: Source, included: list[Source]) -> Iterable[Block]:

@@ -21,7 +21,9 @@ NUMBERED_TITLE = re.compile(
 )
 
 # Colour codes, and the progress bar that Ultralytics prints on its header line.
-_TERMINAL_NOISE = re.compile(r"\x1b\[[0-9;]{0,20}[A-Za-z]|\x08+|:\s{1,3}\d{1,3}%\s?[|━█][^\r\n]*")
+_TERMINAL_NOISE = re.compile(
+    r"\x1b\[[0-9;]{0,20}[A-Za-z]|\x08+|:\s{1,3}\d{1,3}%\s?(?:[|━█]|\d{1,9}/\d{1,9} \[)[^\r\n]*"
+)
 
 
 def printout(text: Text) -> Paragraph:
