@@ -6,183 +6,137 @@ the report then tells the two apart in words that we may not know.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from metricaudit.claims.scope import OURS
 from metricaudit.claims.sentences import Sentence
-from metricaudit.claims.statements import Claim, Grade
+from metricaudit.claims.statements import Claim
 from metricaudit.verify.judging import TELLING_DIGITS
-from metricaudit.verify.twins import MOST_TWINS, differ, stand_side_by_side
+from metricaudit.verify.passages import Index, Passage, bear_out, passage_of, section_of
+from metricaudit.verify.twins import differ, stand_side_by_side
 from metricaudit.verify.verdicts import Verdict
 
-_SEVERAL_VALUES = "the report gives this reading several values, under words that we don't know"
-_OTHER_WORDS = "other results match, and none under the words that these stand under"
-_OTHER_ROWS = "the counts given with it are of other rows than the predictions"
-
 # How the words begin that mark a later version of a model.
-_REVISED = ("tun", "retun", "fine", "optimi", "calibrat", "improv", "final", "retrain", "smote")
+_REVISED = ("tun", "retun", "fine", "optimi", "calibrat", "improved", "final", "retrain", "smote")
 # Words that we don't know may well name another split, class or threshold, but never a slip.
-_NO_SLIPS = ("other-split", "other-class", "other-threshold", "other-metric")
+_NO_SLIPS = {"other-split", "other-class", "other-threshold", "other-metric"}
 _FAR_SIZE = 0.1
 
 
-@dataclass
-class _Passage:
-    """The numbers of one kind that are given together, under the same words, for one model."""
-
-    right: list[Verdict] = field(default_factory=list)
-    wrong: list[Verdict] = field(default_factory=list)
-
-    @property
-    def has_slips(self) -> bool:
-        causes = ({cause.name for cause in own.causes} for own in self.wrong)
-        return all(names.difference(_NO_SLIPS) for names in causes)
-
-
 def reconsider(verdicts: Sequence[Verdict]) -> None:
-    report = _Report(verdicts)
-    reasons = [(own, report.reason_to_doubt(own)) for own in report.passages if own.wrong]
-    for passage, reason in reasons:
-        for verdict in passage.wrong if reason else ():
-            # Beside the right value, another one is hardly a failed attempt at it.
-            is_doubtful = not any(
-                twin.is_accepted and stand_side_by_side(verdict.claim, twin.claim)
-                for twin in report.twins(verdict)
-            )
-            verdict.withdraw(str(reason), is_doubtful)
-            verdict.causes = verdict.causes if is_doubtful else []
+    index = Index(verdicts)
+    withdrawals = [
+        (verdict, *found)
+        for passage in index.passages.values()
+        if passage.wrong and "pinned" not in passage.wrong[0].claim.cues
+        for reason in [_reason_to_doubt(passage, index)]
+        for verdict in passage.wrong
+        if (found := _withdrawal(verdict, reason, index))
+    ]
+    for verdict, reason, is_doubtful in withdrawals:
+        verdict.withdraw(reason, is_doubtful)
+        verdict.causes = verdict.causes if is_doubtful else []
 
 
-class _Report:
-    def __init__(self, verdicts: Sequence[Verdict]) -> None:
-        self._passages: dict[object, _Passage] = defaultdict(_Passage)
-        self._alike: dict[object, list[Verdict]] = defaultdict(list)
-        self._witnesses: dict[object, list[Verdict]] = defaultdict(list)
-        self._sizes: dict[object, list[Verdict]] = defaultdict(list)
-        for verdict in verdicts:
-            claim = verdict.claim
-            if claim.spot is None or claim.of or claim.relation not in ("=", "~"):
-                continue
-            if verdict.status != "unchecked" or verdict.is_doubtful or verdict.resembles:
-                for subject in _subjects(verdict):
-                    self._alike[subject].append(verdict)
-            if verdict.is_accepted:
-                self._passage(verdict).right.append(verdict)
-            elif verdict.status == "mismatch":
-                self._passage(verdict).wrong.append(verdict)
-            if verdict.status == "verified" and claim.kind == "metric":
-                self._witnesses[_section(claim)].append(verdict)
-            if claim.reading.metric in ("examples", "confusion") and verdict.recomputed is not None:
-                self._sizes[_section(claim)].append(verdict)
-        self.passages = list(self._passages.values())
-        self._known_words = {v.claim.context for own in self._witnesses.values() for v in own}
+def _withdrawal(verdict: Verdict, reason: str | None, index: Index) -> tuple[str, bool] | None:
+    """The reason, and whether the number is still worth a warning."""
+    if source := _repeated_claim(verdict.claim, index):
+        return f"it seems to repeat the unchecked number at {source.location}", False
+    # Beside the right value, another one is hardly a failed attempt at it.
+    beside = (own for own in index.twins(verdict) if stand_side_by_side(verdict.claim, own.claim))
+    return (reason, not any(own.is_accepted for own in beside)) if reason else None
 
-    def reason_to_doubt(self, passage: _Passage) -> str | None:
-        first = passage.wrong[0]
-        if "pinned" in first.claim.cues:
-            return None
-        if any(self._stands_apart(own, twin) for own in passage.wrong for twin in self.twins(own)):
-            return _SEVERAL_VALUES
-        is_all_wrong = len(passage.wrong) > 1 and not passage.right and not passage.has_slips
-        if self._counts_other_rows(first) and not self._is_borne_out(first):
-            return _OTHER_ROWS
-        is_new_ground = self._known_words and not any(
-            first.claim.context <= words for words in self._known_words
+
+def _reason_to_doubt(passage: Passage, index: Index) -> str | None:
+    first = passage.wrong[0]
+    pairs = ((own, twin) for own in passage.wrong for twin in index.twins(own))
+    if any(_stands_apart(own, twin, index) for own, twin in pairs):
+        return "the report gives this reading several values, under words that we don't know"
+    if _counts_other_rows(first.claim, index) and not _is_borne_out(first, index):
+        return "the counts given with it are of other rows than the predictions"
+    is_unsupported = _is_another_result(passage) and not bear_out(passage.right, first.claim)
+    if is_unsupported and _has_new_words(first.claim, index):
+        return "other results match, and none under the words that these stand under"
+    return None
+
+
+def _repeated_claim(claim: Claim, index: Index) -> Claim | None:
+    """A sentence may take up a number whose qualifiers stand only where it first did."""
+    if claim.kind != "metric" or not isinstance(claim.group, Sentence):
+        return None
+    for other in index.set_aside[claim.position.document, claim.reading.metric]:
+        is_telling = claim.number.digits >= TELLING_DIGITS or section_of(claim) == section_of(other)
+        is_allowed = any(
+            own.split in (None, other.reading.split)
+            and (own.model in (None, OURS, other.reading.model) or other.reading.model is None)
+            for own in claim.readings
         )
-        return _OTHER_WORDS if is_all_wrong and is_new_ground else None
-
-    def twins(self, verdict: Verdict) -> list[Verdict]:
-        """The other numbers with the same reading and another value."""
-        lists = (self._alike[subject] for subject in _subjects(verdict))
-        alike = (twin for own in lists for twin in own[:MOST_TWINS] + own[-MOST_TWINS:])
-        return [
-            twin
-            for twin in dict.fromkeys(alike)
-            if differ(verdict.claim, twin.claim)
-            and not (verdict.claim.cues | twin.claim.cues) & {"restated"}
-        ]
-
-    def _passage(self, verdict: Verdict) -> _Passage:
-        claim = verdict.claim
-        return self._passages[claim.kind, claim.group, claim.context, claim.reading.model]
-
-    def _stands_apart(self, verdict: Verdict, twin: Verdict) -> bool:
-        claim, other = verdict.claim, twin.claim
-        if "own_threshold" in claim.cues:
-            return False
-        if stand_side_by_side(claim, other):
-            return True
-        own, theirs = self._passage(verdict), self._passage(twin)
-        is_listing = not isinstance(claim.group, Sentence) and not isinstance(other.group, Sentence)
-        is_parallel = is_listing and _section(claim) == _section(other)
-        has_other_words = claim.context != other.context or (
-            claim.reading.model != other.reading.model
-        )
-        # Some values coincide between two runs, so a few right ones prove little here.
-        is_other_run = own.wrong[1:] and theirs.right[1:] and not theirs.wrong and not own.has_slips
-        if is_other_run and (has_other_words or is_parallel):
-            return True
-        is_marked = bool(claim.context - other.context) or _is_revision(twin, claim)
-        return (is_marked or is_parallel) and not self._is_borne_out(verdict)
-
-    def _is_borne_out(self, verdict: Verdict) -> bool:
-        """Whether other numbers under the same words match, so that those words change nothing."""
-        claim = verdict.claim
-        witnesses = [
-            own.claim
-            for own in self._witnesses[_section(claim)]
-            if own.claim.context >= claim.context
-            and (
-                own.claim.group == claim.group
-                or (
-                    claim.context == own.claim.context
-                    and own.reading.of("") == verdict.reading.of("")
-                    and isinstance(claim.group, Sentence)
-                )
-            )
-            and (own.reading != verdict.reading)
-        ]
-        return bool(witnesses[1:]) or any(c.number.digits >= TELLING_DIGITS for c in witnesses)
-
-    def _counts_other_rows(self, verdict: Verdict) -> bool:
-        """Whether every size in its section is far from ours, and no word names the split."""
-        sizes = self._sizes[_section(verdict.claim)]
-        beside = [own for own in sizes if own.claim.group == verdict.claim.group]
-        totals: dict[object, list[float]] = defaultdict(lambda: [0, 0])
-        for size in beside or sizes:
-            key = size.claim.group if size.reading.metric == "confusion" else size
-            totals[key][0] += float(size.claim.number.value)
-            totals[key][1] += size.recomputed or 0
-        is_far = [abs(stated - held) > _FAR_SIZE * held for stated, held in totals.values()]
-        return verdict.claim.reading.split is None and bool(is_far) and all(is_far)
+        is_source = other.group != claim.group and other.number.digits >= claim.number.digits
+        if is_source and is_telling and is_allowed and not differ(claim, other):
+            return other
+    return None
 
 
-def _section(claim: Claim) -> object:
-    return claim.position.document, claim.position.section
+def _is_another_result(passage: Passage) -> bool:
+    """Whether several numbers are wrong, and not all through a mistake that we know."""
+    explained = ({cause.name for cause in own.causes} - _NO_SLIPS for own in passage.wrong)
+    return len(passage.wrong) > 1 and not all(explained)
 
 
-def _subjects(verdict: Verdict) -> set[object]:
-    """What a number is about. Parts that only the value chose must not tell twins apart."""
-    claim, stated = verdict.claim, verdict.claim.reading
-    bound = verdict.resembles or verdict.reading
-    reading = bound.but(fold=stated.fold, params=stated.params)
-    forms = {reading, reading.but(variant=stated.variant, label=stated.label)}
-    is_unnamed = stated.model in (None, OURS) and verdict.results
-    models = {
-        bound.model,
-        *([verdict.results.headline.model] if is_unnamed and verdict.results else []),
-    }
-    return {(claim.kind, own.but(model=m), verdict.against) for own in forms for m in models}
+def _has_new_words(claim: Claim, index: Index) -> bool:
+    known = {own.claim.context for verified in index.verified.values() for own in verified}
+    return bool(known) and not any(claim.context <= words for words in known)
 
 
-def _is_revision(twin: Verdict, claim: Claim) -> bool:
-    """Whether the right number is that of `the tuned model`, so that the plain one came before."""
-    other = twin.claim
-    is_final = other.reading.model == OURS and claim.reading.model not in (None, OURS)
-    is_tuned = any(word.startswith(_REVISED) for word in other.context - claim.context)
-    is_qualified = other.doubt.grade == Grade.UNSURE or not twin.is_tied
-    is_later = claim.location.order < other.location.order
+def _stands_apart(verdict: Verdict, twin: Verdict, index: Index) -> bool:
+    claim, other = verdict.claim, twin.claim
+    if "own_threshold" in claim.cues:
+        return False
+    if stand_side_by_side(claim, other):
+        return True
+    own, theirs = index.passages[passage_of(claim)], index.passages[passage_of(other)]
+    is_prose = isinstance(claim.group, Sentence) or isinstance(other.group, Sentence)
+    is_parallel = not is_prose and section_of(claim) == section_of(other)
+    has_other_words = (claim.context, claim.reading.model) != (other.context, other.reading.model)
+    # Some values coincide between two runs, so a few right ones prove little here.
+    is_flawless = len(theirs.right) > 1 and not theirs.wrong and len(own.right) <= len(own.wrong)
+    if is_flawless and _is_another_result(own) and (has_other_words or is_parallel):
+        return True
     is_right = twin.is_accepted or twin.resembles is not None
-    return is_right and (is_tuned or (is_later and (is_qualified or is_final)))
+    if is_right and any(word.startswith(_REVISED) for word in other.context - claim.context):
+        return not bear_out(own.right, claim)
+    is_marked = bool(claim.context - other.context) or (is_right and _supersedes(twin, claim))
+    return (is_marked or is_parallel) and not _is_borne_out(verdict, index)
+
+
+def _supersedes(twin: Verdict, claim: Claim) -> bool:
+    """Whether a later number is the final model's, or stands under a qualifier."""
+    is_final = twin.claim.reading.model == OURS and claim.reading.model not in (None, OURS)
+    return claim.location.order < twin.claim.location.order and (is_final or not twin.is_tied)
+
+
+def _is_borne_out(verdict: Verdict, index: Index) -> bool:
+    """Whether other numbers under the same words match, so that those words change nothing."""
+    claim = verdict.claim
+
+    def is_witness(other: Verdict) -> bool:
+        if other.claim.group == claim.group:
+            return other.claim.context >= claim.context
+        is_alike = other.claim.context == claim.context and isinstance(claim.group, Sentence)
+        return is_alike and other.reading.of("") == verdict.reading.of("")
+
+    others = (own for own in index.verified[section_of(claim)] if own.reading != verdict.reading)
+    return bear_out(filter(is_witness, others), claim)
+
+
+def _counts_other_rows(claim: Claim, index: Index) -> bool:
+    """Whether no word names the split, and every size in the section is far from ours."""
+    sizes = index.sizes[section_of(claim)]
+    stated, held = Counter[object](), Counter[object]()
+    for size in [own for own in sizes if own.claim.group == claim.group] or sizes:
+        key = size.claim.group if size.reading.metric == "confusion" else size
+        stated[key] += int(size.claim.number.value)
+        held[key] += int(size.recomputed or 0)
+    is_far = [abs(stated[key] - held[key]) > _FAR_SIZE * held[key] for key in held]
+    return claim.reading.split is None and bool(is_far) and all(is_far)

@@ -84,9 +84,6 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
         raise NoValue(f"a {results.task} task has no single confusion matrix")
     runs = results.runs(reading)
     names = list(dict.fromkeys(str(cell.reading.param("true")) for cell in cells))
-    if len(names) != len(results.classes):
-        held = len(results.classes)
-        raise NoValue(f"the predictions have {held} classes, and the matrix has {len(names)}")
     places = {name.lower(): place for place, name in enumerate(names)}
     rows, columns = (
         np.array([places[str(cell.reading.param(side)).lower()] for cell in cells])
@@ -98,10 +95,13 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
     for scored in runs:
         classes = scored.data.classes
         matrix = scored.confusion(scored.cut(reading)).matrix(len(classes))
+        used = np.flatnonzero((matrix.sum(0) + matrix.sum(1)) * scored.real_classes)
         if all(label in classes and doubt.grade < Grade.OPEN for label, doubt in bound):
             orders = [np.array([classes.index(label) for label, _ in bound])]
+        elif len(used) == len(names):
+            orders = [used[own] for own in _orders(printed, matrix[np.ix_(used, used)])]
         else:
-            orders = _orders(printed, matrix[: len(names), : len(names)])
+            raise NoValue(f"the predictions have {len(used)} classes, and the matrix {len(names)}")
         for order in orders:
             yield _Layout(candidate, matrix[order[rows], order[columns]], True)
             is_allowed = EITHER_WAY in cells[0].cues
@@ -111,7 +111,5 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
 def _orders(printed: Array, matrix: Array) -> list[Array]:
     """Classes that we cannot name stand in our order, its reverse, or wherever their counts do."""
     ours = np.arange(len(matrix))
-    if len(matrix) != len(printed):
-        raise NoValue("the predictions lack some of the matrix's classes")
     ranked = [np.lexsort((own.sum(0) + own.sum(1), np.diag(own))) for own in (printed, matrix)]
     return [ours, ours[::-1], ranked[1][np.argsort(ranked[0])]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -15,6 +15,7 @@ from metricaudit.verify.counts import verify_count
 from metricaudit.verify.differences import verify_difference, verify_p_value
 from metricaudit.verify.matching import scales
 from metricaudit.verify.possible.conflicts import mark_impossible
+from metricaudit.verify.settling import settle
 from metricaudit.verify.uncertainty import verify_uncertainty
 from metricaudit.verify.values import Setting, verify_value
 from metricaudit.verify.verdicts import Verdict
@@ -45,21 +46,8 @@ def _values(statements: Statements, evaluations_of: EvaluationsOf) -> list[Verdi
         setting = Setting(spreads.get(claim), claim.position.document in repeated)
         return replace(verify_value(read_as, evaluations_of(claim), setting), claim=claim)
 
-    verdicts = [verdict_on(claim, claim) for claim in statements.claims if claim.kind == "metric"]
-    # Numbers that are given together are of one model, so the right ones name it for the wrong.
-    votes: dict[object, Counter[str | None]] = defaultdict(Counter)
-    for verdict in verdicts:
-        votes[_passage(verdict.claim)].update(list(dict.fromkeys(o.model for o in verdict.fits)))
-    for index, verdict in enumerate(verdicts):
-        claim, voted = verdict.claim, votes[_passage(verdict.claim)]
-        if verdict.status == "mismatch" and voted and verdict.reading.model not in voted:
-            named = replace(claim, reading=claim.reading.but(model=voted.most_common(1)[0][0]))
-            verdicts[index] = verdict_on(claim, named)
-    return verdicts
-
-
-def _passage(claim: Claim) -> object:
-    return claim.group, claim.context, tuple(reading.model for reading in claim.readings)
+    values = (claim for claim in statements.claims if claim.kind == "metric")
+    return settle([verdict_on(claim, claim) for claim in values], verdict_on)
 
 
 def _others(statements: Statements, evaluations_of: EvaluationsOf) -> Iterator[Verdict]:

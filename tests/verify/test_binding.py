@@ -138,3 +138,15 @@ def test_a_declared_model_that_is_called_the_baseline_is_checked(project, models
 def test_a_pin_makes_loose_words_firm(project):
     report = "The shortlist precision is 0.77. <!-- metricaudit: read split=test -->"
     assert verdicts_in(project, report, fraud(project)) == {"0.77": "mismatch"}
+
+
+def test_a_threshold_named_for_one_number_may_hold_for_those_beside_it(project, models):
+    f1, recall = (score(models.y, models.forest >= 0.3) for score in (sk.f1_score, sk.recall_score))
+    report = f"""
+        | Metric | Value |
+        |---|---|
+        | F1 at threshold 0.3 | {f1:.3f} |
+        | Recall | {recall:.3f} |
+    """
+    claims = claims_in(project, report, models.manifest).values()
+    assert [(own["verdict"], own["threshold"]) for own in claims] == [("verified", 0.3)] * 2

@@ -6,7 +6,7 @@ from tests.verify.support import accused_in, claims_in, fraud
 
 RIGHT = "- Accuracy: 0.960\n- Precision: 0.571\n- Recall: 0.800\n"
 OTHER = "- Accuracy: 0.941\n- Precision: 0.449\n- Recall: 0.740\n"
-OTHER_WITH_SAME_RECALL = OTHER.replace("0.740", "0.800")
+SAME_RECALL = OTHER.replace("0.740", "0.800")
 CANDIDATES = """\
 | Model | Accuracy |
 |---|---|
@@ -20,11 +20,11 @@ ABOUT_SOMETHING_ELSE = {
     "tuned later": "The random forest has an accuracy of 0.941.\n\n"
     "After tuning, the random forest has an accuracy of 0.960.",
     "tuned section": f"## Random forest\n\n{OTHER}\n## Tuned random forest\n\n{RIGHT}",
-    "one value in common": f"## Random forest\n\n{OTHER_WITH_SAME_RECALL}\n## With SMOTE\n\n{RIGHT}",
+    "one value in common": f"## Random forest\n\n{SAME_RECALL}\n## With SMOTE\n\n{RIGHT}",
     "candidates, then the final model": f"## Comparison\n\n{CANDIDATES}\n## Final model\n\n{RIGHT}",
     "candidates, then results": "## Comparison\n\n| Model | Accuracy | Precision |\n|---|---|---|\n"
     f"| SVM | 0.921 | 0.401 |\n| Random forest | 0.941 | 0.449 |\n\n## Results\n\n{RIGHT}",
-    "before and after": "| Metric | Before | After |\n|---|---|---|\n| Accuracy | 0.941 | 0.960 |\n",
+    "before and after": "| Metric | Before | After |\n|-|-|-|\n| Accuracy | 0.941 | 0.960 |\n",
     "from and to": "Accuracy rose from 0.941 to 0.960.",
     "numbered experiments": f"## Experiment 1\n\n{OTHER}\n## Experiment 2\n\n{RIGHT}",
     "numbered runs": f"Run 1:\n\n{OTHER}\nRun 2:\n\n{RIGHT}",
@@ -37,6 +37,10 @@ ABOUT_SOMETHING_ELSE = {
     "- MCC: 0.412\n- Specificity: 0.902\n",
     "a subset": f"## Results\n\n{RIGHT}\nFor amounts over $500:\n\n{OTHER}",
     "another threshold": f"## Results\n\n{RIGHT}\n## Cost-sensitive policy\n\n{OTHER}",
+    "a validation figure taken up again": "| Validation accuracy |\n|---|\n| 0.941 |\n\n"
+    "## Discussion\n\nAn accuracy of 0.941 is high.",
+    "only the area in common": "## Random forest\n\n- ROC-AUC: 0.884\n- Recall: 0.740\n\n"
+    "## Optimised for cost\n\n- Recall: 0.800\n",
     "a second evaluation": "Accuracy is 0.960. Accuracy is 0.941.",
     "a printout of other rows": """
 ```
@@ -57,6 +61,10 @@ WRONG = {
     "one slip under unknown words": f"## Results\n\n{RIGHT}\n## Executive takeaways\n\n"
     + RIGHT.replace("0.960", "0.941"),
     "the only result, under unknown words": "## Card payments\n\nThe accuracy is 0.941.",
+    "a validation figure given as a test result": "The validation accuracy is 0.941.\n\n"
+    "The test accuracy is 0.941.",
+    "a split that the neighbours settle": "We chose the model by cross-validation.\n\n"
+    + RIGHT.replace("0.960", "0.941"),
     "table against the text": f"## Summary\n\nThe accuracy is 0.960.\n\n## Results\n\n{CANDIDATES}",
 }
 

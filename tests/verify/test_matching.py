@@ -84,7 +84,7 @@ def test_scores_that_were_rounded_when_saved(project, seed):
     project.write("test.csv", table(y_true=y, y_score=scores.round(2)))
     manifest = "task: binary\npositive: 1\nthreshold: 0.5\npredictions: [{file: test.csv}]\n"
     report = f"""
-        ROC-AUC: {sk.roc_auc_score(y, scores):.5f}, Brier score: {sk.brier_score_loss(y, scores):.5f},
+        ROC-AUC: {sk.roc_auc_score(y, scores):.5f}, Brier: {sk.brier_score_loss(y, scores):.5f},
         PR-AUC: {sk.average_precision_score(y, scores):.5f}, F1: {sk.f1_score(y, scores >= 0.5):.5f}
     """
     verdicts = list(verdicts_in(project, report, manifest).values())
