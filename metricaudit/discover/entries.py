@@ -55,7 +55,8 @@ class EntryFinder:
         used = {name for entry in found for name in (entry.file, entry.truth_file) if name}
         self._draft.left_out |= {name: why for name, why in unsure.items() if name not in used}
         self.data_files |= set(map(self._folder.child, used))
-        return [*filter(self._is_believed, _as_patterns(found)), *self._detected()]
+        believed = filter(self._is_believed, _as_patterns(found))
+        return [*(own for entry in believed for own in _per_model(entry)), *self._detected()]
 
     def _sheets(self) -> Iterator[Sheet]:
         files = [own for own in self._files if own not in self.data_files and self._may_hold(own)]
@@ -170,6 +171,25 @@ def _as_patterns(entries: list[EntryDraft]) -> list[EntryDraft]:
             )
         merged.append(first)
     return merged
+
+
+def _per_model(entry: EntryDraft) -> list[EntryDraft]:
+    """A `model` column as one entry per model, so that each can be put first or cut its own way."""
+    if "model" not in entry.columns:
+        return [entry]
+    by_model: dict[str, list[PredictionSet]] = {}
+    for data in entry.sets:
+        by_model.setdefault(data.model, []).append(data)
+    return [
+        replace(
+            entry,
+            model=model,
+            sets=sets,
+            doubts=[*entry.doubts],
+            is_baseline=model.casefold().startswith(("baseline", "dummy")),
+        )
+        for model, sets in by_model.items()
+    ]
 
 
 def _numbered(*kinds: str) -> str:

@@ -92,7 +92,7 @@ def _name_models(entries: Sequence[EntryDraft], data_set: Words) -> None:
         entry.model = " ".join(words) or ("baseline" if entry.is_baseline else None)
     if any(entry.model for entry in entries):
         for entry in entries:
-            entry.model = entry.model or (None if "model" in entry.columns else UNNAMED_MODEL)
+            entry.model = entry.model or UNNAMED_MODEL
 
 
 def _model_words(entry: EntryDraft) -> frozenset[str]:

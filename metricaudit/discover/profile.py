@@ -130,9 +130,8 @@ class Field:
     def is_copy_of(self, other: Field) -> bool:
         if self.numbers is not None and other.numbers is not None:
             return np.array_equal(self.numbers, other.numbers, equal_nan=True)
-        return np.array_equal(
-            *(own.labels.lookup(own.labels.names, object) for own in (self, other))
-        )
+        own, theirs = (one.labels.lookup(one.labels.names, object) for one in (self, other))
+        return np.array_equal(own, theirs)
 
     def is_like(self, other: Field) -> bool:
         """Whether two columns tell the same rows apart, whatever they call them."""

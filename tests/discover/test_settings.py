@@ -164,6 +164,13 @@ def test_the_headline_is_the_model_that_the_report_dwells_on(project):
     assert [own["model"] for own in drafted(project)["predictions"]] == ["Random Forest", "SVM"]
 
 
+def test_the_headline_may_be_any_value_of_a_model_column(project):
+    models = ["svm"] * 20 + ["knn"] * 20
+    project.write("out.csv", table(model=models, y=TRUTH * 2, pred=LABELS + BETTER))
+    project.write("report.md", "The KNN has an accuracy of 0.90.\n")
+    assert [own["model"] for own in drafted(project)["predictions"]] == ["knn", "svm"]
+
+
 def test_a_column_that_the_report_breaks_results_down_by_is_a_slice(project):
     sites, shifts = ["Leeds"] * 10 + ["York"] * 10, ["early", "late"] * 10
     project.write("out.csv", table(site=sites, shift=shifts, y_true=TRUTH, y_pred=LABELS))

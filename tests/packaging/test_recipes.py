@@ -1,0 +1,44 @@
+"""The recipes in the manual's page on hooks and CI."""
+
+import json
+import re
+import shlex
+
+import yaml
+
+from tests.support import REPOSITORY, confusion_table
+
+PAGE = (REPOSITORY / "docs/ci.md").read_text(encoding="utf-8")
+HOOK_RECIPE, ANNOTATE, SCAN = map(yaml.safe_load, re.findall(r"(?s)```yaml\n(.*?)```", PAGE))
+
+
+def run_step(project, workflow):
+    project.write("test.csv", confusion_table())
+    project.write("report.md", "The test accuracy is 0.91.\n")
+    project.manifest(
+        "task: binary\nthreshold: 0.5\npredictions: [{file: test.csv}]\nreports: report.md"
+    )
+    (job,) = workflow["jobs"].values()
+    (command,) = (s["run"] for s in job["steps"] if s.get("run", "").startswith("metricaudit"))
+    return project.run(*shlex.split(command.split(">")[0])[1:])
+
+
+def test_the_page_lists_the_real_hooks():
+    hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
+    listed = dict(re.findall(r"\| `(metricaudit\S*)` \| `(.*?)` \|", PAGE))
+    assert listed == {hook["id"]: hook["entry"].removeprefix("metricaudit ") for hook in hooks}
+    assert HOOK_RECIPE["repos"][0]["hooks"][0]["id"] in listed
+
+
+def test_annotations_fail_the_job(project):
+    result = run_step(project, ANNOTATE)
+    assert result.exit_code == 1
+    assert re.search(r"(?m)^::error file=report.md,line=1,.*wrong-number", result.stdout)
+
+
+def test_sarif_lets_the_upload_run(project):
+    result = run_step(project, SCAN)
+    assert result.exit_code == 0
+    assert "wrong-number" in [
+        own["ruleId"] for own in json.loads(result.stdout)["runs"][0]["results"]
+    ]
