@@ -111,6 +111,9 @@ def _in_words_of(
         notify("read " + listed(f"`{old}` as `{renames[old]}`" for old in own if old in strangers))
     elif len(strangers) == len(own):
         raise nothing_in_common(known, own, rows)
+    else:
+        named = listed(f"`{shortened(label)}`" for label in own if label in strangers)
+        notify(f"the predictions hold {named}, which the truth never does")
     return renamed
 
 
@@ -164,7 +167,7 @@ def _refuse_third_class(labels: Labels, truth: Labels, evaluation: Evaluation, r
             rows.refuse(
                 labels.is_(label),
                 f"the task is binary, but `{shortened(label)}` is a third class beside {listed(two)}",
-                "Correct the label, name it under `classes`, or use `task: multiclass`.",
+                "Correct it, name it under `classes`, or use `task: multiclass`.",
             )
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.phrasing import listed, shortened
 from metricaudit.core.source import Source
-from metricaudit.predictions.columns import Array
+from metricaudit.predictions.columns import Array, cell_text
 from metricaudit.predictions.formats import read_json
 from metricaudit.predictions.sets import Boxes
 
@@ -28,8 +28,8 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
         data = read_json(truth_file)
         # hotcoco takes whole-number ids only. Their order is kept, because it breaks ties.
         images = sorted(data["images"], key=lambda own: (isinstance(own["id"], str), own["id"]))
-        by_id = {str(image["id"]): number for number, image in enumerate(images, 1)}
-        by_name = {name: by_id[str(own["id"])] for own in images for name in _names_of(own)}
+        by_id = {cell_text(image["id"]): number for number, image in enumerate(images, 1)}
+        by_name = {name: by_id[cell_text(own["id"])] for own in images for name in _names_of(own)}
         names = {int(own["id"]): str(own.get("name", own["id"])) for own in data["categories"]}
         truth: Record = {
             "images": [
@@ -81,7 +81,7 @@ def _image_numbers(
     records: list[Record], by_id: dict[str, int], by_name: dict[str, int], source: Source
 ) -> list[int]:
     given = [record["image_id"] for record in records]
-    texts = {image: str(image) for image in set(given)}
+    texts = {image: cell_text(image) for image in set(given)}
     numbers = min(by_id, by_name, key=lambda known: len(set(texts.values()) - known.keys()))
     if strangers := {image for image, text in texts.items() if text not in numbers}:
         index = next(index for index, image in enumerate(given) if image in strangers)
@@ -95,7 +95,7 @@ def _annotations(
     records: list[Record], images: dict[str, int], categories: Mapping[int, str], shape: str
 ) -> Iterator[Record]:
     for index, own in enumerate(records, 1):
-        image, category = images.get(str(own["image_id"])), int(own["category_id"])
+        image, category = images.get(cell_text(own["image_id"])), int(own["category_id"])
         if image is None or category not in categories:
             what = f"image {own['image_id']}" if image is None else f"category {category}"
             raise ValueError(f"annotation {index} has {what}, which is not listed")

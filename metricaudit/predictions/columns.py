@@ -137,8 +137,9 @@ def as_numbers(column: Column, decimal_comma: bool = False) -> Array:
     if not isinstance(column, Labels):
         return column.astype(float, copy=False)
     names = column.names
-    with suppress(ValueError):
-        return column.lookup(names.values if isinstance(names, Packed) else names, float)
+    if not decimal_comma:  # where 1.525 may be a whole number
+        with suppress(ValueError):
+            return column.lookup(names.values if isinstance(names, Packed) else names, float)
     used, codes = np.unique(column.codes, return_inverse=True)
     try:
         return parse_numbers([names[code].strip() for code in used.tolist()], decimal_comma)[codes]

@@ -21,6 +21,7 @@ from metricaudit.core.location import Location
 from metricaudit.predictions.columns import Column, Labels, concatenate
 from metricaudit.predictions.dialect import ONE_COLUMN, SPACES, find_dialect
 from metricaudit.predictions.header import SAMPLE_ROWS, find_header
+from metricaudit.predictions.numerals import shows_decimal_comma
 from metricaudit.predictions.streams import Stream
 from metricaudit.predictions.table import Table, Wanted, by_position
 
@@ -55,7 +56,8 @@ class DelimitedTable(Table):
         # The rows that do not stand on the line after the row before, and the lines they stand on.
         self._jumps: tuple[list[int], list[int]] | None = None
         self.is_bare = header is None
-        self.decimal_comma = self._dialect.delimiter == ";"
+        cells = (cell for row in self._sample for cell in row[:100])
+        self.decimal_comma = shows_decimal_comma(cells, self._dialect.delimiter == ";")
         super().__init__(source, header or by_position(max(map(len, self._sample[:2]))))
 
     def read(self, wanted: Wanted) -> dict[int, Column]:
@@ -82,7 +84,8 @@ class DelimitedTable(Table):
             return None
         from metricaudit.predictions.fastlane import FastLane, Irregular
 
-        lane = FastLane(self._dialect.delimiter, encoding, self.header, self._sample, wanted)
+        marks = self._dialect.delimiter, "," if self.decimal_comma else "."
+        lane = FastLane(*marks, encoding, self.header, self._sample, wanted)
         bar = progress.reading(self.source.name, stream.size)
         with suppress(Irregular), stream.open() as file, bar as update:
             if file.read(3) != b"\xef\xbb\xbf":
@@ -112,7 +115,7 @@ class DelimitedTable(Table):
 
     def _column(self, chunk: list[Record], position: int, numeric: bool) -> Column:
         cells = [row[position] if position < len(row) else "" for _, row in chunk]
-        if numeric:
+        if numeric and not self.decimal_comma:
             with suppress(ValueError):
                 return np.array(cells, float)
         labels = Labels.of(cells)

@@ -31,6 +31,7 @@ class Irregular(Exception):
 @dataclass(frozen=True)
 class FastLane:
     delimiter: str
+    decimal: str
     encoding: str
     header: Sequence[str]
     sample: Sequence[Sequence[str]]  # the first data rows
@@ -76,14 +77,13 @@ class FastLane:
 
         self._refuse_long_rows(block)
         numeric = [position for position, kind in types.items() if kind == "float64"]
-        has_commas = any("," in row[p] for row in self.sample for p in numeric if p < len(row))
         blanks: dict[Any, list[str]] = {position: ["", "NA", "nan", "NaN"] for position in numeric}
         try:
             frame = pd.read_csv(
                 # pandas takes the width from the first row, which may be a short one.
                 io.BytesIO(self.delimiter.join("0" * len(self.header)).encode() + b"\n" + block),
                 sep=self.delimiter,
-                decimal="," if has_commas else ".",
+                decimal=self.decimal,
                 encoding=self.encoding,
                 header=0,
                 names=range(len(self.header)),

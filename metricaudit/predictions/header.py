@@ -70,6 +70,12 @@ def _is_header(row: Row, rest: Sequence[Row], plain: bool) -> bool:
         whole = (all(cell.lstrip("-").isdigit() for cell in column[:5]) for column in below)
         return not plain and not any(whole)
     texts = [i for i, cell in enumerate(cells[:50]) if cell and not _is_value(cell)]
+    # `true` is the usual name of the truth, unless it stands above its like.
+    texts += [
+        i
+        for i, cell in enumerate(cells[:50])
+        if cell.lower() == "true" and {"true", "false"}.isdisjoint(map(str.lower, below[i]))
+    ]
     new = [i for i in texts if cells[i] not in below[i]]
     if any(_are_numbers(below[i]) for i in new):
         return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _WRAPPER = re.compile(
     r"(?:np\.\w{1,12}|tensor|array|tf\.Tensor)\("
     r"|,\s{0,20}(?:shape=\([^)]{0,30}\)|(?:dtype|device|grad_fn)=[^,)]{1,40})"
 )
+_LOOKALIKES = str.maketrans("−–－．", "---.")
 _PUNCTUATION = str.maketrans("()[],", "     ")
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."
@@ -33,6 +35,15 @@ class CellError(Exception):
 def parse_numbers(texts: list[str], decimal_comma: bool) -> Array:
     """One number per text, or one row of numbers where the texts are lists. NaN is a blank."""
     return _vectors(texts) if any(map(is_list, texts)) else _scalars(texts, decimal_comma)
+
+
+def shows_decimal_comma(cells: Iterable[str], is_likely: bool) -> bool:
+    """Whether a table's numbers have decimal commas. `1,200` alone says so only if it is likely."""
+    numbers = (cell.strip() for cell in cells if "," in cell and is_number(cell))
+    return any(
+        re.fullmatch(r"[^,]*,[^,.]*", text) and (is_likely or not _GROUPED[","].fullmatch(text))
+        for text in numbers
+    )
 
 
 def is_number(text: str) -> bool:
@@ -71,7 +82,7 @@ def _vector(text: str, index: int) -> Array:
 
 
 def _scalars(texts: list[str], decimal_comma: bool) -> Array:
-    bare = [re.sub(r"[\s%$€£¥₹'’]", "", text).replace("−", "-") for text in texts]
+    bare = [re.sub(r"[\s%$€£¥₹'’]", "", text).translate(_LOOKALIKES) for text in texts]
     bare = [f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text for text in bare]
     thousands = "." if _uses_decimal_comma(bare, decimal_comma) else ","
     values = np.empty(len(texts))
@@ -95,10 +106,11 @@ def _uses_decimal_comma(texts: list[str], likely: bool) -> bool:
             return text.count(",") == 1 and text.rfind(",") > text.rfind(".")
         if not _GROUPED[","].fullmatch(text[:60]):
             return True
-    if not with_comma or any("." in text for text in texts):
-        return False
-    if likely:
+    with_point = [text for text in texts if "." in text]
+    if likely and all(_GROUPED["."].fullmatch(text[:60]) for text in with_point):
         return True
+    if with_point or not with_comma:
+        return False
     message = f"holds `{texts[with_comma[0]]}`, whose comma may mark decimals or thousands"
     raise CellError(with_comma[0], message, "Save the numbers with a point and no separators.")
 

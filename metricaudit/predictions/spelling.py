@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import numpy as np
+
 from metricaudit.manifest.model import Evaluation
 from metricaudit.predictions.columns import Labels
 from metricaudit.predictions.roles import header_words
@@ -21,7 +23,7 @@ _DECIMAL = re.compile(r"[+-]?[0-9]{0,18}[.,][0-9]{0,30}(?:e[+-]?[0-9]{1,2})?|\+[
 def label_key(text: str) -> str:
     """The same for `1`, `1.0` and `True`, and for spellings that differ in case or spaces."""
     key = unwrapped(" ".join(unicodedata.normalize("NFKC", text).replace("−", "-").split()))
-    key = key.casefold().strip("\ufeff\u200b")
+    key = key.casefold().strip("\ufeff\u200b\0")
     if _DECIMAL.fullmatch(key) and any(map(str.isdigit, key.partition("e")[0])):
         number = float(key.replace(",", "."))
         # Other fractions stay as they are: 250.1 and 250.10 are different diagnosis codes.
@@ -88,7 +90,11 @@ class Spellings:
 
     def respell(self, labels: Labels) -> Labels:
         present = set(labels.present())
-        return labels.renamed(self.add(name) if name in present else "" for name in labels.names)
+        # The commonest spelling names its class, and so decides where the class sorts.
+        counts = np.bincount(labels.codes[:100_000], minlength=len(labels.names))
+        ranked = (labels.names[code] for code in np.argsort(-counts, kind="stable").tolist())
+        spelled = {name: self.add(name) for name in ranked if name in present}
+        return labels.renamed(spelled.get(name, "") for name in labels.names)
 
     def by_position(self, width: int) -> list[str]:
         """The classes of columns that have no names."""

@@ -84,8 +84,8 @@ def write_yolo(project, folder, records, as_polygons=False):
 
 @pytest.mark.parametrize(
     "name",
-    [lambda n: n, str, lambda n: f"{5 - n:06}", lambda n: f"{5 - n:06}.jpg"],
-    ids=["id", "id as text", "stem", "file name"],
+    [int, float, str, lambda n: f"{5 - n:06}", lambda n: f"{5 - n:06}.jpg"],
+    ids=["id", "id with a point", "id as text", "stem", "file name"],
 )
 def test_coco_results_name_their_image_in_several_ways(project, name):
     found = [own | {"image_id": name(own["image_id"])} for own in FOUND]

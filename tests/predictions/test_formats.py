@@ -185,6 +185,7 @@ def test_columns_with_no_header_are_named_by_position(project, name, content):
     "cells",
     [
         ["1200.5", "-3", "2e3"],
+        ["１２００．５", "－３", "２０００"],
         ['"1,200.50"', "−3", '"2,000"'],
         ['"1.200,5"', "(3)", "2.000"],
         ['"$1,200.50"', "-$3.00", '"$2,000.00"'],
@@ -195,6 +196,13 @@ def test_numbers_are_read_as_spreadsheets_format_them(project, cells):
     project.write("p.csv", lines(["y_true,y_pred", *(f"{cell},0" for cell in cells)]))
     declare(project, "file: p.csv", REGRESSION)
     assert_gives(project, {"mae": (1200.5 + 3 + 2000) / 3})
+
+
+@pytest.mark.parametrize(("truth", "predicted"), [("2,5", 1525), ("2.5", 1.525)])
+def test_a_point_marks_thousands_only_among_decimal_commas(project, truth, predicted):
+    project.write("p.csv", f"y_true;y_pred\n{truth};1.525\n")
+    declare(project, "file: p.csv", REGRESSION)
+    assert_gives(project, {"mae": abs(predicted - 2.5)})
 
 
 def test_single_precision_still_meets_its_threshold(project):
@@ -208,6 +216,12 @@ def test_a_label_that_is_also_a_usual_header_is_not_lost(project):
     project.write("p.txt", lines(["target", "other", "other", "other"]))
     declare(project, "file: p.txt, truth_file: true.txt", "task: multiclass\n")
     assert_gives(project, {"accuracy": 3 / 4})
+
+
+def test_true_is_a_header_above_other_words(project):
+    project.write("p.csv", "true,svm\nbird,bird\ncat,bird\n")
+    declare(project, "file: p.csv", "task: multiclass\n")
+    assert_gives(project, {"accuracy": 1 / 2})
 
 
 def test_a_sheet_is_chosen_by_name(project):

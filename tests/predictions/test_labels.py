@@ -101,6 +101,18 @@ def test_case_and_spaces_are_reconciled_aloud(project):
     assert "read `cat` and `Cat` as one class" in said(project)
 
 
+def test_a_stray_spelling_does_not_reorder_the_scores(project):
+    truth = ["Dog", "dog", "dog", "cat"]
+    project.write("p.csv", csv(y_true=truth, probs=[[0.1, 0.9]] * 3 + [[0.8, 0.2]]))
+    declare(project, "file: p.csv", MULTICLASS)
+    assert_gives(project, {"accuracy": 1})
+
+
+def test_a_label_that_only_the_predictions_hold_is_pointed_out(project):
+    write(project, ANIMALS, ["cat", "dog.", "red fox"], MULTICLASS)
+    assert "the predictions hold `dog.`, which the truth never does" in said(project)
+
+
 def test_declared_classes_may_differ_by_case_alone(project):
     write(project, ["a", "A", "b"], ["a", "A", "b"], MULTICLASS + "classes: [a, A, b]\n")
     assert_gives(project, GUESS_NUMBERS)

@@ -107,7 +107,8 @@ BY_NAME = "[{model: svm, file: FILE}, {model: big_tree, file: FILE}]"
 TWO_MODELS = {
     "side by side": (
         {"p.csv": csv(**WIDE)},
-        "[{file: p.csv, columns: {prediction: svm}}, {file: p.csv, columns: {prediction: big_tree}}]",
+        "[{file: p.csv, columns: {prediction: svm}}, "
+        "{file: p.csv, columns: {prediction: big_tree}}]",
     ),
     "a column each": ({"p.csv": csv(**WIDE)}, BY_NAME.replace("FILE", "p.csv")),
     "a list each": ({"p.json": json.dumps(WIDE)}, BY_NAME.replace("FILE", "p.json")),
