@@ -21,6 +21,8 @@ def counts_examples(
     labels = [*headers[:1], *beside[:1]]
     if not cell.is_whole or any(own.metrics for own in labels[: 1 if is_per_class else 2]):
         return False
+    if any(own.sentence.has("model") for own in beside[:1]):
+        return False  # a model's `test size` may be that of its input
     # Under `features`, or beside `columns`, a whole number counts something else.
     if any(token.is_unknown for own in labels[: 1 if is_per_class else 2] for token in own.tokens):
         return False

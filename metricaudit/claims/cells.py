@@ -15,6 +15,7 @@ from metricaudit.documents.text import Text
 
 _BLANKS = ("", "n", "a", "na", "nan", "none", "null")
 _NEEDS = {"p": {"recall"}, "r": {"precision"}, "f": {"recall"}}
+_ELLIPSES = ("...", "…", "⋮", "⋯", "..", r"\vdots", r"$\vdots$", r"\dots", "etc.")
 _MOST_HEADER_ROWS = 6
 _CLASSIFIERS = {"accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "map"}
 
@@ -45,18 +46,23 @@ class Cell:
     @cached_property
     def is_value(self) -> bool:
         """It starts with a number, and has at most a short remark after it."""
-        words = [token for token in self.tokens if token.kind not in ("mark", "citation")]
-        if not words or words[0].kind != "figure" or self.sentence.has("metric"):
-            return False
-        rest = [
-            token
-            for token in self.tokens[self.tokens.index(words[0]) + 1 :]
-            if token.kind != "figure"
+        words = [
+            index for index, token in enumerate(self.tokens) if not token.is_("mark", "citation")
         ]
+        if (
+            words[1:]
+            and self.tokens[words[0]].is_("split", "best", "mean")
+            and self.tokens[words[0] + 1].key == ":"
+        ):
+            del words[0]
+        if not words or self.tokens[words[0]].kind != "figure" or self.sentence.has("metric"):
+            return False
+        rest = [token for token in self.tokens[words[0] + 1 :] if token.kind != "figure"]
         return (
-            not any(token.kind != "mark" for token in rest)
+            all(token.kind == "mark" for token in rest)
             or (rest[0].kind == "mark" and rest[0].key != "-")
             or rest[0].is_("points", "change", "comparative", "suffix", "example")
+            or (rest[0].is_("preposition") and not self.figures[0].printed.is_whole)
         )
 
     @property
@@ -92,9 +98,15 @@ class Grid:
             for row in table.rows
         ]
         self.width, self._marked = width, table.header_rows
-        _drop_unlikely_abbreviations(self.cells)
+        _settle_abbreviations(self.cells)
         self.titles: list[Cell] = []
         self.rows = list(self._rows())
+
+    @property
+    def has_ellipsis(self) -> bool:
+        return any(
+            cell.sentence.text.value.strip() in _ELLIPSES for row in self.cells for cell in row
+        )
 
     def has(self, *roles: str) -> bool:
         return any(cell.sentence.has(*roles) for row in self.cells for cell in row)
@@ -162,13 +174,15 @@ def _spread(cells: list[Cell], header: list[list[Cell]]) -> list[Cell]:
     return list(cells)
 
 
-def _drop_unlikely_abbreviations(rows: list[list[Cell]]) -> None:
-    """`P` or `Se` is a metric only as a whole label, and only in the company of others."""
+def _settle_abbreviations(rows: list[list[Cell]]) -> None:
+    """`P` or `Se` is a metric only as a whole label among others, and `AP` goes by its company."""
     cells = [cell for row in rows for cell in row if not cell.figures]
     named = {token.value.metric for cell in cells for token in cell.metrics}
     for cell in cells:
         for index, token in enumerate(cell.tokens):
-            if token.kind == "metric" and "label_only" in token.tags:
+            if token.kind == "metric" and token.key == "ap" and "map" in named:
+                cell.tokens[index] = token._replace(value=token.value.but(metric="map"))
+            elif token.kind == "metric" and "label_only" in token.tags:
                 company = _NEEDS.get(token.key, _CLASSIFIERS) & named - {token.value.metric}
                 is_whole_label = not any(other.is_unknown for other in cell.tokens)
                 if not is_whole_label or not (company or token.key in ("map", "roc")):

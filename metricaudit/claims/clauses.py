@@ -103,8 +103,8 @@ class Clauses:
                 scope.parts["model"] = scope.parts["model"][-1:]
         if is_own and models and self._is_first_of_two(position) and is_rival(tokens, models[-1]):
             # In `lower than the baseline (0.17 vs 0.21)`, the first figure is not the baseline's.
-            others = [m for m in scope.parts["model"] if m != model_name(tokens[models[-1]])]
-            scope.parts["model"] = others or scope.parts["model"]
+            others = list(dict.fromkeys(model_name(tokens[own]) for own in models[:-1]))
+            scope.parts["model"] = others
             scope.cues.discard("baseline")
             if not others:
                 del scope.parts["model"]

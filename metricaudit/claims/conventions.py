@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from metricaudit.claims.qualifiers import named_in
@@ -43,7 +44,7 @@ class Conventions:
         if sentence.has("throughout") and sentence.has("scoring", "states"):
             splits = named_in(sentence.tokens).parts.get("split", [])
             if splits:
-                is_general = len(splits) == 1 and not sentence.has("fitting", "tuning")
+                is_general = len(splits) == 1 and splits != ["train"] and not sentence.has("tuning")
                 self._splits = splits if is_general else []
 
 
@@ -53,13 +54,14 @@ def definitions_in(sentence: Sentence, position: Position) -> Iterator[Definitio
         return
     scope = named_in(sentence.tokens)
     has_values = sentence.has("figure")
+    mentions = Counter(token.value.metric for token in metrics)
     weak = [] if has_values else [token.value for token in sentence.of_kind("variant")]
     labels = [] if has_values or "label" in scope.soft else scope.parts.get("label", [])
     for token in metrics:
         reading: Reading = token.value
         variants = [own for metric, own in scope.variants if metric in (None, reading.metric)]
         variants += token.tags.intersection(AVERAGES)
-        is_once = sum(other.value.metric == reading.metric for other in metrics) == 1
+        is_once = mentions[reading.metric] == 1
         for variant in dict.fromkeys(variants or weak or ["binary"] * bool(labels)):
             yield Definition(reading.but(variant=variant), position, bool(variants) and is_once)
         ious = scope.parts.get("iou", []) if reading.metric == "map" else []

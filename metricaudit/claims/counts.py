@@ -11,7 +11,7 @@ from metricaudit.claims.qualifiers import named_in
 from metricaudit.claims.scope import Scope, others_doubt
 from metricaudit.claims.sentences import Sentence
 from metricaudit.claims.statements import Claim, Doubt, Grade, Spot
-from metricaudit.claims.tokens import Token, at
+from metricaudit.claims.tokens import EDGE, Token, at
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 
@@ -22,6 +22,7 @@ _PARTIAL = Doubt(Grade.OPEN, "it may count only a part of the set")
 _FILLERS = (":", "=", "(", ",", "of", "is", "was", "with", "a", "the", "in", "set")
 _LINKS = (":", "=", "(", ")", "of", "is", "was", "-")
 _COPULAS = ("are", "were", "is", "was")
+_OF_THEM = ("of", "them", "which", "whom", "are", "were")
 _EXAMPLE_ENDINGS = ("samples", "images", "examples", "cases")
 
 
@@ -36,7 +37,9 @@ def sentence_counts(
             continue
         number: Printed = token.value.printed
         if at(tokens, index - 1).is_("catches"):
-            yield from _caught(sentence, index, around)
+            if (total := _total_after(tokens, index)) is not None:
+                used = {*used, total}
+                yield from _caught(sentence, index, total, around)
             continue
         find = _share if number.percent else _count
         if (
@@ -103,7 +106,8 @@ def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
         name = at(tokens, index + 3)
         return ("support", named_in([name], is_label=True)) if name.kind == "label" else None
     phrase: list[Token] = []
-    for token in tokens[index + 1 : index + 5]:
+    is_of_them = noun.key == "of" and at(tokens, index + 2).key in ("them", "which", "whom")
+    for token in tokens[index + 1 + 2 * is_of_them : index + 5]:
         is_verb = token.key in ("are", "were") and not phrase
         if not token.is_("example", "split", "label") and not is_verb:
             break
@@ -142,7 +146,7 @@ def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token |
         token = tokens[cursor]
         if token.kind == "split" and token.value != "cv":
             between, after = tokens[cursor:index], at(tokens, index + 1)
-            is_size = any(t.is_("size") or _is_example(t) for t in between)
+            is_size = any(t.is_("size", "holds") or _is_example(t) for t in between)
             is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
             is_subject = not at(tokens, cursor - 1).is_("preposition")
             is_direct = is_subject and all(t.key != "," for t in between)
@@ -194,28 +198,30 @@ def _unnamed_classes(
     if len(sizes) != 1 or len(found) > 1:
         return
     tokens = sentence.tokens
-    parts = [
-        (token.value.number, at(tokens, index + 1))
-        for index, token in enumerate(tokens)
-        if token.kind == "figure"
-        and token.value.number.value.is_whole
-        and at(tokens, index + 1).is_unknown
-    ]
+    counts = [i for i, t in enumerate(tokens) if t.kind == "figure" and t.value.printed.is_whole]
+    nouns = {
+        i: next((t for t in tokens[i + 1 : i + 5] if t.key not in _OF_THEM), EDGE) for i in counts
+    }
+    parts = [(tokens[i].value.number, noun) for i, noun in nouns.items() if noun.is_unknown]
     if len(parts) > 1 and sum(number.value.value for number, _ in parts) == sizes[0].number.value:
         for number, noun in parts:
             scope = Scope({"label": [noun.text], "split": [sizes[0].reading.split]})
             yield claim_of("count", sentence.text, number, Reading("support"), [scope], around)
 
 
-def _caught(sentence: Sentence, index: int, around: Surroundings) -> Iterator[Claim]:
-    """`catches 8 of 10 frauds` is a recall, and `40 of the 50` is two counts."""
-    tokens = sentence.tokens
+def _total_after(tokens: list[Token], index: int) -> int | None:
+    """The place of the second number in `40 of the 50 frauds`."""
     last = index + 1
     while at(tokens, last).key in ("of", "out", "the", "every", "in", "all") and last < index + 4:
         last += 1
-    total, label = at(tokens, last), at(tokens, last + 1)
-    if last == index + 1 or total.kind != "figure" or label.kind != "label":
-        return
+    is_total = at(tokens, last).kind == "figure" and at(tokens, last + 1).kind == "label"
+    return last if is_total and last > index + 1 else None
+
+
+def _caught(sentence: Sentence, index: int, last: int, around: Surroundings) -> Iterator[Claim]:
+    """`catches 8 of 10 frauds` is a recall, and `40 of the 50` is two counts."""
+    tokens = sentence.tokens
+    total, label = tokens[last], tokens[last + 1]
     hits, among = tokens[index].value.number, total.value.number
     if not (
         hits.value.is_whole and among.value.is_whole and 0 < among.value.value >= hits.value.value

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from metricaudit.claims.lexicon import Lexicon
-from metricaudit.claims.statements import Claim, Doubt, Position, ReportWaiver
+from metricaudit.claims.statements import Claim, Position, ReportWaiver
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.location import Location
 from metricaudit.core.reading import VARIANTS, Reading
 from metricaudit.core.resources import rule_names
-from metricaudit.documents.model import Block, Comment, Document, Gap, Paragraph, texts_of
+from metricaudit.documents.model import Block, Comment, Document, Paragraph, texts_of
 from metricaudit.manifest.load import reading_from
-from metricaudit.manifest.model import Pin
 
 _DIRECTIVE = re.compile(
     r"metricaudit:\s{0,9}(?P<verb>\w{1,20})(?:\[(?P<rules>[^\]]{0,500})\])?(?P<rest>.*)", re.DOTALL
@@ -43,11 +42,17 @@ class CommentPin:
 
 
 def read_directives(document: Document, lexicon: Lexicon) -> Iterator[ReportWaiver | CommentPin]:
-    for index, block in enumerate(document.blocks):
-        if not isinstance(block, Comment) or not (found := _DIRECTIVE.search(block.text.value)):
-            continue
+    comments = [
+        (index, block, found)
+        for index, block in enumerate(document.blocks)
+        if isinstance(block, Comment) and (found := _DIRECTIVE.search(block.text.value))
+    ]
+    lines = _lines_with_text(document) if comments else set()
+    for index, block, found in comments:
         place = block.text.locate(found.start(), found.end("verb"))
-        blocks = tuple(Position(document, own) for own in _covered(document.blocks, index, place))
+        # A comment that shares its line with text speaks of that line alone.
+        covered = [] if line_of(place) in lines else _following(document.blocks, index)
+        blocks = tuple(Position(document, own) for own in covered)
         rest = " ".join(found["rest"].split()).removesuffix("-->").strip()
         if found["verb"] == "read":
             yield CommentPin(_reading(rest, place, lexicon), place, blocks)
@@ -60,6 +65,11 @@ def read_directives(document: Document, lexicon: Lexicon) -> Iterator[ReportWaiv
                 if rule not in rule_names():
                     raise AuditError(f"unknown rule `{rule}`", place, suggest(rule, rule_names()))
                 yield ReportWaiver(rule, rest.lstrip(":- "), place, None, blocks)
+        elif found["rules"] is not None or _KEY.match(found["rest"]):
+            verb = found["verb"]
+            raise AuditError(
+                f"unknown instruction `{verb}`", place, suggest(verb, ("ignore", "read"))
+            )
 
 
 def covers(
@@ -67,37 +77,8 @@ def covers(
 ) -> bool:
     """Whether a comment at `place` speaks of a location."""
     if not blocks:
-        return _same_line(place, location)
+        return line_of(place) == line_of(location)
     return position is not None and any(own[:2] == position[:2] for own in blocks)
-
-
-def pinned(claims: list[Claim], comments: Sequence[CommentPin], pins: Sequence[Pin]) -> list[Claim]:
-    changed: dict[Claim, Claim] = {}
-    for claim in claims:
-        readings = [
-            pin.reading
-            for pin in comments
-            if covers(pin.location, pin.blocks, claim.location, claim.position)
-        ]
-        readings += [pin.reading for pin in pins if quotes(pin.text, claim)]
-        own = replace(claim, of=changed[claim.of]) if claim.of in changed and claim.of else claim
-        for reading in readings:
-            base = (
-                own.reading.but(variant=None, label=None)
-                if reading.variant or reading.label
-                else own.reading
-            )
-            cues = own.cues - {"log", "baseline"} | {"pinned"}
-            own = replace(
-                own,
-                reading=reading.over(base),
-                alternatives=(),
-                doubt=Doubt(),
-                context=frozenset(),
-                cues=cues - ({"bare"} if reading.metric else set()),
-            )
-        changed[claim] = own
-    return list(changed.values())
 
 
 def quotes(text: str, claim: Claim) -> bool:
@@ -112,22 +93,20 @@ def quotes(text: str, claim: Claim) -> bool:
     return any(found.start() <= start < found.end() for found in passages)
 
 
-def _same_line(place: Location, other: Location) -> bool:
-    parts = ("path", "line", "cell", "page", "paragraph")
-    return all(getattr(place, part) == getattr(other, part) for part in parts)
+def line_of(place: Location) -> tuple[object, ...]:
+    return place.path, place.line, place.cell, place.page, place.paragraph
 
 
-def _covered(blocks: list[Block], index: int, place: Location) -> list[int]:
-    """Nothing for a comment that shares its line with text; else the next block, or list."""
-    others = [
-        i
-        for i in range(max(index - 3, 0), min(index + 4, len(blocks)))
-        if not isinstance(blocks[i], Comment | Gap)
-    ]
-    for text in (text for i in others for text in texts_of(blocks[i]) if text.runs):
-        for line in text.lines():
-            if line and any(_same_line(place, line.locate(at)) for at in (0, len(line.value) - 1)):
-                return []
+def _lines_with_text(document: Document) -> set[tuple[object, ...]]:
+    blocks = (block for block in document.blocks if not isinstance(block, Comment))
+    lines = (
+        line for block in blocks for text in texts_of(block) if text.runs for line in text.lines()
+    )
+    return {line_of(line.locate(at)) for line in lines if line for at in (0, len(line.value) - 1)}
+
+
+def _following(blocks: list[Block], index: int) -> list[int]:
+    """The next block, or all the items of a list."""
     covered: list[int] = []
     for own in range(index + 1, len(blocks)):
         block = blocks[own]

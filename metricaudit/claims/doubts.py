@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from metricaudit.claims.figures import is_year
 from metricaudit.claims.pairing import Pair
+from metricaudit.claims.qualifiers import is_other_setting
 from metricaudit.claims.scope import CITED, UNNAMED_METRIC, Scope, others_doubt, unknown_qualifier
 from metricaudit.claims.statements import Doubt, Grade
 from metricaudit.claims.tokens import Token, at
@@ -20,6 +22,8 @@ def weigh_words(
         scope.suspect(Doubt(Grade.UNSURE, "it is at an operating point that we don't know"))
     if pair.figure.relation in "<>" and any(token.is_("negation") for token in words):
         scope.suspect(Doubt(Grade.UNSURE, "the bound may be denied"))
+    if _is_quoted(tokens, pair.index):
+        scope.suspect(Doubt(Grade.UNSURE, "it is in a quotation"))
     if strange := _qualifiers(tokens, pair, metric, words, own):
         scope.suspect(unknown_qualifier(dict.fromkeys(token.text for token in strange)))
     unknown = [t for t in words if t.is_unknown and t.start < tokens[pair.index].start]
@@ -46,6 +50,11 @@ def _ownership(tokens: list[Token], words: list[Token]) -> Doubt:
         is_declared = any(token.is_("declared") for token in words)
         return max(doubt, CITED._replace(grade=Grade.UNSURE) if is_declared else CITED)
     return doubt
+
+
+def _is_quoted(tokens: list[Token], index: int) -> bool:
+    quotes = [cursor for cursor in range(index) if tokens[cursor].key in ('"', "“", "”")]
+    return len(quotes) % 2 == 1 and index - quotes[-1] > 2
 
 
 def _qualifiers(
@@ -99,10 +108,12 @@ def _aside(tokens: list[Token], index: int) -> list[Token]:
             if token.is_unknown or token.kind == "model"
         ]
     found: list[Token] = []
-    for token in tokens[index + 2 : index + 8] if sign.key == "(" else ():
+    for cursor, token in enumerate(
+        tokens[index + 2 : index + 8] if sign.key == "(" else (), index + 2
+    ):
         if token.key in (")", "/") or token.is_("figure", "metric", "unit"):
             return found if token.key == ")" else []
-        found += [token] * token.is_unknown
+        found += [token] * (token.is_unknown or is_other_setting(tokens, cursor))
     return found
 
 
@@ -123,6 +134,7 @@ def _narrowing(words: list[Token]) -> list[Token]:
         elif (
             token.is_unknown
             or token.kind == "name"
+            or (token.kind == "figure" and is_year(token.value.printed))
             or (token.kind == "quantity" and not token.is_("overall", "example"))
         ):
             phrase.append(token)

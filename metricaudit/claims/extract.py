@@ -10,7 +10,7 @@ from metricaudit.claims.cells import Grid
 from metricaudit.claims.comparisons import comparisons_in, p_value_claims
 from metricaudit.claims.conventions import class_means, definitions_in
 from metricaudit.claims.counts import sentence_counts
-from metricaudit.claims.directives import CommentPin, pinned, read_directives
+from metricaudit.claims.directives import CommentPin, read_directives
 from metricaudit.claims.facts import facts_in
 from metricaudit.claims.labels import title_scope
 from metricaudit.claims.lexicon import Lexicon
@@ -18,6 +18,7 @@ from metricaudit.claims.logs import without_early_logs
 from metricaudit.claims.matrices import printed_matrix
 from metricaudit.claims.outline import Outline
 from metricaudit.claims.pairing import Carried, Pair
+from metricaudit.claims.pins import Pins
 from metricaudit.claims.prose import carried_on, sentence_claims
 from metricaudit.claims.scope import Scope
 from metricaudit.claims.sentences import Sentence, read_heading, read_label, read_sentences
@@ -49,7 +50,8 @@ def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = 
     directives = list(read_directives(document, lexicon))
     found.waivers = [own for own in directives if isinstance(own, ReportWaiver)]
     comments = [own for own in directives if isinstance(own, CommentPin)]
-    found.claims = pinned(_distinct(without_early_logs(found.claims)), comments, pins)
+    claims = _distinct(without_early_logs(found.claims))
+    found.claims = Pins(comments, pins).apply(claims, document, lexicon)
     return found
 
 
@@ -142,7 +144,6 @@ class _Walk:
             around = replace(around, scopes=[*earlier, *around.scopes], group=group)
             claims, carried = self._sentence(sentence, around, carried)
             scope = title_scope(sentence.tokens, is_soft=True)
-            scope.cues.clear()
             scope.context = set() if claims else scope.context
             earlier = [scope, *earlier[:2]]
         self.outline.after_prose(sentences, block)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
+from metricaudit.claims.figures import is_year
 from metricaudit.claims.sentences import Sentence
 from metricaudit.claims.statements import Fact, Position
 from metricaudit.claims.tokens import Token, at
@@ -14,11 +16,34 @@ from metricaudit.documents.text import Text
 
 _WORDS = re.compile(r"[^\W\d_]+|[<>]=?|[≥:]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
-_SHORTEST_STEM = 3
+_LONGEST_STEM = 16
 _COUNTING = ("them", "class", "make", "up", "share", "prevalence")
 
-# One list of a pattern: whole words and kinds, stems, and phrases of several words.
-_Group = tuple[frozenset[str], frozenset[str], tuple[str, ...]]
+
+class _Patterns:
+    """Each list of each pattern has a number, and each entry knows the lists that it is in."""
+
+    def __init__(self) -> None:
+        self.facts: list[tuple[str, frozenset[int]]] = []
+        self.words: dict[str, set[int]] = defaultdict(set)  # a stem keeps its `*`
+        self.phrases: dict[str, list[tuple[str, int]]] = defaultdict(list)  # by first word
+        number = 0
+        for name, patterns in vocabulary("facts").items():
+            for pattern in patterns:
+                self.facts.append((name, frozenset(range(number, number + len(pattern)))))
+                for entries in pattern:
+                    self._index(entries, number)
+                    number += 1
+
+    def _index(self, entries: list[str], number: int) -> None:
+        for entry in entries:
+            if " " in entry:
+                self.phrases[entry.split()[0]].append((f" {entry} ".replace("* ", ""), number))
+            else:
+                self.words[entry].add(number)
+
+
+_patterns = cache(_Patterns)
 
 
 def facts_in(
@@ -29,42 +54,43 @@ def facts_in(
     `results` are where the values of metrics start.
     """
     sentences = [sentence for sentence in sentences if sentence.tokens]
-    if not sentences:
-        return
-    words = _WORDS.findall(_HUMP.sub(" ", " ".join(s.words for s in sentences)).lower())
     tokens = [
         token._replace(kind="result")
-        if token.kind == "figure" and (s.text, token.value.number.start) in results
+        if token.kind == "figure" and (sentence.text, token.value.number.start) in results
         else token
-        for s in sentences
-        for token in s.tokens
+        for sentence in sentences
+        for token in sentence.tokens
     ]
-    kinds = [set(_kinds(token)) for token in tokens]
-    present = {*words, *(f"<{kind}>" for own in kinds for kind in own)}
-    counts = [index for index, own in enumerate(kinds) if own & {"whole", "percent"}]
-    if any(_counts_a_class(tokens, index) for index in counts):
-        present.add("<counted_class>")
-    if any(_counts_classes(tokens, index) for index in counts):
-        present.add("<many_classes>")
-    present |= {"<several_counts>"} if len(counts) > 2 else set()
-    stems = {
-        word[:end] for word in present for end in range(_SHORTEST_STEM, min(len(word), 16) + 1)
+    words = _WORDS.findall(_HUMP.sub(" ", " ".join(own.words for own in sentences)).lower())
+    patterns, spaced, distinct = _patterns(), f" {' '.join(words)} ", set(words)
+    met = set[int]().union(*map(_lists_with, distinct | {f"<{kind}>" for kind in _kinds(tokens)}))
+    for word in distinct & patterns.phrases.keys():
+        met.update(number for phrase, number in patterns.phrases[word] if phrase in spaced)
+    names = dict.fromkeys(name for name, lists in patterns.facts if lists <= met)
+    if names:
+        first = sentences[0]
+        location = first.text.locate(first.tokens[0].start, first.tokens[-1].end)
+        metrics = tuple(token.value for token in tokens if token.kind == "metric")
+        yield from (Fact(name, location, position, metrics) for name in names)
+
+
+@lru_cache(maxsize=2**14)
+def _lists_with(word: str) -> frozenset[int]:
+    entries = (word, *(f"{word[:end]}*" for end in range(1, min(len(word), _LONGEST_STEM) + 1)))
+    return frozenset().union(*(_patterns().words.get(entry, ()) for entry in entries))
+
+
+def _kinds(tokens: list[Token]) -> set[str]:
+    kinds = set[str]().union(*(token.tags for token in tokens))
+    kinds.update(kind for token in tokens if token.kind != "word" for kind in _kinds_of(token))
+    figures = [(i, token.value.printed) for i, token in enumerate(tokens) if token.kind == "figure"]
+    counts = [index for index, number in figures if number.is_whole or number.percent]
+    holds = {
+        "counted_class": any(_counts_a_class(tokens, index) for index in counts),
+        "many_classes": any(_counts_classes(tokens, index) for index in counts),
+        "several_counts": len(counts) > 2,
     }
-    spaced = f" {' '.join(words)} "
-
-    def holds(group: _Group) -> bool:
-        whole, starts, phrases = group
-        return not (whole.isdisjoint(present) and starts.isdisjoint(stems)) or any(
-            p in spaced for p in phrases
-        )
-
-    first = sentences[0]
-    for name, patterns in _patterns().items():
-        if any(all(map(holds, pattern)) for pattern in patterns):
-            location = first.text.locate(first.tokens[0].start, first.tokens[-1].end)
-            yield Fact(
-                name, location, position, tuple(t.value for t in tokens if t.kind == "metric")
-            )
+    return kinds | {kind for kind, is_so in holds.items() if is_so}
 
 
 def _counts_a_class(tokens: list[Token], index: int) -> bool:
@@ -90,15 +116,13 @@ def _counts_classes(tokens: list[Token], index: int) -> bool:
     return bool(number.is_whole and number.value > 2 and (is_named or is_defined))
 
 
-def _kinds(token: Token) -> Iterator[str]:
+def _kinds_of(token: Token) -> Iterator[str]:
     yield token.kind
-    yield from token.tags
     if token.kind == "figure":
         number = token.value.number.value
         yield "number"
-        is_year = number.is_whole and 1900 < number.value < 2100 and "," not in number.text
         yield "percent" if number.percent else "whole" if number.is_whole else "fraction"
-        yield from ["year"] * is_year
+        yield from ["year"] * is_year(number)
     elif token.kind == "set":
         yield token.value[0]
     elif token.kind == "count":
@@ -107,20 +131,3 @@ def _kinds(token: Token) -> Iterator[str]:
         yield token.value
     elif token.kind == "metric" and token.value.threshold is not None:
         yield "threshold"
-
-
-@cache
-def _patterns() -> dict[str, list[list[_Group]]]:
-    return {
-        name: [[_group(entries) for entries in pattern] for pattern in patterns]
-        for name, patterns in vocabulary("facts").items()
-    }
-
-
-def _group(entries: list[str]) -> _Group:
-    single = [entry for entry in entries if " " not in entry]
-    return (
-        frozenset(entry for entry in single if not entry.endswith("*")),
-        frozenset(entry[:-1] for entry in single if entry.endswith("*")),
-        tuple(f" {entry} ".replace("* ", "") for entry in entries if " " in entry),
-    )

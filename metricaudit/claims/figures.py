@@ -62,6 +62,10 @@ def gather_figures(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def is_year(number: Printed) -> bool:
+    return number.is_whole and 1950 <= number.value <= 2050 and "," not in number.text
+
+
 def _is_level(token: Token) -> bool:
     return token.kind == "number" and token.value.value in _LEVELS and token.value.percent
 
@@ -74,6 +78,8 @@ def _take_p(kept: list[Token]) -> bool:
     signs = at(kept, len(kept) - 1).key in ("=", ":", "of")
     name = at(kept, len(kept) - 1 - signs)
     # `P=0.91, R=0.88` is precision, so a capital P needs the word `value`.
+    if at(kept, len(kept) - 2 - signs).is_("below"):
+        return False  # `0.05 < p < 0.8` bounds a probability
     if name.text == "p" or name.key == "pvalue":
         del kept[len(kept) - 1 - signs :]
         return True
@@ -85,6 +91,8 @@ def _extend(figure: Figure, tokens: list[Token], index: int, before: Token) -> i
     sign, other = at(tokens, index + 1), at(tokens, index + 2)
     is_span = sign.key in _DASHES[:2] or (sign.key, before.key) == ("and", "between")
     is_span = is_span and (sign.key == "and" or bool(sign.gap) == bool(other.gap))
+    if sign.key == "to" and other.kind == "number" and other.value.percent:
+        is_span = figure.printed.is_whole and before.key != "from"
     if is_span and other.kind == "number" and other.value.value > figure.number.value.value:
         figure.upper = other
         index += 2

@@ -15,7 +15,12 @@ def without_formulas(tokens: list[Token]) -> list[Token]:
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        if token.key in _EQUALS and at(tokens, index - 1).kind == "metric":
+        is_named = at(tokens, index - 1).kind == "metric"
+        if is_named and token.is_("states") and _is_tally(tokens, index + 1):
+            kept.append(token)
+            index += 4
+            continue
+        if is_named and token.key in _EQUALS:
             end = _formula_end(tokens, index + 1)
             if (result := _result(tokens, index + 1, end)) is not None:
                 token, index = tokens[result - 1], result - 1
@@ -27,6 +32,15 @@ def without_formulas(tokens: list[Token]) -> list[Token]:
         kept.append(_as_symbol(token) if is_constant else token)
         index += 1
     return kept
+
+
+def _is_tally(tokens: list[Token], first: int) -> bool:
+    """As in `accuracy: 98/100 (98%)`, where the value comes after the counts."""
+    hits, sign, total, opening, value = (at(tokens, first + step) for step in range(5))
+    is_fraction = sign.key == "/" and all(
+        t.kind == "number" and t.value.is_whole for t in (hits, total)
+    )
+    return is_fraction and opening.key in ("(", *_EQUALS) and value.kind == "number"
 
 
 def _as_symbol(token: Token) -> Token:
@@ -55,6 +69,8 @@ def _starts_formula(tokens: list[Token], first: int) -> bool:
     if _is_arithmetic(tokens, first):
         return True
     is_next_result = third.kind == "metric" and at(tokens, first + 3).is_("states")
+    if token.key == "1" and second.key in ("-", "–") and third.kind == "metric":
+        return True
     is_range = second.key in ("-", "–") and third.kind == "number"
     goes_on = second.is_("operator") or (second.key == "(" and third.is_("count", "metric", "mark"))
     return token.value.is_whole and goes_on and not is_next_result and not is_range

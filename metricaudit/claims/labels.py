@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from metricaudit.claims.qualifiers import model_name, named_in
+from metricaudit.claims.qualifiers import is_other_setting, model_name, named_in
 from metricaudit.claims.scope import CITED, LOG, OURS, Scope, others_doubt, unknown_qualifier
 from metricaudit.claims.statements import Doubt, Grade
 from metricaudit.claims.tokens import Token
@@ -33,6 +34,7 @@ def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
         scope.context |= {word.lower() for word in _strange(inside)}
     else:
         strange += _strange(inside)
+        strange += [own.text for index, own in enumerate(inside) if is_other_setting(inside, index)]
     if strange:
         scope.suspect(unknown_qualifier(strange))
     scope.context |= {word.lower() for word in strange}
@@ -61,7 +63,11 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
     }
     doubt = others_doubt(tokens, ("cited", "earlier", "tuning", "target"))
     is_ours = any(token.is_("ours") or token.is_("author") for token in tokens)
-    if doubt.grade and (len(words) > 6 or is_ours or is_soft):
+    # `Tuning and evaluation` holds final results too.
+    is_mixed = any(t.key in ("and", "&") for t in tokens) and any(
+        t.is_("scoring") or t.key == "results" for t in tokens
+    )
+    if doubt.grade and (len(words) > 6 or is_ours or is_mixed or is_soft):
         scope.context.add(doubt.reason)
     else:
         scope.suspect(doubt)
@@ -69,8 +75,13 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
         scope.cues.discard("log")
         scope.doubt = Doubt() if scope.doubt == LOG else scope.doubt
         scope.context |= {f"{t.key} {t.value[1]}" for t in tokens if t.kind == "set"}
+    if any(t.is_("kinds") for t in tokens) and any(t.is_("excerpt") for t in tokens):
+        scope.cues.add("partial")
     if is_soft:
         scope.soften()
+        scope.cues &= {"partial"}
+        if any(a.kind == "set" and b.kind == "metric" for a, b in pairwise(tokens)):
+            scope.parts.pop("top", None)  # `top-2 accuracy` says nothing of the next sentence
     return scope
 
 

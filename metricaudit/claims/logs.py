@@ -1,4 +1,4 @@
-"""Of a training log, only the last line can be a result."""
+"""Of a training log, only the last step can be a result."""
 
 from __future__ import annotations
 
@@ -16,8 +16,14 @@ def without_early_logs(claims: list[Claim]) -> list[Claim]:
         lines = [list(own) for _, own in groupby(run, _line)]
         # A few sentences that each name an epoch are not a log.
         is_log = is_log and (len(lines) >= _SHORTEST_TYPED_LOG or _is_printed(lines[0][0]))
-        kept += [claim for line in (lines[-1:] if is_log else lines) for claim in line]
+        # A step may print its metrics on several lines, so the last line of each kind stays.
+        last = {_metrics(line): line for line in lines}
+        kept += [c for line in lines if not is_log or last[_metrics(line)] is line for c in line]
     return kept
+
+
+def _metrics(line: list[Claim]) -> frozenset[tuple[str, str | None]]:
+    return frozenset((claim.reading.metric, claim.reading.split) for claim in line)
 
 
 def _line(claim: Claim) -> tuple[object, ...]:

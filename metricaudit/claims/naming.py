@@ -47,10 +47,12 @@ def named_after(tokens: list[Token], index: int) -> int | None:
     sign, other = at(tokens, index + 1), at(tokens, index + 2)
     if sign.key == "(" and other.kind == "metric" and at(tokens, index + 3).key == ")":
         return index + 2
+    last = index + sign.is_("set", "split", "variant")
+    sign, other = at(tokens, last + 1), at(tokens, last + 2)
     if other.kind == "figure" and (sign.key in ("to", "and", "→") or sign.is_("contrast")):
         own, next_one = tokens[index].value.printed, other.value.printed
         is_alike = own.percent == next_one.percent and own.is_whole == next_one.is_whole
-        return _name_follows(tokens, index + 2) if is_alike else None
+        return _name_follows(tokens, last + 2) if is_alike else None
     return _name_follows(tokens, index)
 
 
@@ -64,14 +66,19 @@ def is_aside(tokens: list[Token], measure: int, figure: int) -> bool:
     following = at(tokens, figure + 1)
     if following.is_("states") or following.key == ")":
         return False
-    cursor = measure - 1
-    while measure - cursor < 4 and _is_attribute(at(tokens, cursor)):
-        cursor -= 1
-    preposition = at(tokens, cursor)
-    if not preposition.is_("preposition") or preposition.key in ("when", "if"):
+    cursor = governing_preposition(tokens, measure)
+    if cursor is None or tokens[cursor].key in ("when", "if"):
         return False
     is_opening = cursor == 0 and not any(token.is_("states") for token in between[:1])
     return is_opening or at(tokens, cursor - 1).kind == "metric"
+
+
+def governing_preposition(tokens: list[Token], noun: int) -> int | None:
+    """The `with` of `with a small dropout`."""
+    cursor = noun - 1
+    while noun - cursor < 4 and _is_attribute(at(tokens, cursor)):
+        cursor -= 1
+    return cursor if at(tokens, cursor).is_("preposition") else None
 
 
 def _is_attribute(token: Token) -> bool:
@@ -79,7 +86,7 @@ def _is_attribute(token: Token) -> bool:
 
 
 def _name_follows(tokens: list[Token], index: int) -> int | None:
-    for cursor in range(index + 1, min(index + 6, len(tokens))):
+    for cursor in range(index + 1, min(index + 7, len(tokens))):
         token, following = tokens[cursor], at(tokens, cursor + 1)
         if token.kind == "metric":
             has_own = following.is_("states") and at(tokens, cursor + 2).kind == "figure"

@@ -31,8 +31,8 @@ class _Title:
     @cached_property
     def scope(self) -> Scope:
         scope = title_scope(self.sentence.tokens, self.is_soft, may_be_log=self.is_printed)
-        if self.is_soft:
-            scope.cues.clear()
+        if self.is_soft and not self.sentence.has("metric", "scoring"):
+            scope.unlikely = [own for own in scope.unlikely if own != ("split", "train")]
         if self.is_document_title:
             # A title names the project. Only a data set that it names is about every number.
             return Scope({part: own for part, own in scope.parts.items() if part == "evaluation"})
@@ -143,9 +143,7 @@ class Outline:
         self._lead(title)
         # The sentence that says what follows is not always the last one.
         self._leads[-1:-1] = [
-            _Title(own, is_soft=True)
-            for own in earlier
-            if own.has("scoring", "numbered") and not own.has("fitting")
+            _Title(own, is_soft=True) for own in earlier if own.has("scoring", "numbered")
         ]
 
     def after_table(self, captions: Sequence[Sentence], has_claims: bool) -> None:

@@ -8,8 +8,23 @@ from dataclasses import dataclass, field
 from metricaudit.claims.changes import is_change_in, is_difference, metric_near
 from metricaudit.claims.figures import Figure
 from metricaudit.claims.lexicon import MetricTraits
+from metricaudit.claims.likeness import (
+    could_be,
+    could_be_first,
+    could_be_next,
+    in_range,
+    is_called_score,
+    is_free,
+    is_likely,
+)
 from metricaudit.claims.lists import listed_figures
-from metricaudit.claims.naming import MEASURES, is_aside, named_after, named_before
+from metricaudit.claims.naming import (
+    MEASURES,
+    governing_preposition,
+    is_aside,
+    named_after,
+    named_before,
+)
 from metricaudit.claims.tokens import Token, at
 from metricaudit.core.printed import Printed
 
@@ -33,13 +48,6 @@ class Carried:
     metric: Token
     sample: Printed | None = None
     needs_score: bool = False  # it was only mentioned, so its values must be called scores
-
-
-def in_range(number: Printed, traits: MetricTraits) -> bool:
-    if number.percent and not traits.is_share:
-        return False
-    scale = 100 if traits.is_share else 1
-    return traits.low * scale <= number.value <= traits.high * scale
 
 
 def pair_figures(
@@ -91,7 +99,7 @@ class _Pairing:
         if metric is None:
             return None
         number, last = (self.tokens[own].value.printed for own in (index, run[-1]))
-        if number.is_whole and not last.percent and named_before(self.tokens, run[0]) is None:
+        if number.is_whole and not last.percent and not at(self.tokens, run[0] - 1).is_("states"):
             return None
         is_possible = in_range(number, self._traits(metric)) or not number.is_whole
         return self._pair(index, metric, is_tight=True) if is_possible else None
@@ -107,7 +115,7 @@ class _Pairing:
             if tokens[before].kind != "metric":
                 return None
             is_direct = index - before < 4 and not is_spent
-            if _could_be(tokens, index, self._traits(before), is_direct):
+            if could_be(tokens, index, self._traits(before), is_direct):
                 return self._pair(
                     index, before, is_tight=is_direct or tokens[index - 1].is_("states")
                 )
@@ -116,7 +124,7 @@ class _Pairing:
         figure, traits = tokens[index].value, self._traits(after)
         number = figure.printed
         is_plain = number.is_whole and not figure.unit and (traits.is_share or number.value < 10)
-        is_possible = _is_likely(number, traits) and not is_plain
+        is_possible = is_likely(number, traits) and not is_plain
         return self._pair(index, after, is_tight=True) if is_possible else None
 
     def _loose(self, index: int) -> Pair | None:
@@ -141,16 +149,16 @@ class _Pairing:
         sample = siblings[-1].figure.printed if siblings else None
         if nearest is None and carried:
             sample = sample or carried.sample
-            if carried.needs_score and not siblings and not _is_called_score(tokens, index):
+            if carried.needs_score and not siblings and not is_called_score(tokens, index):
                 return None
-        if not _is_free(tokens, index, traits):
+        if not is_free(tokens, index, traits):
             return None
         if sample is None:
-            return pair if _could_be_first(tokens, index, traits, nearest) else None
+            return pair if could_be_first(tokens, index, traits, nearest) else None
         is_other_label = tokens[index - 1].key in (":", "=") and at(tokens, index - 2).is_unknown
         if index and is_other_label and (not siblings or siblings[0].is_tight):
             return None
-        return pair if _could_be_next(tokens, index, traits, sample, nearest is None) else None
+        return pair if could_be_next(tokens, index, traits, sample, nearest is None) else None
 
     def _last_measure(self, index: int) -> int | None:
         """A quantity that has had its own number, or stands far off, is passed over."""
@@ -165,6 +173,8 @@ class _Pairing:
             first_figure = cursor if tokens[cursor].kind == "figure" else first_figure
             if tokens[cursor].kind not in MEASURES or is_aside(tokens, cursor, first_figure):
                 continue
+            if first_figure < index and self._is_settled(cursor, index):
+                continue
             # Its own values may run on, as in `loss fell from 0.9 to 0.3`.
             runs_on = index - cursor < 9 and any(
                 tokens[i].kind == "figure" and i not in paired for i in range(cursor, index)
@@ -172,6 +182,14 @@ class _Pairing:
             if index - cursor < 5 or runs_on or cursor < first_metric:
                 return cursor
         return None
+
+    def _is_settled(self, measure: int, index: int) -> bool:
+        """As in `a depth of 10 is 0.87`, or `0.4 for alpha = 1 and 0.5 for alpha = 2`."""
+        tokens = self.tokens
+        if tokens[index - 1].key in ("is", "was") and tokens[index - 2].kind == "figure":
+            return True
+        preposition = governing_preposition(tokens, measure)
+        return preposition is not None and at(tokens, index + 1).key == tokens[preposition].key
 
     def _elliptical(self, index: int, nearest: int) -> Pair:
         """After `precision 0.9 and recall 0.8`, the figures `0.7 and 0.6` follow the same order."""
@@ -193,111 +211,3 @@ class _Pairing:
         pair = self._pair(index, inside[0])
         pair.is_guessed = True
         return pair
-
-
-def _could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: bool) -> bool:
-    """Whether a figure can be the value of the metric that is named just before it."""
-    figure: Figure = tokens[index].value
-    number, before, after = figure.printed, tokens[index - 1], at(tokens, index + 1)
-    if figure.unit and traits.is_share and not number.percent:
-        return False
-    if not number.is_whole:
-        return in_range(number, traits) or (
-            is_direct and (number.percent or abs(number.value) < 10)
-        )
-    is_counted = after.is_("example", "split", "setting", "label") or after.key in ("of", "classes")
-    if is_counted and after.gap != "\n":
-        return False
-    # In `1. MAE 2. MSE`, the digits number a list.
-    is_stated = before.is_("states") or (before.kind == "metric" and number.value >= 10)
-    if traits.is_share:
-        is_percent = 10 < number.value <= 100 and not after.is_unknown
-        return is_direct and is_stated and (number.value in (0, 1) or is_percent)
-    is_stated = (
-        is_stated or bool(figure.unit) or (before.kind == "metric" and after.key not in (".", ")"))
-    )
-    return is_stated and in_range(number, traits) and not _is_year(number)
-
-
-def _is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
-    """Whether nothing else lays claim to a figure."""
-    figure: Figure = tokens[index].value
-    number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
-    is_counted = after.key == "of" or after.is_("example", "quantity", "setting", "count")
-    return (
-        _is_likely(number, traits)
-        and not (is_counted and after.gap != "\n")
-        and not (figure.unit and traits.is_share)
-        and not _is_option(tokens, index)
-        and before.key not in (".", "…")
-    )
-
-
-def _is_option(tokens: list[Token], index: int) -> bool:
-    """As in `subsample=0.8`, `σ = 0.1` or `'eta': '0.3'`."""
-    signs = [token.key for token in tokens[max(index - 3, 0) : index]]
-    if signs[-2:] in (["'", ":"], [":", "'"], ['"', ":"], [":", '"']):
-        return not any(
-            token.is_("model", "label", "split") for token in tokens[max(index - 4, 0) : index]
-        )
-    key = at(tokens, index - 2)
-    is_variable = key.kind == "word" and (len(key.key) == 1 or key.text.islower())
-    return (
-        signs[-1:] == ["="]
-        and is_variable
-        and not key.is_("mean", "median", "best", "worst", "link", "overall")
-    )
-
-
-def _could_be_first(
-    tokens: list[Token], index: int, traits: MetricTraits, metric: int | None
-) -> bool:
-    figure: Figure = tokens[index].value
-    number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
-    if number.is_whole and (traits.is_share or not (figure.unit or before.key in ("to", "from"))):
-        return False
-    if number.percent and after.gap == " " and (after.is_unknown or after.is_("split", "label")):
-        return False
-    if metric is None:
-        return True
-    follows_noun = before.is_unknown and not before.key.endswith(("ed", "s", "ing"))
-    # After `since`, the figure is the metric's only if the clause is about it or about a model.
-    reasons = [cursor for cursor in range(metric, index) if tokens[cursor].is_("reason")]
-    is_in_reason = reasons and not any(
-        t.is_("subject", "model") for t in tokens[reasons[0] : index]
-    )
-    return not follows_noun and not is_in_reason
-
-
-def _could_be_next(
-    tokens: list[Token], index: int, traits: MetricTraits, sample: Printed, is_carried: bool
-) -> bool:
-    number: Printed = tokens[index].value.printed
-    if sample.percent != number.percent or sample.is_whole != number.is_whole:
-        return False
-    is_near = 0.1 < abs(number.value / (sample.value or 1)) < 10
-    if not (is_near or sample.decimals == number.decimals > 1):
-        return False
-    if is_carried and sample.decimals != number.decimals and not number.percent:
-        return False
-    return not (number.is_whole and (at(tokens, index + 1).is_unknown or traits.is_share))
-
-
-def _is_called_score(tokens: list[Token], index: int) -> bool:
-    for cursor in range(index - 1, max(index - 10, -1), -1):
-        token = tokens[cursor]
-        if token.key.endswith(("score", "scores", "scored")):
-            return not at(tokens, cursor - 1).is_unknown
-        if token.is_("separator", "figure", "quantity"):
-            break
-    return False
-
-
-def _is_likely(number: Printed, traits: MetricTraits) -> bool:
-    """A share such as `3.2` is far more often a section's number than a percentage."""
-    is_odd_share = traits.is_share and not number.percent and 1 < number.value < 10
-    return in_range(number, traits) and not is_odd_share and not _is_year(number)
-
-
-def _is_year(number: Printed) -> bool:
-    return number.is_whole and 1950 <= number.value <= 2050 and "," not in number.text

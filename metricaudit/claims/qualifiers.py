@@ -47,6 +47,17 @@ def is_rival(tokens: list[Token], index: int) -> bool:
     return False
 
 
+def is_other_setting(tokens: list[Token], index: int) -> bool:
+    """A threshold with no value, unless it is `the default` or `the selected` one."""
+    is_bare = tokens[index].kind == "setting" and tokens[index].value == "threshold"
+    return is_bare and at(tokens, index - 1).key not in (
+        "default",
+        "selected",
+        "chosen",
+        "declared",
+    )
+
+
 def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None:
     token = tokens[index]
     if token.kind == "model":
@@ -64,7 +75,8 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
             scope.name("label", token.value, not is_sure)
     elif token.kind == "variant":
         metrics: list[str | None] = [*_metrics_beside(tokens, index)]
-        if metrics or is_label or "weak" not in token.tags:
+        # A bare `binary` is said of the task.
+        if metrics or "weak" not in token.tags or (is_label and token.value != "binary"):
             scope.variants += [(metric, token.value) for metric in metrics or [None]]
     elif token.kind == "set" and token.value[0] == "step":
         scope.suspect(LOG)
@@ -100,6 +112,8 @@ def _names_split(tokens: list[Token], index: int) -> bool:
         return True
     before, after = _neighbour(tokens, index, -1), _neighbour(tokens, index, 1)
     is_listed = after.is_("conjunction", "contrast") and at(tokens, index + 2).kind == "split"
+    if any(token.is_("negation") for token in tokens[max(index - 4, 0) : index]):
+        return after.kind == "metric"  # as in `never seen during training`
     is_object = before.key in ("on", "during", "in", "for", "at") and not (
         after.is_unknown or after.kind == "quantity"
     )
@@ -127,7 +141,10 @@ def _names_class(tokens: list[Token], index: int) -> bool:
     if after.kind == "metric" or after.key in ("class", ":") or before.key in ("class", "label"):
         return True
     is_ended = after.is_("mark", "edge", "figure", "link", "separator", "example", "preposition")
-    return is_ended and (before.key in ("for", "on", "of") or before.kind in ("metric", "figure"))
+    is_bracketed = before.kind == "figure" and tokens[index - 1].key == "("
+    return is_ended and (
+        before.key in ("for", "on", "of") or before.kind == "metric" or is_bracketed
+    )
 
 
 def _metrics_beside(tokens: list[Token], index: int) -> list[str]:

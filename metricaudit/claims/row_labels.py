@@ -37,6 +37,7 @@ class RowLabels:
         self.cues = (
             {"ultralytics"} if is_ultralytics else {"per_class"} if self.is_per_class else set()
         )
+        self.cues |= {"partial"} if grid.has_ellipsis else set()
         self._filled = self._fill_down()
         self._labelled = {
             index: [c for c, cell in enumerate(cells) if not cell.is_value and not cell.is_blank]

@@ -49,6 +49,7 @@ class Scope:
     def soften(self) -> None:
         """Make all that it says only one possible reading."""
         self.soft |= {*self.parts, "variant"}
+        self.unlikely = [own for own in self.unlikely if own != ("split", "train")]
         if "train" in self.parts.get("split", []):
             # A nearby mention of the training set is seldom about the result.
             self.parts["split"].remove("train")

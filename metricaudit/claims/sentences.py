@@ -17,6 +17,7 @@ from metricaudit.documents.text import Text
 
 # No sentence is this long. Cutting keeps the work on a huge line linear.
 _LONGEST = 250
+_MAY_NAME = ("top", "error", "err")  # words that a later stage may make part of a metric
 _NUMBERING = re.compile(r"\s{0,9}[1-9]\d?(?:\.\d\d?){0,4}[.):]?\s{1,9}(?=[A-Z])")
 
 
@@ -85,7 +86,10 @@ def _starts_sentence(tokens: list[Token], index: int, by_line: bool) -> bool:
     if before.key not in (".", "!", "?") or not token.gap:
         return False
     is_abbreviated = earlier.is_("abbreviation") or (
-        earlier.kind == "word" and len(earlier.key) == 1 and earlier.key != "s"
+        earlier.kind == "word"
+        and len(earlier.key) == 1
+        and earlier.key.isascii()
+        and earlier.key != "s"
     )
     return (
         not is_abbreviated
@@ -98,5 +102,7 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
     tokens = [
         t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")
     ]
-    tokens = take_settings(without_formulas(tokens), text.value)
-    return Sentence(text, settle_senses(without_glosses(gather_figures(tokens)), lexicon))
+    if any(token.kind in ("number", "metric") or token.key in _MAY_NAME for token in tokens):
+        tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
+        tokens = settle_senses(without_glosses(tokens), lexicon)
+    return Sentence(text, tokens)

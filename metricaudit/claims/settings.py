@@ -179,9 +179,12 @@ def _setting(tokens: list[Token], index: int, text: str) -> tuple[Token, int] | 
         return token.through(number, kind="set", value=("top", "10%")), last
     if number.kind != "number" or (value := setting_value(name, number.value)) is None:
         return None
-    if name == "top" and at(tokens, last + 1).is_unknown and not number.value.percent:
+    noun = at(tokens, last + 1)
+    if name == "top" and (noun.is_unknown or noun.is_("kinds")) and not number.value.percent:
         # `the top 5 features` cuts no ranking of examples.
-        return token.through(number, kind="name", tags=frozenset()), last
+        return token.through(number, kind="name", tags=frozenset({"excerpt"})), last
+    if name == "step" and token.key.endswith("s"):
+        return token.through(number, kind="duration", text=f"{number.text} {token.text}"), last
     if name == "threshold" and last > index + 1 and _is_the_metrics_value(tokens, index, last):
         return None
     if name in ("run", "label", "step") and tokens[last - 1].key in ("of", "at", "is", "was", "to"):

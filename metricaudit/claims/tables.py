@@ -11,8 +11,8 @@ from metricaudit.claims.cell_differences import cell_difference
 from metricaudit.claims.cells import Cell, Grid, Row
 from metricaudit.claims.figures import Figure
 from metricaudit.claims.labels import label_scope
+from metricaudit.claims.likeness import in_range
 from metricaudit.claims.matrices import matrix_claims
-from metricaudit.claims.pairing import in_range
 from metricaudit.claims.prose import sentence_claims
 from metricaudit.claims.row_labels import RowLabels
 from metricaudit.claims.scope import UNNAMED_METRIC, Scope

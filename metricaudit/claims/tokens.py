@@ -11,12 +11,18 @@ from typing import Any, NamedTuple
 from metricaudit.core.printed import Printed
 
 _THIN = "\u00a0\u202f\u2009"
+# Scripts that put no space around a number. Each of their characters is a word.
+_UNSPACED = "\u3041-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3"
+_SCRIPT_EDGE = re.compile(
+    rf"(?<=[{_UNSPACED}。，；])(?![{_UNSPACED}])|(?<![{_UNSPACED}])(?=[{_UNSPACED}])"
+)
 _NUMBER = rf"""
-    (?: [1-9]\d{{0,2}}(?:,\d{{2,3}}){{0,5}},\d{{3}}(?!\d)(?:\.\d{{1,30}})?
+    (?: (?P<continental>[1-9]\d{{0,2}}(?:[.{_THIN}]\d{{3}}){{1,5}},\d{{1,2}}(?![.,]?\d))
+      | [1-9]\d{{0,2}}(?:,\d{{2,3}}){{0,5}},\d{{3}}(?!\d)(?:\.\d{{1,30}})?
       | [1-9]\d{{0,2}}(?:[{_THIN}]\d{{3}}){{1,5}}(?!\d)(?:\.\d{{1,30}})?
       | (?<![\w.])0\.\ \d{{3,8}}(?![.\d])
       | (?<!\d,)\d{{1,9}},\d{{1,20}}(?![.,]?\d)
-      | \d{{1,30}}(?:\.\d{{1,30}})?
+      | \d{{1,30}}(?:[.．]\d{{1,30}})?
       | (?<![\w.)])\.\d{{1,30}} )
     (?:[eE][+-]?\d{{1,2}}(?!\w))?"""
 _SIGN = r"(?:(?<![^\s(\[{=:~≈$|;])[-−–+](?=\.?\d))?"
@@ -35,17 +41,21 @@ _TOKEN = re.compile(
       (?P<percent>\$?[ {_THIN}]?\\?[%％]|\s(?:percent|per\ cent)\b)?
     | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]{{1,4}})
     | (?P<command>\\[A-Za-z]{{1,30}})
-    | (?P<word>[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ӿﬀ-ﬆ]{{1,60}}|[^\W\d_A-Za-z]{{1,60}})
+    | (?P<word>[{_UNSPACED}]|[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ӿﬀ-ﬆ]{{1,60}}|[^\W\d_A-Za-z{_UNSPACED}]{{1,60}})
     | (?P<mark>\+/?-|[<>=]=|[-=]>|--|[^\s$\\{{}}^*`~_\u200b\ufeff\u00ad\ufffe]|~)""",
     re.VERBOSE,
 )
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+# A subscript that has lost its markup, as in `RMSEtest`, starts a word of its own.
+_SUBSCRIPT = "(?:test|train|val|cv|macro|micro|weighted|box|mask|avg)$"
+_HUMP = re.compile(
+    rf"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!{_SUBSCRIPT})[a-z]{{2}})|(?<=[A-Z]{{2}})(?={_SUBSCRIPT})"
+)
 _COMMANDS = {"pm": "±", "sim": "~", "approx": "≈", "geq": "≥", "ge": "≥", "leq": "≤", "le": "≤"}
 _COMMANDS |= {"times": "×", "kappa": "κ", "beta": "β", "tau": "τ", "Delta": "Δ", "to": "→"}
 _COMMANDS |= {"frac": "÷", "dfrac": "÷", "sum": "∑", "prod": "∏", "sqrt": "√", "cdot": "·"}
 _COMMANDS |= {"sigma": "σ", "rightarrow": "→"}
 _SAME_MARK = {"+/-": "±", "+-": "±", "--": "–", "’": "'", "‐": "-", "‑": "-", "−": "-", "：": ":"}
-_SAME_MARK |= {"（": "(", "）": ")", "，": ",", "。": "."}
+_SAME_MARK |= {"（": "(", "）": ")", "，": ",", "。": ".", "；": ";", "、": ","}
 
 
 class Token(NamedTuple):
@@ -94,6 +104,8 @@ def _tokens(text: str) -> Iterator[Token]:
     for found in _TOKEN.finditer(text):
         start, end = found.span()
         gap, previous = _widened(gap, text[previous:start]), end
+        if not gap and start and _SCRIPT_EDGE.match(text, start):
+            gap = " "
         typed = found[0]
         if found["word"]:
             for piece in _HUMP.split(typed):
@@ -123,7 +135,9 @@ def _widened(gap: str, between: str) -> str:
 def _number(found: re.Match[str], gap: str) -> Token:
     power = unicodedata.normalize("NFKC", found["power"] or "")
     exponent = "e" + re.sub(r"[^\d−-]", "", power.partition("10")[2]) if power else ""
-    parsed = Printed.parse(found["number"] + exponent + "%" * bool(found["percent"]))
+    digits = unicodedata.normalize("NFKC", found["number"])
+    digits = digits.replace(".", "") if found["continental"] else digits
+    parsed = Printed.parse(digits + exponent + "%" * bool(found["percent"]))
     sign = found["percent"] or ""
     # A sign that is spelt out, or parted from its number by markup, is not part of the typed
     # number.

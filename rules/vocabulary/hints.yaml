@@ -7,10 +7,13 @@ explains: [ranges, range, ranging, lies, between, perfect, perfectly, random, ra
            signifies, implies, corresponds, equivalent, denotes, being, considered]
 # The split that follows one of these is where the model was made, not where it was scored.
 fitting: [trained, retrained, fit, fitted, refit, fitting, tuned, tune, fine tuned, chosen,
-          chose, selected, picked, optimized, optimised, calibrated, pretrained, learned, built]
+          chose, selected, picked, optimized, optimised, calibrated, pretrained, learned, built, used, reserved, allocated]
 # Says that a number is the size of a set.
 size: [size, n, count, number, total, instances, images]
 # Makes a part of the count before it: `9 test images per class`.
 partial: [per, each, that, which, were, are, with, where, whose]
 # What the classes of a task are called.
 kinds: [classes, categories, labels, genres, species, breeds, emotions, activities, topics, digits]
+# With one of `kinds`, says that a table shows only some of its rows.
+excerpt: [top, selected, some, subset, excerpt, truncated, first, few, best, worst, weakest, hardest, frequent,
+          common, largest, smallest]

@@ -106,7 +106,7 @@ spearman:
           spearman's ρ, spearman rank correlation, spearman's rank correlation]
 map:
   names: [mean average precision]
-  capitals: [mAP, MAP, mAPval]
+  capitals: [mAP, MAP]
   labels: [map]
 map area=small:
   capitals: [APs, APS, APsmall]

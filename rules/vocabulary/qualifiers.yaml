@@ -92,7 +92,7 @@ quantity: [rand index, adjusted rand index, loss, losses, cost, costs, time, run
            median absolute error, medae, max error, explained variance, hamming loss, cross entropy,
            entropy, bias, margin, profit, revenue, price, savings, duration, age, count, counts, number,
            total, instances, images, rank, slope, intercept, odds ratio, hazard ratio, detection rate,
-           detection prevalence, no information rate, mixed precision, half precision, single precision,
+           detection prevalence, no information rate, acc > nir, mixed precision, half precision, single precision,
            double precision, full precision, floating point precision, numerical precision,
            sensitivity analysis, precision recall curve, precision recall curves, precision recall trade off,
            precision medicine, precision agriculture, product recall, word error rate,

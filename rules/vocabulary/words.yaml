@@ -5,9 +5,10 @@
 link: [of, is, was, are, were, be, been, at, score, scores, value, values, equals, equal to, only, just,
        being, stands at, reaches, reached, reaching, hits, hit, now, still, also, de, est, es, "=", ":",
        "==", "(", "-", "–", "—", "→", "->", "=>", "[", "|", "'", "\"", "%", obtained, achieved, metric, a,
-       an, the, rate, comes to, came to, remains, remained, stays, stayed]
+       an, the, rate, comes to, came to, remains, remained, stays, stayed, between, von, ist, beträgt, van,
+       di, del, fue, foi, sebesar, adalah, 为, 是, 达到, は, 는, 은]
 # May stand between a value and the name that follows it.
-lead: [of, in, for, as, the, de, d', "'", overall, average, mean, classification, prediction, "-"]
+lead: [of, in, on, in terms of, for, as, the, de, d', "'", overall, average, mean, classification, prediction, "-"]
 # Ends what is said about one number and starts the next.
 separator: [",", ";", "/", "|", "&", "—", and, or, but, while, whereas, although, though, then, followed by,
             which, so, because, since, respectively, yet, indicating, meaning, showing, suggesting, et, y,
@@ -22,7 +23,9 @@ states: [":", "=", "==", is, was, of, are, were]
 # Joins a label to its value in a line of its own.
 points_to: [":", "=", "-", "–", "—", "→", "->"]
 # Joins a setting to its value: `threshold was set to 0.3`.
-sets: ["=", ":", "(", of, at, is, was, to, set, value, "≥", ">=", ">", "#", "-"]
+sets: ["=", ":", "(", of, at, is, was, to, set, value, "≥", ">=", ">", "#", "-", "≈", "~", about]
+# After a number, makes it a part of something: `20% of the patients`.
+partitive: [of, de, des, du, der, dos]
 operator: ["+", "-", "–", "/", "×", "·", "÷", "∑", "∏", "∫", "√", "‖"]
 # Stands only in a formula.
 notation: ["÷", "∑", "∏", "∫", "√", "‖"]
@@ -43,7 +46,7 @@ or_below: [or less, or lower, or below, and below]
 target: [target, targets, targeted, targeting, goal, goals, aim, aims, aimed, aiming, must, should, shall,
          require, requires, required, requirement, requirements, need, needs, needed, want, wanted, hope,
          hoped, desired, objective, at least, at most, no less than, no more than, constraint, subject to,
-         criterion, criteria, suppose, imagine, hypothetical, ideally, ideal, if, unless, until, whether,
+         success criterion, success criteria, acceptance criteria, suppose, imagine, hypothetical, ideally, ideal, if, unless, until, whether,
          threshold for, tuned for, strive, intend, plan to, is needed, is required]
 # Makes a target of the number before it.
 wished: [target, goal, requirement, constraint, is needed, is required, is desired, would be, would mean,
@@ -142,7 +145,7 @@ matrix: [confusion matrix, confusion matrices, confusion table, matrice de confu
 
 # Ordinary words that change nothing about a number.
 neutral: [
-  train test split, train/test split, acceptable, notable, overall performance, stands, stood, showing, found,
+  as mentioned before, mentioned earlier, as described, described, mentioned, in terms of, train test split, train/test split, acceptable, notable, overall performance, stands, stood, showing, found,
   observe, observed, observes, becomes, became, recording, registers, registered, boasts, able, successfully,
   slight, near perfect, higher level, exceptional, satisfying, fair, reliable, stable, consistent, clear,
   this, that, these, those, it, its, it's, we, our, us, i, my, me, you, your, s, there, here, to, from, as, has,

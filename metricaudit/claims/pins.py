@@ -1,0 +1,80 @@
+"""Pins, in comments and in the manifest, fix how a number is read."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from metricaudit.claims.building import Surroundings, claim_of, with_belongings
+from metricaudit.claims.directives import CommentPin, line_of, quotes
+from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.sentences import read_sentences
+from metricaudit.claims.statements import Claim, Doubt, Position
+from metricaudit.core.reading import Reading
+from metricaudit.documents.model import Comment, Document, Heading, texts_of
+from metricaudit.manifest.model import Pin
+
+
+class Pins:
+    def __init__(self, comments: Sequence[CommentPin], declared: Sequence[Pin]) -> None:
+        self._all: list[CommentPin | Pin] = [*comments, *declared]
+        self._quoting = list(enumerate(declared, len(comments)))
+        self._by_place: dict[object, list[int]] = defaultdict(list)
+        for number, comment in enumerate(comments):
+            blocks: list[object] = [own.block for own in comment.blocks]
+            for place in blocks or [line_of(comment.location)]:
+                self._by_place[place].append(number)
+
+    def apply(self, claims: list[Claim], document: Document, lexicon: Lexicon) -> list[Claim]:
+        """A pin that names a metric and covers no claim makes claims of the numbers it covers."""
+        idle = {number for number, pin in enumerate(self._all) if pin.reading.metric}
+        if idle := idle and idle - {number for own in claims for number in self._covering(own)}:
+            made = [
+                own
+                for own in _numbers(document, lexicon)
+                if idle & set(self._covering(own.of or own))
+            ]
+            claims = sorted([*claims, *made], key=lambda claim: claim.position.block)
+        changed: dict[Claim | None, Claim] = {}
+        for claim in claims:
+            readings = [self._all[number].reading for number in self._covering(claim.of or claim)]
+            own = replace(claim, of=changed[claim.of]) if claim.of in changed else claim
+            changed[claim] = reduce(_read_as, readings, own)
+        return list(changed.values())
+
+    def _covering(self, claim: Claim) -> list[int]:
+        places = claim.position.block, line_of(claim.location)
+        comments = [number for place in places for number in self._by_place.get(place, ())]
+        return comments + [number for number, pin in self._quoting if quotes(pin.text, claim)]
+
+
+def _numbers(document: Document, lexicon: Lexicon) -> Iterator[Claim]:
+    """Every decimal, percentage and number with a unit, as a claim that has no reading yet."""
+    section = 0
+    for index, block in enumerate(document.blocks):
+        section += isinstance(block, Heading)
+        around = Surroundings(lexicon, Position(document, index, section))
+        for text in [] if isinstance(block, Comment) else texts_of(block):
+            sentences = read_sentences(text, lexicon)
+            for figure in (t.value for sentence in sentences for t in sentence.of_kind("figure")):
+                if figure.unit or not figure.printed.is_whole:
+                    claim = claim_of("metric", text, figure.number, Reading(), [], around)
+                    yield from with_belongings(claim, figure)
+
+
+def _read_as(claim: Claim, pin: Reading) -> Claim:
+    if claim.kind == "count":
+        pin = pin.but(metric="", variant=None)
+    is_averaged_anew = pin.variant or pin.label
+    base = claim.reading.but(variant=None, label=None) if is_averaged_anew else claim.reading
+    cues = claim.cues - {"log", "baseline"} - ({"bare"} if pin.metric else set())
+    return replace(
+        claim,
+        reading=pin.over(base),
+        alternatives=(),
+        doubt=Doubt(),
+        context=frozenset(),
+        cues=cues | {"pinned"},
+    )

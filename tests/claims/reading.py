@@ -1,0 +1,46 @@
+"""Read a piece of a report in memory, and write its claims in a short form."""
+
+from pathlib import Path
+from textwrap import dedent
+
+from metricaudit.claims.extract import read_statements
+from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.statements import Grade
+from metricaudit.core.source import Source
+from metricaudit.documents.read import read_document
+from metricaudit.metrics.registry import METRICS
+
+PLAIN = Lexicon(METRICS)
+DECLARED = Lexicon(
+    METRICS,
+    models={"Forest": [], "SVM": [], "Gradient Boosting": ["GBM"]},
+    classes={"1": ["1", "fraud"], "0": ["0", "legitimate"]},
+    slices={"north": ["north"], "south": ["south"]},
+    evaluations={"Cards": [], "Loans": []},
+)
+
+
+def statements(text, lexicon=PLAIN, name="report.md", pins=()):
+    path = Path("/", name)
+    content = dedent(text).lstrip("\n").encode()
+    source = Source(path, snapshot={path: lambda: content})
+    return read_statements(read_document(source), lexicon, pins)
+
+
+def claims(text, lexicon=PLAIN, kind="metric", **options):
+    return [own for own in statements(text, lexicon, **options).claims if own.kind == kind]
+
+
+def values(text, lexicon=PLAIN, kind="metric", **options):
+    """As in `recall 0.44; precision 0.71`."""
+    found = claims(text, lexicon, kind, **options)
+    return "; ".join(f"{own.reading.metric} {own.number.text}".strip() for own in found)
+
+
+def parts(text, part, lexicon=DECLARED, kind="metric", **options):
+    """One part of each claim's likeliest reading."""
+    return [getattr(own.reading, part) for own in claims(text, lexicon, kind, **options)]
+
+
+def is_firm(claim):
+    return claim.doubt.grade == Grade.FIRM and not claim.alternatives

@@ -1,0 +1,102 @@
+"""Sentences that compare models: who wins, by how much, and with what p-value."""
+
+import pytest
+
+from metricaudit.claims.statements import Grade
+from tests.claims.reading import DECLARED, claims, statements
+
+
+def compared(text):
+    return statements(text, DECLARED).comparisons
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("SVM outperforms Forest.", [("SVM", "Forest")]),
+        ("SVM is better than Forest.", [("SVM", "Forest")]),
+        ("SVM is outperformed by Forest.", [("Forest", "SVM")]),
+        ("SVM does worse than Forest.", [("Forest", "SVM")]),
+        ("SVM has a better recall than Forest.", [("SVM", "Forest")]),
+        ("SVM beats Forest and GBM.", [("SVM", "Forest"), ("SVM", "Gradient Boosting")]),
+        ("SVM beats Forest, and GBM is slow.", [("SVM", "Forest")]),
+        ("Our model beats the baseline.", [("ours", "baseline")]),
+        ("SVM is the best model.", [("SVM", None)]),
+        ("SVM has the highest F1.", [("SVM", None)]),
+        ("SVM had its best run on Monday.", []),
+        ("SVM is the second best.", []),
+        ("SVM trains faster than Forest.", []),
+    ],
+)
+def test_who_wins(text, pairs):
+    assert [(own.winner, own.loser) for own in compared(text)] == pairs
+
+
+@pytest.mark.parametrize(
+    ("text", "cues"),
+    [
+        ("SVM significantly outperforms Forest (McNemar).", {"significant", "mcnemar"}),
+        ("SVM may be slightly better than Forest.", {"hedge"}),
+        ("SVM does not beat Forest.", {"negation"}),
+        ("SVM has a lower RMSE than Forest.", {"lower"}),
+        ("SVM's recall is higher than Forest's.", {"higher"}),
+    ],
+)
+def test_cues(text, cues):
+    [comparison] = compared(text)
+    assert comparison.cues == cues
+
+
+def test_a_comparison_has_its_metric_and_split():
+    [own] = compared("On the validation set, SVM beats Forest in macro-F1.")
+    assert (own.reading.metric, own.reading.variant, own.reading.split) == (
+        "f1",
+        "macro",
+        "validation",
+    )
+    assert own.doubt.grade == Grade.FIRM
+
+
+@pytest.mark.parametrize(
+    "text", ["SVM beats Forest on rainy days.", "SVM has a lower cost than Forest."]
+)
+def test_a_comparison_of_something_else_is_in_doubt(text):
+    [comparison] = compared(text)
+    assert comparison.doubt.grade >= Grade.UNSURE
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "metric"),
+    [
+        ("SVM beats Forest by 3 points of recall.", "3", "recall"),
+        ("SVM has a 13.5% lower MAE than Forest.", "13.5%", "mae"),
+        ("The F1 of SVM is 0.04 higher than that of Forest.", "0.04", "f1"),
+        ("SVM gains +2.2 pp recall over Forest.", "+2.2", "recall"),
+    ],
+)
+def test_difference(text, number, metric):
+    [own] = statements(text, DECLARED).claims
+    assert (own.kind, own.number.text, own.reading.metric) == ("difference", number, metric)
+    assert (own.reading.model, own.against, own.doubt.grade) == ("SVM", "Forest", Grade.FIRM)
+
+
+def test_a_difference_from_no_one_is_left_open():
+    [own] = claims("Recall improved by 3 points.", DECLARED, "difference")
+    assert (own.against, own.doubt.grade) == (None, Grade.OPEN)
+
+
+@pytest.mark.parametrize(
+    ("words", "relation", "number"),
+    [("p = 0.03", "=", "0.03"), ("p < .001", "<", ".001"), ("p-value of 0.2", "=", "0.2")],
+)
+def test_p_value(words, relation, number):
+    [own] = statements(f"SVM beats Forest (McNemar, {words}).", DECLARED).claims
+    assert (own.kind, own.relation, own.number.text) == ("p_value", relation, number)
+    assert (own.reading.model, own.against, "mcnemar" in own.cues) == ("SVM", "Forest", True)
+
+
+@pytest.mark.parametrize(
+    "text", ["Age differs (p = 0.03).", "SVM passes rows (0.05 < p < 0.8) to Forest."]
+)
+def test_a_p_that_compares_no_models_is_no_claim(text):
+    assert statements(text, DECLARED).claims == []
