@@ -19,6 +19,7 @@ from metricaudit.metrics.tallies import NoValue
 Rule = Callable[[Case], Iterator[Finding]]
 
 UNUSED_WAIVER = "unused-waiver"  # it looks at what all the others found, so it runs last
+_ABSENCES = ("missing-", "incomplete-", "required-", "one-sided-", "unexplained-")
 # A rule may stay quiet about what an earlier one has named, so the order matters.
 _FAMILIES = (checklist, numbers, choice, comparisons, leakage, presentation)
 RULES: dict[str, Rule] = {
@@ -47,7 +48,7 @@ def run_rules(
             setting = runners[rule].setting
             case.options, case.severity = setting.options, runners[rule].severity()
             found, status, reason = runners[rule].run(check(case))
-            case.findings += found
+            case.findings += (_with_caveat(own, case) for own in found)
             statuses.append(RuleStatus(rule, status, reason, path, _name(case)))
     has_run = {own.rule for own in statuses if own.status not in (OFF, "not-checked")}
     unused, status, reason = runners[UNUSED_WAIVER].run(waivers.unused(has_run))
@@ -100,6 +101,16 @@ class _Runner:
         return self.waivers.applied(
             replace(finding, rule=self.rule, severity=severity, notes=notes)
         )
+
+
+def _with_caveat(finding: Finding, case: Case) -> Finding:
+    """What a report seems to lack may stand in a part of it that could not be read."""
+    unread = [gap.location for document in case.documents for gap in document.gaps]
+    is_in_report = any(own.source.name == finding.location.path for own in case.documents)
+    if unread and is_in_report and finding.rule.startswith(_ABSENCES):
+        note = ("not sure", f"it may stand in a part that could not be read, such as {unread[0]}")
+        return replace(finding, notes=(*finding.notes, note))
+    return finding
 
 
 def _name(case: Case) -> str | None:

@@ -27,13 +27,14 @@ def task(reported: Sequence[Claim], statements: Statements) -> str | None:
         return "multiclass"
     counts = [claim for claim in statements.claims if claim.kind == "count"]
     sizes = supports(claim for claim in counts if claim.reading.metric == "support")
-    is_binary = (
-        len(sizes) == 2
-        or statements.stating("binary")
-        or any(claim.reading.metric == "tn" for claim in counts)
-        or any(own.reading.metric == "specificity" and not own.reading.variant for own in reported)
+    signs = (
+        len(sizes) == 2,
+        any(claim.reading.metric == "tn" for claim in counts),
+        any(own.reading.metric == "specificity" and not own.reading.variant for own in reported),
     )
-    return "binary" if is_binary and not statements.stating("multiclass") else ANY_CLASSES
+    # A report on two classes may mention many in passing, and the reverse.
+    binary, many = (len(statements.stating(fact)) for fact in ("binary", "multiclass"))
+    return "binary" if binary + 2 * sum(signs) > many else ANY_CLASSES
 
 
 def supports(counts: Iterable[Claim]) -> dict[str, float]:

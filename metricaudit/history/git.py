@@ -7,7 +7,7 @@ import os
 import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
@@ -63,7 +63,7 @@ class Repository:
         # Paths go by way of the folder, since a symbolic link may lead into the repository.
         self._prefix = os.fsdecode(self._run("rev-parse", "--show-prefix").rstrip(b"\n")) or "."
         self._cwd = (folder.resolve() / os.path.relpath(".", self._prefix)).resolve()
-        self._content = lru_cache(maxsize=8)(partial(self._run, "cat-file", "blob"))
+        self._cat_file = cache(partial(self._run, "cat-file"))
 
     def is_shallow(self) -> bool:
         return self._run("rev-parse", "--is-shallow-repository").strip() == b"true"
@@ -96,10 +96,10 @@ class Repository:
         return list(self.blobs("HEAD"))
 
     def size(self, blob: str) -> int:
-        return int(self._run("cat-file", "-s", blob))
+        return int(self._cat_file("-s", blob))
 
     def snapshot(self, blobs: Mapping[Path, str]) -> Snapshot:
-        return {path: partial(self._content, blob) for path, blob in blobs.items()}
+        return {path: partial(self._cat_file, "blob", blob) for path, blob in blobs.items()}
 
     def files(self, *endings: str) -> list[Path]:
         """The files that are tracked or could be, among those whose names end in these ways."""

@@ -73,7 +73,7 @@ class StateReader:
         return State(commit, source.parent, declared, readable, named)
 
     def _declared(self, source: Source, blob: str | None) -> Evaluation | None:
-        if blob is None or self.manifest.guessed:
+        if blob is None or self.manifest.guessed or self.repository.size(blob) > limits.YAML_BYTES:
             return None
         if blob not in self._parsed:
             self._parsed[blob] = None

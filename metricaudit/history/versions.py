@@ -17,7 +17,7 @@ from metricaudit.metrics.results import Results
 from metricaudit.predictions.files import prediction_files
 from metricaudit.predictions.load import Loader
 
-_TOO_LARGE = f"predictions of over {limits.HISTORY_BYTES // limits.MB} MB are not read from git"
+_TOO_LARGE = f"predictions past {limits.HISTORY_BYTES // limits.MB} MB in all are not read from git"
 
 
 class Version(NamedTuple):
@@ -32,6 +32,7 @@ class History:
     def __init__(self, manifest: Manifest, results: Results) -> None:
         self._manifest, self._results = manifest, results
         self._unread: str | None = None  # why some version could not be read
+        self._bytes_wanted = 0  # of all earlier versions together
 
     def states(self) -> list[State]:
         """The commits that changed the manifest or the predictions, the oldest first."""
@@ -107,7 +108,8 @@ class History:
     def _load(self, state: State) -> Results | None:
         if state.blobs == self.blobs_now:
             return self._results
-        if sum(map(self._repository.size, state.blobs.values())) > limits.HISTORY_BYTES:
+        self._bytes_wanted += sum(map(self._repository.size, set(state.blobs.values())))
+        if self._bytes_wanted > limits.HISTORY_BYTES:
             self._unread = _TOO_LARGE
             return None
         for evaluation in state.readable:

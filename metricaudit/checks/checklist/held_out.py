@@ -48,8 +48,10 @@ def _seen_splits(split: Split) -> tuple[str, ...]:
 def _from_the_words(case: Case) -> Iterator[Finding]:
     case.report()
     splits = {verdict.claim.reading.split for verdict in case.reported}
-    is_official = case.task == "detection" or case.states("official_split")
-    if splits and splits <= set(_SEEN[:1] if is_official else _SEEN):
+    # A benchmark's validation set is held out, and so are the folds of a cross-validation.
+    may_be_held_out = case.task == "detection" or any(map(case.states, ("official_split", "folds")))
+    has_test = any(verdict.claim.reading.split == "test" for verdict in case.shared)
+    if splits and splits <= set(_SEEN[:1] if may_be_held_out else _SEEN) and not has_test:
         message = f"every result is from {listed(sorted(map(str, splits)))} data"
         yield about(case.reported[0], message, _SCORE_ONCE, rests_on_words=True)
     if splits & {"test", "cv", "held-out"}:

@@ -5,28 +5,34 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from metricaudit.checks.case import Case
-from metricaudit.checks.findings import Finding, about
+from metricaudit.checks.findings import Finding, NotChecked, about
+from metricaudit.claims.statements import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.metrics.registry import METRICS
 from metricaudit.verify.verdicts import Verdict
 
-_F_SCORES = ("f1", "fbeta")
 _RATES = ("precision", "recall")
 
 
 def unnamed_variant(case: Case) -> Iterator[Finding]:
     case.place_of_results()
-    reported = set(case.reported)
+    reported, unsure = set(case.reported), None
     for verdict in case.verdicts:
-        if verdict in reported and (choices := _open_variants(case, verdict)):
-            claim, metric = verdict.claim, verdict.claim.reading.metric
-            name = claim.name.words if claim.name else METRICS[metric].title
-            help = f"Say whether it is {choices}."
-            if fits := [case.title(reading) for reading in verdict.fits]:
-                help = f"{claim.number.text} matches the {listed(fits, 'and the')}: name it."
-            message = f"`{name}` does not say which variant it is"
-            yield about(verdict, message, help, cause=metric, rests_on_words=metric not in _RATES)
+        if verdict not in reported or not (choices := _open_variants(case, verdict)):
+            continue
+        claim, metric = verdict.claim, verdict.claim.reading.metric
+        if claim.doubt.grade >= Grade.UNSURE and not verdict.is_accepted:
+            unsure = unsure or claim
+            continue
+        name = claim.name.words if claim.name else METRICS[metric].title
+        help = f"Say whether it is {choices}."
+        if fits := [case.title(reading) for reading in verdict.fits]:
+            help = f"{claim.number.text} matches the {listed(fits, 'and the')}: name it."
+        message = f"`{name}` does not say which variant it is"
+        yield about(verdict, message, help, cause=metric, rests_on_words=metric not in _RATES)
+    if unsure:
+        raise NotChecked(f"the words at {unsure.location} may name a class, or another's result")
 
 
 def _open_variants(case: Case, verdict: Verdict) -> str | None:
@@ -40,9 +46,10 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
         return None if has_iou else "mAP@0.5 or mAP@0.5:0.95"
     if "bare" in claim.cues:
         return None if _is_the_roc_curves(case, verdict) else "ROC-AUC or PR-AUC"
-    if stated.variant or stated.label or case.task == "detection":
+    # A range of F1s runs over classes or models.
+    if stated.variant or stated.label or "range" in claim.cues or case.task == "detection":
         return None
-    if stated.metric not in _F_SCORES and not _is_averaged_rate(case, verdict):
+    if stated.metric != "f1" and not _is_averaged_rate(case, verdict):
         return None
     defined = {own.variant for own in _definitions(case, verdict)}
     if defined and (not verdict.fits or defined & {own.variant for own in verdict.fits}):
