@@ -171,6 +171,8 @@ class Case:
                 return stated
             raise NotChecked("there are no predictions, and no class counts could be read")
         scored = self.headline()
+        if not scored.support.any():
+            raise NotChecked("no example has a label")
         names = map(self.held.class_name, scored.data.classes)
         return {
             name: size for name, size in zip(names, scored.support.tolist(), strict=True) if size

@@ -53,10 +53,10 @@ def run_rules(
     has_run = {own.rule for own in statuses if own.status not in (OFF, "not-checked")}
     unused, status, reason = runners[UNUSED_WAIVER].run(waivers.unused(has_run))
     statuses.append(RuleStatus(UNUSED_WAIVER, status, reason, path, None))
-    return in_order(_one_per_cause([*_across_evaluations(cases), *unused])), statuses
+    return _in_order(_one_per_cause([*_across_evaluations(cases), *unused])), statuses
 
 
-def in_order(findings: Iterable[Finding]) -> list[Finding]:
+def _in_order(findings: Iterable[Finding]) -> list[Finding]:
     def order(finding: Finding) -> tuple[object, ...]:
         return (
             SEVERITIES.index(finding.severity),

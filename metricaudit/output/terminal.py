@@ -20,7 +20,7 @@ from metricaudit.output.result import summary_of
 from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import Verdict
 
-VERDICT_WORDS = {
+_VERDICT_WORDS = {
     "verified": "verified",
     "close": "close",
     "mismatch": "wrong",
@@ -60,11 +60,13 @@ def problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
 
 def claims_sentence(audits: Sequence[Audit]) -> str:
     counts = summary_of(audits).claims
-    parts = ", ".join(f"{count:,} {VERDICT_WORDS[name]}" for name, count in counts.items() if count)
+    parts = ", ".join(
+        f"{count:,} {_VERDICT_WORDS[name]}" for name, count in counts.items() if count
+    )
     return f"{plural(sum(counts.values()), 'claim')}: {parts}." if parts else "No claims found."
 
 
-def checklist_sentence(statuses: Sequence[RuleStatus]) -> str:
+def _checklist_sentence(statuses: Sequence[RuleStatus]) -> str:
     counts = Counter(own.status for own in statuses if page(own.rule).family == "checklist")
     if counts["off"] == counts.total():
         return "Checklist: off."
@@ -182,7 +184,7 @@ def _statuses(statuses: Sequence[RuleStatus]) -> list[str]:
 
 def _summary(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
     statuses = [status for audit in audits for status in audit.statuses]
-    yield style(f"{claims_sentence(audits)} {checklist_sentence(statuses)}", bold=True)
+    yield style(f"{claims_sentence(audits)} {_checklist_sentence(statuses)}", bold=True)
     summary = summary_of(audits)
     waived = sum(bool(own.waived) for audit in audits for own in audit.findings)
     skipped = {own.rule for own in statuses if own.status == "not-checked"}

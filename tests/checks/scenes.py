@@ -36,7 +36,8 @@ def findings_of(result, rule):
 
 
 def status_of(result, rule):
-    (own,) = [own for own in result["rules"] if own["rule"] == rule]
+    """The rule's status and reason, on the first evaluation."""
+    own = next(own for own in result["rules"] if own["rule"] == rule)
     return own["status"], own["reason"]
 
 

@@ -48,6 +48,14 @@ def contests(case: Case) -> Iterator[Contest]:
             yield from filter(None, [_bound(case, comparison)])
 
 
+def unplaced(case: Case) -> str | None:
+    """Why a comparison could not be held against this evaluation, if one could not."""
+    for own in case.statements.comparisons if case.has_siblings else ():
+        if own.reading.evaluation is None and own.doubt.grade == Grade.FIRM:
+            return f"the comparison at {own.location} does not say which evaluation it is about"
+    return None
+
+
 def _bound(case: Case, comparison: Comparison) -> Contest | None:
     results, stated, cues = case.predictions(), comparison.reading, comparison.cues
     stated = stated.but(metric=stated.metric or _METRIC_OF_TEST.get(named_test(cues) or "", ""))
@@ -68,7 +76,13 @@ def _bound(case: Case, comparison: Comparison) -> Contest | None:
         readings = _tabled(case, readings[0]) or readings
     readings = [own for own in readings if results.value_or_none(own) is not None]
     closest = _closest_rival(results, readings[0], loser) if readings else None
-    return Contest(comparison, readings, closest) if closest else None
+    if closest is None:
+        return None
+    # "A and B differ significantly" is held against whichever of them is ahead.
+    if "undirected" in cues and (advantage(results, readings[0], closest) or 0) < 0:
+        mirrored = [rival(results, own, closest) for own in readings]
+        return Contest(comparison, mirrored, str(readings[0].model))
+    return Contest(comparison, readings, closest)
 
 
 def _tabled(case: Case, subject: Reading) -> list[Reading]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from metricaudit.checks.case import Case
-from metricaudit.checks.comparisons.contests import Contest, contests
+from metricaudit.checks.comparisons.contests import Contest, contests, unplaced
 from metricaudit.checks.comparisons.gaps import Gap, advantage, both_scores, gap_between
 from metricaudit.checks.findings import Finding, NotChecked
 from metricaudit.core.phrasing import p_value
@@ -19,7 +19,7 @@ _BOOTSTRAP_MARGIN = 2
 
 
 def false_significance(case: Case) -> Iterator[Finding]:
-    results, reason = case.predictions(), None
+    results, reason = case.predictions(), unplaced(case)
     for contest in contests(case):
         if "negation" not in contest.cues and _is_behind(case, contest):
             scores = both_scores(results, contest.readings[0], contest.loser)
@@ -75,7 +75,7 @@ def _is_behind(case: Case, contest: Contest) -> bool:
 
 
 def unsupported_comparison(case: Case) -> Iterator[Finding]:
-    results, reason = case.predictions(), None
+    results, reason = case.predictions(), unplaced(case)
     named = {own.location for own in case.findings if own.rule == "false-significance"}
     gap_of = cache(partial(gap_between, results))
     tested: list[tuple[Contest, Gap]] = []
