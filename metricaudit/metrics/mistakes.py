@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from metricaudit.metrics.from_labels import per_class
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.predictions.columns import Array
+from metricaudit.predictions.sets import Boxes, PredictionSet
 
 
 class Mistake(NamedTuple):
@@ -31,6 +35,10 @@ def weakest_class(results: Results, subject: Reading) -> Reading:
 
 def worst_mistakes(results: Results, subject: Reading, most: int) -> list[Mistake]:
     scored = results.scored(subject)
+    if scored.data.boxes is not None:
+        return list(islice(_false_detections(results, scored.data.boxes), most))
+    if scored.data.task == "ranking":
+        return _misplaced(scored, most)
     data, answers = scored.data, scored.decisions()
     if data.task == "regression":
         sizes = badness = np.abs(data.truth - answers)
@@ -52,13 +60,62 @@ def worst_mistakes(results: Results, subject: Reading, most: int) -> list[Mistak
     return [
         Mistake(
             row,
-            f"row {row + 1:,}" if data.ids is None else f"id {data.ids.at(row)}",
+            _name(data, row),
             shown(data.truth, row),
             shown(answers, row),
             None if sizes is None else float(sizes[row]),
         )
         for row in wrong[:most].tolist()
     ]
+
+
+def _name(data: PredictionSet, row: int) -> str:
+    return f"row {row + 1:,}" if data.ids is None else f"id {data.ids.at(row)}"
+
+
+def _misplaced(scored: Scored, most: int) -> list[Mistake]:
+    """The irrelevant items with the highest scores, among those that outrank a relevant one."""
+    data, scores = scored.data, scored.scores()
+    query = np.zeros(data.rows, np.int8) if data.query is None else data.query.codes
+    lowest_relevant = np.full(int(query.max()) + 1, np.inf)
+    np.minimum.at(lowest_relevant, query[data.truth > 0], scores[data.truth > 0])
+    wrong = np.flatnonzero((data.truth == 0) & (scores > lowest_relevant[query]))
+    found = []
+    for row in wrong[np.argsort(-scores[wrong], kind="stable")[:most]].tolist():
+        above = scored.rows.weights[(query == query[row]) & (scores > scores[row])].sum()
+        where = "" if data.query is None else f" of query {data.query.at(row)}"
+        place = f"place {above + 1:,.0f}{where}"
+        found.append(Mistake(row, _name(data, row), "not relevant", place, float(scores[row])))
+    return found
+
+
+def _false_detections(results: Results, boxes: Boxes) -> Iterator[Mistake]:
+    """The most confident boxes that match no object of their class at an IoU of 0.5."""
+    found = boxes.results
+    if not isinstance(found, np.ndarray):
+        return  # masks, or no detection at all
+    images = {own["id"]: own.get("file_name", own["id"]) for own in boxes.truth["images"]}
+    names = {own["id"]: results.class_name(own["name"]) for own in boxes.truth["categories"]}
+    objects = defaultdict(list)
+    for own in boxes.truth["annotations"]:
+        objects[own["image_id"]].append(own)
+    for row in map(int, np.argsort(-found[:, 5], kind="stable")):
+        image, *box, score, category = found[row].tolist()
+        overlaps = {own["category_id"] for own in objects[image] if _overlap(box, own) >= 0.5}
+        if category not in overlaps:
+            truth = ", ".join(names[own] for own in sorted(overlaps)) or "nothing"
+            yield Mistake(row, f"image {images[image]}", truth, names[category], score)
+
+
+def _overlap(box: list[float], annotation: dict[str, Any]) -> float:
+    """As in COCO, a box need only lie within a crowd."""
+    other = annotation["bbox"]
+    width, height = (
+        max(min(box[i] + box[i + 2], other[i] + other[i + 2]) - max(box[i], other[i]), 0)
+        for i in (0, 1)
+    )
+    whole = box[2] * box[3] + (0 if annotation["iscrowd"] else other[2] * other[3] - width * height)
+    return float(width * height / whole) if whole else 0.0
 
 
 def _confidence(scored: Scored, answers: Array) -> tuple[Array, Array] | tuple[None, None]:

@@ -97,7 +97,9 @@ class Results:
         return names | {label_key(label): label for label in self.classes}
 
     def title(self, reading: Reading) -> str:
-        return title(reading, self.class_name(reading.label) if reading.label else None)
+        name = title(reading, self.class_name(reading.label) if reading.label else None)
+        # Multilabel accuracy has several meanings, and this one needs every label right.
+        return "subset accuracy" if (self.task, name) == ("multilabel", "accuracy") else name
 
     def complete(self, reading: Reading) -> Reading:
         """A reading with the defaults filled in, and without the parts that do not apply."""

@@ -85,7 +85,7 @@ def _notes(results: Results, rows: Sequence[Row]) -> Iterator[str]:
         is_overall = part is None and reading.label in (None, results.positive)
         if row.reason and (is_overall or reading.model in results.models):
             titles[f"Undefined for {model_heading(results, reading)}", row.reason].append(name)
-        elif not row.reason and isinstance(row.interval, NoValue) and row.spread is None:
+        elif not row.reason and isinstance(row.interval, NoValue) and not row.runs:
             titles["No interval", str(row.interval)].append(results.title(reading))
     for (what, why), names in titles.items():
         yield for_terminal(f"{what}: {listed(names, most=4)} ({why}).")

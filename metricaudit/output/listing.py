@@ -33,7 +33,7 @@ class Row:
     value: float | None
     reason: str | None = None
     interval: Interval | NoValue | None = None
-    spread: float | None = None  # the standard deviation, where the value is a mean
+    runs: tuple[float, ...] = ()  # where the value is the mean of several
 
     def fields(self) -> dict[str, Any]:
         fields = {**reading_fields(self.reading), "value": self.value, "reason": self.reason}
@@ -52,15 +52,16 @@ class Row:
                 shown(self.reading, own, digits) for own in (self.interval.low, self.interval.high)
             )
             return f"{value} [{', '.join(ends)}]"
-        if self.spread is not None:
-            return f"{value} ± {shown(self.reading, self.spread, digits)}"
+        if self.runs:
+            return f"{value} ± {shown(self.reading, stdev(self.runs), digits)}"
         return value
 
 
 def shown(reading: Reading, value: float, digits: int = 3) -> str:
     """A figure, in which what is as good as zero on the metric's scale is zero."""
     metric = METRICS[reading.metric]
-    noise = 10**-digits / 2 if metric.low < 0 else 1e-10 if metric.is_share else 0
+    has_unit = metric.tasks == ("regression",) and not metric.is_share
+    noise = 10**-digits / 2 if metric.low < 0 else 0 if has_unit else 1e-12
     return figure(0.0 if abs(value) < noise else value, digits)
 
 
@@ -69,9 +70,8 @@ def rows_of(results: Results, readings: Sequence[Reading], with_intervals: bool)
     found = intervals(results, readings) if with_intervals else [None] * len(readings)
     for reading, interval in zip(readings, found, strict=True):
         try:
-            value, runs = results.value(reading), results.each_run(reading)
-            spread = stdev(map(results.value, runs)) if runs else None
-            rows.append(Row(reading, value, None, interval, spread))
+            value, runs = results.value(reading), map(results.value, results.each_run(reading))
+            rows.append(Row(reading, value, None, interval, tuple(runs)))
         except NoValue as why:
             rows.append(Row(reading, None, str(why), interval))
     return rows
@@ -168,8 +168,9 @@ def pivot(name: str, corner: str, cells: Sequence[tuple[str, str, Row]]) -> Grid
     values = {(down, across): row.cell() for down, across, row in cells}
     downs, acrosses = (list(dict.fromkeys(cell[axis] for cell in values)) for axis in (0, 1))
     rows = [[down, *(values.get((down, across), "") for across in acrosses)] for down in downs]
-    if any(row.spread is not None for *_, row in cells):
-        name += ", as mean ± standard deviation over runs"
+    if counts := {len(row.runs) for *_, row in cells if row.runs}:
+        number = f"{min(counts)} " if len(counts) == 1 else ""
+        name += f", as mean ± standard deviation over {number}runs"
     if methods := {row.interval.method for *_, row in cells if isinstance(row.interval, Interval)}:
         name += f", with 95% confidence intervals ({listed(sorted(methods), 'or')})"
     return Grid(name, [corner, *acrosses], rows)

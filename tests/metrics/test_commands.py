@@ -58,7 +58,8 @@ def build(project, name):
     keys, extra = PROJECTS[name]
     data = random_set(name.split()[0], 4, ROWS, decimals=6)
     answers = data.prediction if data.task == "regression" else data.score
-    worse = np.where((_STEP % 5 < 2).reshape(-1, *[1] * (answers.ndim - 1)), answers[::-1], answers)
+    worse = answers.copy()
+    worse[::2] = np.roll(answers, 1, axis=0)[::2]
     for file, own in (("a.csv", answers), ("b.csv", worse)):
         columns = {"y_true": data.truth if data.task == "regression" else data.truth.astype(int)}
         if data.task == "multilabel":
@@ -102,8 +103,12 @@ def test_json_has_a_reading_and_a_value_in_each_row(project):
     assert all(set(row) == READING | {"value", "reason"} for row in found["metrics"])
     assert all((row["value"] is None) == bool(row["reason"]) for row in found["metrics"])
     assert found["metrics"][0] == dict.fromkeys(READING | {"reason"}) | {
-        **{"metric": "f1", "variant": "macro", "params": {}, "threshold": 0.5},
-        **{"model": "Forest", "split": "test"},
+        "metric": "f1",
+        "variant": "macro",
+        "params": {},
+        "threshold": 0.5,
+        "model": "Forest",
+        "split": "test",
         "value": pytest.approx(sk.f1_score(truth, score >= 0.5, average="macro")),
     }
     south = next(r for r in found["metrics"] if (r["metric"], r["slice"]) == ("roc_auc", "south"))
@@ -142,7 +147,7 @@ def test_the_text_puts_the_primary_metric_first_and_says_why_a_cell_is_empty(pro
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("binary in runs", "over runs"), ("binary in folds", "SD")]
+    ("name", "words"), [("binary in runs", "over 3 runs"), ("binary in folds", "SD")]
 )
 def test_runs_and_folds_show_their_mean_and_deviation(project, name, words):
     truth, score, _ = build(project, name)

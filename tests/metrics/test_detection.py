@@ -9,6 +9,9 @@ from pycocotools import mask
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
+from metricaudit.cli.inspect import load_evaluations
+from metricaudit.metrics.mistakes import worst_mistakes
+
 SIDE = 400
 NAMES = ("cat", "dog", "bird", "unseen")
 ALL = "0.5:0.95"
@@ -148,3 +151,20 @@ def test_the_tables_name_the_protocol_and_give_no_interval(project):
     text = project.run("metrics", "--intervals").stdout
     assert text.startswith("Results on the test set, by COCO's protocol\n")
     assert "(detections are not resampled)" in text
+
+
+def test_the_worst_mistakes_are_confident_boxes_on_no_object_of_their_class(project):
+    cat = {"image_id": 2, "category_id": 0, "bbox": [0, 0, 10, 10]}
+    crowd = cat | {"bbox": [100, 100, 90, 90], "iscrowd": 1}
+    found = [
+        cat | {"score": 0.9, "bbox": [0, 0, 10, 5]},
+        cat | {"score": 0.6, "bbox": [0, 0, 10, 4]},
+        cat | {"score": 0.7, "category_id": 1},
+        cat | {"score": 0.8, "bbox": [110, 110, 10, 10]},
+    ]
+    from_json(project, scene(0)[0] | {"annotations": [cat, crowd]}, found)
+    [results] = load_evaluations(".")
+    assert [own[1:] for own in worst_mistakes(results, results.headline, 5)] == [
+        ("image 2", "cat", "dog", 0.7),
+        ("image 2", "nothing", "cat", 0.6),
+    ]

@@ -244,3 +244,12 @@ def test_the_worst_mistakes_come_first():
     results = results_of(predictions("regression", [1, 2, 3], prediction=[1, 9, 1], ids="abc"))
     worst = worst_mistakes(results, results.headline, 5)
     assert [(own.name, own.size) for own in worst] == [("id b", 7), ("id c", 2)]
+
+
+def test_the_worst_mistakes_of_a_ranking_outrank_something_relevant():
+    data = predictions("ranking", [0, 0, 1, 1, 0], score=[4, 5, 1, 9, 8], query="aaabb")
+    results = results_of(data)
+    assert [own[1:] for own in worst_mistakes(results, results.headline, 5)] == [
+        ("row 2", "not relevant", "place 1 of query a", 5),
+        ("row 1", "not relevant", "place 2 of query a", 4),
+    ]
