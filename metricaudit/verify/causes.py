@@ -42,10 +42,14 @@ _SWAPPABLE = (
 def explain(verdicts: Sequence[Verdict], earlier: Earlier) -> None:
     """Give each wrong value its causes, those that explain several claims first."""
     wrong = [own for own in verdicts if own.status == "mismatch" or own.is_doubtful]
-    for verdict in wrong:
-        found: dict[str, Cause] = {}
-        for cause in _trials(verdict, earlier) if verdict.claim.relation in ("=", "~") else ():
-            matched = match_claim(verdict.claim, cause.value, verdict.reading.metric)
+    trials: dict[object, list[Cause]] = {}
+    for verdict in (own for own in wrong if own.claim.relation in ("=", "~")):
+        claim, found = verdict.claim, dict[str, Cause]()
+        key = verdict.reading, verdict.recomputed, claim.reading.threshold, claim.number.digits
+        if key not in trials:
+            trials[key] = list(_trials(verdict, earlier))
+        for cause in trials[key]:
+            matched = match_claim(claim, cause.value, verdict.reading.metric)
             if matched and matched[0].status == "verified":
                 found.setdefault(cause.name, cause)
         verdict.causes = list(found.values())

@@ -53,6 +53,8 @@ def _reason_to_doubt(passage: Passage, index: Index) -> str | None:
     pairs = ((own, twin) for own in passage.wrong for twin in index.twins(own))
     if any(_stands_apart(own, twin, index) for own, twin in pairs):
         return "the report gives this reading several values, under words that we don't know"
+    if _is_another_size(first, index):
+        return "the report also gives a size that fits the predictions"
     if _counts_other_rows(first.claim, index) and not _is_borne_out(first, index):
         return "the counts given with it are of other rows than the predictions"
     is_unsupported = _is_another_result(passage) and not bear_out(passage.right, first.claim)
@@ -128,6 +130,14 @@ def _is_borne_out(verdict: Verdict, index: Index) -> bool:
 
     others = (own for own in index.verified[section_of(claim)] if own.reading != verdict.reading)
     return bear_out(filter(is_witness, others), claim)
+
+
+def _is_another_size(verdict: Verdict, index: Index) -> bool:
+    """A competition's unlabelled `test set` is not the rows that the author held out."""
+    claim, held = verdict.claim, verdict.recomputed or 0
+    is_far = abs(float(claim.number.value) - held) > _FAR_SIZE * held
+    is_size = claim.reading.metric == "examples" and "per_class" not in claim.cues
+    return is_size and is_far and held in index.stated_sizes[claim.position.document]
 
 
 def _counts_other_rows(claim: Claim, index: Index) -> bool:

@@ -20,6 +20,8 @@ from metricaudit.verify.verdicts import Verdict
 CELLS = ("tp", "fp", "fn", "tn")
 
 _ABOUT = 0.05
+_FAR_FACTOR = 2.5
+_OTHER_ROWS = Doubt(Grade.LOOSE, "it is so far off that it seems to count other rows")
 _OTHER_UNIT = Doubt(Grade.OPEN, "it may count something other than the rows of the predictions")
 
 
@@ -57,10 +59,19 @@ def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iter
                 share = counts[0] / data.size
                 yield Outcome(option, share, 100, match(claim.number, claim.relation, 100 * share))
                 continue
-            is_other_unit = is_nested and 2 * claim.number.value <= counts[0]
-            doubt = _OTHER_UNIT if is_other_unit and "per_class" not in claim.cues else Doubt()
+            doubt = _size_doubt(claim, counts[0], is_nested)
             for count in counts:
                 yield Outcome(option, count, match=match_count(claim, count), doubt=doubt)
+
+
+def _size_doubt(claim: Claim, count: float, is_nested: bool) -> Doubt:
+    """`is_nested`: the rows may be parts of what the report counts, as windows are of patients."""
+    stated = float(claim.number.value)
+    if "per_class" in claim.cues or claim.reading.metric in CELLS:
+        return Doubt()
+    if is_nested and 2 * stated <= count:
+        return _OTHER_UNIT
+    return _OTHER_ROWS if max(stated, count) >= _FAR_FACTOR * min(stated, count) else Doubt()
 
 
 def _images(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim
@@ -14,6 +15,7 @@ from metricaudit.metrics.registry import METRICS
 TRUNCATED = "it is truncated, not rounded"
 MULTIPLES = {"k": 10**3, "thousand": 10**3, "lakh": 10**5, "m": 10**6, "million": 10**6}
 _SINGLE_PRECISION = 2e-6
+_WIDEST_LEEWAY = 0.06
 
 
 class Match(NamedTuple):
@@ -43,6 +45,7 @@ def scales(number: Printed, metric: str) -> tuple[int, ...]:
     return (100,) if is_over else (1,)
 
 
+@lru_cache(maxsize=4096)  # twins are compared pair by pair
 def span_of(claim: Claim) -> Span:
     number = exacting(claim)
     return number.span(scales(number, (claim.of or claim).reading.metric)[0])
@@ -50,7 +53,10 @@ def span_of(claim: Claim) -> Span:
 
 def match(number: Printed, relation: str, actual: float) -> Match | None:
     """`actual` is on the number's own scale."""
-    if not math.isfinite(actual):
+    gap = abs(actual - float(number.value))
+    # Most values that are tried are far off, and exact arithmetic is slow.
+    is_far = gap > max(10.0**-number.decimals * 2, abs(actual) * _WIDEST_LEEWAY * 2)
+    if not math.isfinite(actual) or (is_far and relation in ("=", "~")):
         return None
     if number.rounds_from(actual):
         return Match("verified")
@@ -58,7 +64,6 @@ def match(number: Printed, relation: str, actual: float) -> Match | None:
         return Match("verified") if (actual > number.value) == (relation == ">") else None
     if number.truncates_from(actual):
         return Match("close", TRUNCATED)
-    gap = abs(actual - float(number.value))
     if gap <= abs(actual) * _SINGLE_PRECISION:
         return Match("close", "it differs as single-precision arithmetic does")
     if relation == "~" and gap <= _leeway(number):
@@ -92,4 +97,4 @@ def _leeway(number: Printed) -> float:
     """`about 80%` allows more than `about 85%`, and that more than `about 81%`."""
     _, digits, exponent = number.value.normalize().as_tuple()
     step = 10.0 ** int(exponent) * (5 if digits[-1] == 5 else 1)
-    return max(float(number.unit), min(step / 2, abs(float(number.value)) * 0.06))
+    return max(float(number.unit), min(step / 2, abs(float(number.value)) * _WIDEST_LEEWAY))

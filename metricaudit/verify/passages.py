@@ -47,6 +47,7 @@ class Index:
         self.verified: dict[object, list[Verdict]] = defaultdict(list)  # by section
         self.sizes: dict[object, list[Verdict]] = defaultdict(list)  # by section
         self.set_aside: dict[object, list[Claim]] = defaultdict(list)  # by document and metric
+        self.stated_sizes: dict[object, set[float]] = defaultdict(set)  # by document
         self._alike: dict[object, list[Verdict]] = defaultdict(list)
         for verdict in verdicts:
             claim = verdict.claim
@@ -66,6 +67,8 @@ class Index:
             passage.wrong.append(verdict)
         if verdict.status == "verified" and claim.kind == "metric":
             self.verified[section_of(claim)].append(verdict)
+        if claim.reading.metric == "examples":
+            self.stated_sizes[claim.position.document].add(float(claim.number.value))
         is_size = claim.reading.metric in ("examples", "confusion") and claim.reading.split is None
         if is_size and verdict.recomputed is not None:
             self.sizes[section_of(claim)].append(verdict)

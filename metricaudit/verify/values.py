@@ -46,6 +46,8 @@ def verify_value(claim: Claim, evaluations: Sequence[Results], setting: Setting)
             return excused
     if len({own.results for own in options}) > 1 and claim.cues & {"mean", "overall", "median"}:
         verdict.withdraw("it may be an average over several evaluations")
+    elif claim.relation in ("<", ">") and claim.context and verdict.status == "mismatch":
+        verdict.withdraw("a bound among words that we don't know may be about other results", True)
     else:
         weigh_protocol(verdict)
     return verdict

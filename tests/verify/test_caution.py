@@ -41,6 +41,7 @@ ABOUT_SOMETHING_ELSE = {
     "## Discussion\n\nAn accuracy of 0.941 is high.",
     "only the area in common": "## Random forest\n\n- ROC-AUC: 0.884\n- Recall: 0.740\n\n"
     "## Optimised for cost\n\n- Recall: 0.800\n",
+    "a bound under unknown words": "## Lessons from rival teams\n\nAccuracy is above 0.98.",
     "a second evaluation": "Accuracy is 0.960. Accuracy is 0.941.",
     "a printout of other rows": """
 ```

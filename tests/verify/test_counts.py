@@ -36,6 +36,8 @@ def test_a_count(project, report, right, wrong):
     "report",
     [
         "The training set has 4,000 transactions.",
+        "The test set has 125,546 transactions.",
+        "The test set has 1,459 rows. We hold out a validation set of 1,000 rows.",
         "The data hold 250 fraud cases.",
         "We read 12 false positives per reviewer.",
     ],

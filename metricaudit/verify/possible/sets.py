@@ -12,8 +12,8 @@ from metricaudit.claims.statements import Claim, Grade, Statements
 from metricaudit.core.reading import Reading
 
 Key = tuple[str, str | None, str | None]  # metric, variant, class
+_CountsByRows = dict[Reading, list[Claim]]
 
-_MOST_NEARBY = 2_000
 _NEAR_BLOCKS = 3
 
 
@@ -75,11 +75,11 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
         for claim in claims
         if claim.kind in ("metric", "count") and claim.group is not None and is_stated_result(claim)
     ]
-    counts: dict[object, list[Claim]] = defaultdict(list)
+    counts: dict[object, _CountsByRows] = defaultdict(dict)
     groups: dict[object, list[Claim]] = defaultdict(list)
     for claim in stated:
         if claim.kind == "count":
-            counts[_section(claim)].append(claim)
+            counts[_section(claim)].setdefault(_examples(claim.reading), []).append(claim)
         if _can_join(claim):
             groups[claim.group, _subject(claim)].append(claim)
     results = [own for own in groups.values() if any(claim.kind == "metric" for claim in own)]
@@ -90,12 +90,9 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
         document, section = first.position.document, _section(first)
         chunks = _without_repeats(group)
         is_only_result = in_section[section] == len(chunks) == 1
-        nearby = [
-            count
-            for count in counts[section][:_MOST_NEARBY]
-            if _speaks_of(count, first, is_only_result)
-            and (document not in finer or count.reading.metric != "examples")
-        ]
+        nearby = _counts_for(first, counts[section], is_only_result)
+        if document in finer:
+            nearby = [count for count in nearby if count.reading.metric != "examples"]
         for own in chunks:
             # A printed per-class report is from one run, whatever else its document did.
             is_printout = any(c.kind == "count" and "per_class" in c.cues for c in own.values())
@@ -128,6 +125,11 @@ def _rows(reading: Reading) -> Reading:
     return reading.of("").but(split="test" if reading.split in (None, HELD_OUT) else reading.split)
 
 
+def _examples(reading: Reading) -> Reading:
+    """Every model, at any threshold, is scored on the same examples."""
+    return _rows(reading).but(model=None, threshold=None)
+
+
 def _without_repeats(claims: list[Claim]) -> list[dict[Key, Claim]]:
     """A metric that comes round again starts the next model's numbers, if all follow a pattern."""
     chunks: list[dict[Key, Claim]] = [{}]
@@ -142,16 +144,18 @@ def _without_repeats(claims: list[Claim]) -> list[dict[Key, Claim]]:
     return chunks if all(list(chunk) == list(chunks[0]) for chunk in chunks) else []
 
 
-def _speaks_of(count: Claim, claim: Claim, is_only_result: bool) -> bool:
-    """Whether a count is of the examples that a number was measured on."""
+def _counts_for(claim: Claim, counts: _CountsByRows, is_only_result: bool) -> list[Claim]:
+    """Those of a section's counts that are of the examples that a number was measured on."""
     is_other_model = claim.reading.model and "qualifier" not in claim.doubt.reason
     if claim.doubt.grade > (Grade.UNSURE if is_other_model else Grade.LOOSE):
-        return False
-    own, other = _rows(count.reading), _rows(claim.reading)
-    distance = claim.position.block - count.position.block
-    is_sure = count.doubt.grade <= (Grade.FIRM if distance else Grade.OPEN)
-    if count.reading.metric in ("support", "examples"):
-        is_same_rows = own.but(model=None, threshold=None) == other.but(model=None, threshold=None)
-        return is_sure and is_same_rows and distance >= 0 and "per_class" not in count.cues
-    is_beside = abs(distance) <= _NEAR_BLOCKS and count.doubt.grade == Grade.FIRM
-    return is_only_result and is_beside and own == other
+        return []
+
+    def is_its(count: Claim) -> bool:
+        distance, grade = claim.position.block - count.position.block, count.doubt.grade
+        if count.reading.metric in ("support", "examples"):
+            is_sure = grade <= (Grade.FIRM if distance else Grade.OPEN)
+            return is_sure and distance >= 0 and "per_class" not in count.cues
+        is_beside = is_only_result and abs(distance) <= _NEAR_BLOCKS and grade == Grade.FIRM
+        return is_beside and _rows(count.reading) == _rows(claim.reading)
+
+    return list(filter(is_its, counts.get(_examples(claim.reading), ())))
