@@ -166,7 +166,8 @@ def _refuse_third_class(labels: Labels, truth: Labels, evaluation: Evaluation, r
         if label not in two:
             rows.refuse(
                 labels.is_(label),
-                f"the task is binary, but `{shortened(label)}` is a third class beside {listed(two)}",
+                f"the task is binary, but `{shortened(label)}` is a third class "
+                f"beside {listed(map(shortened, two))}",
                 "Correct it, name it under `classes`, or use `task: multiclass`.",
             )
 

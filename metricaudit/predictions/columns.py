@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from metricaudit.core import limits
 from metricaudit.predictions.numerals import CellError, is_list, list_items, parse_numbers
 from metricaudit.predictions.packed import Array, Packed, cell_text, code_type, distinct, joined
 
@@ -17,6 +18,7 @@ __all__ = [
     "CellError",
     "Column",
     "Labels",
+    "Pieces",
     "as_labels",
     "as_numbers",
     "cell_text",
@@ -96,6 +98,35 @@ class Labels:
 
 # Numbers are one per row, or one row of a matrix per row. NaN is a blank.
 Column = Labels | Array
+
+
+class Pieces:
+    """A column that arrives in pieces. Numbers go straight to where they will stay."""
+
+    def __init__(self) -> None:
+        self._room: Array | None = None
+        self._used = 0
+        self._rest: list[Column] = []
+
+    def add(self, piece: Column, share: float) -> None:
+        """`share` is how much of the input has been read, from which the length is guessed."""
+        if self._rest or isinstance(piece, Labels) or piece.dtype != float or piece.ndim > 1:
+            self._rest.append(piece)
+            return
+        if self._room is None and 0 < share < 0.5:
+            # Room that is never written to costs no memory.
+            self._room = np.empty(min(int(1.2 * len(piece) / share), limits.VALUES))
+        if self._room is None or self._used + len(piece) > len(self._room):
+            self._rest.append(piece)
+            return
+        self._room[self._used : self._used + len(piece)] = piece
+        self._used += len(piece)
+
+    def whole(self) -> Column:
+        if self._room is not None:
+            self._rest.insert(0, self._room[: self._used])
+            self._room = None
+        return concatenate(self._rest)
 
 
 def concatenate(parts: list[Column]) -> Column:

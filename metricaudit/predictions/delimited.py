@@ -80,7 +80,8 @@ class DelimitedTable(Table):
         stream, encoding = self._stream, self._stream.start[1].removesuffix("-sig")
         is_usual = self._dialect.has_quotes and self._dialect.delimiter != SPACES
         is_usual &= not (self._has_bare_returns or encoding.startswith("utf_16"))
-        if stream.size < FAST_LANE_BYTES or not is_usual:
+        worthwhile = FAST_LANE_BYTES // (64 if self.is_one_of_many else 1)
+        if stream.size < worthwhile or not is_usual:
             return None
         from metricaudit.predictions.fastlane import FastLane, Irregular
 
@@ -92,7 +93,7 @@ class DelimitedTable(Table):
                 file.seek(0)
             for _ in range(self._lines_above):
                 file.readline()
-            columns, lines = lane.read(file, lambda: update(file.tell() / stream.size))
+            columns, lines = lane.read(file, stream.size, update)
             if all(len(column) == lines for column in columns.values()):
                 self._jumps = [0], [self._lines_above + 1]
             return columns

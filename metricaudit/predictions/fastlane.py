@@ -16,11 +16,11 @@ from typing import IO, Any
 import numpy as np
 
 from metricaudit.core import limits
-from metricaudit.predictions.columns import Array, Column, Labels, as_labels, concatenate
+from metricaudit.predictions.columns import Array, Column, Labels, Pieces, as_labels
 from metricaudit.predictions.packed import WIDEST
 from metricaudit.predictions.table import Wanted
 
-BLOCK_BYTES = 4 * limits.MB
+BLOCK_BYTES = 2 * limits.MB
 _MOST_THREADS = 4
 
 
@@ -37,29 +37,34 @@ class FastLane:
     sample: Sequence[Sequence[str]]  # the first data rows
     wanted: Wanted
 
-    def read(self, file: IO[bytes], advance: Callable[[], None]) -> tuple[dict[int, Column], int]:
+    def read(
+        self, file: IO[bytes], size: int, update: Callable[[float], None]
+    ) -> tuple[dict[int, Column], int]:
         """The wanted columns of the rest of the file, and the number of lines that held them."""
         import pandas  # noqa: F401  Threads would race to import it.
 
-        parts: dict[int, list[Column]] = {position: [] for position in self.wanted}
+        # Once glibc has freed a block this large, it reuses the parser's buffers between calls.
+        np.empty(31 * limits.MB, np.uint8)
+        pieces = {position: Pieces() for position in self.wanted}
         types = {position: self._type(position) for position in self.wanted}
         threads, lines = min(os.cpu_count() or 1, _MOST_THREADS), 0
-        pending: deque[Future[dict[int, Column]]] = deque()
+        pending: deque[tuple[Future[dict[int, Column]], float]] = deque()
 
         def collect(keep: int) -> None:
             while len(pending) > keep:
-                for position, part in pending.popleft().result().items():
-                    parts[position].append(part)
+                parsed, share = pending.popleft()
+                for position, piece in parsed.result().items():
+                    pieces[position].add(piece, share)
+                update(share)
 
         # pandas turns Ctrl-C into a parse error. In another thread it never sees one.
         with ThreadPoolExecutor(threads) as pool:
-            for block in _blocks(file):
-                lines += block.count(b"\n") + (not block.endswith(b"\n"))
-                pending.append(pool.submit(self._parse, block, types))
+            for block in _blocks(file, self.delimiter.join("0" * len(self.header)).encode()):
+                lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) - 1
+                pending.append((pool.submit(self._parse, block, types), file.tell() / size))
                 collect(keep=threads)
-                advance()
             collect(keep=0)
-        columns = {position: concatenate(own) for position, own in parts.items()}
+        columns = {position: own.whole() for position, own in pieces.items()}
         return {p: as_labels(c) if _is_text(c) else c for p, c in columns.items()}, lines
 
     def _type(self, position: int) -> str:
@@ -80,8 +85,7 @@ class FastLane:
         blanks: dict[Any, list[str]] = {position: ["", "NA", "nan", "NaN"] for position in numeric}
         try:
             frame = pd.read_csv(
-                # pandas takes the width from the first row, which may be a short one.
-                io.BytesIO(self.delimiter.join("0" * len(self.header)).encode() + b"\n" + block),
+                io.BytesIO(block),
                 sep=self.delimiter,
                 decimal=self.decimal,
                 encoding=self.encoding,
@@ -130,18 +134,20 @@ class FastLane:
             raise Irregular
 
 
-def _blocks(file: IO[bytes]) -> Iterator[bytes]:
-    """Pieces of the file that end with a row, and so not inside a quoted cell."""
+def _blocks(file: IO[bytes], header: bytes) -> Iterator[bytes]:
+    """Pieces of the file that end with a row, and so not inside a quoted cell.
+
+    Each gets a header, or pandas would take the width from a first row that may be short.
+    """
     while block := file.read(BLOCK_BYTES):
-        pieces, quotes, extra = [block], block.count(b'"') if b'"' in block else 0, 0
+        pieces, extra = [header, b"\n", block], 0
+        quotes = block.count(b'"') if b'"' in block else 0
         while quotes % 2 or not pieces[-1].endswith(b"\n"):
             line = file.readline(limits.LINE_BYTES)
             quotes, extra = quotes + line.count(b'"'), extra + len(line)
             if extra >= limits.LINE_BYTES or (not line and quotes % 2):
                 raise Irregular
-            if not line:
-                break
-            pieces.append(line)
+            pieces.append(line or b"\n")
         yield b"".join(pieces)
 
 
@@ -151,7 +157,7 @@ def _column(series: Any, kind: str) -> Column:
     if kind == "object":
         return Labels.of(series.tolist())
     if kind == "float64":
-        return np.array(series)
+        return np.asarray(series)
     texts = np.asarray(series).astype(kind, copy=False)  # older pandas gives objects
     if np.strings.str_len(texts).max(initial=0) == texts.itemsize:
         return texts

@@ -15,6 +15,7 @@ from metricaudit.predictions.answers import holds_numbers
 from metricaudit.predictions.boxes import read_boxes
 from metricaudit.predictions.build import build_set
 from metricaudit.predictions.columns import Labels
+from metricaudit.predictions.delimited import FAST_LANE_BYTES
 from metricaudit.predictions.division import as_splits, divided
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
 from metricaudit.predictions.formats import open_table
@@ -107,6 +108,10 @@ class Loader:
 
     def _tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
         jobs = [self._job(*run) for run in runs]
+        tables = {table for job in jobs for table in (*job.rows.tables, *job.truth_rows.tables)}
+        is_much = sum(table.source.size() for table in tables) >= FAST_LANE_BYTES
+        for table in tables:
+            table.is_one_of_many = is_much
         # A file is read once for all the models that share it, and freed after the last.
         wanted: dict[int, dict[str, bool]] = {}
         users = Counter(id(rows) for job in jobs for rows in (job.rows, job.truth_rows))

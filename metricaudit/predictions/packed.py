@@ -62,14 +62,15 @@ def code_type(count: int) -> type[np.signedinteger[Any]]:
 
 def distinct(values: Array) -> tuple[Array, Sequence[str]]:
     """Each value's position among the distinct ones, and those as text."""
-    keys = _hashes(values) if values.dtype.kind == "S" else values
-    ordered = np.sort(keys)
-    if (ordered[1:] > ordered[:-1]).all():
+    is_text = values.dtype.kind == "S"
+    keys = _hashes(values) if is_text else values.copy()
+    keys.sort()
+    if (keys[1:] > keys[:-1]).all():
         codes, found = np.arange(len(values), dtype=code_type(len(values))), values
     else:
-        del ordered
+        keys = _hashes(values) if is_text else values
         found, codes = np.unique(keys, return_inverse=True)
-        if keys is not values:
+        if is_text:
             found = np.empty(len(found), values.dtype)
             found[codes] = values
             if (found[codes] != values).any():  # two texts share a hash

@@ -13,15 +13,15 @@ from metricaudit.predictions.columns import (
     Array,
     Column,
     Labels,
+    Pieces,
     as_labels,
     cell_text,
-    concatenate,
     widened,
 )
 from metricaudit.predictions.packed import WIDEST, WORTH_PACKING, Packed
 from metricaudit.predictions.table import Table, Wanted
 
-_BATCH_ROWS = 500_000
+_BATCH_ROWS = 250_000
 
 
 class ParquetTable(Table):
@@ -39,7 +39,7 @@ class ParquetTable(Table):
         self.is_spare_part = not self._rows
 
     def read(self, wanted: Wanted) -> dict[int, Column]:
-        parts: dict[int, list[Column]] = {position: [] for position in wanted}
+        pieces = {position: Pieces() for position in wanted}
         names, done = [self.header[position] for position in wanted], 0
         bar = progress.reading(self.source.name, self.source.size())
         with (
@@ -48,11 +48,12 @@ class ParquetTable(Table):
             bar as update,
         ):
             for batch in self._open(file).iter_batches(_BATCH_ROWS, columns=names):
-                for name, (position, numeric) in zip(names, wanted.items(), strict=True):
-                    parts[position].append(_column(batch.column(name), numeric))
                 done += len(batch)
-                update(done / max(self._rows, 1))
-        return {position: concatenate(own) for position, own in parts.items()}
+                share = done / max(self._rows, done, 1)
+                for name, (position, numeric) in zip(names, wanted.items(), strict=True):
+                    pieces[position].add(_column(batch.column(name), numeric), share)
+                update(share)
+        return {position: own.whole() for position, own in pieces.items()}
 
 
 def _column(values: Any, numeric: bool) -> Column:

@@ -18,6 +18,7 @@ from metricaudit.predictions.columns import (
     CellError,
     Column,
     Labels,
+    Pieces,
     as_labels,
     as_numbers,
     concatenate,
@@ -55,16 +56,16 @@ class Rows:
         absent = {name: kind for name, kind in names.items() if (name, kind) not in self._whole}
         if not absent:
             return
-        parts: dict[str, list[Column]] = {name: [] for name in absent}
-        size = sum(table.source.size() for table in self.tables) if self.tables[1:] else 0
-        with progress.reading(self.name, size) as update:
-            for done, table in enumerate(self.tables):
+        pieces = {name: Pieces() for name in absent}
+        ends = np.cumsum([table.source.size() for table in self.tables]).tolist()
+        with progress.reading(self.name, ends[-1] if ends[1:] else 0) as update:
+            for index, table in enumerate(self.tables):
                 for name, column in table.fetch(absent).items():
-                    parts[name].append(column)
-                self._note_size(done, name, len(column))
-                update((done + 1) / len(self.tables))
+                    pieces[name].add(column, ends[index] / ends[-1])
+                self._note_size(index, name, len(column))
+                update(ends[index] / ends[-1])
         for name, numeric in absent.items():
-            self._whole[name, numeric] = concatenate(parts[name])
+            self._whole[name, numeric] = pieces[name].whole()
 
     def _note_size(self, index: int, name: str, size: int) -> None:
         if index == len(self._sizes):

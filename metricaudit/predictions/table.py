@@ -21,6 +21,7 @@ class Table:
     decimal_comma = False
     is_bare = False  # the file has no header, so columns are named by position
     is_ragged = False  # the columns are separate lists, whose lengths may differ
+    is_one_of_many = False  # so much is to be read in all that a fast start does not matter
     is_spare_part = False  # a part with no rows, as Spark writes for an empty partition
 
     def __init__(self, source: Source, header: Sequence[str]) -> None:
