@@ -78,9 +78,6 @@ def _read(
 ) -> Labels | Matrix:
     declared, numeric = columns[role], holds_numbers(task, role, columns)
     names = column_names(columns, role)
-    if not names:
-        place = rows.tables[0].source.location
-        raise AuditError(f"`columns.{role}` names no column", place, "Name one, or leave it out.")
     if isinstance(declared, str):
         column = rows.column(declared, numeric)
         if isinstance(column, Labels) and (by_name := scores_by_name(column, rows, declared)):

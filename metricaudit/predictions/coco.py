@@ -35,6 +35,7 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
             "images": [
                 {
                     "id": n,
+                    "file_name": cell_text(own.get("file_name") or own["id"]),
                     "width": int(own.get("width") or 0),
                     "height": int(own.get("height") or 0),
                 }
@@ -121,8 +122,9 @@ def _results(
         rows[:, column] = np.fromiter(map(itemgetter(key), records), float)
     if shape == "bbox":
         boxes = list(map(itemgetter("bbox"), records))
-        if odd := [n for n, box in enumerate(boxes, 1) if type(box) is not list or len(box) != 4]:
-            raise ValueError(f"detection {odd[0]} has no box of four numbers")
+        if set(map(type, boxes)) - {list} or set(map(len, boxes)) - {4}:
+            odd = next(number for number, box in enumerate(boxes, 1) if not _is_box(box))
+            raise ValueError(f"detection {odd} has no box of four numbers")
         rows[:, 1:5] = np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4)
     if not (is_finite := np.isfinite(rows).all(axis=1)).all():
         raise ValueError(f"detection {is_finite.argmin() + 1} has a value that is not a number")

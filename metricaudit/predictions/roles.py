@@ -56,18 +56,21 @@ def data_columns(table: Table, taken: list[str]) -> list[str]:
 
 
 def complete_roles(entry: Entry, task: str, table: Table, truth_table: Table) -> Columns:
-    columns = dict(entry.columns)
+    # An empty list says that the file has no such column, whatever its headers suggest.
+    absent = {role for role, names in entry.columns.items() if names in ([], {})}
+    columns = {role: names for role, names in entry.columns.items() if role not in absent}
     for role in _ANSWERS:
         if role in columns:
             home = truth_table if role == "truth" else table
             columns[role] = _located(columns[role], home, entry, task)
     has_two_files = table is not truth_table
-    if has_two_files and "id" not in columns:
+    if has_two_files and "id" not in entry.columns:
         shared = usual_column(table, "id", [])
         if shared and truth_table.has(shared):
             columns["id"] = shared
-    if task == "ranking" and (query := usual_column(table, "query", [])):
-        columns.setdefault("query", query)
+    query = usual_column(table, "query", []) if task == "ranking" else None
+    if query and "query" not in entry.columns:
+        columns["query"] = query
     others = column_names({k: v for k, v in columns.items() if k not in _ANSWERS})
 
     def usual(home: Table, role: str, taken: list[str]) -> str | None:
@@ -88,7 +91,7 @@ def complete_roles(entry: Entry, task: str, table: Table, truth_table: Table) ->
     is_alone = len(data_columns(table, taken)) <= 1 or not entry.model
     for role in ("prediction",) if task == "regression" else ("prediction", "score"):
         found = usual(table, role, taken)
-        if role not in columns and found and (is_alone or not declares_answer):
+        if role not in entry.columns and found and (is_alone or not declares_answer):
             columns[role] = found
     if "prediction" not in columns and task == "regression" and "score" in columns:
         columns["prediction"] = columns["score"]

@@ -34,7 +34,10 @@ def read_yolo(found: list[Source], truths: list[Source], notify: Notify) -> Boxe
     )
     names = _class_names(truths)
     truth = {
-        "images": [{"id": own, "width": _SIDE, "height": _SIDE} for own in number.values()],
+        "images": [
+            {"id": own, "file_name": stem, "width": _SIDE, "height": _SIDE}
+            for stem, own in number.items()
+        ],
         "annotations": [
             box | {"id": index, "iscrowd": 0, "area": box["bbox"][2] * box["bbox"][3]}
             for index, box in enumerate(objects, 1)

@@ -368,6 +368,13 @@ def test_one_confidence_per_row_is_no_multiclass_score(project):
     assert numbers(project).get("log_loss") is None
 
 
+def test_an_empty_list_keeps_a_role_unfilled(project):
+    project.write("p.csv", CLEAN)
+    declare(project, "file: p.csv, columns: {score: [], id: []}", BINARY + "columns: {id: case}\n")
+    assert_gives(project, LABEL_NUMBERS)
+    assert numbers(project).get("roc_auc") is None
+
+
 ODDS = np.log(SCORE / (1 - SCORE))
 
 
