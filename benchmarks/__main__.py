@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.cases import CASES, DATA, Bench, Pair
-from benchmarks.measure import Invalid, Run
+from benchmarks.measure import Invalid, Run, python
 
 _LIBRARIES = ("numpy", "pandas", "pyarrow", "scikit-learn")
 
@@ -26,6 +26,9 @@ def main() -> int:
     if unknown := [name for name in options.cases if name not in CASES]:
         parser.error(f"there is no case {unknown[0]}; choose from {', '.join(CASES)}")
     bench = Bench(options.scale, options.repeats, options.clock, options.data)
+
+    # An installed package comes compiled, as the libraries that we are timed against do.
+    python("-m", "compileall", "-q", Path(__file__).parent.parent / "metricaudit")
 
     print(f"{_machine()} Times are {'wall-clock' if bench.clock == 'wall' else 'CPU'} seconds.\n")
     print("| Case | metricaudit | Against | Its time and memory | Ratio | Floor | Holds |")

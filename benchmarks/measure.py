@@ -22,7 +22,7 @@ class Run:
     output: str
 
 
-def python(*arguments: object, status: int = 0) -> Run:
+def python(*arguments: object) -> Run:
     command = [sys.executable, *map(str, arguments)]
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
@@ -32,7 +32,7 @@ def python(*arguments: object, status: int = 0) -> Run:
         process.returncode = os.waitstatus_to_exitcode(ending)
         output.seek(0)
         text = output.read().decode(errors="replace")
-    if process.returncode != status:
+    if process.returncode:
         raise Invalid(f"{' '.join(command)} ended with {process.returncode}:\n{text[-3000:]}")
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Run(wall, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, text)

@@ -14,6 +14,7 @@ from metricaudit.metrics.tallies import (
     NoValue,
     Tally,
     Undefined,
+    dot,
     mean_of,
     ratio,
     regroup,
@@ -27,20 +28,20 @@ _WITHOUT_ABSENT = ("true_classes", "skip_undefined")
 
 
 def roc_auc_of(curve: Curve) -> Array:
-    outranked = np.vecdot(curve.positives, curve.fp) - np.vecdot(curve.positives, curve.tied) / 2
+    outranked = dot(curve.positives, curve.fp) - dot(curve.positives, curve.tied) / 2
     return 1 - ratio(outranked, curve.all_positives * curve.all_negatives)
 
 
 def average_precision_of(curve: Curve) -> Array:
     precision = curve.tp / np.maximum(curve.tp + curve.fp, 1)
-    return ratio(np.vecdot(curve.positives, precision), curve.all_positives)
+    return ratio(dot(curve.positives, precision), curve.all_positives)
 
 
 def trapezoid_pr_auc_of(curve: Curve) -> Array:
     tp_before, fp_before = curve.tp - curve.positives, curve.fp - curve.tied
     before = np.nan_to_num(ratio(tp_before, tp_before + fp_before), nan=1.0)
     after = curve.tp / np.maximum(curve.tp + curve.fp, 1)
-    return ratio(np.vecdot(curve.positives, (before + after) / 2), curve.all_positives)
+    return ratio(dot(curve.positives, (before + after) / 2), curve.all_positives)
 
 
 def area_under_curve(scored: Scored, reading: Reading) -> Estimator:

@@ -15,7 +15,7 @@ from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
 from metricaudit.metrics.resampling import percentiles, replicates, require_uncertainty, unit_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Counts, Curve, Estimator, NoValue, Tally
+from metricaudit.metrics.tallies import Counts, Curve, Estimator, NoValue, Tally, dot
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.sets import PredictionSet
 
@@ -52,9 +52,10 @@ def delong_variance(curve: Curve) -> float:
     if min(positives, negatives) < 2:
         raise NoValue("DeLong's method needs two examples of each class")
     of_positives, of_tied, of_between = placements(curve)
-    area = curve.positives @ of_positives / positives
-    among_positives = curve.positives @ (of_positives - area) ** 2
-    among_negatives = curve.tied @ (of_tied - area) ** 2 + curve.above @ (of_between - area) ** 2
+    area = dot(curve.positives, of_positives) / positives
+    among_positives = dot(curve.positives, (of_positives - area) ** 2)
+    among_negatives = dot(curve.tied, (of_tied - area) ** 2)
+    among_negatives += dot(curve.above, (of_between - area) ** 2)
     return float(
         among_positives / (positives * (positives - 1))
         + among_negatives / (negatives * (negatives - 1))
@@ -134,7 +135,7 @@ def _bootstrapped(
         return
     for own in values:
         try:
-            yield Interval(*percentiles(own, level), bootstrap_name(scored.data))
+            yield Interval(*percentiles(own, scored.data, level), bootstrap_name(scored.data))
         except NoValue as why:
             yield why
 

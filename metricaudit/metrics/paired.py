@@ -12,7 +12,13 @@ from metricaudit.core.reading import Reading
 from metricaudit.metrics.alignment import aligned
 from metricaudit.metrics.intervals import delong_variance, placements, z_score
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
-from metricaudit.metrics.resampling import percentiles, replicates, require_uncertainty, unit_of
+from metricaudit.metrics.resampling import (
+    p_of_no_difference,
+    percentiles,
+    replicates,
+    require_uncertainty,
+    unit_of,
+)
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -76,10 +82,9 @@ def paired_test(
     own, theirs = replicates(results, [(reading, first), (other, second)])
     # Two models that tie on a resample must not differ there by a rounding error.
     gaps_drawn = np.where(np.isclose(own, theirs, 1e-12, 0), 0, own - theirs)
-    low, high = percentiles(gaps_drawn)
-    rarer_side = min(np.sum(gaps_drawn <= 0), np.sum(gaps_drawn >= 0))
-    p = min(1.0, 2 * (rarer_side + 1) / (np.isfinite(gaps_drawn).sum() + 1))
-    return PairedTest(reading, against, test, difference, low, high, float(p))
+    low, high = percentiles(gaps_drawn, first.data)
+    p = p_of_no_difference(gaps_drawn, first.data)
+    return PairedTest(reading, against, test, difference, low, high, p)
 
 
 def rival(results: Results, reading: Reading, against: str) -> Reading:

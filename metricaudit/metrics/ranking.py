@@ -11,7 +11,7 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Curve, Estimator, NoValue, mean_of, ratio
+from metricaudit.metrics.tallies import Curve, Estimator, NoValue, dot, mean_of, ratio
 from metricaudit.predictions.columns import Array
 
 
@@ -46,9 +46,7 @@ def at_k(scored: Scored, reading: Reading) -> Estimator:
         places, level = top(k, size), curve.positives + curve.tied
         before = curve.tp + curve.fp - level
         inside = np.clip((places[..., None] - before) / np.maximum(level, 1), 0, 1)
-        return _from_hits(
-            metric, np.vecdot(inside, curve.positives), places, curve.all_positives, size
-        )
+        return _from_hits(metric, dot(inside, curve.positives), places, curve.all_positives, size)
 
     return Estimator(scored.curve(scored.position(reading.label)), formula)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Estimator, Undefined, mean_of, ratio, regroup
+from metricaudit.metrics.tallies import Estimator, Undefined, dot, mean_of, ratio, regroup
 from metricaudit.predictions.columns import Array
 
 
@@ -57,8 +57,8 @@ def correlation(scored: Scored, reading: Reading) -> Estimator:
             ranks = np.cumsum(at_level, axis=-1) - at_level / 2
             centred.append(ranks[..., level] - weights.sum(-1, keepdims=True) / 2)
         x, y = centred
-        spreads = np.vecdot(weights * x, x) * np.vecdot(weights * y, y)
-        return ratio(np.vecdot(weights * x, y), np.sqrt(spreads))
+        spreads = dot(weights * x, x) * dot(weights * y, y)
+        return ratio(dot(weights * x, y), np.sqrt(spreads))
 
     return Estimator(scored.rows, spearman)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ RESAMPLES = 1000
 MOST_CELLS = 500_000
 SAMPLE_ROWS = 100_000
 FEWEST_GROUPS = 5
-_FEWEST_SAMPLED_GROUPS = 100
+_MANY_GROUPS = 100
 _SEED = 20_240_229
 _BATCH_CELLS = 2**16  # a batch of resamples stays in the processor's cache
 
@@ -72,7 +73,7 @@ def _sample(data: PredictionSet) -> tuple[Array, float]:
         return np.sort(random.choice(data.rows, SAMPLE_ROWS, False)), SAMPLE_ROWS / data.rows
     units = np.unique(unit.codes)
     kept = random.choice(units, len(units) * SAMPLE_ROWS // data.rows, False)
-    if len(kept) < _FEWEST_SAMPLED_GROUPS:
+    if len(kept) < _MANY_GROUPS:
         raise NoValue(f"there are over {MOST_CELLS:,} distinct rows to resample, in few groups")
     return np.isin(unit.codes, kept), len(kept) / len(units)
 
@@ -89,12 +90,35 @@ def _resampled(estimators: Sequence[Estimator], data: PredictionSet) -> Array:
     return np.concatenate(values, axis=-1)
 
 
-def percentiles(values: Array, level: float = 0.95) -> tuple[float, float]:
+def percentiles(values: Array, data: PredictionSet, level: float = 0.95) -> tuple[float, float]:
+    """With few groups plain percentiles are too narrow, so they are moved out as Student's t is."""
     defined = values[np.isfinite(values)]
     if len(defined) < len(values) / 2:
         raise NoValue("the metric is undefined in most resamples")
-    low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
+    tail = (1 - level) / 2
+    if groups := _few_groups(data):
+        from scipy.special import stdtrit
+
+        tail = NormalDist().cdf(stdtrit(groups - 1, tail) * math.sqrt(groups / (groups - 1)))
+    low, high = np.quantile(defined, [tail, 1 - tail])
     return float(low), float(high)
+
+
+def p_of_no_difference(gaps: Array, data: PredictionSet) -> float:
+    """Two-sided, and under 0.05 where the 95% percentiles leave out zero."""
+    rarer_side = min(np.sum(gaps <= 0), np.sum(gaps >= 0))
+    tail = min(0.5, float((rarer_side + 1) / (np.isfinite(gaps).sum() + 1)))
+    if groups := _few_groups(data):
+        from scipy.special import stdtr
+
+        tail = float(stdtr(groups - 1, NormalDist().inv_cdf(tail) * math.sqrt(1 - 1 / groups)))
+    return 2 * tail
+
+
+def _few_groups(data: PredictionSet) -> int | None:
+    unit = unit_of(data)
+    groups = 0 if unit is None else int(np.count_nonzero(np.bincount(unit.codes)))
+    return groups if 0 < groups < _MANY_GROUPS else None
 
 
 def _draws(tallies: list[Tally[Any]], data: PredictionSet) -> Iterator[list[Array]]:

@@ -129,6 +129,11 @@ def ratio(numerator: Array | float, denominator: Array | float) -> Array:
         return np.where(np.equal(denominator, 0), np.nan, np.divide(numerator, denominator))
 
 
+def dot(first: Array, second: Array) -> Array:
+    """Along the last axis. `@` would start threads, which stall one another on a busy machine."""
+    return np.asarray(np.einsum("...i,...i->...", first, second))
+
+
 def regroup(weights: Array, cell: Array, size: int) -> Array:
     """Add up weights by cell, along the last axis."""
     if weights.ndim == 1:
@@ -154,7 +159,7 @@ def mean_of(per_row: Callable[[slice], Array], width: int = 1) -> Callable[[Arra
         rows = weights.shape[-1]
         with np.errstate(over="ignore", invalid="ignore"):
             if weights.ndim > 1:
-                total = weights @ column(rows)
+                total = dot(weights, column(rows))
             else:
                 total = sum((weights[own] * per_row(own)).sum() for own in blocks(rows, width))
         return ratio(total, weights.sum(-1))
@@ -228,8 +233,8 @@ def tally_labels(truth: Array, prediction: Array, weights: Array) -> Tally[Count
     def summarise(w: Array) -> Counts:
         totals = np.zeros((4, *w.shape[:-1], truth.shape[1]))
         for rows in blocks(*truth.shape):
-            own = np.ascontiguousarray(w[..., rows])
-            totals += [own @ cell for cell in label_cells(truth[rows], prediction[rows])]
+            cells = label_cells(truth[rows], prediction[rows])
+            totals += [dot(w[..., None, rows], np.array(own.T, float, order="C")) for own in cells]
         return Counts(*totals)
 
     return Tally(weights, summarise)
