@@ -92,41 +92,55 @@ class Clauses:
         scope = named_in(tokens, start, pair.index)
         if breaks:
             scope.parts |= named_in(tokens, breaks[-1], pair.index).parts
-        models = [i for i in range(start, pair.index) if tokens[i].kind == "model"]
-        if is_own and len(scope.parts.get("model", [])) > 1:
-            follows = at(tokens, models[-1] + 1)
-            is_subject = not any(
+        if is_own:
+            self._choose_model(scope, position)
+        else:
+            self._loosen(scope, position)
+        return scope
+
+    def _choose_model(self, scope: Scope, position: int) -> None:
+        """Of the models that are named before a figure, keep those that it may belong to."""
+        tokens, index = self.tokens, self.pairs[position].index
+        models = [i for i in range(self.starts[position], index) if tokens[i].kind == "model"]
+        rival = next((i for i in models if is_rival(tokens, i)), None)
+        # As in `A beats B, reaching 0.9`, and in `A is lower than B (0.17 vs 0.21)`.
+        is_subjects = models and any(_resumes_subject(tokens, i) for i in range(models[-1], index))
+        is_last_clause = rival is not None and not any(
+            t.is_("new_clause") for t in tokens[rival:index]
+        )
+        if (
+            rival is not None
+            and is_last_clause
+            and (is_subjects or self._is_first_of_two(position))
+        ):
+            scope.cues.discard("baseline")
+            scope.parts["model"] = list(
+                dict.fromkeys(model_name(tokens[i]) for i in models if i < rival)
+            )
+            if not scope.parts["model"]:
+                del scope.parts["model"]
+                scope.suspect(Doubt(Grade.UNSURE, "the words do not say whose result it is"))
+        elif len(scope.parts.get("model", [])) > 1:
+            is_listed = any(
                 t.is_("contrast", "beats", "trails", "conjunction") and t.key != ","
                 for t in tokens[models[-2] : models[-1]]
             )
-            if follows.key in ("(", ":", "s", "'") or is_subject:
+            if at(tokens, models[-1] + 1).key in ("(", ":", "s", "'") or not is_listed:
                 scope.parts["model"] = scope.parts["model"][-1:]
-        if is_own and models and self._is_first_of_two(position) and is_rival(tokens, models[-1]):
-            # In `lower than the baseline (0.17 vs 0.21)`, the first figure is not the baseline's.
-            others = list(dict.fromkeys(model_name(tokens[own]) for own in models[:-1]))
-            scope.parts["model"] = others
-            scope.cues.discard("baseline")
-            if not others:
-                del scope.parts["model"]
-                scope.suspect(Doubt(Grade.UNSURE, "the words do not say whose result it is"))
-        if not is_own:
-            scope.cues.discard("baseline")
-            is_bracketed = any(t.key == "(" for t in tokens[start : pair.index])
-            is_compared = position > 0 and any(
-                t.is_("contrast", "beats", "trails") for t in tokens[start : pair.index]
-            )
-            scope.soft |= set(scope.parts) if is_bracketed or is_compared else set()
-            scope.soft |= {"label"} if position else set()
-            # What stands directly before one metric's name may not hold for the next.
-            attribute = at(tokens, (pair.metric_index or 0) - 1)
-            scope.soft |= {attribute.kind} & {"label", "split"}
-            if attribute.kind == "set" and attribute.value[0] == "top":
-                is_same = self.pairs[position + 1].metric_index == pair.metric_index
-                scope.soft.add("top")
-                scope.unlikely += [
-                    ("top", k) for k in ([] if is_same else scope.parts.pop("top", []))
-                ]
-        return scope
+
+    def _loosen(self, scope: Scope, position: int) -> None:
+        """What led up to an earlier figure may not hold for a later one."""
+        tokens, pair = self.tokens, self.pairs[position]
+        scope.cues.discard("baseline")
+        is_bracketed = any(t.key == "(" for t in tokens[self.starts[position] : pair.index])
+        scope.soft |= set(scope.parts) if is_bracketed or self._is_contrasted(position) else set()
+        scope.soft |= {"label"} if position else set()
+        attribute = at(tokens, (pair.metric_index or 0) - 1)
+        scope.soft |= {attribute.kind} & {"label", "split"}
+        if attribute.kind == "set" and attribute.value[0] == "top":
+            scope.soft.add("top")
+            if self.pairs[position + 1].metric_index != pair.metric_index:
+                scope.unlikely += [("top", k) for k in scope.parts.pop("top", [])]
 
     def _words(self, position: int) -> list[Token]:
         """The figure's own words, after those that open its clause."""
@@ -152,3 +166,9 @@ class Clauses:
     def _is_contrasted(self, position: int) -> bool:
         head = self.tokens[self.starts[position] : self.pairs[position].index]
         return position > 0 and any(token.is_("contrast", "beats", "trails") for token in head)
+
+
+def _resumes_subject(tokens: list[Token], index: int) -> bool:
+    token = tokens[index]
+    is_participle = token.is_("reports", "neutral", "link") and token.key.endswith("ing")
+    return token.key == "it" or (is_participle and at(tokens, index - 1).key == ",")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from metricaudit.claims.lexicon import Lexicon
 from metricaudit.claims.qualifiers import named_in
 from metricaudit.claims.scope import Scope
 from metricaudit.claims.sentences import Sentence
@@ -15,7 +16,8 @@ from metricaudit.core.reading import AVERAGES, Reading
 class Conventions:
     """Each is only one possible reading, since a later number may depart from it in silence."""
 
-    def __init__(self) -> None:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._traits = lexicon.metrics
         self._variants: dict[str, set[str]] = {}
         self._splits: list[str] = []
 
@@ -39,7 +41,8 @@ class Conventions:
         """Take in a sentence of prose that gives no result."""
         for definition in definitions:
             reading = definition.reading
-            if definition.is_sure and reading.variant in AVERAGES:
+            is_averaged = self._traits[reading.metric].has_variants
+            if definition.is_sure and is_averaged and reading.variant in AVERAGES:
                 self._variants.setdefault(reading.metric, set()).add(reading.variant)
         if sentence.has("throughout") and sentence.has("scoring", "states"):
             splits = named_in(sentence.tokens).parts.get("split", [])

@@ -146,6 +146,8 @@ def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token |
         token = tokens[cursor]
         if token.kind == "split" and token.value != "cv":
             between, after = tokens[cursor:index], at(tokens, index + 1)
+            if at(tokens, cursor - 1).key == "and" and at(tokens, cursor - 2).kind == "split":
+                return None  # `the training and test sets have 800 and 200 rows`
             is_size = any(t.is_("size", "holds") or _is_example(t) for t in between)
             is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
             is_subject = not at(tokens, cursor - 1).is_("preposition")

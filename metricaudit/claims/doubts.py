@@ -18,7 +18,7 @@ def weigh_words(
     """`words` are the clause's, `own` the figure's part of it. `is_named`: a model is named."""
     scope.suspect(_ownership(tokens, words))
     metric = pair.metric_index if pair.metric_index is not None else pair.index
-    if pair.metric and "conditional" in pair.metric.tags:
+    if (pair.metric and pair.metric.is_("conditional")) or _names_operating_point(tokens):
         scope.suspect(Doubt(Grade.UNSURE, "it is at an operating point that we don't know"))
     if pair.figure.relation in "<>" and any(token.is_("negation") for token in words):
         scope.suspect(Doubt(Grade.UNSURE, "the bound may be denied"))
@@ -52,6 +52,15 @@ def _ownership(tokens: list[Token], words: list[Token]) -> Doubt:
     return doubt
 
 
+def _names_operating_point(tokens: list[Token]) -> bool:
+    """As in `at a recall of 0.8, precision is 0.6`."""
+    places = [index for index, token in enumerate(tokens) if token.kind == "metric"]
+    return len(places) > 1 and any(
+        at(tokens, index - 2).key == "at" and at(tokens, index - 1).key in ("a", "an")
+        for index in places
+    )
+
+
 def _is_quoted(tokens: list[Token], index: int) -> bool:
     quotes = [cursor for cursor in range(index) if tokens[cursor].key in ('"', "“", "”")]
     return len(quotes) % 2 == 1 and index - quotes[-1] > 2
@@ -65,6 +74,8 @@ def _qualifiers(
     for index in own:
         if tokens[index].is_("declared"):
             strange += _adjectives(tokens, index, only_participles=True) + _aside(tokens, index)
+        elif tokens[index].key == "model" and at(tokens, index - 1).key.endswith("ed"):
+            strange += _adjectives(tokens, index)
     after, bracketed = at(tokens, pair.index + 1), at(tokens, pair.index + 2)
     if after.is_unknown and not after.key.endswith(("ing", "ed")) and pair.index + 1 in own:
         strange.append(after)
@@ -131,12 +142,7 @@ def _narrowing(words: list[Token]) -> list[Token]:
             # `on the MNIST test set` names the data, and does not narrow it.
             del found[-len(phrase) :]
             phrase = None
-        elif (
-            token.is_unknown
-            or token.kind == "name"
-            or (token.kind == "figure" and is_year(token.value.printed))
-            or (token.kind == "quantity" and not token.is_("overall", "example"))
-        ):
+        elif _narrows(words, index):
             phrase.append(token)
             found.append(token)
         elif token.is_("separator", "link", "metric", "subject", "split", "model", "mark") or (
@@ -144,6 +150,16 @@ def _narrowing(words: list[Token]) -> list[Token]:
         ):
             phrase = None
     return found
+
+
+def _narrows(words: list[Token], index: int) -> bool:
+    token = words[index]
+    if token.kind == "figure":
+        return is_year(token.value.printed)
+    if token.kind == "setting" and token.key == "class":
+        return not any(at(words, index + step).is_("label") for step in (-1, 1))
+    is_quantity = token.kind == "quantity" and not token.is_("overall", "example")
+    return token.is_unknown or token.kind == "name" or is_quantity
 
 
 def _has_plain_subject(words: list[Token], metric: Token) -> bool:

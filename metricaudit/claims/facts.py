@@ -87,7 +87,8 @@ def _kinds(tokens: list[Token]) -> set[str]:
     counts = [index for index, number in figures if number.is_whole or number.percent]
     holds = {
         "counted_class": any(_counts_a_class(tokens, index) for index in counts),
-        "many_classes": any(_counts_classes(tokens, index) for index in counts),
+        "many_classes": "kinds" in kinds
+        and any(_counts_classes(tokens, index) for index in range(len(tokens))),
         "several_counts": len(counts) > 2,
     }
     return kinds | {kind for kind, is_so in holds.items() if is_so}
@@ -107,13 +108,13 @@ def _counts_a_class(tokens: list[Token], index: int) -> bool:
 
 
 def _counts_classes(tokens: list[Token], index: int) -> bool:
-    """As in `16 genres`, `10 different classes` or `C=16 is the number of genres`."""
-    number = tokens[index].value.printed
-    is_named = any(token.is_("kinds") for token in tokens[index + 1 : index + 3])
-    is_defined = at(tokens, index + 1).key == "is" and any(
-        t.is_("kinds") for t in tokens[index : index + 6]
-    )
-    return bool(number.is_whole and number.value > 2 and (is_named or is_defined))
+    """As in `16 genres`, `ten different classes` or `C=16 is the number of genres`."""
+    token = tokens[index]
+    number = token.value.printed if token.kind == "figure" else None
+    if not token.is_("several") and not (number and number.is_whole and number.value > 2):
+        return False
+    reach = 6 if at(tokens, index + 1).key == "is" else 3
+    return any(own.is_("kinds") and own.key != "labels" for own in tokens[index : index + reach])
 
 
 def _kinds_of(token: Token) -> Iterator[str]:
@@ -123,6 +124,8 @@ def _kinds_of(token: Token) -> Iterator[str]:
         yield "number"
         yield "percent" if number.percent else "whole" if number.is_whole else "fraction"
         yield from ["year"] * is_year(number)
+    elif token.is_("ratio"):
+        yield "number"
     elif token.kind == "set":
         yield token.value[0]
     elif token.kind == "count":

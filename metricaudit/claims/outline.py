@@ -54,7 +54,7 @@ class Outline:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self.section = 0
-        self.conventions = Conventions()
+        self.conventions = Conventions(lexicon)
         self.shows_folds = False
         self._headings: list[_Title] = []
         self._leads: list[_Title] = []

@@ -25,6 +25,8 @@ def sentence_claims(
     is_labelled_value = _is_labelled_value(tokens)
     if around.metric and is_labelled_value:
         carried = Carried(around.metric[1])
+    elif sentence.has("matrix"):
+        carried = None  # its shares are those of cells
     pairs = pair_figures(tokens, around.lexicon.metrics, carried)
     clauses = Clauses(tokens, pairs)
     claims: list[Claim] = []

@@ -34,7 +34,7 @@ def take_settings(tokens: list[Token], text: str) -> list[Token]:
             token, index = found
         elif token.kind == "number":
             token, index = _number(tokens, index, kept)
-        elif token.key in "[(" and token.gap and (cited := _CITATION.match(text, token.start)):
+        elif _may_cite(tokens, index) and (cited := _CITATION.match(text, token.start)):
             token, index = _through(tokens, index, cited.end(), kind="citation", tags=frozenset())
         kept.append(token)
         index += 1
@@ -58,6 +58,13 @@ def with_k(reading: Reading, k: Param | None) -> Reading:
     if k == 1 and reading.metric in ("accuracy", "top_k_accuracy", "error_rate"):
         return reading.but(metric=reading.metric.removeprefix("top_k_"))
     return reading.but(metric=_AT_K.get(reading.metric, reading.metric)).with_params(k=k)
+
+
+def _may_cite(tokens: list[Token], index: int) -> bool:
+    """A bracket that touches a word cites only after a name or a full stop."""
+    token, before = tokens[index], at(tokens, index - 1)
+    is_after_name = before.key == "." or (before.is_unknown and before.text.istitle())
+    return token.opens > 0 and (bool(token.gap) or is_after_name)
 
 
 def _through(tokens: list[Token], index: int, end: int, **changes: object) -> tuple[Token, int]:
@@ -232,7 +239,7 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
         # `after 10 epochs` tells how long the model was trained, and is no line of a log.
         return token.through(noun, kind="duration", text=f"{token.text} {noun.text}"), last
     if _is_in_ratio(tokens, index):
-        return token._replace(kind="name"), index
+        return token._replace(kind="name", tags=frozenset({"ratio"})), index
 
     owner = at(kept, len(kept) - 2) if before.key == "-" and not before.gap else before
     is_attached = not token.gap and owner.kind not in ("mark", "number", "edge", "set", "citation")

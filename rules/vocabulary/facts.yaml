@@ -32,7 +32,8 @@ test_size:
   - [[test*, held out, hold out, holdout], [<percent>, <number>], [split*, size, set aside, reserv*, remaining, for, of the]]
   - [[<support>]]
   - [[<matrix>], [<whole>]]
-  - [[split*], [<whole>, <percent>]]
+  - [[split*], [<whole>, <percent>, <ratio>]]
+  - [[test*], [<percent>, <ratio>], [train*, partition*, divid*]]
   - [[<cv>], [<whole>], [<example>]]
 
 split_method:
@@ -60,6 +61,7 @@ primary_metric:
       evaluated on, measured by, measured using, ranked by, as metric*, as the metric, evaluation metric*, we report, matters,
       maximi*, minimi*, operative, selecting, select, tuned for, tuned on, best by, judged, decisive, emphasi*, main, concern*,
       will use, will be using, performance metric*, scoring metric*, as our metric]]
+  - [[<metric>], [best model, selection, choose, chose, pick*, compar*], [based on, lowest, highest, according to, score, by]]
 
 metric_reason:
   - [[<metric>, metric*, measure*], [because, since, as it, as they, so that, due to, given, reason*, why, matter*, important, cost*, imbalance*,
@@ -92,7 +94,6 @@ binary:
 
 multiclass:
   - [[multiclass, multi class, multilabel, multi label, softmax, <many_classes>]]
-  - [[three, four, five, six, seven, eight, nine, ten, eleven, twelve, twenty], [<kinds>, conditions, class]]
 
 # A public data set, whose split and classes the reader can look up.
 named_benchmark:
@@ -112,6 +113,7 @@ class_mean:
   - [[each class, per class, every class, class wise, chacune des classes, chaque classe, cada clase],
      [then averag*, and averag*, the average, the mean, their mean, their average, moyenne, promedio],
      [comput*, calcul*]]
+  - [[mean f, average f], [<notation>]]
 
 official_split:
   - [[official, benchmark, leaderboard, coco, imagenet, glue, squad]]

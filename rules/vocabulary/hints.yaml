@@ -17,3 +17,4 @@ kinds: [classes, categories, labels, genres, species, breeds, emotions, activiti
 # With one of `kinds`, says that a table shows only some of its rows.
 excerpt: [top, selected, some, subset, excerpt, truncated, first, few, best, worst, weakest, hardest, frequent,
           common, largest, smallest]
+several: [three, four, five, six, seven, eight, nine, ten, eleven, twelve, twenty]

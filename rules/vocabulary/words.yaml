@@ -107,7 +107,7 @@ numbered: [table, tab, figure, fig, section, sec, chapter, appendix, equation, e
 author: [we, our, i, my]
 
 # Whose number it is, when it is not the author's present one.
-cited: [et al, state of the art, sota, literature, prior work, previous work, related work, related works,
+cited: [et al, et. al, state of the art, sota, literature, prior work, previous work, related work, related works,
         prior studies, previous studies, other studies, original paper, their, they, the authors, published,
         reported by, reported in, according to, leaderboard, kaggle, winner of, background, references,
         existing methods, existing work, paper]

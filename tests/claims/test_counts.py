@@ -81,8 +81,12 @@ def test_what_may_count_a_part_cannot_be_accused(text):
     assert not is_firm(count)
 
 
-def test_a_ratio_is_no_count():
-    assert counts("We assume a 10:1 false negative cost.") == []
+@pytest.mark.parametrize(
+    "text",
+    ["We assume a 10:1 false negative cost.", "The training and test sets have 800 and 200."],
+)
+def test_no_count(text):
+    assert counts(text) == []
 
 
 def test_8_of_10_is_an_approximate_recall():

@@ -18,7 +18,11 @@ STATED = {
         "The classes are balanced.",
         "The prevalence is 0.05.",
     ],
-    "test_size": ["The test set holds 1,000 rows.", "We set aside 20% for testing."],
+    "test_size": [
+        "The test set holds 1,000 rows.",
+        "We set aside 20% for testing.",
+        "We use an 80:20 split.",
+    ],
     "split_method": [
         "The split is stratified.",
         "We test on the most recent year.",
@@ -32,6 +36,7 @@ STATED = {
         "Our main metric is recall.",
         "The model was designed to maximize recall.",
         "We tuned for recall.",
+        "The best model is the one with the lowest RMSE.",
         "PR-AUC is the operative metric.",
     ],
     "metric_reason": ["We use recall because a miss is dear.", "A missed fraud costs far more."],
@@ -60,6 +65,7 @@ NOT_STATED = [
     ("baseline", "A baseline would help."),
     ("binary", "Each image has a binary mask."),
     ("multiclass", "There are 2 classes."),
+    ("multiclass", "We try five classifiers on two classes."),
     ("metric_valued", "We report the MAE."),
 ]
 

@@ -1,0 +1,46 @@
+"""The examples in docs/claims.md are read as the page says."""
+
+import re
+
+import pytest
+
+from tests.claims.reading import claims, is_firm, statements, values
+from tests.support import REPOSITORY
+
+PAGE = (REPOSITORY / "docs" / "claims.md").read_text(encoding="utf-8")
+
+
+def examples(header):
+    lines = PAGE.split(f"| Text | {header} |\n")[1].split("\n\n")[0].splitlines()[1:]
+    return [re.fullmatch(r"\| `(.*?)` \| (.*) \|", line).groups() for line in lines]
+
+
+@pytest.mark.parametrize(("text", "expected"), examples("Read as"))
+def test_what_is_read(text, expected):
+    assert values(text) == expected
+
+
+@pytest.mark.parametrize(("text", "expected"), examples("Kind | Numbers"))
+def test_other_kinds(text, expected):
+    kind, numbers = expected.strip("`").split("` | ")
+    assert ", ".join(own.number.text for own in claims(text, kind=kind)) == numbers
+
+
+@pytest.mark.parametrize("text", [text for text, _ in examples("Why")])
+def test_what_is_not_a_claim(text):
+    assert statements(text).claims == []
+
+
+@pytest.mark.parametrize(("text", "reason"), examples("Reason given"))
+def test_reasons(text, reason):
+    assert [own.doubt.reason for own in claims(text)] == [reason]
+
+
+def test_pins_in_comments():
+    found = claims(PAGE.split("```markdown\n")[1].split("```")[0])
+    assert all(map(is_firm, found))
+    assert [(own.reading.model, own.reading.split, own.reading.variant) for own in found] == [
+        ("SVM", "validation", None),
+        (None, None, "macro"),
+        (None, None, "macro"),
+    ]
