@@ -111,6 +111,8 @@ SOUND_TESTS = {
     "bootstrap of accuracy, 100 groups of 5": (partial(_PAIR, size=500, groups=100), ("accuracy",)),
     "corrected t, 5 folds": (partial(_PAIR, fold=np.arange(200) % 5), ("accuracy",)),
     "Welch, 5 runs": (partial(runs, count=5), ("accuracy",)),
+}
+OTHER_TESTS = {
     "bootstrap of accuracy, 10 groups of 50": (partial(_PAIR, size=500, groups=10), ("accuracy",)),
 }
 
@@ -144,5 +146,5 @@ def _share(make, happens, trials):
 if __name__ == "__main__":
     for name, case in (SOUND_INTERVALS | OTHER_INTERVALS).items():
         print(f"| {name} | {coverage(*case, 2000):.1%} |", flush=True)
-    for name, case in SOUND_TESTS.items():
+    for name, case in (SOUND_TESTS | OTHER_TESTS).items():
         print(f"| {name} | {false_alarms(*case, 2000):.1%} |", flush=True)

@@ -112,6 +112,13 @@ def test_copies_within_a_group_add_no_certainty():
     assert_near(found, by_scipy(np.mean, (truth == labels) * 1.0))
 
 
+def test_few_groups_give_an_interval_as_wide_as_students():
+    errors, group = 5 + stats.norm.ppf(np.linspace(0.05, 0.95, 10)), np.arange(100) % 10
+    data = predictions("regression", 0 * group, prediction=errors[group], group=group)
+    expected = stats.t.interval(0.95, 9, errors.mean(), stats.sem(errors))
+    assert_near(interval_of(data, "mae"), expected, share=0.05)
+
+
 def test_queries_are_drawn_whole():
     is_first = np.arange(100) % 4 == 0
     truth = np.column_stack([is_first, ~is_first]).ravel()
