@@ -38,14 +38,7 @@ def read_html(source: Text, layout: Layout) -> list[Block]:
     parser = _Parser(source, layout)
     # The parser stalls on these, and closing it with a tag left open takes quadratic time.
     parser.feed(_STALLS.sub(lambda found: found[0][:-1] + " ", source.value) + "\n")
-    if parser.rawdata.strip():
-        reason = "this HTML tag or comment is never closed, so what follows it was not read"
-        start = len(source.value) + 1 - len(parser.rawdata)
-        parser.flush()
-        parser.blocks += [] if parser.cdata_elem else [Gap(reason, source.locate(start, start + 1))]
-    while parser.tables:
-        parser.handle_endtag("table")
-    parser.flush()
+    parser.finish()
     return parser.blocks
 
 
@@ -70,10 +63,25 @@ class _Parser(HTMLParser):
         self._parts: list[Text] = []
         self._open: dict[str, int] = dict.fromkeys((*_BREAKS, "sup", "sub"), 0)
         self._hidden: list[str] = []  # the tag that hides the text, once for each level
+        self._hidden_at = 0
+
+    def finish(self) -> None:
+        start = len(self.source.value) + 1 - len(self.rawdata) if self.rawdata.strip() else None
+        unclosed = self._hidden_at if self._hidden else start
+        self._hidden = []
+        while self.tables:
+            self.handle_endtag("table")
+        self.flush()
+        if unclosed is not None:
+            reason = "this HTML tag or comment is never closed, so what follows it was not read"
+            self.blocks.append(Gap(reason, self.source.locate(unclosed, unclosed + 1)))
+
+    def _offset(self) -> int:
+        line, column = self.getpos()
+        return self._line_starts[line - 1] + column
 
     def _here(self, length: int, skip: int = 0) -> Text:
-        line, column = self.getpos()
-        start = self._line_starts[line - 1] + column + skip
+        start = self._offset() + skip
         return self.source.slice(start, start + length)
 
     def _take(self) -> Text:
@@ -103,12 +111,11 @@ class _Parser(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = dict(attrs)
         is_code = tag in ("pre", "div") and _CODE_CLASSES & {*(given.get("class") or "").split()}
-        if tag == "body":
-            self._hidden = []
-        elif self._hidden:
+        self._end_striking(tag)
+        if self._hidden:
             self._hidden += [tag] * (tag == self._hidden[0])
         elif tag in _HIDDEN or is_code:
-            self._hidden = [tag]
+            self._hidden, self._hidden_at = [tag], self._offset()
         elif tag == "img":
             name = given.get("alt") or (given.get("src") or "")[:200]
             self.blocks.append(Picture(self._here(1).reading(name)))
@@ -142,7 +149,13 @@ class _Parser(HTMLParser):
                 table.cell = Cell(Text(), span(given.get("colspan")), span(given.get("rowspan")))
                 table.rows[-1].append(table.cell)
 
+    def _end_striking(self, tag: str) -> None:
+        """A stray `<s>` strikes out no more than its own paragraph or cell."""
+        if self._hidden[:1] in (["s"], ["strike"]) and (tag in _BREAKS or tag in ("td", "tr")):
+            self._hidden = []
+
     def handle_endtag(self, tag: str) -> None:
+        self._end_striking(tag)
         if self._hidden:
             if tag == self._hidden[0]:
                 self._hidden.pop()

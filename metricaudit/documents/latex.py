@@ -9,6 +9,7 @@ from metricaudit.core import limits
 from metricaudit.core.source import Source
 from metricaudit.documents.grid import Cell, Layout, span
 from metricaudit.documents.latex_macros import Expander, Stream, Token, typed
+from metricaudit.documents.latex_rows import raise_labels, split_rows
 from metricaudit.documents.latex_symbols import accented, symbol
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.text import Origin, Text
@@ -191,8 +192,8 @@ class _Reader:
         if name in _QUANTITIES:
             self._quantity(name, stream)
         elif name in ("frac", "dfrac", "tfrac"):
-            parts = [self._inline(stream.argument()) for _ in range(2)]
-            self._parts.append(Text.join(parts, "/"))
+            upper, lower = (self._inline(stream.argument()) for _ in range(2))
+            self._parts += [upper, token.text.reading("/"), lower]
         elif name == "textsuperscript":
             self._parts.append(self._inline(stream.argument()).raised())
         elif name == "footnote":
@@ -211,6 +212,8 @@ class _Reader:
     def _quantity(self, name: str, stream: Stream) -> None:
         stream.option()
         numbers = [self._inline(stream.argument()) for _ in range(1 + name.endswith("range"))]
+        if not all(numbers):
+            return
         self._parts.append(text := Text.join(numbers, "–"))
         if name.startswith(("SI", "qty")):
             unit = typed(stream.argument())
@@ -257,10 +260,10 @@ class _Reader:
         stream.skip("[" + "{" * _TABULARS[name])
         body = stream.until(r"\end", r"\begin")
         stream.argument()
-        rows, header_rows = _split_rows(body)
+        rows, header_rows = split_rows(body)
         self.flush()
         cells = [[self._cell(tokens) for tokens in row] for row in rows]
-        _raise_labels(cells)
+        raise_labels(cells)
         if self._nesting and all(len(row) == 1 for row in cells):  # a cell of several lines
             self._parts.append(Text.join((row[0].text for row in cells), " "))
             return
@@ -282,41 +285,6 @@ class _Reader:
                 kept.append(token)
         cell.text = self._inline(kept)
         return cell
-
-
-def _split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
-    """Rows of cells, and how many rows stand above the first `\\midrule`."""
-    rows: list[list[list[Token]]] = [[[]]]
-    depth = header_rows = 0
-    stream = Stream(body)
-    for token in stream:
-        value = token.value
-        depth += (value in ("{", r"\begin")) - (value in ("}", r"\end"))
-        if depth <= 0 and value in ("\\\\", r"\tabularnewline"):
-            stream.option()
-            rows.append([[]])
-        elif depth <= 0 and value == "&":
-            rows[-1].append([])
-        elif value == r"\endfirsthead":  # a longtable gives its header twice
-            stream.until(r"\endhead")
-        else:
-            rows[-1][-1].append(token)
-            if value == r"\midrule" and not header_rows:
-                header_rows = len(rows) - 1
-    return rows, header_rows if header_rows <= 4 else 0
-
-
-def _raise_labels(rows: list[list[Cell]]) -> None:
-    """`\\multirow{-3}` is typed in the last of its rows."""
-    for index, row in enumerate(rows):
-        for column, cell in enumerate(row):
-            if cell.rows < 0:
-                cell.rows = -cell.rows
-                first = rows[max(index - cell.rows + 1, 0)]
-                if column < len(first) and not first[column].text:
-                    first[column], row[column] = cell, first[column]
-                else:
-                    cell.rows = 1
 
 
 def _with_dashes(text: Text) -> list[Text]:

@@ -155,7 +155,7 @@ class Expander:
                 self._skip_false_branch()
             elif name in _INPUTS:
                 yield from self._input(token)
-            elif name in self._macros and name not in (r"\\", r"\caption", r"\section"):
+            elif name and name in self._macros and name not in (r"\\", r"\caption", r"\section"):
                 self._expand(self._macros[name])
             else:
                 yield token

@@ -168,10 +168,9 @@ class _Reader:
             elif struck:
                 continue
             elif kind in ("text", "text_special", "code_inline"):
-                shift = (
-                    token.content.find(content, position, position + len(content) + 8) - position
-                )
-                start = position + max(shift, 0)
+                # A code span starts after its backticks, and its line breaks have become spaces.
+                typed = token.content[position : position + len(content) + len(child.markup) + 2]
+                start = position + max(typed.replace("\n", " ").find(content), 0)
                 text = source.slice(start, start + len(content)).reading(content)
                 text = text.lowered(parts[-1].value) if lowered and parts else text
                 parts.append(text.raised() if raised else text)

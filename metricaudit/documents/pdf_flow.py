@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from metricaudit.documents.aligned import CAPTION
+from metricaudit.documents.headers import CAPTION
 from metricaudit.documents.hyphens import LINE_END_HYPHENS, Spelling
 from metricaudit.documents.model import Block, Heading, Paragraph
 from metricaudit.documents.pdf_lines import PageLine

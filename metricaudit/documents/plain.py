@@ -73,7 +73,7 @@ def _located(cells: list[str], line: str, origin: Origin, offset: int) -> Iterat
     for cell in cells:
         parts = []
         # Quotation marks are doubled or dropped, and all else stands in the line as it is.
-        for piece in re.findall(r'"+|[^"\s]+|\s+', cell) if is_quoted else [cell]:
+        for piece in re.findall(r'[^"\s]+|["\s]', cell) if is_quoted else [cell]:
             start = max(line.find(piece, start, start + 2 * len(piece) + 1000), start)
             parts.append(Text.at(piece, origin, offset + start))
             start += len(piece)

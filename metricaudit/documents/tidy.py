@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from metricaudit.documents.aligned import CAPTION, find_tables
+from metricaudit.documents.aligned import find_tables
+from metricaudit.documents.headers import CAPTION
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.rows import Line
 from metricaudit.documents.text import Text

@@ -57,7 +57,12 @@ def test_a_stray_ampersand_does_not_end_the_page(project):
     assert prose(document) == ["a &# b &#; c &#12ab", "Q&A 0.91", "R&D"]
 
 
-def test_an_unclosed_comment_is_reported(project):
-    document = read(project, "a.html", "<p>0.91</p>\n  <!-- <p>0.5</p>")
+def test_a_stray_strike_ends_with_its_paragraph(project):
+    assert prose(read(project, "a.html", "<p>Token <s> here</p><p>0.91")) == ["Token", "0.91"]
+
+
+@pytest.mark.parametrize("opening", ["<!--", "<script>", "<svg>", "<a href='"])
+def test_what_is_never_closed_is_reported(project, opening):
+    document = read(project, "a.html", f"<table><td>F1<td>0.91\n  {opening} 0.5")
     (gap,) = document.gaps
-    assert (prose(document), gap.location.line, gap.location.column) == (["0.91"], 2, 3)
+    assert (cells(document), gap.location.line, gap.location.column) == ([["F1", "0.91"]], 2, 3)

@@ -22,6 +22,7 @@ from tests.documents.files import cells, headings, places, prose, read, spans, t
         (r"\vspace{0.5cm}\textcolor{red!50}{\textbf{0.9}}\\[0.4ex]a", "0.9\na"),
         (r"\iffalse 0.1 \ifx ab 0.2 \fi 0.3\else0.9\fi", "0.9"),
         (r"\newcommand{\pct}[2][about]{#1 #2\%}\pct{9} \pct[over]{8}", "about 9% over 8%"),
+        (r"0.9\newcommand{}{a}\SI{}{\percent}", "0.9"),
         (r"\def\score#1{F1 #1}\score{0.9}", "F1 0.9"),
         (r"\title{}junk 0.1\begin{document}0.9\end{document} notes 0.2", "0.9"),
     ],

@@ -13,7 +13,7 @@ from pptx import Presentation
 
 from metricaudit import AuditError
 from metricaudit.core.source import Source
-from metricaudit.documents.model import texts_of
+from metricaudit.documents.model import Picture, texts_of
 from metricaudit.documents.read import SUFFIXES, read_document
 from tests.documents.files import At, members, paragraph, pdf, saved, word, word_table, zipped
 
@@ -51,8 +51,13 @@ def read_bytes(suffix, content):
 def test_any_text_is_read_and_its_numbers_stand_where_they_are_said_to(suffix, data):
     pieces = st.sampled_from([*WORDS, *SYNTAX[suffix], " 7654321 "])
     content = "".join(data.draw(st.lists(pieces, min_size=8, max_size=40)))
-    for block in read_bytes(suffix, content.encode()).blocks:
-        for text in texts_of(block):
+    try:
+        document = read_bytes(suffix, content.encode())
+    except AuditError as error:
+        assert re.search("macro expansions|characters", str(error))  # a macro that calls itself
+        return
+    for block in document.blocks:
+        for text in () if isinstance(block, Picture) else texts_of(block):
             for found in re.finditer("654321", text.value):
                 origin, offset = text.spot(found.start())
                 assert origin.content[offset : offset + 6] == "654321"

@@ -24,6 +24,7 @@ def test_blocks_keep_their_roles_and_depths(project):
         "Recall 0.91, precision 0.91 and F1 0.91.",
         "**Recall** _0.91_ and `0.91`, or `` 0.91 ``",
         "> - R&amp;D \\* &#177; 0.91 <b>0.91</b>",
+        "Wrapped `recall\n0.91` code",
         "### Recall 0.91 (was 0.91) ###",
         "1. Naïve 😀\t0.91",
         "It costs $5 and scores 0.91, not $6 for 0.91.",
