@@ -28,6 +28,7 @@ _TRANSPOSED = "the count with truth and prediction exchanged"
 class _Layout(NamedTuple):
     candidate: Candidate
     counts: Array  # in the order of the cells
+    classes: list[tuple[str, str]]  # the true and the predicted one of each cell
     is_allowed: bool  # by what the report says of its axes
 
 
@@ -51,10 +52,7 @@ def verify_matrix(cells: Sequence[Claim], evaluations: Sequence[Results]) -> lis
         allowed, key=lambda own: ((own.counts != stated).sum(), abs(own.counts - stated).sum())
     )
     doubt = _doubt(stated, best.counts)
-    verdicts = [
-        _cell_verdict(cell, best.candidate, count, doubt)
-        for cell, count in zip(cells, best.counts.tolist(), strict=True)
-    ]
+    verdicts = [_cell_verdict(cell, best, index, doubt) for index, cell in enumerate(cells)]
     for verdict in verdicts:
         if fitting and verdict.status == "mismatch":
             value = float(verdict.claim.number.value)
@@ -62,9 +60,10 @@ def verify_matrix(cells: Sequence[Claim], evaluations: Sequence[Results]) -> lis
     return verdicts
 
 
-def _cell_verdict(cell: Claim, bound: Candidate, count: int, doubt: Doubt) -> Verdict:
-    reading = bound.reading.with_params(**dict(cell.reading.params))
-    own = replace(bound, reading=reading, is_extra=False, is_unnamed=False)
+def _cell_verdict(cell: Claim, layout: _Layout, index: int, doubt: Doubt) -> Verdict:
+    count, (true, predicted) = int(layout.counts[index]), layout.classes[index]
+    reading = layout.candidate.reading.with_params(true=true, predicted=predicted)
+    own = replace(layout.candidate, reading=reading, is_extra=False, is_unnamed=False)
     outcome = Outcome(own, count, match=match_count(cell, count), doubt=doubt)
     return judge(cell, [own], lambda _: [outcome])
 
@@ -103,9 +102,14 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
         else:
             raise NoValue(f"the predictions have {len(used)} classes, and the matrix {len(names)}")
         for order in orders:
-            yield _Layout(candidate, matrix[order[rows], order[columns]], True)
-            is_allowed = EITHER_WAY in cells[0].cues
-            yield _Layout(candidate, matrix[order[columns], order[rows]], is_allowed)
+            for true, predicted in ((rows, columns), (columns, rows)):
+                pairs = zip(order[true], order[predicted], strict=True)
+                yield _Layout(
+                    candidate,
+                    matrix[order[true], order[predicted]],
+                    [(classes[row], classes[column]) for row, column in pairs],
+                    true is rows or EITHER_WAY in cells[0].cues,
+                )
 
 
 def _orders(printed: Array, matrix: Array) -> list[Array]:

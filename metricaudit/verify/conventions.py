@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from statistics import fmean
 
 import numpy as np
 
@@ -21,9 +23,14 @@ _PER_QUERY = ("precision_at_k", "recall_at_k", "ndcg", "mrr")
 
 
 def conventions(results: Results, reading: Reading) -> Iterator[Cause]:
-    for name, description, value in _values(results, reading):
-        if value is not None:
-            yield Cause(name, description, value, is_convention=True)
+    """Each over all the rows, then as its mean over the folds."""
+    for parts in ([reading], results.folds(reading)):
+        found: dict[tuple[str, str], list[float]] = defaultdict(list)
+        for name, description, value in (own for part in parts for own in _values(results, part)):
+            found[name, description] += [] if value is None else [value]
+        for (name, description), values in found.items():
+            if len(values) == len(parts):
+                yield Cause(name, description, fmean(values), is_convention=True)
 
 
 def _values(results: Results, reading: Reading) -> Iterator[tuple[str, str, float | None]]:
@@ -88,7 +95,7 @@ def _at_k(results: Results, reading: Reading) -> Iterator[tuple[str, str, float 
         answerable = results.value_or_none(reading.of("recall_at_k").with_params(k=data.rows))
         if answerable:
             description = "the mean over only the queries that have a relevant item"
-            yield "query-set", description, results.value(reading) / answerable
+            yield "query-set", description, (results.value_or_none(reading) or 0) / answerable
     elif isinstance(k, str) and k.endswith("%"):
         places = math.ceil(data.size * float(k[:-1]) / 100)
         value = results.value_or_none(reading.with_params(k=places))

@@ -27,13 +27,14 @@ _OTHER_UNIT = Doubt(Grade.OPEN, "it may count something other than the rows of t
 
 def verify_count(claim: Claim, evaluations: Sequence[Results], has_finer_units: bool) -> Verdict:
     """`has_finer_units`: the report speaks of windows, tokens or pixels, which rows may be."""
-    asked = claim
+    options = candidates(claim, evaluations)
     if claim.reading.metric not in CELLS:
-        # Every model is scored on the same examples, so whose count it is does not matter.
+        # Models are scored on the same examples, though a model's own table may leave some out.
         first, *others = (own.but(model=None, threshold=None) for own in claim.readings)
-        asked = replace(claim, reading=first, alternatives=tuple(others))
-    compare = partial(_outcomes, claim, has_finer_units)
-    return judge(claim, candidates(asked, evaluations), compare)
+        shared = candidates(replace(claim, reading=first, alternatives=tuple(others)), evaluations)
+        extras = (replace(own, is_extra=True) for own in shared)
+        options = [*options, *extras] if "per_class" in claim.cues else shared
+    return judge(claim, options, partial(_outcomes, claim, has_finer_units))
 
 
 def match_count(claim: Claim, count: float) -> Match | None:

@@ -19,32 +19,29 @@ def describe(verdict: Verdict) -> str:
     """Such as `macro-F1 of SVM on the validation split`. What is the default goes unsaid."""
     claim, reading, results = verdict.claim, verdict.reading, verdict.results
     if claim.kind == "count":
-        is_models = reading.metric in (*_CELLS, "confusion")
-        return _count(reading, results) + _subject(
-            reading if is_models else reading.but(model=None), results
-        )
-    is_plain = (
-        results
-        and results.task == "binary"
-        and reading.label == results.positive
-        and not claim.reading.label
-    )
-    own = reading.but(label=None) if is_plain and reading.metric != "f1" else reading
-    name = (results.title(own) if results else title(own)) or "the result"
-    if claim.kind in ("difference", "p_value"):
-        what = "difference in" if claim.kind == "difference" else "p-value for"
-        between = (
-            f" between {reading.model} and {verdict.against}"
-            if reading.model and verdict.against
-            else ""
-        )
-        return f"the {what} {name}{between}{_subject(reading.but(model=None), results)}"
-    part = {
-        "spread": "the spread of ",
-        "interval": f"the {'lower' if 'low' in claim.cues else 'upper'} end of the interval of ",
-    }
-    name = f"the difference in {name}" if claim.of and claim.of.kind == "difference" else name
+        is_of_model = reading.metric in (*_CELLS, "confusion")
+        subject = _subject(reading if is_of_model else reading.but(model=None), results)
+        return _count(reading, results) + subject
+    kind, name = (claim.of or claim).kind, _metric(verdict)
+    if kind in ("difference", "p_value"):
+        name = f"the {'difference in' if kind == 'difference' else 'p-value for'} {name}"
+        if reading.model and verdict.against:
+            name += f" between {reading.model} and {verdict.against}"
+        reading = reading.but(model=None)
+    end = "lower" if "low" in claim.cues else "upper"
+    part = {"spread": "the spread of ", "interval": f"the {end} end of the interval of "}
     return part.get(claim.kind, "") + name + _subject(reading, results)
+
+
+def _metric(verdict: Verdict) -> str:
+    reading, results = verdict.reading, verdict.results
+    if results is None:
+        return title(reading) or "the result"
+    # Precision or recall is of the positive class unless it says otherwise. F1 is not.
+    is_default = reading.label == results.positive and not verdict.claim.reading.label
+    if is_default and reading.metric != "f1":
+        reading = reading.but(label=None)
+    return results.title(reading) or "the result"
 
 
 def _count(reading: Reading, results: Results | None) -> str:

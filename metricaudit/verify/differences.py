@@ -17,7 +17,7 @@ from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding import Candidate, candidates, models_named
 from metricaudit.verify.judging import Outcome, judge
-from metricaudit.verify.matching import Match, match
+from metricaudit.verify.matching import FROM_ROUNDED, match
 from metricaudit.verify.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
@@ -25,7 +25,6 @@ _DETERMINISTIC = {"mcnemar": "accuracy", "delong": "roc_auc", "welch_t": None, "
 _NO_METRIC = Doubt(Grade.OPEN, "the words do not say which metric it is of")
 _NO_PAIR = Doubt(Grade.OPEN, "the words do not say which two results it is between")
 _NO_TEST = Doubt(Grade.OPEN, "the report names no deterministic test")
-_FROM_ROUNDED = Match("close", "it was worked from rounded values")
 _MOST_RIVALS = 12
 
 
@@ -96,7 +95,7 @@ def _differences(
             for digits in sorted(decimals):
                 rounded = _forms(claim, round(own, digits), round(other, digits), is_share)
                 if any(number.rounds_from(value * scale) for value, scale in rounded):
-                    yield outcome(*_forms(claim, own, other, is_share)[0], _FROM_ROUNDED)
+                    yield outcome(*_forms(claim, own, other, is_share)[0], FROM_ROUNDED)
 
 
 def _pairs(results: Results, reading: Reading, other: Reading) -> list[tuple[float, float]]:

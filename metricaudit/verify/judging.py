@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding import Candidate, displayed
-from metricaudit.verify.matching import Match
+from metricaudit.verify.matching import Match, exacting, match_claim, scales
 from metricaudit.verify.verdicts import Cause, Verdict
 
 TELLING_DIGITS = 3  # fewer match by chance
@@ -27,6 +27,14 @@ class Outcome:
     cause: Cause | None = None
     against: str | None = None
     doubt: Doubt = Doubt()
+
+
+def outcome_of(claim: Claim, candidate: Candidate, value: float) -> Outcome:
+    """How a metric's printed value fares."""
+    metric = candidate.reading.metric
+    if found := match_claim(claim, value, metric):
+        return Outcome(candidate, value, found[1], found[0])
+    return Outcome(candidate, value, scales(exacting(claim), metric)[0])
 
 
 def judge(

@@ -23,6 +23,10 @@ class Match(NamedTuple):
     reason: str | None = None
 
 
+FROM_ROUNDED = Match("close", "it was worked from rounded values")
+RESAMPLED = Match("close", "it is within the noise of resampling")
+
+
 def exacting(claim: Claim) -> Printed:
     """The claim's number. A share given as a bare 0 or 1 is not every value that rounds to it."""
     number, metric = claim.number, METRICS.get(claim.reading.metric)

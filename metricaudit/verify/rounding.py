@@ -16,6 +16,7 @@ from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
 from metricaudit.verify.matching import span_of
+from metricaudit.verify.repeats import series
 
 _BY_RANK = ("precision_at_k", "recall_at_k", "ndcg", "mrr", "lift", "gain")
 _MOST_DECIMALS = 6
@@ -28,11 +29,16 @@ _WIDEST_GAP = 0.1
 def within_rounding(claim: Claim, results: Results, reading: Reading) -> str | None:
     """Why the claim may be right after all."""
     value, span = results.value(reading), span_of(claim)
-    if abs(float(span.low) - value) > _WIDEST_GAP * max(abs(value), 0.2):
+    # Rounding moves a mean over folds about as far as it moves the pooled value.
+    shifts = [0, *(fmean(values) - value for values in series(results, reading))]
+    limits = [(float(span.low) - shift, float(span.high) - shift) for shift in shifts]
+    if all(abs(low - value) > _WIDEST_GAP * max(abs(value), 0.2) for low, _ in limits):
         return None
     with suppress(NoValue):
         for reason, values in _possible_values(results, reading):
-            if span.low <= max(value, *values) and min(value, *values) < span.high:
+            if any(
+                low <= max(value, *values) and min(value, *values) < high for low, high in limits
+            ):
                 return f"it is within {reason}"
     return None
 

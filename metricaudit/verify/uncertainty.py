@@ -17,12 +17,13 @@ from metricaudit.metrics.tallies import Curve, NoValue
 from metricaudit.verify.binding import Candidate
 from metricaudit.verify.differences import named_test
 from metricaudit.verify.judging import Outcome, judge
-from metricaudit.verify.matching import Match, match
+from metricaudit.verify.matching import FROM_ROUNDED, RESAMPLED, TRUNCATED, Match, match
 from metricaudit.verify.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
 _NO_METHOD = Doubt(Grade.OPEN, "the report names no deterministic method for it")
 _NO_REPEATS = Doubt(Grade.OPEN, "the predictions hold no folds or runs to take a spread over")
+_OTHER_WAY = Doubt(Grade.OPEN, "the number that it belongs to was worked out another way")
 # Two bootstraps with different seeds differ by less than this share of the interval's width.
 _RESAMPLING_NOISE = 0.1
 _MOST_RESAMPLED_ROWS = 1_000_000
@@ -46,7 +47,9 @@ def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
     compare = partial(_spreads if claim.kind == "spread" else _ends, claim, owner.scale)
     if is_of_difference:
         compare = partial(_difference_ends, claim, owner)
-    return judge(claim, [Candidate(owner.results, owner.reading)], compare)
+    is_ours = owner.reason in (None, TRUNCATED) or any(c.name == "pooled" for c in owner.causes)
+    doubt = Doubt() if is_ours else _OTHER_WAY
+    return judge(claim, [Candidate(owner.results, owner.reading, doubt)], compare)
 
 
 def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
@@ -61,10 +64,13 @@ def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outco
     is_sure = "interval" not in named if named else "plus_minus" in claim.cues
     doubt = Doubt() if is_sure and "bootstrap" not in claim.cues else _NO_METHOD
     for values in repeated:
-        for name, value in _spread_forms(values, level):
+        rounded = [round(value * scale, (claim.of or claim).number.decimals) for value in values]
+        by_hand = (value for _, value in _spread_forms(rounded, level))
+        for (name, value), from_rounded in zip(_spread_forms(values, level), by_hand, strict=True):
             if name in named or not named:
                 # A percentage may have a spread that is still a fraction.
                 found = match(claim.number, "=", value * scale) or match(claim.number, "=", value)
+                found = found or (FROM_ROUNDED if claim.number.rounds_from(from_rounded) else None)
                 yield Outcome(candidate, value, scale, found, doubt=doubt)
 
 
@@ -115,7 +121,7 @@ def _near(claim: Claim, value: float, scale: float, method: str, width: float) -
     found = match(claim.number, "=", value * scale)
     gap = abs(float(claim.number.value) / scale - value) - float(claim.number.unit) / 2 / scale
     if found is None and method == "bootstrap" and gap <= _RESAMPLING_NOISE * width:
-        return Match("close", "it is within the noise of resampling")
+        return RESAMPLED
     return found
 
 

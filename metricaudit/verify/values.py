@@ -9,16 +9,14 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
-from metricaudit.metrics.intervals import interval
 from metricaudit.metrics.results import Results
-from metricaudit.metrics.tallies import NoValue, Undefined
+from metricaudit.metrics.tallies import Undefined
 from metricaudit.verify.binding import Candidate, candidates
-from metricaudit.verify.conventions import conventions
-from metricaudit.verify.judging import TELLING_DIGITS, Outcome, judge
-from metricaudit.verify.matching import Match, exacting, match_claim, scales
+from metricaudit.verify.excuses import excuses
+from metricaudit.verify.judging import TELLING_DIGITS, Outcome, judge, outcome_of
+from metricaudit.verify.matching import Match
 from metricaudit.verify.protocols import weigh_protocol
 from metricaudit.verify.repeats import series
-from metricaudit.verify.rounding import within_rounding
 from metricaudit.verify.verdicts import Cause, Verdict
 
 _POOLED = "pooled", "the value pooled over the folds, not their mean"
@@ -42,7 +40,7 @@ def verify_value(claim: Claim, evaluations: Sequence[Results], setting: Setting)
     # Only a number that is about to be accused is worth the search for an excuse.
     if claim.relation in ("=", "~"):
         named = [own for own in options if not own.is_unnamed]
-        if (excused := judge(claim, named, partial(_excuses, claim))).is_accepted:
+        if (excused := judge(claim, named, partial(excuses, claim))).is_accepted:
             return excused
     if len({own.results for own in options}) > 1 and claim.cues & {"mean", "overall", "median"}:
         verdict.withdraw("it may be an average over several evaluations")
@@ -53,17 +51,10 @@ def verify_value(claim: Claim, evaluations: Sequence[Results], setting: Setting)
     return verdict
 
 
-def _outcome(claim: Claim, candidate: Candidate, value: float) -> Outcome:
-    metric = candidate.reading.metric
-    if found := match_claim(claim, value, metric):
-        return Outcome(candidate, value, found[1], found[0])
-    return Outcome(candidate, value, scales(exacting(claim), metric)[0])
-
-
 def _outcomes(claim: Claim, setting: Setting, candidate: Candidate) -> Iterator[Outcome]:
     results, reading = candidate.results, candidate.reading
     try:
-        whole = _outcome(claim, candidate, results.value(reading))
+        whole = outcome_of(claim, candidate, results.value(reading))
     except Undefined as why:
         if claim.number.value != 0:
             raise Undefined(f"{results.title(reading)} is undefined: {why}") from None
@@ -73,7 +64,7 @@ def _outcomes(claim: Claim, setting: Setting, candidate: Candidate) -> Iterator[
     if not repeated:
         yield replace(whole, doubt=_one_run_doubt(claim, setting, whole))
         return
-    means = [_outcome(claim, candidate, fmean(values)) for values in repeated]
+    means = [outcome_of(claim, candidate, fmean(values)) for values in repeated]
     is_mean = setting.spread is not None or "mean" in claim.cues
     if results.each_run(reading) or not (is_mean or "overall" in claim.cues):
         yield from (whole, *means)
@@ -82,7 +73,7 @@ def _outcomes(claim: Claim, setting: Setting, candidate: Candidate) -> Iterator[
     else:
         yield from (whole, _by_convention(means[0], whole, *_FOLD_MEAN))
     if "median" in claim.cues:
-        yield _outcome(claim, candidate, median(repeated[0]))
+        yield outcome_of(claim, candidate, median(repeated[0]))
     elif not is_mean:
         yield from _single_repeats(claim, candidate, repeated[0])
 
@@ -94,7 +85,7 @@ def _single_repeats(claim: Claim, candidate: Candidate, values: list[float]) -> 
         value = candidate.results.value_or_none(reading)
         if value is not None and (claim.number.digits >= TELLING_DIGITS or value in extremes):
             own = replace(candidate, reading=reading, is_extra=True, is_unnamed=True)
-            yield _outcome(claim, own, value)
+            yield outcome_of(claim, own, value)
 
 
 def _by_convention(other: Outcome, meant: Outcome, name: str, description: str) -> Outcome:
@@ -118,28 +109,3 @@ def _one_run_doubt(claim: Claim, setting: Setting, outcome: Outcome) -> Doubt:
     if setting.has_repeats and claim.cues & {"mean", "median"}:
         return Doubt() if is_over_classes or is_over_queries else Doubt(Grade.LOOSE, _ONE_RUN)
     return Doubt()
-
-
-def _excuses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
-    results, reading = candidate.results, candidate.reading
-    meant = _outcome(claim, candidate, results.value(reading))
-    for cause in conventions(results, reading):
-        if _outcome(claim, candidate, cause.value).match == Match("verified"):
-            yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
-            return
-    reason = within_rounding(claim, results, reading) or _resampling_noise(claim, meant)
-    if reason:
-        yield replace(meant, match=Match("close", reason))
-
-
-def _resampling_noise(claim: Claim, meant: Outcome) -> str | None:
-    """The mean of the resamples is often given in place of the value itself."""
-    if "bootstrap" not in claim.cues:
-        return None
-    try:
-        ends = interval(meant.candidate.results, meant.candidate.reading)
-    except NoValue:
-        return None
-    gap = abs(float(claim.number.value) / meant.scale - meant.value)
-    is_near = gap <= (ends.high - ends.low) / 20 + claim.number.unit / 2 / meant.scale
-    return "it is within the noise of resampling" if is_near else None

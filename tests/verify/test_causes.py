@@ -184,3 +184,14 @@ def test_a_verified_number_has_no_cause_though_a_mistake_gives_it_too(project):
     report = "Precision is 0.80, recall is 0.800, macro-F1 is 0.8000 and ROC-AUC is 80%."
     claims = claims_in(project, report, manifest).values()
     assert [(own["verdict"], own["causes"]) for own in claims] == [("verified", [])] * 4
+
+
+def test_a_convention_as_the_mean_over_folds(project):
+    own = two_models(project, "fold: part")
+    curves = (
+        sk.precision_recall_curve(own.y[own.fold == fold], own.forest[own.fold == fold])
+        for fold in range(1, 6)
+    )
+    text = f"{np.mean([sk.auc(recall, precision) for precision, recall, _ in curves]):.5f}"
+    found = explained(project, own.manifest + "split: cv\n", "mean PR-AUC", text)
+    assert found == ("close", ["trapezoid-pr-auc"])

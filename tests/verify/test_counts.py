@@ -85,3 +85,13 @@ def test_a_matrix_that_names_no_model_finds_its_own(project):
     cells = confusion_matrix(own.y, own.svm >= 0.5).ravel()
     claims = claims_in(project, MATRIX.format(*cells), own.manifest).values()
     assert {(claim["verdict"], claim["model"]) for claim in claims} == {("verified", "SVM")}
+
+
+def test_a_support_in_another_models_table_is_not_accused(project):
+    report = "## SVM\n\n| Class | Recall | Support |\n|---|---|---|\n| fraud | 0.75 | 48 |\n"
+    assert accused_in(project, report, fraud(project)) == []
+
+
+def test_a_printed_cell_is_named_by_its_classes(project):
+    claims_in(project, "Confusion matrix:\n\n```\n[[920  30]\n [ 12  40]]\n```\n", fraud(project))
+    assert "the count of fraud predicted as legitimate is 10, not 12" in project.run("check").stdout

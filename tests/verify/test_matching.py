@@ -120,3 +120,16 @@ def test_an_undefined_value_may_be_printed_as_0(project):
     manifest = fraud(project)
     project.write("test.csv", confusion_table(tp=0, fn=50, fp=0))
     assert verdicts_in(project, "Precision for fraud is 0.00.", manifest) == {"0.00": "close"}
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("F1 for fraud", 2 * 0.57 * 0.80 / (0.57 + 0.80)),
+        ("balanced accuracy", (0.80 + 0.97) / 2),
+        ("macro-F1", (0.67 + 0.98) / 2),
+    ],
+)
+def test_a_number_worked_from_rounded_ones(project, name, value):
+    [claim] = claims_in(project, f"The {name} is {value:.4f}.", fraud(project)).values()
+    assert (claim["verdict"], claim["reason"]) == ("close", "it was worked from rounded values")
