@@ -9,20 +9,33 @@ import numpy as np
 from metricaudit.core.phrasing import listed, plural, shortened
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.rows import ABSENT, Rows
+from metricaudit.predictions.sets import Notify
 
 
-def join_by_position(predicted: Rows, truth: Rows) -> tuple[Rows, Rows]:
-    if len(predicted) == len(truth):
+def join_by_position(predicted: Rows, truth: Rows, notify: Notify) -> tuple[Rows, Rows]:
+    longer, shorter = sorted((predicted, truth), key=len, reverse=True)
+    if len(longer) == len(shorter):
+        if _may_have_header(predicted) and _may_have_header(truth):
+            notify("took the `0` that both files start with for a row; if it is a header, name it")
         return predicted, truth
-    longer, help = max(predicted, truth, key=len), "Save one prediction per example"
-    if longer.tables[0].is_bare and abs(len(predicted) - len(truth)) == 1:
-        help = "If the longer file starts with a header such as `0`, give that a name. " + help
+    if len(longer) == len(shorter) + 1 and _may_have_header(longer):
+        notify(f"took the `0` that {longer.name} starts with for the header that pandas writes")
+        rest = longer.take(np.arange(1, len(longer)))
+        return (rest, truth) if longer is predicted else (predicted, rest)
     raise longer.error(
-        min(len(predicted), len(truth)),
+        len(shorter),
         f"{predicted.name} has {plural(len(predicted), 'row')}, "
         f"but {truth.name} has {len(truth):,}",
-        f"{help}, or name an `id` column to join on.",
+        "Save one prediction per example, or name an `id` column to join on.",
     )
+
+
+def _may_have_header(rows: Rows) -> bool:
+    """pandas heads an unnamed column `0`, which looks like a row above whole numbers."""
+    table, *others = rows.tables
+    is_one_column = table.is_bare and len(table.header) == 1 and not others
+    is_csv = is_one_column and table.source.suffix == ".csv" and rows.selection is None
+    return is_csv and table.source.head(2) in (b"0\n", b"0\r")
 
 
 def join_by_id(

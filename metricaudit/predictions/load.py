@@ -196,7 +196,7 @@ def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Ro
         return join_by_id(rows, truth_rows, ids, job.entry.missing is not None)
     if ids:
         notify("only one of the two files has ids, so rows are joined by position")
-    return join_by_position(rows, truth_rows)
+    return join_by_position(rows, truth_rows, notify)
 
 
 def _with_names(entries: Sequence[Entry]) -> list[Entry]:

@@ -72,9 +72,6 @@ class Table:
         self.prefetch({name: numeric})
         return self._cache[self.position(name), numeric]
 
-    def forget(self) -> None:
-        self._cache.clear()
-
     def read(self, wanted: Wanted) -> dict[int, Column]:
         raise NotImplementedError
 

@@ -112,7 +112,7 @@ def test_a_bad_column_is_refused_at_its_line(project, head, columns, rows, line,
     ("truth", "predicted", "place", "words"),
     [
         ("label\n1\n0\n1\n", "y_pred\n1\n0\n", "t.csv:4", "p.csv has 2 rows, but t.csv has 3"),
-        ("1\n0\n", "0\n1\n0\n", "p.csv:3", "a header such as `0`"),
+        ("1\n0\n", "1\n1\n0\n", "p.csv:3", "p.csv has 3 rows"),
         ("label\n1\n0\n", 'y_pred\n""\n0\n', "p.csv:2", "`y_pred` is blank"),
         ("id,label\n007,1\n8,0\n", "id,y_pred\n8,0\n7,1\n", "p.csv:3", "id `7` is not in t.csv"),
         ("id,label\na,1\nb,0\n", "id,y_pred\na,1\n", "t.csv:3", "id `b` has no prediction"),

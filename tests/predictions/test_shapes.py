@@ -73,6 +73,16 @@ def test_ids_in_one_file_alone_leave_a_join_by_position(project):
     assert "joined by position" in said(project)
 
 
+def test_the_header_that_pandas_gives_an_unnamed_column(project):
+    project.write("p.csv", pd.DataFrame(PREDICTION).to_csv(index=False))
+    project.write("truth.csv", csv(label=TRUTH))
+    declare(project, "file: p.csv, truth_file: truth.csv")
+    assert_gives(project, LABEL_NUMBERS)
+    assert "for the header that pandas writes" in said(project)
+    project.write("truth.csv", pd.DataFrame(TRUTH).to_csv(index=False))
+    assert "if it is a header, name it" in said(project)
+
+
 def test_a_truth_file_may_hold_every_split(project):
     splits = ["test"] * ROWS + ["train"] * 2
     project.write("truth.csv", csv(id=[*IDS, "a", "b"], label=[*TRUTH, 1, 0], part=splits))
