@@ -22,7 +22,7 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         if verdict not in reported or not (choices := _open_variants(case, verdict)):
             continue
         claim, metric = verdict.claim, verdict.claim.reading.metric
-        if claim.doubt.grade >= Grade.UNSURE and not verdict.is_accepted:
+        if metric in ("f1", *_RATES) and claim.doubt.grade >= Grade.UNSURE and not verdict.fits:
             unsure = unsure or claim
             continue
         name = claim.name.words if claim.name else METRICS[metric].title
@@ -32,7 +32,7 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         message = f"`{name}` does not say which variant it is"
         yield about(verdict, message, help, cause=metric, rests_on_words=metric not in _RATES)
     if unsure:
-        raise NotChecked(f"the words at {unsure.location} may name a class, or another's result")
+        raise NotChecked(f"the words at {unsure.location} may name a class")
 
 
 def _open_variants(case: Case, verdict: Verdict) -> str | None:
