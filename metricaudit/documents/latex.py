@@ -212,13 +212,13 @@ class _Reader:
     def _quantity(self, name: str, stream: Stream) -> None:
         stream.option()
         numbers = [self._inline(stream.argument()) for _ in range(1 + name.endswith("range"))]
-        if not all(numbers):
-            return
-        self._parts.append(text := Text.join(numbers, "–"))
-        if name.startswith(("SI", "qty")):
-            unit = typed(stream.argument())
-            printed = "%" if unit in (r"\percent", r"\%") else " " + unit.replace("\\", " ")
-            self._parts.append(text.slice(max(len(text.value) - 1, 0)).reading(printed))
+        unit = typed(stream.argument()) if name.startswith(("SI", "qty")) else ""
+        if all(numbers):
+            text = Text.join(numbers, "–")
+            printed = " " + unit.replace("\\", " ").strip() if unit else ""
+            # The unit is placed on the last digit, so that a location holds no markup.
+            last = text.slice(len(text.value) - 1)
+            self._parts += [text, last.reading("%" if printed in (" percent", " %") else printed)]
 
     def _environment(self, begins: bool, name: str, stream: Stream) -> None:
         if begins and name in _TABULARS:

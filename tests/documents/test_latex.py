@@ -13,7 +13,7 @@ from tests.documents.files import cells, headings, places, prose, read, spans, t
         (r"\verb*+a b+", "a b"),
         (r"$R^2$, $F_1$, $10^{-3}$, 0.91\textsuperscript{2}", "R², F1, 10⁻³, 0.91²"),
         (r"$0.81_{\pm 0.03}$ $0.81_{0.03}$", "0.81± 0.03 0.81 0.03"),
-        (r"\num{0.91}, \SI{91.5}{\percent}, \qty{4.2}{\year}", "0.91, 91.5%, 4.2  year"),
+        (r"\num{0.91}, \SI{91.5}{\percent}, \qty{4.2}{\year}", "0.91, 91.5%, 4.2 year"),
         (r"\SIrange{72}{75}{\percent}, 0.7--0.8, $\frac{8}{10}$", "72–75%, 0.7–0.8, 8/10"),
         (r"p \textless{} 0.001, \textgreater0.9, \textminus0.2", "p < 0.001, >0.9, −0.2"),
         (r"{\ensuremath{\leq}}1 \textpm2 \textasciitilde3 $\gtrsim4$", "≤1 ±2 ~3 ≥4"),
