@@ -91,6 +91,10 @@ def compare(
         raise AuditError(f"no evaluation has predictions for both {first} and {second}")
     tests, notices = [], []
     for own in holding:
+        if own.headline.split not in own.splits():
+            message = f"there are no {own.headline.split} predictions"
+            help = f"To compare on another split, write `split: {own.splits()[0]}`."
+            raise AuditError(message, own.evaluation.where("split"), help)
         if primary_reading(own) is None:
             stand_in = own.title(leading_reading(own))
             notices.append(

@@ -39,21 +39,16 @@ def leading_reading(results: Results) -> Reading:
 
 
 def all_readings(results: Results) -> Iterator[Reading]:
-    slices, offered = slice_names(results), set()
+    slices = slice_names(results)
     for subject in subjects(results):
-        whole = [*overall_readings(results, subject)]
-        own = list(dict.fromkeys([*whole, *class_readings(results, subject)]))
-        if subject.model in results.models:
-            offered.update(reading.metric for reading in own)
-        # The baseline has scores even where the models have none.
-        yield from (reading for reading in own if reading.metric in offered)
+        whole = list(overall_readings(results, subject))
+        yield from dict.fromkeys([*whole, *class_readings(results, subject)])
         repeats = results.repeats(subject)[:MOST_SLICE_VALUES]
         for part in (*(subject.but(slice=name) for name in slices), *repeats):
             if _holds(results, part):
                 yield from (
                     reading.but(slice=part.slice, fold=part.fold).with_params(run=part.param("run"))
                     for reading in whole
-                    if reading.metric in offered
                 )
 
 
@@ -139,6 +134,11 @@ def _with_params(results: Results, reading: Reading) -> list[Reading]:
 
 def _is_offered(results: Results, reading: Reading) -> bool:
     """An undefined metric is listed with its reason. One that lacks its input is left out."""
+    if reading.model not in results.models:
+        # A trivial baseline has labels and scores even where the models lack one or the other.
+        beside = (results.complete(reading.but(model=model)) for model in results.models)
+        if not any(_is_offered(results, own) for own in beside):
+            return False
     try:
         results.value(reading)
     except NoValue as why:

@@ -31,6 +31,7 @@ from metricaudit.output.listing import (
 
 # LaTeX stops at a long row of floating tables with no text between them.
 _MOST_FLOATS = 15
+_MOST_FOLDS = 30  # with more, as in leave-one-out, a table has only their mean
 
 
 def all_rows(results: Results, with_intervals: bool) -> list[Row]:
@@ -149,8 +150,9 @@ def _repeat_grid(results: Results, subject: Reading, rows: Sequence[Row]) -> Gri
             if defined == values
             else "undefined"
         )
-    rows_with_means = [[*row, own] for row, own in zip(grid.rows, summaries, strict=True)]
-    return Grid(grid.caption, [*grid.header, "mean ± SD"], rows_with_means)
+    kept = None if len(grid.header[1:]) <= _MOST_FOLDS else 1
+    with_means = [[*row[:kept], own] for row, own in zip(grid.rows, summaries, strict=True)]
+    return Grid(grid.caption, [*grid.header[:kept], "mean ± SD"], with_means)
 
 
 def _reliability_grid(results: Results, subject: Reading) -> Grid | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from metricaudit.core.phrasing import p_value
@@ -61,7 +62,7 @@ def comparison_sentence(results: Results, test: PairedTest) -> str:
     readings = reading, rival(results, reading, test.against)
     own, other = (_name(results, each) for each in readings)
     first, second, difference, low, high = (
-        shown(reading, value)
+        shown(reading, value, _digits(test))
         for value in (
             *(test.fold_means or map(results.value, readings)),
             *(test.difference, test.low, test.high),
@@ -75,6 +76,12 @@ def comparison_sentence(results: Results, test: PairedTest) -> str:
         f"a difference of {difference} (95% CI {low} to {high}) that is {verdict} "
         f"({_method(results, test)}, {_p_value(test)})."
     )
+
+
+def _digits(test: PairedTest) -> int:
+    """Enough decimals to tell the ends of the interval apart."""
+    width = test.high - test.low
+    return min(max(3, 1 - math.floor(math.log10(width))), 6) if width > 1e-12 else 3
 
 
 def _method(results: Results, test: PairedTest) -> str:
@@ -92,15 +99,12 @@ def _p_value(test: PairedTest) -> str:
 
 
 def _untested(results: Results, reading: Reading, against: str, why: NoValue) -> str:
-    values = {
-        _name(results, own): results.value_or_none(own)
-        for own in (reading, rival(results, reading, against))
-    }
-    figures = " and ".join(
-        f"{'undefined' if value is None else shown(reading, value)} for {name}"
-        for name, value in values.items()
-    )
-    return f"the {results.title(reading)} is {figures}, and cannot be tested: {why}"
+    figures = []
+    for own in (reading, rival(results, reading, against)):
+        if (value := results.value_or_none(own)) is None:
+            return f"there is no {results.title(own)} for {_name(results, own)} to test: {why}"
+        figures.append(f"{shown(own, value)} for {_name(results, own)}")
+    return f"the {results.title(reading)} is {' and '.join(figures)}, and cannot be tested: {why}"
 
 
 def _name(results: Results, reading: Reading) -> str:

@@ -279,6 +279,30 @@ def test_compare_words_a_sentence_for_the_report(project):
     )
 
 
+def test_a_narrow_interval_gets_more_digits(project):
+    project.write(
+        "a.csv", table(y_true=[1, 1, 0], y_pred=[1, 0, 0], n=[3_000_000, 10**6, 6_000_000])
+    )
+    project.manifest("""
+        task: binary
+        primary: accuracy
+        predictions: [{file: a.csv, columns: {count: n}}]
+    """)
+    half = stats.norm.ppf(0.975) * (0.3 * 0.7 / 10**7) ** 0.5
+    expected = f"0.30000 (95% CI {0.3 - half:.5f} to {0.3 + half:.5f})"
+    assert expected in project.run("compare", "model", "majority").stdout
+
+
+def test_leave_one_out_shows_only_the_mean_of_its_folds(project):
+    project.write("a.csv", table(y_true=range(40), y_pred=range(2, 42), fold=range(40)))
+    project.manifest("task: regression\npredictions: [{file: a.csv, columns: {fold: fold}}]")
+    by_fold = project.run("metrics").stdout.split("by fold")[1]
+    assert (cells_of(by_fold, "Metric"), cells_of(by_fold, "MAE")) == (
+        ["mean ± SD"],
+        ["2.000 ± 0.000"],
+    )
+
+
 def test_a_bootstrap_only_bounds_a_small_p_value(project):
     with_labels(project, "f1", A=[1] * 50 + [0] * 50, B=[1, 0] * 50)
     assert "(paired bootstrap, p < 0.01).\n" in project.run("compare", "A", "B").stdout
@@ -287,7 +311,7 @@ def test_a_bootstrap_only_bounds_a_small_p_value(project):
 def test_a_primary_metric_that_cannot_be_tested_leaves_mcnemar(project):
     with_labels(project, "mcc", A=[1] * 50 + [0] * 50)
     result = project.run("compare", "A", "majority")
-    assert "MCC is 1.000 for A and undefined for the majority baseline" in result.stderr
+    assert "there is no MCC for the majority baseline to test" in result.stderr
     assert (result.exit_code, result.stdout.count("McNemar")) == (0, 1)
 
 
@@ -315,6 +339,7 @@ def test_compare_gives_each_evaluation_that_has_both_models(project):
         (("compare", "Forest", "majority"), "`majority` is not a declared model"),
         (("compare", "Forest", "Linear"), "Forest was scored on 120 examples and Linear on 2"),
         (("compare", "Forest", "Linear", "--manifest", "absent.yaml"), "absent.yaml"),
+        (("compare", "model", "mean", "--manifest", "train.yaml"), "write `split: train`"),
         (("metrics", "empty.yaml"), "the manifest names no predictions"),
         (("metrics", "a.csv"), "a.csv"),
         (("rule", "wrong-numbr"), "Did you mean `wrong-number`?"),
@@ -323,6 +348,9 @@ def test_compare_gives_each_evaluation_that_has_both_models(project):
 def test_a_mistake_gets_a_clear_error(project, arguments, message):
     build(project, "regression")
     project.write("b.csv", table(y_true=[1, 2], y_pred=[1, 2]))
+    project.write(
+        "train.yaml", "version: 1\ntask: regression\npredictions: [{file: a.csv, split: train}]"
+    )
     project.write("empty.yaml", "version: 1\ntask: binary")
     result = project.run(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
