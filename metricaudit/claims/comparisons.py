@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from metricaudit.claims.building import Surroundings, claim_of
 from metricaudit.claims.qualifiers import METHODS, model_name, named_in
@@ -17,33 +17,64 @@ from metricaudit.core.reading import Reading
 _COMPARATIVES = ("upward", "downward", "for_better", "for_worse")
 _CUES = METHODS | {"hedge", "significant", "negation"}
 _CONDITIONAL = Doubt(Grade.UNSURE, "it holds under a condition that we don't know")
+_ASKED = Doubt(Grade.UNSURE, "it is a question")
 _MOST_CUES = 6
+
+# The word that compares, its subject, and the rival if one is named.
+_Found = tuple[Token, Token, Token | None]
 
 
 def comparisons_in(sentence: Sentence, around: Surroundings) -> Iterator[Comparison]:
     for clause in _clauses(sentence.tokens):
-        cues = [
-            i
-            for i, t in enumerate(clause)
-            if t.is_("beats", "trails") or _ranks(t) or t.key.endswith("than")
-        ]
-        for index in cues[:_MOST_CUES]:
-            find = _ranking if _ranks(clause[index]) else _contest
+        found = ((_finder(token), index) for index, token in enumerate(clause))
+        for find, index in islice(((find, i) for find, i in found if find), _MOST_CUES):
             for cue, subject, rival in find(clause, index):
                 yield _comparison(sentence, clause, cue, subject, rival, around)
 
 
-def _ranks(token: Token) -> bool:
-    return token.is_("ranks_first") or token.key == "bestmodel"
+def hedged(comparisons: list[Comparison], following: Sentence) -> list[Comparison]:
+    """`A beats B. The gap is not significant.` claims no more than a hedged sentence does."""
+    if not (following.has("negation") and following.has("significant")):
+        return comparisons
+    return [replace(own, cues=own.cues | {"hedge"}) for own in comparisons]
 
 
-def _contest(clause: list[Token], index: int) -> Iterator[tuple[Token, Token, Token | None]]:
+def _finder(token: Token) -> Callable[[list[Token], int], Iterator[_Found]] | None:
+    if token.is_("ranks_first") or token.key == "bestmodel":
+        return _ranking
+    if token.is_("beats", "trails") or token.key.endswith("than"):
+        return _contest
+    if token.key in ("comparedto", "comparedwith"):
+        return _fronted
+    return _gap if token.key == "between" else None
+
+
+def _fronted(clause: list[Token], index: int) -> Iterator[_Found]:
+    """`Compared with B, A does better`."""
+    models = [token for token in clause if token.kind == "model"]
+    cues = [token for token in clause if token.is_(*_COMPARATIVES)]
+    if index == 0 and len(models) == 2 and len(cues) == 1 and cues[0].start > models[1].start:
+        yield cues[0], models[1], models[0]
+
+
+def _gap(clause: list[Token], index: int) -> Iterator[_Found]:
+    """`The difference between A and B is significant` names no winner."""
+    models = [token for token in clause[index:] if token.kind == "model"]
+    is_gap = any(token.is_("change") for token in clause[:index])
+    if is_gap and len(models) == 2 and any(token.is_("significant") for token in clause):
+        yield clause[index], models[0], models[1]
+
+
+def _contest(clause: list[Token], index: int) -> Iterator[_Found]:
     """`A beats B`, or `A has a higher recall than B and C`."""
     words = [t for t in clause[: index + 1] if t.is_(*_COMPARATIVES, "beats", "trails")]
     after = [own for own in range(index + 1, len(clause)) if clause[own].kind == "model"]
     models = [token for token in clause[:index] if token.kind == "model"]
     ours = [token._replace(value=OURS) for token in clause[:index] if token.is_("subject")]
     subjects = models[-1:] or ours[:1]
+    if words and subjects and at(clause, index + 1).is_("the_rest") and words[-1].is_("beats"):
+        yield words[-1], subjects[0], None
+        return
     if not (words and after and subjects):
         return
     between = clause[index + 1 : after[0]]
@@ -52,7 +83,7 @@ def _contest(clause: list[Token], index: int) -> Iterator[tuple[Token, Token, To
             yield words[-1], subjects[0], rival
 
 
-def _ranking(clause: list[Token], index: int) -> Iterator[tuple[Token, Token, Token | None]]:
+def _ranking(clause: list[Token], index: int) -> Iterator[_Found]:
     """`the best model` ranks models, and `its best epoch` does not."""
     models = [token for token in clause if token.is_("declared")]
     after = at(clause, index + 1)
@@ -104,6 +135,13 @@ def _listed(clause: list[Token], models: list[int]) -> Iterator[Token]:
         yield clause[index]
 
 
+def _is_qualified(clause: list[Token], cue: Token, subject: Token, rival: Token | None) -> bool:
+    """As in `A generalizes better than B`, or `A is the best of the linear models`."""
+    ends = (own.start for own in clause if own.start > cue.start and own.is_("separator"))
+    end = max(rival.start, cue.start) if rival else next(ends, clause[-1].end)
+    return any(own.is_unknown and subject.start < own.start < end for own in clause)
+
+
 def _comparison(
     sentence: Sentence,
     clause: list[Token],
@@ -122,6 +160,7 @@ def _comparison(
     resolved = resolve(metric, [scope, *outer])
     cues = {tag for token in sentence.tokens for tag in token.tags} & _CUES
     cues |= {name for tag, name in (("upward", "higher"), ("downward", "lower")) if cue.is_(tag)}
+    cues |= {"undirected"} if cue.key == "between" else set()
     conditions = [
         i
         for i, t in enumerate(clause)
@@ -131,8 +170,12 @@ def _comparison(
     is_other = not metrics and (
         cues & {"higher", "lower"} or any(t.kind == "quantity" for t in clause)
     )
+    is_conditional = conditions or is_other or _is_qualified(clause, cue, subject, rival)
     doubt = gravest(
-        resolved.doubt, others_doubt(clause), _CONDITIONAL if conditions or is_other else Doubt()
+        resolved.doubt,
+        others_doubt(clause),
+        _CONDITIONAL if is_conditional else Doubt(),
+        _ASKED if sentence.tokens[-1].key == "?" else Doubt(),
     )
     winner, loser = model_name(subject), rival and model_name(rival)
     if loser and (cue.is_("trails", "for_worse")):

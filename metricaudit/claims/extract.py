@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from metricaudit.claims.building import Surroundings
 from metricaudit.claims.cells import Grid
-from metricaudit.claims.comparisons import comparisons_in, p_value_claims
+from metricaudit.claims.comparisons import comparisons_in, hedged, p_value_claims
 from metricaudit.claims.conventions import class_means, definitions_in
 from metricaudit.claims.counts import sentence_counts
 from metricaudit.claims.directives import CommentPin, read_directives
@@ -61,6 +61,7 @@ class _Walk:
         self._results: set[tuple[Text, int]] = set()
         self._cell: int | None = None
         self._previous: Sentence | None = None
+        self._compared_before = 0  # comparisons up to the previous sentence
 
     def read(self, block: Block, position: Position) -> None:
         cell = next((text.runs[0].origin.cell for text in texts_of(block) if text.runs), None)
@@ -148,11 +149,17 @@ class _Walk:
             earlier = [scope, *earlier[:2]]
         self.outline.after_prose(sentences, block)
 
+    def _compare(self, sentence: Sentence, around: Surroundings) -> None:
+        found, first = self.found.comparisons, self._compared_before
+        found[first:] = hedged(found[first:], sentence)
+        self._compared_before = len(found)
+        if sentence.has("model"):
+            found += comparisons_in(sentence, around)
+
     def _sentence(
         self, sentence: Sentence, around: Surroundings, carried: Carried | None
     ) -> tuple[list[Claim], Carried | None]:
-        if sentence.has("model"):
-            self.found.comparisons += comparisons_in(sentence, around)
+        self._compare(sentence, around)
         claims: list[Claim] = []
         pairs: list[Pair] = []
         if sentence.has("figure", "p_value"):

@@ -43,7 +43,7 @@ trivial:
   majority: [majority class baseline, majority baseline, majority class classifier, majority classifier,
              majority class predictor, majority predictor, always predicting, always answering,
              always guessing, always predicts, predicting the majority, most frequent class,
-             most frequent, zero r, zero rule]
+             most frequent, random order baseline, zero r, zero rule]
   mean: [mean baseline, mean predictor, predicting the mean, always predicting the mean]
   median: [median baseline, median predictor, predicting the median, always predicting the median]
 baseline: [baseline, baselines, base line, baseline model, dummy, dummy classifier, dummy regressor,

@@ -23,6 +23,8 @@ def compared(text):
         ("Our model beats the baseline.", [("ours", "baseline")]),
         ("SVM is the best model.", [("SVM", None)]),
         ("SVM has the highest F1.", [("SVM", None)]),
+        ("SVM outperformed all other models.", [("SVM", None)]),
+        ("Compared with SVM, Forest performs better.", [("Forest", "SVM")]),
         ("SVM had its best run on Monday.", []),
         ("SVM is the second best.", []),
         ("SVM trains faster than Forest.", []),
@@ -37,6 +39,8 @@ def test_who_wins(text, pairs):
     [
         ("SVM significantly outperforms Forest (McNemar).", {"significant", "mcnemar"}),
         ("SVM may be slightly better than Forest.", {"hedge"}),
+        ("SVM beats Forest. However, the gap is not significant.", {"hedge"}),
+        ("The difference between SVM and Forest is significant.", {"significant", "undirected"}),
         ("SVM does not beat Forest.", {"negation"}),
         ("SVM has a lower RMSE than Forest.", {"lower"}),
         ("SVM's recall is higher than Forest's.", {"higher"}),
@@ -58,7 +62,16 @@ def test_a_comparison_has_its_metric_and_split():
 
 
 @pytest.mark.parametrize(
-    "text", ["SVM beats Forest on rainy days.", "SVM has a lower cost than Forest."]
+    "text",
+    [
+        "SVM beats Forest on rainy days.",
+        "SVM has a lower cost than Forest.",
+        "Does SVM outperform Forest?",
+        "SVM may outperform Forest.",
+        "Our hypothesis is that SVM beats Forest.",
+        "SVM generalizes better than Forest.",
+        "SVM is the best of the linear models.",
+    ],
 )
 def test_a_comparison_of_something_else_is_in_doubt(text):
     [comparison] = compared(text)
