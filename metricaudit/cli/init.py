@@ -1,5 +1,6 @@
 import os
 import shlex
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Annotated
@@ -78,5 +79,6 @@ def _summary(draft: Draft, manifest: Source, doubts: int) -> Iterator[str]:
         yield f"  - answer the {plural(doubts, 'question')} marked `{DOUBT_MARK}` in it"
     if not all(own.primary for own in draft.evaluations):
         yield "  - fill in `primary`: the metric that the work is judged by, and why"
-    where = "" if draft.folder.name == "." else f" {shlex.quote(draft.folder.name)}"
-    yield f"  - run `metricaudit check{where}`"
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    where = [draft.folder.name] * (draft.folder.name != ".")
+    yield f"  - run `{join(['metricaudit', 'check', *where])}`"

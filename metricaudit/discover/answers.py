@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -75,8 +76,10 @@ def _chosen(free: list[Field], sure: list[Field], truth: Truth, has_scores: bool
     # A table with nothing in it but columns like the truth holds one model in each.
     unnamed = [own for own in vague if own.hint is None]
     is_side_by_side = truth.first.hint == "truth" or not sheet_has_truth or len(free) == 1
-    is_open = is_side_by_side and not has_scores and not any(own.hint for own in chosen)
-    return chosen + unnamed * (is_open and all(_is_like(own, truth) for own in unnamed))
+    if not is_side_by_side or has_scores or any(own.hint for own in chosen):
+        return chosen
+    alike = [own for own in unnamed if _is_like(own, truth)]
+    return chosen + alike * (len(unnamed) - len(alike) < max(len(chosen), 1))
 
 
 def _is_borne_out(
@@ -230,26 +233,27 @@ def _paired(answers: list[Answer]) -> list[Answer]:
         if twin is None:
             labelled.append(answer)
     scored = [own for own in answers if own.scores]
-    alone = []
-    for answer in scored:
-        free = [own for own in labelled if not own.scores]
-        partners = [own for own in free if _belong_together(own, answer)]
-        if not partners and len(labelled) == len(scored) == 1:
-            is_one_model = not (free[0].words and answer.words)
-            partners = free * (is_one_model or _cuts_into(answer.scores[0], free[0].predictions[0]))
-        if not partners:
-            alone.append(answer)
-        elif not _is_confidence(answer, partners[0]):
-            partner = partners[0]
-            partner.scores, partner.score_classes = answer.scores, answer.score_classes
-            partner.words, partner.doubts = partner.words or answer.words, answer.doubts
-    return [*labelled, *alone]
+    is_one_pair = len(labelled) == len(scored) == 1
+    for belong_together in (_are_namesakes, partial(_may_be_one_model, is_one_pair=is_one_pair)):
+        for scores in [*scored]:
+            free = (own for own in labelled if not own.scores and belong_together(own, scores))
+            if partner := next(free, None):
+                partner.scores, partner.score_classes = scores.scores, scores.score_classes
+                partner.words, partner.doubts = partner.words or scores.words, scores.doubts
+                scored.remove(scores)
+    return [*labelled, *scored]
 
 
-def _belong_together(labels: Answer, scores: Answer) -> bool:
+def _are_namesakes(labels: Answer, scores: Answer) -> bool:
     first, second = labels.predictions[0], scores.scores[0]
     is_same_split = split_in(first.words) == split_in(second.words)
     return folded(labels.words) == folded(scores.words) and is_same_split
+
+
+def _may_be_one_model(labels: Answer, scores: Answer, is_one_pair: bool) -> bool:
+    is_unnamed = not (labels.words and scores.words)
+    follows = _cuts_into(scores.scores[0], labels.predictions[0])
+    return (is_unnamed or follows) if is_one_pair else (is_unnamed and follows)
 
 
 def _are_twins(one: Answer, other: Answer) -> bool:
@@ -258,15 +262,6 @@ def _are_twins(one: Answer, other: Answer) -> bool:
     if folded(one.words) != folded(other.words) or len(first) != len(second):
         return False
     return bool(first.classes) and np.array_equal(first.labels.codes, second.labels.codes)
-
-
-def _is_confidence(scores: Answer, labels: Answer) -> bool:
-    """Whether a score is the probability of whichever class was predicted."""
-    score, prediction = scores.scores[0], labels.predictions[0]
-    if scores.scores[1:] or score.width > 1 or score.numbers is None:
-        return False
-    is_high = score.is_share and np.nanmin(score.numbers) >= 0.5
-    return bool(is_high and len(prediction.classes) > 1 and not _cuts_into(score, prediction))
 
 
 def _is_other_class(answer: Answer) -> bool:

@@ -11,16 +11,19 @@ import numpy as np
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
+from metricaudit.core.phrasing import listed
 from metricaudit.core.source import Source
 from metricaudit.discover.detections import Detections
 from metricaudit.discover.draft import Ask, Draft, EntryDraft, EvaluationDraft, Unsure
-from metricaudit.discover.naming import is_listed, listed_words, says, split_in, telling, words_of
+from metricaudit.discover.naming import folded, listed_words, says, split_in, telling, words_of
+from metricaudit.discover.plausible import has_stray_scores, objection, repeats
 from metricaudit.discover.profile import Sheet, names_predictions, names_truth, sheets_of
 from metricaudit.discover.survey import path_words, relative_name, stem_words
 from metricaudit.discover.tables import TableGuesser
 from metricaudit.discover.writing import guessed_manifest
 from metricaudit.predictions.formats import SUFFIXES
 from metricaudit.predictions.load import Loader
+from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
 
 MOST_TABLES = 500
@@ -65,7 +68,8 @@ class EntryFinder:
             name = relative_name(files[MOST_TABLES], self._folder)
             self._draft.left_out[f"{name} and later"] = f"only {MOST_TABLES} tables are looked at"
         for source in files[:MOST_TABLES]:
-            with self._leaving_out(source, is_quiet=not says(stem_words(source), "prediction")):
+            is_missed = says(stem_words(source), "prediction") and not self._given
+            with self._leaving_out(source, is_quiet=not is_missed):
                 yield from sheets_of(source, self._folder, source in self._given)
 
     def _is_named(self, source: Source) -> bool:
@@ -79,7 +83,7 @@ class EntryFinder:
         if source.suffix in _PICKLES:
             return says(stem_words(source), "prediction")
         if source.suffix in (".npy", ".txt"):
-            return self._is_named(source)
+            return self._is_named(source) and "report" not in folded(stem_words(source))
         with suppress(AuditError):
             is_small = source.suffix in SUFFIXES and source.size() <= _UNNAMED_BYTES
             return is_small or (source.suffix in SUFFIXES and self._is_named(source))
@@ -88,12 +92,18 @@ class EntryFinder:
     def _is_believed(self, entry: EntryDraft) -> bool:
         try:
             entry.sets = self._load(entry)
+            if _is_test_set_per_fold(entry):
+                entry.file, entry.split = entry.file.replace("{fold}", "{run}"), "test"
+                entry.truth_file = entry.truth_file and entry.truth_file.replace("{fold}", "{run}")
+                entry.sets = self._load(entry)
+            if has_stray_scores(entry.sets[0]):
+                entry.sets = self._load(_without_scores(entry))
         except AuditError as error:
             if entry.is_given:
                 raise
             return self._set_aside(entry, _reason(error))
         entry.test_set = _test_set(entry.sets)
-        why = entry.objection or _objection(entry, self._folder.child(entry.file))
+        why = entry.objection or objection(entry.sets[0], self._folder.child(entry.file))
         if why and entry.is_given:
             entry.doubts.append(f"is {entry.file} the right file? {why[0].upper()}{why[1:]}")
         elif why and self._ask(f"{entry.file}: {why}. Use it?", ["yes", "no"], "no") != "yes":
@@ -101,7 +111,9 @@ class EntryFinder:
         return True
 
     def _set_aside(self, entry: EntryDraft, why: str) -> bool:
-        column = entry.columns.get("prediction") if entry.column_words else None
+        column = (
+            entry.columns.get("prediction") if entry.column_words or entry.is_baseline else None
+        )
         name = f"`{column}` in {entry.file}" if isinstance(column, str) else entry.file
         self._draft.left_out[name], self._draft.spare[name] = why, entry
         return False
@@ -137,6 +149,25 @@ class EntryFinder:
                 raise
             if not is_quiet:
                 self._draft.left_out[relative_name(source, self._folder)] = _reason(error)
+
+
+def _is_test_set_per_fold(entry: EntryDraft) -> bool:
+    """Whether each fold's model answered one and the same test set, which makes them runs."""
+    is_named_so = "{fold}" in entry.file and "{run}" not in entry.file
+    return (
+        is_named_so
+        and split_in(words_of(entry.file)) == "test"
+        and repeats(entry.sets[0].truth) > 1
+    )
+
+
+def _without_scores(entry: EntryDraft) -> EntryDraft:
+    names = listed((f"`{own}`" for own in column_names(entry.columns, "score")), most=3)
+    entry.columns["score"], entry.scored_class = [], None
+    entry.doubts.append(
+        f"is {names} the positive class's score? The labels do not follow it, so it is not used"
+    )
+    return entry
 
 
 def _reason(error: AuditError) -> str:
@@ -209,25 +240,3 @@ def _test_set(sets: Sequence[PredictionSet]) -> tuple[object, ...]:
     if data.task in ("binary", "multiclass"):
         return tuple(sorted(filter(None, np.bincount(data.truth).tolist())))
     return data.rows, f"{float(data.truth.sum()):.5g}"
-
-
-def _objection(entry: EntryDraft, source: Source) -> str | None:
-    """Why these may not be the predictions that a report's numbers come from."""
-    if says(stem_words(source), "partial", section="files"):
-        return "by its name it holds only some of the predictions, or old ones"
-    data = entry.sets[0]
-    if data.prediction is None:
-        return None
-    if data.task == "regression":
-        with np.errstate(all="ignore"):
-            is_far = np.mean((data.prediction - data.truth) ** 2) > 10 * np.var(data.truth) > 0
-        return "its predictions and its truth seem to be on different scales" if is_far else None
-    if not (data.prediction == data.truth).any():
-        return "every prediction in it is wrong, so it looks like a list of mistakes"
-    for position, label in enumerate(data.classes if data.task == "multiclass" else ()):
-        if (
-            is_listed("".join(words_of(label)), "non_answers")
-            and not (data.truth == position).any()
-        ):
-            return f"some predictions are `{label}`, and the report may have left those rows out"
-    return None

@@ -44,8 +44,7 @@ def _data_sets(entries: list[EntryDraft]) -> list[list[EntryDraft]]:
     by_examples: dict[Hashable, list[EntryDraft]] = {}
     for entry in entries:
         if any(data.split == split for data in entry.sets):
-            key = entry.test_set, folded(entry.truth_words) - folded(model_in(entry.truth_words))
-            by_examples.setdefault(key, []).append(entry)
+            by_examples.setdefault(entry.test_set, []).append(entry)
     # Other examples under the same name are one data set that was split again.
     named: dict[Hashable, list[EntryDraft]] = {}
     found = list(by_examples.values())
@@ -89,6 +88,8 @@ def _name_models(entries: Sequence[EntryDraft], data_set: Words) -> None:
             words = known
         elif known and not model_in(words) and not entry.column_words:
             words = (*known, *words)
+        if words and not any(character.isalpha() for character in "".join(words)):
+            words = (entry.file,)  # a bare number would be found all over a report
         entry.model = " ".join(words) or ("baseline" if entry.is_baseline else None)
     if any(entry.model for entry in entries):
         for entry in entries:

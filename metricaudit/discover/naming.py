@@ -37,7 +37,8 @@ def words_of(name: str) -> Words:
     words: list[str] = []
     for word in re.findall(r"[^\W_]+", name[:_LONGEST_NAME]):
         parts = _SEAMS.split(word)
-        is_compound = says(parts) or says(parts, section="splits")
+        is_numbered_model = parts[0].casefold() == "model" and parts[-1].isdigit()
+        is_compound = (says(parts) or says(parts, section="splits")) and not is_numbered_model
         words += parts if is_compound and not model_in([word]) else [word]
     return tuple(words)
 

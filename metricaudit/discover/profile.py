@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from metricaudit.core import limits
-from metricaudit.core.errors import reading_as
+from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
 from metricaudit.discover import naming
 from metricaudit.discover.naming import Words, is_listed, says, words_of
@@ -44,6 +44,7 @@ _HINTS = (
 )
 _ROLES = ("fold", "run", "model", "split", "count", "query")
 _MOST_READ_AT_ONCE = 60
+_STRAY_CELLS = 2
 _CHEAP_BYTES = 20 * limits.MB
 
 
@@ -67,6 +68,7 @@ class Field:
         if is_listed(self.name, "certain", "truth") and not says(self.words, "truth"):
             return "outcome"
         words = naming.without(self.words, naming.model_in(self.words))
+        words = naming.without(words, self.sheet.target_words)
         return next((hint for hint in _HINTS if says(words, hint)), None)
 
     @property
@@ -84,9 +86,19 @@ class Field:
     @cached_property
     def numbers(self) -> Array | None:
         """One number or one row of numbers per example, if the column holds numbers."""
-        with suppress(CellError):
-            numbers = as_numbers(self._values, self.sheet.table.decimal_comma)
-            return numbers if np.isfinite(numbers).any() else None
+        values = self._values
+        for _ in range(_STRAY_CELLS + 1):
+            try:
+                numbers = as_numbers(values, self.sheet.table.decimal_comma)
+            except CellError as error:
+                # A row of units or a `Total` is for the loader to point at, once the role is known.
+                labels = as_labels(values)
+                stray = labels.at(error.row)
+                if labels.is_(stray).sum() > 1 or len(labels) < 5 * _STRAY_CELLS:
+                    return None
+                values = labels.renamed("" if own == stray else own for own in labels.names)
+            else:
+                return numbers if np.isfinite(numbers).any() else None
         return None
 
     @cached_property
@@ -172,13 +184,28 @@ class Sheet:
         return [Field(self, name) for name in names if names.count(name) == 1]
 
     @cached_property
+    def target_words(self) -> Words:
+        """Beside `actual_loss`, the word `loss` names what is predicted and no by-product."""
+        for words in map(words_of, self.table.header[:_MOST_READ_AT_ONCE]):
+            if len(words) == 2 and says(words, "truth") and says(words, "derived"):
+                return tuple(word for word in words if says([word], "derived"))
+        return ()
+
+    def dividers(self, kind: str) -> list[Field]:
+        """The columns with such a name as `epoch` that do take several values."""
+        named = [own for own in self.fields if is_listed(own.name, "others", kind)]
+        return [own for own in named if 1 < len(own.classes) <= len(own) // 2]
+
+    @cached_property
     def roles(self) -> dict[str, Field]:
         """The columns that divide or weigh the rows."""
         found: dict[str, Field] = {}
         for role in _ROLES:
             for field in self._fields:
-                if is_listed(field.name, "others", role) and _can_play(field, role):
-                    found.setdefault(role, field)
+                # A fault in the rows is told when they are loaded, if they ever are.
+                with suppress(AuditError):
+                    if is_listed(field.name, "others", role) and _can_play(field, role):
+                        found.setdefault(role, field)
         return found
 
     @cached_property
@@ -206,7 +233,16 @@ class Sheet:
     @property
     def is_narrow(self) -> bool:
         """Whether it costs little to read every column."""
-        return len(self.fields) <= _MOST_READ_AT_ONCE and self.source.size() <= _CHEAP_BYTES
+        return len(self.table.header) <= _MOST_READ_AT_ONCE and self.source.size() <= _CHEAP_BYTES
+
+    @property
+    def total_row(self) -> str | None:
+        """The word that marks a last row of sums, as spreadsheets have."""
+        if not self._fields or not self.is_narrow:
+            return None
+        labels = as_labels(self.table.column(self._fields[0].name, numeric=True))
+        last = labels.at(len(labels) - 1)
+        return last if is_listed(last, "totals") and labels.is_(last).sum() == 1 else None
 
     @property
     def is_summary(self) -> bool:
@@ -256,4 +292,11 @@ def _can_play(field: Field, role: str) -> bool:
         # Counts of examples stand beside nothing but the cell that they count.
         return len(field.sheet.table.header) <= 4 and not field.has_fractions
     most = len(field) if role == "query" else min(100, len(field) // 2)
-    return 1 + (role != "model") <= len(field.classes) <= most
+    if not 1 + (role != "model") <= len(field.classes) <= most:
+        return False
+    # Each model answers every example. A car's `model` or a payment's `method` is a feature.
+    sizes = np.bincount(field.labels.codes)
+    is_even = sizes.max() <= 1.05 * sizes[sizes > 0].min()
+    return bool(
+        role != "model" or is_even or all(map(naming.model_in, map(words_of, field.classes)))
+    )

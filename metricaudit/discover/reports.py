@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,10 +14,11 @@ from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Ask, Draft, EvaluationDraft
-from metricaudit.discover.naming import says
-from metricaudit.discover.survey import path_words, relative_name, stem_words
+from metricaudit.discover.naming import is_listed, says, words_of
+from metricaudit.discover.survey import relative_name, stem_words
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
 from metricaudit.metrics.registry import METRICS
+from metricaudit.predictions.roles import column_names
 
 MOST_READ = 30
 # A source stands before what is exported from it.
@@ -40,7 +42,7 @@ class Reports:
 
     def among(self, files: Sequence[Source]) -> list[Source]:
         """What was written for readers; failing that notebooks, and failing those saved output."""
-        own = [file for file in files if not says(stem_words(file), "not_report", section="files")]
+        own = [file for file in files if not _is_other_document(file)]
         written = self._distinct([file for file in own if file.suffix in _WRITTEN])
         working = [file for file in own if file.suffix in _WORKING]
         printed = [file for file in own if file.suffix in _PRINTED and _is_saved_output(file)]
@@ -54,7 +56,7 @@ class Reports:
                     if file.suffix == ".ipynb":
                         self._leave_out(file, "notebooks often show earlier runs")
                 return found
-        unread = [file for file in (*written, *working) if file not in self._included]
+        unread = [file for file in written or working if file not in self._included]
         return [file for file in unread if _is_titled(file)][:MOST_READ] or unread[:1]
 
     def task(self) -> str:
@@ -76,7 +78,8 @@ class Reports:
         words = {word.casefold() for claim in self._claims for word in claim.context}
         for entry in evaluation.entries:
             if slices := [name for name, own in entry.groupings.items() if len(own & words) > 1]:
-                entry.columns["slices"] = slices
+                declared = column_names(entry.columns, "slices")
+                entry.columns["slices"] = list(dict.fromkeys([*declared, *slices]))
 
     @property
     def _claims(self) -> list[Claim]:
@@ -90,8 +93,12 @@ class Reports:
         read = [own for own in map(self._read, self._draft.reports) if own]
         best = Counter(one.winner for own in read for one in own.comparisons if one.loser is None)
         cited = Counter(claim.reading.model for claim in self._claims)
+        # Of `epoch1` and `epoch2`, or of two dates, the later is the likelier.
+        is_series = (
+            len({re.sub("[0-9]", "", name) for name in names}) == 1 and names[0][0].isalpha()
+        )
         ranked = sorted(
-            dict.fromkeys(names),
+            dict.fromkeys(names[::-1] if is_series else names),
             key=lambda name: (name == evaluation.baseline, -best[name], -cited[name]),
         )
         answer = ask("Which model are the headline numbers about?", ranked, ranked[0])
@@ -109,17 +116,15 @@ class Reports:
         return [file for file in files if file in first.values()]
 
     def _authors_own(self, files: list[Source]) -> list[Source]:
-        """Beside a report that says what it is, a PDF that does not may be somebody's paper."""
-        titled = [own for own in files if says(self._words(own), "report", section="files")]
-        is_only_readme = all(own.path.stem.casefold() == "readme" for own in titled)
-        pdfs = [own for own in files if own.suffix == ".pdf" and own not in titled]
-        strangers = [] if is_only_readme and len(pdfs) == 1 else pdfs * bool(titled)
-        for file in strangers:
-            self._leave_out(file, "it may be somebody else's paper. Add it if it is yours")
-        return [file for file in files if file not in strangers]
-
-    def _words(self, file: Source) -> Sequence[str]:
-        return path_words(file, self._draft.folder)
+        """Beside a report that says what it is, notes are drafts and PDFs are others' papers."""
+        titled = [own for own in files if _is_titled(own) or _is_in_report_folder(own)]
+        others = [own for own in files if own not in titled] if titled else []
+        pdfs = [own for own in others if own.suffix == ".pdf"]
+        is_the_report = len(pdfs) == 1 and all(o.path.stem.casefold() == "readme" for o in titled)
+        doubtful = [own for own in others if own.suffix in MARKDOWN] + pdfs * (not is_the_report)
+        for file in doubtful:
+            self._leave_out(file, "it may not be your report. Add it under `reports` if it is")
+        return [file for file in files if file not in doubtful]
 
     def _states_results(self, file: Source) -> bool:
         statements = self._read(file)
@@ -146,6 +151,16 @@ def _models(evaluation: EvaluationDraft) -> list[str]:
 
 def _is_titled(file: Source) -> bool:
     return says(stem_words(file), "report", section="files")
+
+
+def _is_in_report_folder(file: Source) -> bool:
+    return any(is_listed(name, "files", "report_folder") for name in file.path.parts[-3:-1])
+
+
+def _is_other_document(file: Source) -> bool:
+    words = stem_words(file)
+    is_picture = says((*words, *words_of(file.path.parent.name)), "picture", section="files")
+    return says(words, "not_report", section="files") or (is_picture and file.suffix == ".pdf")
 
 
 def _is_saved_output(file: Source) -> bool:

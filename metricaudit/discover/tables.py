@@ -13,7 +13,7 @@ from metricaudit.discover import joining
 from metricaudit.discover.answers import Answer, answers_in
 from metricaudit.discover.class_names import class_names
 from metricaudit.discover.draft import Ask, ColumnNames, EntryDraft, Unsure
-from metricaudit.discover.naming import folded, says, split_in, telling
+from metricaudit.discover.naming import folded, is_listed, says, split_in, telling
 from metricaudit.discover.profile import Field, Sheet
 from metricaudit.discover.survey import relative_name, stem_words
 from metricaudit.discover.truths import Truth, truths_alone, truths_beside_answers
@@ -36,6 +36,8 @@ class TableGuesser:
             return []
         is_hinted = bool(sheet.hinting("prediction", "score"))
         is_named = is_hinted or sheet.is_named_as_predictions
+        if _claims_to_be_predictions(sheet) and (total := sheet.total_row):
+            raise Unsure(f"its last row, `{total}`, is no example. Delete it")
         if (is_named or sheet.hinting("truth", "weak_score")) and (
             found := self._with_own_truth(sheet, truths_beside_answers(sheet))
         ):
@@ -52,7 +54,8 @@ class TableGuesser:
         return relative_name(sheet.source, self.folder)
 
     def _as_told(self, sheet: Sheet) -> list[EntryDraft]:
-        names = [own.name for own in sheet.fields if own.hint not in ("prediction", "score")]
+        answers = sheet.hinting("prediction", "score", "weak_score")
+        names = [own.name for own in sheet.fields if own not in answers]
         if names and sheet.fields[1:]:
             answer = self.ask(f"Which column of {self._name(sheet)} holds the true values?", names)
             truth = sheet.field(answer) if answer else None
@@ -64,7 +67,8 @@ class TableGuesser:
         rows = plural(len(sheet.fields[0]), "row")
         if not names or not sheet.fields[1:]:
             raise Unsure(f"found no true values for its {rows}")
-        raise Unsure(f"cannot tell whether one of {columns} holds the true values")
+        candidates = listed((f"`{own}`" for own in names), "or")
+        raise Unsure(f"cannot tell whether {candidates} holds the true values")
 
     def _with_own_truth(self, sheet: Sheet, truths: list[Truth]) -> list[EntryDraft]:
         if not truths or (len(truths[0].first) < _FEWEST_ROWS and not sheet.is_given):
@@ -162,12 +166,21 @@ class TableGuesser:
                 f"it agrees with {self._name(home)} no better than chance, "
                 "so their rows may be in different orders"
             )
+        _mind_dividers(entry, sheet)
         if not is_sure:
             question = f"Are the whole numbers in {self._name(home)} classes, or amounts?"
             told = self.ask(question, ["multiclass", "regression"], task)
             entry.task = told or task
             entry.doubts += [] if told else [f"{question} The task was taken to be {task}"]
         return entry
+
+
+def _mind_dividers(entry: EntryDraft, sheet: Sheet) -> None:
+    for column in sheet.dividers("stage"):
+        entry.objection = f"its rows differ in `{column.name}`, so they may be several test sets"
+    if settings := [own.name for own in sheet.dividers("setting")]:
+        entry.columns["slices"] = [*settings]
+        entry.doubts.append(f"do the overall numbers pool every `{settings[0]}`? Here they do")
 
 
 def _claims_to_be_predictions(sheet: Sheet) -> bool:
@@ -208,6 +221,12 @@ def _column_names(truth: Truth, answer: Answer) -> ColumnNames:
             columns[role] = dict(zip(labels, names, strict=True)) if is_renamed else names
         elif names and not _is_only_column(fields[0]):
             columns[role] = names[0]
+    # A column with a usual name would otherwise be filled in, though it was passed over.
+    sheet = answer.fields[0].sheet
+    unused = [own.name for own in sheet.fields if own not in (*truth.fields, *answer.fields)]
+    for role in ("prediction", "score"):
+        if not roles[role] and any(is_listed(name, "certain", role) for name in unused):
+            columns[role] = []
     return columns
 
 
@@ -217,7 +236,7 @@ def _is_only_column(field: Field) -> bool:
 
 def _own_id(sheet: Sheet) -> Field | None:
     """Only a plain `id` that never repeats: a wrong one would raise a charge of duplicates."""
-    for own in sheet.ids:
+    for own in sheet.ids if sheet.is_narrow else ():
         if header_key(own.name) == "id" and len(own.classes) == len(own) == len(sheet.fields[0]):
             return own
     return None

@@ -90,16 +90,29 @@ class Truth:
             return "regression", True
         are_codes = np.nanmax(truth.numbers) < 2 * len(self.classes) and (truth.numbers >= -1).all()
         is_few = len(self.classes) <= min(_FEW_CLASSES, len(truth) // 2)
-        return "multiclass" if are_codes or is_few else "regression", bool(are_codes)
+        if are_codes and (
+            len(self.classes) <= _FEW_CLASSES or not _misses_are_near(prediction, truth)
+        ):
+            return "multiclass", True
+        return "multiclass" if is_few else "regression", False
+
+
+def _misses_are_near(prediction: Field, truth: Field) -> bool:
+    """A wrong class is any other, but a wrong amount is close to the right one."""
+    if prediction.numbers is None or truth.numbers is None or len(prediction) != len(truth):
+        return False
+    misses = abs(prediction.numbers - truth.numbers)
+    return bool((misses > 0).any() and np.median(misses[misses > 0]) < np.nanstd(truth.numbers) / 3)
 
 
 def truths_beside_answers(sheet: Sheet) -> list[Truth]:
     """The truth in a table that holds answers as well. Several targets give several."""
     answers = sheet.hinting(*_SURE_ANSWERS)
+    weak = sheet.hinting("weak_prediction", "weak_score") * sheet.is_named_as_predictions
     namesakes = [
         field
         for field in sheet.hinting(None, "outcome", "yes_or_no")
-        if field.telling and any(_is_about(answer, field) for answer in answers)
+        if any(_is_about(answer, field) for answer in answers or weak)
     ]
     usual = [own for own in sheet.hinting("outcome") if not own.telling]
     tiers = [sheet.hinting("truth"), namesakes, usual, sheet.hinting("outcome")]
@@ -151,7 +164,8 @@ def _usable(fields: Sequence[Field], answers: Sequence[Field]) -> list[Truth]:
     are_flags = all(field.is_flag and field.width == 1 for field in fields)
     if len(names) == len(fields) > 1 and len(parts) == 1 and are_flags:
         return [Truth(tuple(fields))]
-    is_sure = not answers or [field.hint for field in fields] == ["truth"]
+    is_plainly_named = first.hint == "truth" or (first.hint == "outcome" and not first.telling)
+    is_sure = not answers or (is_plainly_named and len(fields) == 1)
     truths = [Truth((field,)) for field in fields]
     return [own for own in truths if own.is_usable and (is_sure or any(map(own.fits, answers)))]
 

@@ -56,7 +56,9 @@ def manifest_text(draft: Draft) -> str:
     if draft.spare:
         lines += ["#", *_comment("To use one of those, add it under `predictions`:")]
         for entry in list(draft.spare.values())[:_MOST_SPARE]:
-            named = replace(entry, model=" ".join(entry.column_words))
+            named = replace(
+                entry, model=" ".join(entry.column_words) or "baseline" * entry.is_baseline
+            )
             lines += [f"# {line}" for line in _entry(named, {}, "test")]
     return "\n".join(lines) + "\n"
 
@@ -65,6 +67,8 @@ def _without_predictions(draft: Draft) -> Iterator[str]:
     task = next((entry.task for entry in draft.spare.values()), draft.reported_task)
     yield from _doubt(f"is the task {task}? There were no predictions to go by")
     yield f"task: {task}  # binary, multiclass, multilabel, regression, ranking or detection"
+    if draft.spare:
+        return
     yield ""
     yield from _comment("Save one row per test example, and declare the file like this:")
     yield "# predictions:"

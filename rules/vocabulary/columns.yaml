@@ -31,27 +31,36 @@ hints:
   derived: [error, errors, err, residual, residuals, resid, diff, difference, delta, correct,
             incorrect, wrong, misclassified, abs, loss, match, lower, upper, lo, hi, std, sd, var,
             variance, uncertainty, entropy, rank, bin, bucket, band, decile, threshold, shap, lag,
-            ms, latency, interval, ci]
+            ms, latency, interval, ci, time, at, date, timestamp, seconds, ratio, top2, top3, top4,
+            top5]
   # These say nothing of which model a column or a file belongs to.
   filler: [value, values, name, names, idx, index, id, encoded, of, the, and, with, for, "on", vs,
            ground, standard, positive, pos, binary, result, results, data, dataset, set, model,
            models, final, best, all, full, out, run, runs, artifacts, report, reports, metrics,
            tables, evaluation, experiments, src, csv, processed, scored, submission, submissions,
-           annotations, function]
+           annotations, function, top1]
 
 # Whole headers that `init` takes for the other roles.
 others:
   fold: [fold, cv_fold, fold_id, kfold]
   run: [run, seed, run_id]
-  model: [model, model_name, classifier, algorithm]
-  split: [split, set, subset, partition, phase]
+  model: [model, model_name, classifier, algorithm, method, model_type, model_id, estimator,
+          architecture]
+  split: [split, set, subset, partition, phase, dataset, data_set, data, type, stage, usage, source]
   count: [count]
+  # Rows that differ in one of these are seldom all scored together...
+  stage: [epoch, checkpoint, iteration, repeat, is_test, is_train, train, test, split]
+  # ...and these are often reported one by one.
+  setting: [dataset, data_set, horizon, scenario, experiment, condition, prompt, task]
   query: [query, query_id, qid]
   id: [id, idx, uid, file, filename, file_name, image, image_name, path, image_path]
 
 # A table with one of these headers sums results up, and holds no predictions.
 summaries: [accuracy, precision, recall, f1, f1_score, auc, roc_auc, r2, rmse, support, tp, fp, fpr,
             tpr, bin, decile, metric, importance, val_loss, true_positives, prob_true]
+
+# The first cell of a last row that sums the others up.
+totals: [total, totals, grand_total, sum, mean, average, overall]
 
 # What a model's parser writes when it gets no answer.
 non_answers: [unparseable, unparsable, unparsed, parse_error, invalid, error, failed, unknown, none,
@@ -70,7 +79,10 @@ files:
   part: [part, shard, chunk, batch]
   class_names: [classes, class_names, labels, label_names, label_map, id2label]
   report: [readme, report, paper, thesis, dissertation, manuscript, main, results, writeup, slides,
-           presentation, poster, card]
+           presentation, poster, card, findings, evaluation, analysis, article, rapport, informe,
+           bericht, relatorio, laporan]
+  report_folder: [report, reports, paper, thesis, manuscript, writeup]
+  picture: [fig, figs, figure, figures, plot, plots, img, images, charts]
   not_report: [license, licence, copying, notice, changelog, changes, history, contributing, conduct,
                security, authors, citation, requirements, constraints, todo, template, rubric,
                assignment, instructions, proposal, plan, planning, ideas, roadmap,

@@ -45,10 +45,11 @@ def test_the_guesses_are_printed(project):
         ({"a.csv": PLAIN, "preds.csv": table(y_true=TRUTH, y_pred=BETTER)}, ["a.csv"]),
         ({"mine.txt": lines(LABELS), "data/gold.txt": lines(TRUTH)}, ["mine.txt"]),
         ({"mine.txt": lines(LABELS), "gold.txt": lines(TRUTH)}, ["gold.txt", "mine.txt"]),
+        ({"a.csv": table(size=SCORES, is_late=TRUTH, late_flag=LABELS)}, ["a.csv"]),
         ({"sample.csv": PLAIN}, ["sample.csv"]),
         ({"out/a.csv": PLAIN}, ["out"]),
     ],
-    ids=["only that file", "truth nearby", "both named", "doubtful name", "folder"],
+    ids=["only that file", "truth nearby", "both named", "weak names", "doubtful name", "folder"],
 )
 def test_the_files_that_are_named_are_used(project, files, given):
     for name, content in files.items():
@@ -71,6 +72,8 @@ def test_predictions_outside_the_working_folder(project, monkeypatch):
         ({"a.csv": table(left=TRUTH, right=LABELS)}, "cannot tell"),
         ({"a.csv": table(y_true=TRUTH, y_pred=["cat", "dog"] * 10)}, "no label in common"),
         ({"a.csv": table(pred=LABELS)}, "found no true values"),
+        ({"a.csv": table(id=[*range(20), "Total"], y=[*TRUTH, 8], pred=[*LABELS, 9])}, "`Total`"),
+        ({"a.csv": table(y=[1, *TRUTH], y_prob=["units", *SCORES])}, "a.csv:2"),
         ({"a.csv": ""}, "no rows"),
         ({"preds.txt": lines(LABELS), "gold.txt": lines(TRUTH[1:])}, "has 19"),
     ],
@@ -81,6 +84,12 @@ def test_a_fault_in_a_named_file_is_an_error(project, files, message):
     result = check(project, *files)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_only_the_named_file_is_blamed(project):
+    project.write("other_preds.csv", "")
+    project.write("a.csv", table(pred=LABELS))
+    assert "other_preds" not in check(project, "a.csv").stderr
 
 
 def test_a_folder_in_memory(project):

@@ -56,7 +56,9 @@ def test_data_and_result_tables_are_passed_over_in_silence(project):
 
 shuffle = np.random.default_rng(1).permutation
 DOUBTFUL = {
-    "cannot tell whether one of": {"predictions.csv": table(**FEATURES, prediction=LABELS)},
+    "cannot tell whether `age`, `height` or `sex`": {
+        "predictions.csv": table(**FEATURES, prediction=LABELS)
+    },
     "found no true values for its 20 rows": {
         "y_pred.npy": array_file(LABELS),
         "y_train.npy": array_file(TRUTH),
@@ -84,6 +86,13 @@ DOUBTFUL = {
     "may have left those rows out": {"out.csv": table(true=PETS, pred=[*PETS[:-1], "(invalid)"])},
     "different scales": {"out.csv": table(y_true=np.log(AMOUNTS), y_pred=ESTIMATES)},
     "missing: wrong": {"out.csv": table(y_true=TRUTH, y_pred=["", *LABELS[1:]])},
+    "higher for the negative class": {"out.csv": table(y=TRUTH, prob=[1 - s for s in SCORES])},
+    "differ in `epoch`": {"out.csv": table(epoch=[1, 2] * 10, y=TRUTH, pred=LABELS)},
+    "differ in `split`": {"out.csv": table(split=["train", "ood"] * 10, y=TRUTH, pred=LABELS)},
+    "repeats itself 3 times": {
+        "out.csv": table(y=[*shuffle(TRUTH * 2)] * 3, pred=LABELS * 6),
+    },
+    "no label in common": {"out.csv": table(label=["ham", "spam"] * 10, pred=LABELS)},
     "pickle": {"predictions.pkl": pickle.dumps(LABELS)},
     "Git LFS": {"predictions.csv": "version https://git-lfs.github.com/spec/v1\n"},
 }
@@ -105,6 +114,12 @@ def test_a_model_that_is_left_out_takes_its_claims_with_it(project):
     drafted(project)
     assert [own["verdict"] for own in project.check()["claims"]] == ["verified", "unchecked"]
     assert "prediction: llama_pred" in comments(project)
+
+
+def test_a_fault_in_another_table_is_not_held_against_the_predictions(project):
+    project.write("out.csv", PLAIN)
+    project.write("timings.csv", "model,seconds\nsvm,1\nknn,2\nmlp,3\ntree,1,5\n")
+    assert drafted(project)["predictions"][0]["file"] == "out.csv"
 
 
 def test_validation_predictions_alone_are_doubted(project):

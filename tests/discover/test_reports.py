@@ -11,6 +11,7 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "markdown", "source": CLAIM}]})
 def test_reports_are_the_authors_files_that_state_results(project):
     for name in ("README.md", "docs/findings.md", "CHANGELOG.md", "venv/lib/README.md"):
         project.write(name, CLAIM)
+    project.write("TUNING_GUIDE.md", CLAIM)
     project.write("docs/install.md", "Run the script.\n")
     project.write("requirements.txt", "accuracy==0.75\n")
     project.write("results/metrics.txt", CLAIM)
@@ -18,6 +19,7 @@ def test_reports_are_the_authors_files_that_state_results(project):
     project.write("review/index.html", '<meta name="generator" content="metricaudit 1">')
     project.write("review/report.md", CLAIM)
     assert drafted(project)["reports"] == ["README.md", "docs/findings.md"]
+    assert "TUNING_GUIDE.md: it may not be your report" in comments(project)
     assert "explore.ipynb: notebooks often show earlier runs" in comments(project)
 
 

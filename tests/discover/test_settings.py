@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from metricaudit.discover.cuts import Gap
 from tests.discover.drafts import (
     AMOUNTS,
+    AUC,
     BETTER,
     BETTER_SCORES,
     ESTIMATES,
@@ -87,22 +88,28 @@ def test_scores_alone_give_no_threshold(project):
     assert "CHECK: Which threshold" in comments(project)
 
 
-def test_labels_that_no_threshold_gives_are_doubted(project):
-    project.write("out.csv", table(y_true=TRUTH, y_pred=BETTER, y_score=SCORES))
+def test_labels_that_no_threshold_quite_gives_are_doubted(project):
+    labels = [1] * 5 + [0, 1, 0] + LABELS[8:]
+    project.write("out.csv", table(y_true=TRUTH, y_pred=labels, y_score=SCORES))
     assert "threshold" not in drafted(project)
     assert "No threshold gives its labels" in comments(project)
 
 
-def test_the_confidence_in_either_class_is_no_score(project):
-    confidence = [max(own, 1 - own) for own in SCORES]
-    project.write("out.csv", table(label=TRUTH, prediction=LABELS, probability=confidence))
-    columns = drafted(project)["predictions"][0]["columns"]
-    assert columns == {"truth": "label", "prediction": "prediction"}
-
-
-def test_the_score_of_the_negative_class_is_not_used(project):
-    project.write("out.csv", table(y=TRUTH, pred=LABELS, prob_0=[1 - own for own in SCORES]))
-    assert "score" not in drafted(project)["predictions"][0]["columns"]
+@pytest.mark.parametrize(
+    "column",
+    [
+        {"probability": [max(own, 1 - own) for own in SCORES]},
+        {"prob_0": [1 - own for own in SCORES]},
+        {"prob_benign": [1 - own for own in SCORES]},
+        {"true_class_prob": [s if y else 1 - s for y, s in zip(TRUTH, SCORES, strict=True)]},
+    ],
+    ids=lambda column: next(iter(column)),
+)
+def test_a_score_that_is_not_the_positive_class_s_accuses_nobody(project, column):
+    project.write("out.csv", table(label=TRUTH, prediction=LABELS, **column))
+    project.write("report.md", f"The accuracy is 0.75 and the ROC-AUC is {AUC:.3f}.\n")
+    drafted(project)
+    assert [own["verdict"] for own in project.check()["claims"]] == ["verified", "unchecked"]
 
 
 def test_a_score_names_the_positive_class(project):
@@ -169,6 +176,18 @@ def test_the_headline_may_be_any_value_of_a_model_column(project):
     project.write("out.csv", table(model=models, y=TRUTH * 2, pred=LABELS + BETTER))
     project.write("report.md", "The KNN has an accuracy of 0.90.\n")
     assert [own["model"] for own in drafted(project)["predictions"]] == ["knn", "svm"]
+
+
+def test_the_last_of_a_series_is_the_headline(project):
+    project.write("preds_epoch9.csv", table(y=TRUTH, pred=LABELS))
+    project.write("preds_epoch10.csv", table(y=TRUTH, pred=BETTER))
+    assert drafted(project)["predictions"][0]["model"] == "epoch10"
+
+
+def test_data_sets_in_one_file_are_slices(project):
+    project.write("out.csv", table(dataset=["cora", "pubmed"] * 10, y=TRUTH, pred=LABELS))
+    assert drafted(project)["predictions"][0]["columns"]["slices"] == ["dataset"]
+    assert "pool every `dataset`" in comments(project)
 
 
 def test_a_column_that_the_report_breaks_results_down_by_is_a_slice(project):

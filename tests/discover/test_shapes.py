@@ -178,6 +178,12 @@ TWO_MODELS = {
     "a model column": {
         "out.csv": table(model=["svm"] * 20 + ["forest"] * 20, y=TRUTH * 2, pred=LABELS + BETTER)
     },
+    "twice over": {
+        "a.csv": table(model=["svm"] * 20 + ["forest"] * 20, y=TRUTH * 2, pred=LABELS + BETTER),
+        "b.csv": table(
+            Model_Type=["svm"] * 20 + ["forest"] * 20, sick=TRUTH * 2, sick_pred=LABELS + BETTER
+        ),
+    },
     "a file each": {
         "results/svm_test_preds.csv": PLAIN,
         "results/forest_test_preds.csv": table(y_true=TRUTH, y_pred=BETTER),
@@ -222,6 +228,9 @@ TWO_SPLITS = {
     "files": {"test_preds.csv": PLAIN, "val_preds.csv": table(y_true=TRUTH, y_pred=BETTER)},
     "a column": {
         "out.csv": table(split=["test"] * 20 + ["dev"] * 20, y=TRUTH * 2, pred=LABELS + BETTER)
+    },
+    "a column by another name": {
+        "out.csv": table(dataset=["Test"] * 20 + ["Val"] * 20, y=TRUTH * 2, pred=LABELS + BETTER)
     },
     "arrays": {
         "y_test.npy": array_file(TRUTH),
@@ -268,6 +277,18 @@ def test_folds_are_cross_validation(project):
     )
 
 
+def test_folds_that_all_answer_the_test_set_are_runs(project):
+    for fold, labels in enumerate((LABELS + BETTER, BETTER + LABELS)):
+        project.write(f"test_fold{fold}.csv", table(y_true=TRUTH + TRUTH[::-1], y_pred=labels))
+    manifest = drafted(project)
+    assert (manifest["split"], manifest["predictions"][0]["file"]) == ("test", "test_fold{run}.csv")
+
+
+def test_a_numbered_model_is_no_class(project):
+    project.write("out.csv", table(y=TRUTH, model0_prob=SCORES, model1_prob=BETTER_SCORES))
+    assert {own["model"] for own in drafted(project)["predictions"]} == {"model0", "model1"}
+
+
 def test_data_sets_become_evaluations(project):
     for model, labels in (("svm", LABELS), ("knn", BETTER)):
         project.write(f"loans/{model}_preds.csv", table(y_true=TRUTH, y_pred=labels))
@@ -295,6 +316,10 @@ def test_models_on_different_draws_of_one_data_set_stay_together(project):
             "Total_Cost": AMOUNTS,
             "Predicted_Cost": ESTIMATES,
         },
+        {"actual_loss": AMOUNTS, "predicted_loss": ESTIMATES},
+        {"y_true": AMOUNTS, "y_pred": ESTIMATES, "prediction_time": [0.1] * 6},
+        {"model": ["Golf"] * 4 + ["Polo"] * 2, "y_true": AMOUNTS, "y_pred": ESTIMATES},
+        {"actual": range(30), "predicted": range(1, 31)},
         {"actual": AMOUNTS, "predicted": [own + 1 for own in AMOUNTS]},
     ],
 )
