@@ -1,4 +1,4 @@
-"""Excel and OpenDocument workbooks."""
+"""Excel workbooks."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
+from metricaudit.core.location import Location
 from metricaudit.core.phrasing import listed
 from metricaudit.core.source import Source
 from metricaudit.predictions.columns import Column, Labels, cell_text
@@ -25,7 +26,7 @@ from metricaudit.predictions.table import LoadedTable, Table, by_position, empty
 Cells = list[list[Any]]
 
 # A cell that holds something, as in <c r="AB12" t="n">. One that is only styled closes itself.
-_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]{0,200}?(?<!/)>""")
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})([0-9]{1,12})["'](?![^<>]{0,200}/>)""")
 
 
 def read_excel(source: Source, declared: Collection[str], sheet: str | None) -> Table:
@@ -74,17 +75,22 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, tuple[int, Cells]]:
 def _limit_area(data: bytes, path: str) -> None:
     """The parser makes room for the whole rectangle that two far-apart cells span."""
     archive = zipfile.ZipFile(io.BytesIO(data))
+    parts = set(archive.namelist())
+    if "xl/workbook.xml" not in parts or not parts.isdisjoint(("content.xml", "xl/workbook.bin")):
+        raise AuditError(
+            "this is not an Excel workbook", Location(path), "Save it as .xlsx or CSV."
+        )
     for member in archive.infolist():
-        if member.filename.endswith(".xml"):
-            with archive.open(member) as file:
-                markup = file.read(member.file_size)
-            letters, rows = set(), 0
-            for cell in _FILLED_CELL.finditer(markup):
-                letters.add(cell[1])
-                rows = max(rows, int(cell[2]))
-            help = "Delete the stray cells far from the table, or save it as CSV."
-            area = rows * max(map(_column_number, letters), default=0)
-            limits.enforce(area, limits.SHEET_CELLS, "cells", path, help)
+        limits.enforce(member.file_size, limits.UNZIPPED_XML_BYTES, "unzipped bytes", path)
+        with archive.open(member) as file:
+            markup = file.read(member.file_size)
+        letters, rows = set(), 0
+        for cell in _FILLED_CELL.finditer(markup):
+            letters.add(cell[1])
+            rows = max(rows, int(cell[2]))
+        help = "Delete the stray cells far from the table, or save it as CSV."
+        area = rows * max(map(_column_number, letters), default=0)
+        limits.enforce(area, limits.SHEET_CELLS, "cells", path, help)
 
 
 def _column_number(letters: bytes) -> int:

@@ -19,7 +19,7 @@ from metricaudit.predictions.parquet import ParquetTable
 from metricaudit.predictions.streams import Stream
 from metricaudit.predictions.table import BARE, LoadedTable, Table, empty_file
 
-_EXCEL = (".xlsx", ".xlsm", ".xls", ".ods")
+_EXCEL = (".xlsx", ".xlsm", ".xls")
 _JSON = (".json", ".jsonl", ".ndjson")
 _PARQUET = (".parquet", ".pq")
 _NUMPY = (".npy", ".npz")
@@ -35,6 +35,7 @@ _OTHERS = (
     ".bz2",
     ".xz",
     ".numbers",
+    ".ods",
 )
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", *_NUMPY, *_EXCEL, *_JSON, *_PARQUET)
 

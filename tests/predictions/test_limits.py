@@ -74,6 +74,7 @@ HOSTILE = [
     ("bomb.csv.zip", lambda: zipped("p.csv", "1,1\n", 2**40), "unzipped bytes"),
     ("bomb.npz", lambda: zipped("y_true.npy", npy_header((9,)), 2**40), "unzipped bytes"),
     ("bomb.xlsx", lambda: zipped("xl/sharedStrings.xml", "<a/>", 2**29), "unzipped bytes"),
+    ("other.xlsx", lambda: zipped("content.xml", "<a/>"), "not an Excel workbook"),
     ("sparse.xlsx", far_apart_cells, "too many cells"),
     ("huge.npy", lambda: npy_header((10**6, 10**6)), "too many values"),
     ("hollow.npy", lambda: npy_header((4 * 10**8,), "<U0"), "shorter than its header"),
