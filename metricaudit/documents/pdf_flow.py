@@ -38,6 +38,8 @@ class Flow:
         self.blocks: list[Block] = []
         self._body_height = heights.most_common(1)[0][0] if heights else 0
         self._spelling = spelling
+        self._indents: list[float] = []
+        self._depths: dict[PageLine, int] = {}
         self._has_printouts = sum(line.is_typewritten for line in lines) < 0.9 * len(lines)
         self._open: _Open | None = None
 
@@ -115,11 +117,23 @@ class Flow:
         if is_title and not CAPTION.match(value):
             if numbered:
                 return Heading(text, numbered[1].count(".") + 2)
-            if height > 1.12 * self._body_height:
+            if height > (1.12 if lines[0].font else 1.3) * self._body_height:
                 return Heading(text, 1 + (height < 1.5 * self._body_height))
         if bullet := BULLET.match(value):
-            return Paragraph(text.slice(bullet.end()), "item", 1 + (bullet[0].strip() in "–◦○o"))
+            return Paragraph(text.slice(bullet.end()), "item", self._depth(lines[0]))
         return Paragraph(text)
+
+    def _depth(self, item: PageLine) -> int:
+        """How far a list item is nested, from the indents of the items before it."""
+        if item not in self._depths:
+            last = self.blocks[-1] if self.blocks else None
+            is_in_list = isinstance(last, Paragraph) and last.role == "item"
+            left, slack = item.box.left, item.box.height / 2
+            # An item far to the right is in the next column.
+            outer = [own for own in self._indents if slack < left - own < 20 * slack]
+            self._indents = [*(outer if is_in_list else []), left]
+            self._depths[item] = len(self._indents)
+        return self._depths[item]
 
 
 def _continues_caption(caption: list[PageLine], following: PageLine) -> bool:

@@ -17,10 +17,12 @@ from pypdfium2 import raw
 
 from metricaudit.documents.hyphens import LINE_END_HYPHENS
 from metricaudit.documents.rows import Line, Piece
-from metricaudit.documents.text import Origin, Text, superscript
+from metricaudit.documents.text import Origin, Text, superscript, upright
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHENS}]+[{LINE_END_HYPHENS}]?")
 _TYPEWRITER = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|cmtt|sftt")
+_SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
+_PADDING = "\u2060"
 _COLUMN_GAP = 0.62  # in text heights: wider than a stretched space, narrower than a column gap
 _STROKES_IN_A_PLOT = 10
 
@@ -136,12 +138,11 @@ class _Characters:
         self._font = ctypes.create_string_buffer(128)
         count = max(text_page.count_chars(), 0)
         self.content: str = text_page.get_text_range(0, count) if count else ""
-        if len(self.content) != count:  # characters beyond the basic plane shift the indices
+        if len(self.content) != count:
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
-            self.content = "".join(
-                chr(code) if 0 < code < 0xD800 or 0xDFFF < code < 0x110000 else "?"
-                for code in codes
-            )
+            units = "".join(chr(code) if 0 < code < 0x110000 else "?" for code in codes)
+            self.content = _SURROGATES.sub(_combined, units)
+        self.content = upright(self.content)
 
     def box(self, index: int) -> Box:
         raw.FPDFText_GetLooseCharBox(self._handle, index, found := self._rectangle)
@@ -158,6 +159,12 @@ class _Characters:
 
     def drawn_by(self, index: int) -> int | None:
         return _address(raw.FPDFText_GetTextObject(self._handle, index))
+
+
+def _combined(found: re.Match[str]) -> str:
+    """A character beyond the basic plane takes two indices, so its second is padded."""
+    whole = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return whole.ljust(len(found[0]), _PADDING)
 
 
 def _words(characters: _Characters) -> Iterator[_Word]:
@@ -184,7 +191,9 @@ def _words(characters: _Characters) -> Iterator[_Word]:
             mark = next(i for i in range(start, end) if not _is_raised(box_of(i), last)) - start
             value, base = superscript(value[:mark]) + value[mark:], last
         right = max(last.right, first.right)
-        yield _Word(value, Box(first.left, base.bottom, right, base.top), start)
+        yield _Word(
+            value.replace(_PADDING, "") or "?", Box(first.left, base.bottom, right, base.top), start
+        )
 
 
 def _lines(characters: _Characters) -> Iterator[list[_Word]]:

@@ -14,7 +14,7 @@ from metricaudit.core.source import Source
 from metricaudit.documents.grid import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.slide_boxes import INCH, Extent, TextBox, arrange
-from metricaudit.documents.text import Origin, Text
+from metricaudit.documents.text import Origin, Text, upright
 from metricaudit.documents.tidy import BULLET
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -64,7 +64,7 @@ class _Reader:
 
     def _text(self, value: str) -> Text:
         self.characters += len(value)
-        return Text.at(value, self._origin, self.characters - len(value))
+        return Text.at(upright(value), self._origin, self.characters - len(value))
 
     def _paragraphs(self, element: Any) -> list[Paragraph]:
         found = []

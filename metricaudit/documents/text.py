@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -17,7 +18,13 @@ LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 _START = attrgetter("start")
 _MARKUP_PER_CHARACTER = 16
+_MATHEMATICAL = re.compile("[\U0001d400-\U0001d7ff\u210e]")
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+
+
+def upright(typed: str) -> str:
+    """An equation's italic letters are characters of their own, which match no metric's name."""
+    return _MATHEMATICAL.sub(lambda found: unicodedata.normalize("NFKC", found[0]), typed)
 
 
 def superscript(typed: str) -> str:

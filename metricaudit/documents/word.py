@@ -13,7 +13,7 @@ from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
 from metricaudit.documents.grid import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
-from metricaudit.documents.text import Origin, Text
+from metricaudit.documents.text import Origin, Text, upright
 from metricaudit.documents.tidy import BULLET, printout
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -135,7 +135,7 @@ class _Reader:
     def _shown(self, parent: Any, origin: Origin, offset: int) -> Text:
         parts = [Text()]
         for element, shown in pieces(parent):
-            text, run = Text.at(shown, origin, offset), element.getparent()
+            text, run = Text.at(upright(shown), origin, offset), element.getparent()
             place = _setting(run, "rPr/vertAlign") or _name(run.getparent())
             if place in ("superscript", "sup"):
                 text = text.raised()

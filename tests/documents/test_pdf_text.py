@@ -23,6 +23,11 @@ def test_headings_paragraphs_and_lists(project):
     assert [(at.page, at.line) for at in places(document, "0.91")] == [(2, None)]
 
 
+def test_indents_nest_the_items_of_a_list(project):
+    page = [At(x, 100 + 12 * n, f"- Item {n}") for n, x in enumerate([72, 90, 108, 90, 72, 90])]
+    assert [item.depth for item in read(project, "a.pdf", pdf(page)).blocks] == [1, 2, 3, 2, 1, 2]
+
+
 def test_two_columns_are_read_one_after_the_other(project):
     left, right = lines(*[FULL] * 20), lines("reached a recall of 0.91.", x=320)
     assert prose(read(project, "a.pdf", pdf(left + right))) == [

@@ -112,7 +112,7 @@ def test_a_card_in_one_box_and_a_label_beside_its_number(slide, reread):
 
 
 def test_a_box_with_an_equation_is_read(slide, reread):
-    shape = box(slide.shapes, 1, 2, "R² = 0.91").element
+    shape = box(slide.shapes, 1, 2, "𝑅² = 0.91").element
     wrapper = parse_xml(
         f"<mc:AlternateContent {NAMESPACES}><mc:Choice/><mc:Fallback/></mc:AlternateContent>"
     )
