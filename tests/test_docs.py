@@ -6,11 +6,18 @@ import shutil
 
 import pytest
 
+from metricaudit.audit import run_audit
+from metricaudit.checks.settings import Choices
+from metricaudit.core import limits
 from metricaudit.core.source import Source
+from metricaudit.discover.targets import find_target
+from metricaudit.documents.text import Origin
 from metricaudit.manifest.load import load_manifest
-from tests.support import REPOSITORY
+from metricaudit.metrics.registry import METRICS
+from tests.support import REPOSITORY, table
 
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+DOCS = REPOSITORY / "docs"
+PAGES = [REPOSITORY / "README.md", *sorted(DOCS.glob("*.md"))]
 MANIFEST = 'yaml title="metricaudit.yaml"'
 
 
@@ -83,3 +90,36 @@ def test_links_lead_to_files_and_headings(page):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text("utf-8")))
     assert listed == {page.name for page in PAGES[1:]}
+
+
+def test_the_stated_limits_are_the_real_ones():
+    rows = re.findall(r"\| ([\d,]+)( MB)? \| `(\w+)` \|", (DOCS / "limits.md").read_text("utf-8"))
+    stated = {name: int(n.replace(",", "")) * (2**20 if mb else 1) for n, mb, name in rows}
+    assert stated | {"MB": 2**20} == {n: v for n, v in vars(limits).items() if n.isupper()}
+
+
+def test_the_examples_of_extending_work(project, monkeypatch):
+    own = {}
+    for _, text in blocks(DOCS / "extending.md"):
+        exec(text, own)
+
+    shutil.copytree(REPOSITORY / "fixtures/flawed", "flawed")
+    (case,) = run_audit(find_target(Source.at("flawed")), Choices()).cases
+    case.options = {"min_examples": 100}
+    assert [found.message for found in own["tiny_class"](case)] == [
+        "'eight' has only 70 test examples"
+    ]
+
+    monkeypatch.setitem(METRICS, "bias", own["BIAS"])
+    project.write("test.csv", table(y_true=[1, 2, 3], y_pred=[2, 2, 5]))
+    project.manifest("task: regression\npredictions: [{file: test.csv}]")
+    assert [
+        row["value"] for row in project.json("metrics")["metrics"] if row["metric"] == "bias"
+    ] == [1, 0]
+
+    heading, paragraph = own["read_outline"](Origin(Source.at("a.org"), "** Results\n\nAll good."))
+    assert (heading.level, str(heading.text.locate()), paragraph.text.value) == (
+        2,
+        "a.org:1:4",
+        "All good.",
+    )

@@ -14,8 +14,7 @@ from metricaudit.output.grids import Grid
 def mistakes_grid(results: Results, most: int) -> Grid | None:
     mistakes = []
     with suppress(NoValue):
-        if results.task not in ("ranking", "detection"):  # until worst_mistakes has them
-            mistakes = worst_mistakes(results, results.headline, most)
+        mistakes = worst_mistakes(results, results.headline, most)
     if not mistakes:
         return None
     header = ["Example", "Truth", "Answer"]

@@ -66,12 +66,8 @@ def test_a_number_shows_its_verdict_and_a_click_explains_it(submit, opened):
 def test_each_task_has_its_sections_in_order_and_fits_a_phone(project, opened, design):
     projects.build(project, design)
     page = opened(width=360)
-    has_mistakes = design not in (projects.ranking, projects.detection)
-    assert sections(page) == [
-        *("verdict", "checklist", "not-checked", "plain-words", "report", "findings", "plots"),
-        *["mistakes"] * has_mistakes,
-        *["viva"] * bool(page.locator("#viva").count() or has_mistakes),
-    ]
+    order = "verdict checklist not-checked plain-words report findings plots mistakes viva"
+    assert sections(page) == order.split()
     assert page.locator("#plots svg").count() >= 2
     assert page.locator("article .mark").count() == len(project.check()["claims"])
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -101,8 +101,8 @@ def _alarms(results: Results) -> str:
 def _worst_mistakes(results: Results) -> str:
     if not (grid := mistakes_grid(results, _ANSWERS)):
         raise NoValue("there are no mistakes to show")
-    each = (f"{name} is {truth}, and got {answer}" for name, truth, answer, *_ in grid.rows)
-    return f"For instance, {'; '.join(each)}."
+    each = (f"{name} (truth: {truth}; answer: {answer})" for name, truth, answer, *_ in grid.rows)
+    return f"For instance, {listed(each)}."
 
 
 def _classified(
