@@ -112,7 +112,7 @@ def detection(project, rng):
         found = [
             {
                 "image_id": own["image_id"],
-                "category_id": own["category_id"],
+                "category_id": own["category_id"] if own["id"] % 10 else 1,
                 "bbox": (own["bbox"] + rng.normal(0, blur, 4)).round(1).tolist(),
                 "score": round(rng.random(), 3),
             }
