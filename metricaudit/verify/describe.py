@@ -61,7 +61,7 @@ def _count(reading: Reading, results: Results | None) -> str:
         return f"the number of {_CELLS[reading.metric]}" + (
             f" for {name(reading.label)}" if reading.label else ""
         )
-    if reading.label is None:
+    if reading.label is None or reading.metric == "examples":
         return "the number of examples"
     return f"the {'share' if reading.metric == 'share' else 'support'} of {name(reading.label)}"
 
@@ -69,7 +69,7 @@ def _count(reading: Reading, results: Results | None) -> str:
 def _subject(reading: Reading, results: Results | None) -> str:
     headline = results.headline if results else Reading(split="test")
     is_only_model = results is not None and results.models == [reading.model]
-    own_cut = results.threshold(reading) if results else None
+    own_cut = results and (results.threshold(reading) or results.threshold(headline))
     parts = [
         reading.model and not is_only_model and f"of {reading.model}",
         reading.evaluation and f"on {reading.evaluation}",

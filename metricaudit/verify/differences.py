@@ -110,13 +110,12 @@ def _forms(claim: Claim, own: float, other: float, is_share: bool) -> list[tuple
     gap, number = abs(own - other), claim.number
     if claim.unit == "×" and min(own, other) > 0:
         return [(max(own, other) / min(own, other), 1)]
+    if not number.percent and is_share:
+        if abs(number.value) >= 1:
+            return [(gap, 100)]
+        return [(gap, 100), (gap, 1)] if "points" in claim.cues else [(gap, 1), (gap, 100)]
     if not number.percent:
-        is_points = "points" in claim.cues or abs(number.value) >= 1
-        return (
-            [(gap, own) for own in ((100, 1) if is_points else (1, 100))]
-            if is_share
-            else [(gap, 1)]
-        )
+        return [(gap, 1)]
     # In points, relative to either value, or as a share of the rival's errors.
     bases = [1, other, own, 1 - other] if is_share else [other, own]
     return [(gap / abs(base), 100) for base in bases if base] or [(gap, 100)]

@@ -62,7 +62,9 @@ def _for_class(stated: Reading, name: str, results: Results) -> list[tuple[Readi
     if rate := _CLASS_RATES.get(stated.metric):
         # The accuracy of a class is mostly its recall, and sometimes that of one against the rest.
         as_rates = [(shape.but(metric=rate), doubt) for shape, doubt in named]
-        return [*named, *as_rates] if results.task == "multilabel" else [*as_rates, *named]
+        if results.task == "binary":
+            named = [(stated.but(label=None), doubt) for _, doubt in named[:1]]
+        return [*as_rates, *named] if results.task == "multiclass" else [*named, *as_rates]
     if metric and not metric.has_variants and results.task == "binary":
         return [(stated.but(label=None), SURE)]
     return [(own, doubt) for shape, doubt in named for own in _with_ious(shape)]

@@ -150,3 +150,9 @@ def test_a_threshold_named_for_one_number_may_hold_for_those_beside_it(project, 
     """
     claims = claims_in(project, report, models.manifest).values()
     assert [(own["verdict"], own["threshold"]) for own in claims] == [("verified", 0.3)] * 2
+
+
+@pytest.mark.parametrize(("text", "metric"), [("0.800", "recall"), ("0.960", "accuracy")])
+def test_the_accuracy_of_a_class(project, text, metric):
+    claim = claims_in(project, f"The accuracy for fraud is {text}.", fraud(project))[text]
+    assert (claim["verdict"], claim["metric"]) == ("verified", metric)

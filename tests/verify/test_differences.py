@@ -34,6 +34,11 @@ def test_a_difference_is_absolute_or_relative(project, rivals, words, verdict):
     assert (claim["kind"], claim["against"], claim["verdict"]) == ("difference", "SVM", verdict)
 
 
+def test_points_are_never_whole_units(project, rivals):
+    report = "Recall for fraud is 1 point higher than the baseline."
+    assert verdicts_in(project, report, rivals) == {"1": "mismatch"}
+
+
 def test_a_difference_from_the_baseline(project, rivals):
     report = "Accuracy is {} points higher than the baseline."
     assert verdicts_in(project, report.format("1.0"), rivals) == {"1.0": "verified"}
