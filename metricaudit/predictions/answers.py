@@ -10,7 +10,6 @@ from itertools import islice
 import numpy as np
 
 from metricaudit.core import limits
-from metricaudit.core.errors import AuditError
 from metricaudit.manifest.model import Columns, Evaluation
 from metricaudit.predictions.columns import Array, Labels, is_list, list_items
 from metricaudit.predictions.label_cells import flags_in, label_sets_in, scores_by_name

@@ -49,10 +49,13 @@ def find_dialect(lines: list[str], declared: Collection[str], plain: bool) -> Di
     if hits < 2 and all(re.fullmatch(r"\[[^][]*\]|\([^()]*\)", line) for line in top[1:] or top):
         return Dialect(ONE_COLUMN)  # a list on each line
     if hits > 1 or share >= (0.9 if plain and not hits else 0.5):
-        return Dialect(ONE_COLUMN if best == "," and _are_decimal_commas(top) else best)
+        is_one = best == "," and not names_later_position(declared) and _are_decimal_commas(top)
+        return Dialect(ONE_COLUMN if is_one else best)
     hits, share = _fit(filled, SPACES, expected)
     are_numbers = all(is_number(cell) for line in top[1:] for cell in line.split()[:50])
-    is_spaced = hits > 1 or (share >= 0.5 and (are_numbers or names_later_position(declared)))
+    is_spaced = (hits > 1 and share >= 0.75) or (
+        share >= 0.5 and (are_numbers or names_later_position(declared))
+    )
     return Dialect(SPACES if is_spaced and top[1:] else ONE_COLUMN)
 
 
@@ -63,7 +66,7 @@ def _fit(lines: list[str], delimiter: str, expected: set[str]) -> tuple[int, flo
         wide = [row for row in rows[:TITLE_ROWS] if len(row) > 1]
         hits = max((hits_in(row[:10_000], expected) for row in wide), default=0)
         if width > 1 or hits > 1:
-            return hits, count / len(rows)
+            return hits, (width > 1) * count / len(rows)
     return 0, 0
 
 

@@ -17,11 +17,12 @@ import numpy as np
 
 from metricaudit.core import limits
 from metricaudit.predictions.columns import Array, Column, Labels, Pieces, as_labels
-from metricaudit.predictions.packed import WIDEST
+from metricaudit.predictions.packed import WIDEST, code_type
 from metricaudit.predictions.table import Wanted
 
 BLOCK_BYTES = 2 * limits.MB
 _MOST_THREADS = 4
+_FEW_AND_SHORT = "S8"  # labels that can be told apart as 64-bit numbers
 
 
 class Irregular(Exception):
@@ -74,8 +75,10 @@ class FastLane:
         longest = max((len(cell.encode(errors="replace")) for cell in cells), default=0)
         if longest > WIDEST - 8:
             return "object"
-        # Mostly distinct values are read as bytes, which makes no string for each.
-        return f"S{longest + 8}" if 2 * len(set(cells)) > len(cells) else "category"
+        # Bytes make no string for each row. pandas' `category` would read 007 as 7.
+        if 2 * len(set(cells)) > len(cells):
+            return f"S{longest + 9}"
+        return _FEW_AND_SHORT if longest < 8 else "object"
 
     def _parse(self, block: bytes, types: dict[int, str]) -> dict[int, Column]:
         import pandas as pd
@@ -98,9 +101,9 @@ class FastLane:
                 skipinitialspace=True,
                 low_memory=False,
             )
+            columns = {position: _column(frame[position], kind) for position, kind in types.items()}
         except ValueError as error:
             raise Irregular from error
-        columns = {position: _column(frame[position], kind) for position, kind in types.items()}
         if cut := [p for p, column in columns.items() if _may_be_cut(column, types[p])]:
             return self._parse(block, types | dict.fromkeys(cut, "object"))
         self._refuse_non_rows(columns)
@@ -152,15 +155,20 @@ def _blocks(file: IO[bytes], header: bytes) -> Iterator[bytes]:
 
 
 def _column(series: Any, kind: str) -> Column:
-    if kind == "category":
-        return Labels(np.array(series.cat.codes), list(map(str, series.cat.categories)))
-    if kind == "object":
-        return Labels.of(series.tolist())
+    from pandas import factorize
+
     if kind == "float64":
         return np.asarray(series)
-    texts = np.asarray(series).astype(kind, copy=False)  # older pandas gives objects
-    if np.strings.str_len(texts).max(initial=0) == texts.itemsize:
-        return texts
+    if kind == "object":
+        codes, names = factorize(np.asarray(series))
+        return Labels(codes.astype(code_type(len(names))), names.tolist())
+    texts = np.ascontiguousarray(series).astype(kind, copy=False)  # older pandas gives objects
+    if texts.view(np.uint8)[texts.itemsize - 1 :: texts.itemsize].any():
+        return texts  # a value fills the width, and may have been cut
+    if kind == _FEW_AND_SHORT:
+        codes, names = factorize(texts.view(np.uint64))
+        decoded = [name.decode() for name in names.view(kind).tolist()]
+        return Labels(codes.astype(code_type(len(names))), decoded)
     texts = np.strings.strip(texts)
     return texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}")
 

@@ -9,7 +9,9 @@ from functools import partial
 from typing import Any
 
 from metricaudit.core import limits
+from metricaudit.core.resources import vocabulary
 from metricaudit.predictions.header import hits_in
+from metricaudit.predictions.table import header_key
 
 Keys = tuple[str, ...]
 Values = Callable[[], list[Any]]
@@ -47,7 +49,7 @@ class Layouts:
 
     def _in_list(self, items: list[Any], keys: Keys) -> Found:
         if any(isinstance(item, dict) for item in items):
-            items = _unfolded(items)
+            items = _unfolded(items, self.expected)
             for own in flat_keys(items, self.path):
                 yield keys, ".".join(own), partial(_values, items, own)
         elif self.by_position and isinstance(items[0], list):
@@ -140,16 +142,22 @@ def _is_frame(values: list[Any]) -> bool:
     )
 
 
-def _unfolded(records: list[Any]) -> list[Any]:
-    """One record per example, where there is one per fold or model that holds long lists."""
-    if len(records) > _MOST_MODELS // 2:
-        return records
-    rows = []
+def _unfolded(records: list[Any], expected: set[str]) -> list[Any]:
+    """One record per example, where there is one per fold, run or model that holds lists."""
+    others = vocabulary("columns")["others"]
+    groups = {header_key(name) for role in ("fold", "run", "model") for name in others[role]}
+    rows: list[Any] = []
     for record in records:
         own = record.items() if isinstance(record, dict) else ()
-        lists = {key: value for key, value in own if isinstance(value, list) and len(value) >= 20}
-        if len(lists) < 2 or len(set(map(len, lists.values()))) > 1 or len(record) > _MOST_MODELS:
+        lists = {key: value for key, value in own if isinstance(value, list)}
+        answers = {len(value) for key, value in lists.items() if hits_in([key], expected)}
+        if len(answers) != 1 or not hits_in(record, groups) or len(record) > _MOST_MODELS:
             return records
-        for cells in zip(*lists.values(), strict=True):
-            rows.append(record | dict(zip(lists, cells, strict=True)))
+        # A row of scores per class is shorter than the list of examples. A fold is longer.
+        size = answers.pop()
+        if size <= len(records) or hits_in(record.keys() - lists.keys(), expected - groups):
+            return records
+        lists = {key: value for key, value in lists.items() if len(value) == size}
+        cells = zip(*lists.values(), strict=True)
+        rows += (record | dict(zip(lists, row, strict=True)) for row in cells)
     return rows

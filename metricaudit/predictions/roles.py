@@ -85,7 +85,8 @@ def complete_roles(entry: Entry, task: str, table: Table, truth_table: Table) ->
     answers = ("prediction", "score") if has_two_files else _ANSWERS
     taken = others + column_names(columns, *answers)
     declares_answer = "prediction" in columns or "score" in columns
-    if not declares_answer and entry.model and entry.model not in taken and table.has(entry.model):
+    free = set(map(header_key, data_columns(table, taken)))
+    if not declares_answer and entry.model and header_key(entry.model) in free:
         return columns | {"prediction": entry.model}  # one column per model
     # A declared answer may belong to one of several models, so the other is never borrowed for it.
     is_alone = len(data_columns(table, taken)) <= 1 or not entry.model

@@ -112,6 +112,9 @@ FILES = {
     "nested-lists.json": json.dumps({"seed": 3, "test": LISTS}),
     "nested-records.json": json.dumps({"metrics": {"f1": 0.5}, "rows": RECORDS}),
     "folds.json": json.dumps([FRAME[n : n + 30].to_dict("list") | {"fold": n} for n in (0, 30)]),
+    "tokens.json": json.dumps(
+        [own | {"fold": 1, "ids": [7] * 99, "mask": [1] * 99} for own in RECORDS]
+    ),
     "records.jsonl": lines(map(json.dumps, RECORDS)),
     "lines.json": lines(map(json.dumps, RECORDS)),
     "lines.txt": lines(map(json.dumps, RECORDS)),
@@ -135,6 +138,7 @@ ONE_COLUMN = {
     "lines.txt": lines,
     "lines.csv": lines,
     "named.csv": lambda values: lines(["outcome", *values]),
+    "two-words.csv": lambda values: lines(["predicted label", *values]),
     "series.csv": lambda values: lines([",0", *(f"{n},{x}" for n, x in enumerate(values))]),
     "savetxt.txt": lambda values: saved(np.savetxt, values),
     "printed.txt": str,

@@ -119,6 +119,11 @@ def test_declared_classes_may_differ_by_case_alone(project):
     assert "as one class" not in said(project)
 
 
+def test_a_declared_class_with_no_example_changes_no_average(project):
+    write(project, ANIMALS, ANIMALS, MULTICLASS + "classes: [cat, dog, red fox, yak]\n")
+    assert_gives(project, GUESS_NUMBERS)
+
+
 def test_true_is_a_word_among_other_words(project):
     words = ["false", "half-true", "true"]
     write(project, words, words, MULTICLASS)

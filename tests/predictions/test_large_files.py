@@ -6,6 +6,8 @@ import select
 import signal
 import subprocess
 import sys
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -14,10 +16,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
+from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.predictions import delimited, fastlane, packed
 from metricaudit.predictions.columns import Labels, as_labels, concatenate
 from metricaudit.predictions.formats import open_table
+from metricaudit.predictions.rows import Rows
 from tests.predictions.samples import (
     BINARY_NUMBERS,
     CLEAN,
@@ -66,11 +70,55 @@ def test_a_large_file_is_refused_at_the_same_line(
     assert f"p.csv:{line}" in message
 
 
+ODD_CELLS = [
+    "1",
+    "0.5",
+    "007",
+    "a b",
+    " a ",
+    "",
+    "NA",
+    "True",
+    "1e3",
+    "é",
+    '"a,b"',
+    '"a\nb"',
+    '5" x',
+    "y",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.lists(st.sampled_from(ODD_CELLS), max_size=3), max_size=4), st.booleans())
+def test_both_lanes_read_the_same_rows_and_lines(rows, numeric):
+    text = lines(["x,y,z", "1,2,3", "4,5,6", *map(",".join, rows)])
+    source = Source(Path("p.csv"), snapshot={Path("p.csv"): text.encode})
+
+    def read(fast_from):
+        with mock.patch.object(delimited, "FAST_LANE_BYTES", fast_from):
+            table = open_table(source, ["x", "y"])
+            try:
+                rows = Rows([table])
+                rows.prefetch({"x": False, "y": numeric})
+                x, y = rows.labels("x"), rows.numbers("y") if numeric else rows.labels("y")
+            except AuditError as error:
+                return str(error)
+        values = map(repr, y) if numeric else map(y.at, range(len(y)))
+        return [(x.at(row), value, table.line(row)) for row, value in enumerate(values)]
+
+    assert read(0) == read(len(text) + 99)
+
+
 def test_an_id_longer_than_the_first_ones_is_not_cut(project, all_files_are_large):
     ids = [*map(str, range(300)), "x" * 40 + "a", "x" * 40 + "b", "007"]
     project.write("p.csv", csv(id=ids, y_true=[1] * len(ids)))
     column = open_table(Source.at("p.csv")).column("id")
     assert [column.at(row) for row in range(len(ids))] == ids
+
+
+def test_repeated_labels_are_not_taken_for_numbers(project, all_files_are_large):
+    project.write("p.csv", csv(group=["007", "7"] * 50, y_true=[1] * 100))
+    assert open_table(Source.at("p.csv")).column("group").present() == ["007", "7"]
 
 
 def test_another_encoding_matters_only_in_a_column_that_is_read(project):
