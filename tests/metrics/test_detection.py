@@ -168,3 +168,21 @@ def test_the_worst_mistakes_are_confident_boxes_on_no_object_of_their_class(proj
         ("image 2", "cat", "dog", 0.7),
         ("image 2", "nothing", "cat", 0.6),
     ]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "verdict"), [("coco", "mismatch"), ("ultralytics", "unchecked")]
+)
+def test_only_cocos_protocol_can_make_a_figure_wrong(project, protocol, verdict):
+    from_json(project, *scene(0))
+    right = by_pycocotools(*scene(0)).stats[1]
+    project.manifest(f"""
+        task: detection
+        detection: {{protocol: {protocol}}}
+        predictions: [{{file: found.json, truth_file: truth.json}}]
+        claims:
+          - {{metric: map, params: {{iou: 0.5}}, value: {right:.3f}}}
+          - {{metric: map, params: {{iou: 0.75}}, value: 0.999}}
+    """)
+    claims = project.check("--cross-check")["claims"]
+    assert [own["verdict"] for own in claims] == ["verified", verdict]
