@@ -161,7 +161,7 @@ def mean_of(per_row: Callable[[slice], Array], width: int = 1) -> Callable[[Arra
             if weights.ndim > 1:
                 total = dot(weights, column(rows))
             else:
-                total = sum((weights[own] * per_row(own)).sum() for own in blocks(rows, width))
+                total = np.sum([(weights[own] * per_row(own)).sum() for own in blocks(rows, width)])
         return ratio(total, weights.sum(-1))
 
     return mean
