@@ -98,7 +98,7 @@ def _stands_apart(verdict: Verdict, twin: Verdict, index: Index) -> bool:
     if stand_side_by_side(claim, other):
         return True
     # An abstract or a conclusion gives the headline result, whatever else it says.
-    if "summary" in claim.cues and claim.reading.model in (None, OURS) and twin.is_accepted:
+    if "summary" in claim.cues and claim.reading.model in (None, OURS):
         return False
     own, theirs = index.passages[passage_of(claim)], index.passages[passage_of(other)]
     is_prose = isinstance(claim.group, Sentence) or isinstance(other.group, Sentence)

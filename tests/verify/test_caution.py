@@ -57,6 +57,8 @@ ABOUT_SOMETHING_ELSE = {
 
 WRONG = {
     "abstract": f"## Abstract\n\nThe accuracy is 0.941.\n\n## Results\n\n{RIGHT}",
+    "abstract with unknown words": "## Abstract\n\nWe present a detector of card fraud. "
+    f"On the test set it has an accuracy of 0.941.\n\n## Results\n\n{RIGHT}",
     "conclusion": f"## Results\n\n{RIGHT}\n## Conclusion\n\nOur model has an accuracy of 0.941.",
     "misquoted below": f"## Results\n\n{RIGHT}\nThe random forest has an accuracy of 0.941.",
     "one slip under unknown words": f"## Results\n\n{RIGHT}\n## Executive takeaways\n\n"
