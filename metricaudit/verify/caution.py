@@ -104,8 +104,9 @@ def _stands_apart(verdict: Verdict, twin: Verdict, index: Index) -> bool:
     is_prose = isinstance(claim.group, Sentence) or isinstance(other.group, Sentence)
     is_parallel = not is_prose and section_of(claim) == section_of(other)
     has_other_words = (claim.context, claim.reading.model) != (other.context, other.reading.model)
-    # Some values coincide between two runs, so a few right ones prove little here.
-    is_flawless = len(theirs.right) > 1 and not theirs.wrong and len(own.right) <= len(own.wrong)
+    # Some values coincide between two runs, short ones above all, and so prove little here.
+    precise = sum(right.claim.number.digits >= TELLING_DIGITS for right in own.right)
+    is_flawless = len(theirs.right) > 1 and not theirs.wrong and precise <= len(own.wrong)
     if is_flawless and _is_another_result(own) and (has_other_words or is_parallel):
         return True
     is_right = twin.is_accepted or twin.resembles is not None

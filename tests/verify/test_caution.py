@@ -7,6 +7,12 @@ from tests.verify.support import accused_in, claims_in, fraud
 RIGHT = "- Accuracy: 0.960\n- Precision: 0.571\n- Recall: 0.800\n"
 OTHER = "- Accuracy: 0.941\n- Precision: 0.449\n- Recall: 0.740\n"
 SAME_RECALL = OTHER.replace("0.740", "0.800")
+BY_CLASS = """\
+| Class | Precision | Recall | F1 |
+|---|---|---|---|
+| legitimate | 0.99 | 0.97 | 0.98 |
+| fraud | {} | 0.80 | {} |
+"""
 CANDIDATES = """\
 | Model | Accuracy |
 |---|---|
@@ -42,6 +48,8 @@ ABOUT_SOMETHING_ELSE = {
     "only the area in common": "## Random forest\n\n- ROC-AUC: 0.884\n- Recall: 0.740\n\n"
     "## Optimised for cost\n\n- Recall: 0.800\n",
     "a bound under unknown words": "## Lessons from rival teams\n\nAccuracy is above 0.98.",
+    "short values in common": f"## Default settings\n\n{BY_CLASS.format('0.51', '0.62')}\n"
+    f"## With SMOTE\n\n{BY_CLASS.format('0.57', '0.67')}",
     "a second evaluation": "Accuracy is 0.960. Accuracy is 0.941.",
     "a printout of other rows": """
 ```
