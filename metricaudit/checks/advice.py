@@ -33,7 +33,8 @@ def with_uncertainty(case: Case, reading: Reading) -> str | None:
         if repeats := results.repeats(reading):
             values = list(map(results.value, repeats))
             value = f"{figure(fmean(values))} ± {figure(stdev(values))}"
-            method = f"mean ± standard deviation of {len(values)}"
+            what = "folds" if repeats[0].fold else "runs"
+            method = f"mean ± standard deviation of {len(values)} {what}"
         else:
             value, found = figure(results.value(reading)), interval(results, reading)
             method = f"95% CI {figure(found.low)} to {figure(found.high)}, {found.method}"

@@ -28,7 +28,7 @@ def task(reported: Sequence[Claim], statements: Statements) -> str | None:
     counts = [claim for claim in statements.claims if claim.kind == "count"]
     sizes = supports(claim for claim in counts if claim.reading.metric == "support")
     signs = (
-        len(sizes) == 2,
+        len(sizes) == 2 or {claim.reading.label for claim in counts} >= {"positive", "negative"},
         any(claim.reading.metric == "tn" for claim in counts),
         any(own.reading.metric == "specificity" and not own.reading.variant for own in reported),
     )

@@ -71,9 +71,16 @@ def _is_set_apart(case: Case) -> bool:
 
 def missing_error_analysis(case: Case) -> Iterator[Finding]:
     place = case.report()
-    if not case.states("error_analysis"):
+    # "We use F1 because misses cost more" names errors, and says nothing of the model's.
+    reasons = _sentences(case, "primary_metric") & _sentences(case, "metric_reason")
+    if _sentences(case, "error_analysis") <= reasons:
         help = "Describe the worst mistakes." + _writeup(case, "lists them")
         yield Finding("no passage discusses the model's errors", place, help)
+
+
+def _sentences(case: Case, fact: str) -> set[object]:
+    """Those that state a fact. In Word and PDF, a place alone does not tell sentences apart."""
+    return {(own.position, own.location, own.metrics) for own in case.statements.stating(fact)}
 
 
 def _writeup(case: Case, does: str) -> str:

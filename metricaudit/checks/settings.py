@@ -9,6 +9,7 @@ from typing import Any
 from metricaudit.checks.findings import SEVERITIES
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import AuditError, Problem, suggest
+from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Manifest, Policy, RuleSetting
 from metricaudit.metrics.registry import METRICS
 
@@ -113,4 +114,12 @@ def _option_problems(rule: str, setting: RuleSetting) -> Iterator[Problem]:
         else:
             for metric in (own for own in map(str, value) if own not in METRICS):
                 message = f"unknown metric `{metric}` in `{rule}.{name}`"
-                yield Problem(message, place, suggest(metric, METRICS))
+                yield Problem(message, place, _key_for(metric))
+
+
+def _key_for(name: str) -> str | None:
+    """By spelling alone, `sensitivity` would be taken for `specificity`."""
+    for key, entry in vocabulary("metrics").items():
+        if key in METRICS and name.lower() in entry.get("names", ()):
+            return f"Write `{key}`."
+    return suggest(name, METRICS)

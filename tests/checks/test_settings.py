@@ -34,6 +34,7 @@ def test_the_manifest_turns_a_rule_off(project, off):
         ({"unsupported-comparison": {"alpha": 5}}, "Give a number from 0 to 1"),
         ({"required-metrics": {"metrics": "recall"}}, "Give a list"),
         ({"required-metrics": {"metrics": ["recal"]}}, "unknown metric `recal`"),
+        ({"required-metrics": {"metrics": ["Sensitivity"]}}, "Write `recall`."),
         ({"wrong-numbr": "off"}, "wrong-number"),
     ],
 )

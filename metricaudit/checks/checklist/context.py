@@ -8,7 +8,7 @@ from metricaudit.checks import from_words
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
 from metricaudit.claims.lexicon import phrase_key
-from metricaudit.claims.statements import Grade
+from metricaudit.claims.statements import Claim, Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION, Baseline
@@ -60,7 +60,9 @@ def _baseline_help(case: Case, baseline: Baseline | None) -> str:
 def missing_class_distribution(case: Case) -> Iterator[Finding]:
     place = case.report()
     case.require_task(*CLASSIFICATION)
-    if case.states("class_distribution") or case.counts("support", "share", "confusion", "tn"):
+    counts = [own.claim for own in case.counts("support", "share", "confusion", "tn")]
+    is_of_training = _is_of_training_alone(case, counts)
+    if (counts or case.states("class_distribution")) and not is_of_training:
         return
     if case.states("pictured_matrix"):
         raise NotChecked("it may stand in a picture of the confusion matrix")
@@ -68,7 +70,22 @@ def missing_class_distribution(case: Case) -> Iterator[Finding]:
     if case.held:
         sizes = listed(f"{size:,.0f} of '{name}'" for name, size in case.supports.items())
         help = f"Say that the {case.held.headline.split} set has {sizes}."
-    yield Finding("no report gives the class distribution", place, help)
+    but = " of the test set, only that of the training set" if is_of_training else ""
+    yield Finding(f"no report gives the class distribution{but}", place, help)
+
+
+def _is_of_training_alone(case: Case, counts: list[Claim]) -> bool:
+    """A stratified split gives the test set the training set's mix, and so may an unknown one."""
+    split = case.evaluation.split if case.evaluation else None
+    if split is None or split.method in (None, "stratified") or split.name != "test":
+        return False
+    blocks = {claim.position for claim in counts}
+    facts = case.statements.stating("class_distribution")
+    return (
+        {claim.reading.split for claim in counts} == {"train"}
+        and len(facts) <= len(blocks)
+        and all(fact.position in blocks for fact in facts)
+    )
 
 
 def missing_threshold(case: Case) -> Iterator[Finding]:

@@ -80,9 +80,14 @@ def _may_be_primary(case: Case, verdict: Verdict) -> bool:
     )
     return (
         verdict.reading.metric == primary.metric
-        and (is_same_variant or primary.variant is None)
+        and (is_same_variant or primary.variant is None or _leaves_variant_open(case))
         and all(stated.param(name) in (None, value) for name, value in primary.params)
     )
+
+
+def _leaves_variant_open(case: Case) -> bool:
+    evaluation = case.declared()
+    return bool(evaluation.primary and "variant" in _lacks(evaluation.primary, evaluation.task))
 
 
 def missing_spread(case: Case) -> Iterator[Finding]:

@@ -47,7 +47,7 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
     if "bare" in claim.cues:
         return None if _is_the_roc_curves(case, verdict) else "ROC-AUC or PR-AUC"
     # A range of F1s runs over classes or models.
-    if stated.variant or stated.label or "range" in claim.cues or case.task == "detection":
+    if _names_its_variant(verdict) or "range" in claim.cues or case.task == "detection":
         return None
     if stated.metric != "f1" and not _is_averaged_rate(case, verdict):
         return None
@@ -55,6 +55,14 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
     if defined and (not verdict.fits or defined & {own.variant for own in verdict.fits}):
         return None
     return "macro, weighted, micro or of one class"
+
+
+def _names_its_variant(verdict: Verdict) -> bool:
+    """An average that was carried over from earlier text names nothing if the value is another."""
+    stated = verdict.claim.reading
+    if stated.variant in AVERAGES and verdict.fits and not stated.label:
+        return any(own.variant == stated.variant for own in verdict.fits)
+    return bool(stated.variant or stated.label)
 
 
 def _definitions(case: Case, verdict: Verdict) -> list[Reading]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -16,12 +17,15 @@ from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION
 from metricaudit.metrics.detection import ALL_IOUS
+from metricaudit.metrics.from_labels import per_class
 from metricaudit.metrics.mistakes import weakest_class
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.verify.verdicts import Verdict
 
 _AT_K = ("precision_at_k", "recall_at_k", "ndcg", "mrr", "lift", "gain")
 _USUAL_K = 10
+_EVEN_RECALLS = 0.05  # a smaller gap between the best and worst class is not worth naming
 
 
 def one_sided_metric(case: Case) -> Iterator[Finding]:
@@ -29,17 +33,43 @@ def one_sided_metric(case: Case) -> Iterator[Finding]:
     if case.held and case.task in SINGLE_LABEL and len(case.supports) > 1:
         yield from _one_answer_models(case)
     case.place_of_results()
-    recall, precision = case.giving("recall"), case.giving("precision")
-    accuracy = [] if case.has_fired("accuracy-on-imbalanced") else case.giving("accuracy")
+    recall, precision, accuracy = (
+        [own for own in case.giving(metric) if not case.is_baselines(own)]
+        for metric in ("recall", "precision", "accuracy")
+    )
     if recall and case.lacks("precision", "specificity", "fpr"):
-        message = "recall stands without precision or specificity"
+        message = "recall stands without precision or specificity, so false alarms do not show"
         yield about(recall[0], message, add(case, recall[0].reading.but(metric="precision")))
     elif precision and case.lacks("recall", "fnr"):
-        message = "precision stands without recall"
+        message = "precision stands without recall, so misses do not show"
         yield about(precision[0], message, add(case, precision[0].reading.but(metric="recall")))
-    elif accuracy and case.lacks("f1", "fbeta"):
-        help = add(case, Reading("f1", "macro"))
-        yield about(accuracy[0], "accuracy stands without F1", help)
+    elif accuracy and not case.has_fired("accuracy-on-imbalanced") and case.lacks("f1", "fbeta"):
+        yield _accuracy_alone(case, accuracy[0])
+
+
+def _accuracy_alone(case: Case, accuracy: Verdict) -> Finding:
+    """With predictions, say whether it hides a weak class, so that the author can weigh it."""
+    message, help = "accuracy stands without F1", add(case, Reading("f1", "macro"))
+    recalls = _recalls(case)
+    if len(recalls) < 2:
+        return about(accuracy, f"{message}, so a weak class would not show", help)
+    (low, worst), (high, best) = min(recalls), max(recalls)
+    if high - low < _EVEN_RECALLS:
+        message += f"; it hides little here, as every class has a recall of {figure(low)} or more"
+    else:
+        message += f", and hides that recall is {figure(low)} for '{worst}'"
+        message += f" against {figure(high)} for '{best}'"
+    return about(accuracy, message, help)
+
+
+def _recalls(case: Case) -> list[tuple[float, str]]:
+    """The headline model's recall on each class that has examples, with the class's name."""
+    if not case.held or case.value(Reading("accuracy")) is None:
+        return []
+    scored = case.headline()
+    values = per_class("recall", scored.counts().observed).tolist()
+    names = map(case.held.class_name, scored.data.classes)
+    return [pair for pair in zip(values, names, strict=True) if not math.isnan(pair[0])]
 
 
 def _one_answer_models(case: Case) -> Iterator[Finding]:

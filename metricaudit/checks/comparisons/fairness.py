@@ -37,8 +37,19 @@ def no_better_than_baseline(case: Case) -> Iterator[Finding]:
         is_declared = case.evaluation and case.evaluation.baseline
         place = case.where("baseline") if is_declared else Location(case.headline().data.path)
         advice = "Say so in the report" if is_sure else "Report this interval"
-        yield Finding(message, place, f"{advice}, and claim no gain over the baseline.")
+        help = f"{advice}, and claim no gain over the baseline."
+        if _is_won_by_a_constant(case, reading, against):
+            help = "A constant answer is perfect on this metric. Choose one that sees both errors."
+        yield Finding(message, place, help)
         return
+
+
+def _is_won_by_a_constant(case: Case, reading: Reading, against: str) -> bool:
+    results = case.predictions()
+    if reading.metric not in ("recall", "specificity", "fpr", "fnr") or against in results.models:
+        return False
+    perfect = float(METRICS[reading.metric].higher_is_better)
+    return results.value_or_none(rival(results, reading, against)) == perfect
 
 
 def _hurdles(case: Case) -> Iterator[tuple[Reading, str]]:

@@ -15,7 +15,9 @@ from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
 
 
 def time_leak(case: Case) -> Iterator[Finding]:
-    if case.declared().split.method != "time":
+    if (method := case.declared().split.method) is None:
+        raise NotChecked("the manifest has no `split.method`")
+    if method != "time":
         raise DoesNotApply("the split is not by time")
     trained, tested = (
         [] if times is None else [name for name in times.present() if name]

@@ -71,7 +71,7 @@ def doubtful_number(case: Case) -> Iterator[Finding]:
             number = verdict.claim.number.text
             yield about(
                 verdict,
-                f"{number} may be wrong: {describe(verdict)} is {verdict.shown()}",
+                f"{number} may be wrong: {describe(verdict)} is {_right_value(verdict)}",
                 "Correct it, or name its model and split.",
                 notes=(("not sure", str(verdict.reason)), *_causes(verdict)[:1]),
                 cause=verdict.claim.position[:2],
@@ -132,16 +132,28 @@ def _mismatch(verdict: Verdict, cause: Hashable) -> Finding:
         shown = exact = f"{verdict.recomputed:.2g}"
     else:
         is_whole = claim.kind == "count" and not claim.number.percent
-        shown, exact = verdict.shown(), verdict.shown(0 if is_whole else 2)
+        shown, exact = _right_value(verdict), verdict.shown(0 if is_whole else 2)
     stated = _RELATIONS.get(claim.relation, "") + claim.number.text
     return about(
         verdict,
         f"{describe(verdict)} is {shown}, not {stated}",
-        _CORRECT,
+        _correction(verdict),
         label=f"{results.scored(verdict.reading).data.path} gives {exact}",
         notes=(*_causes(verdict), *_reproduction(verdict)),
         cause=cause,
     )
+
+
+def _right_value(verdict: Verdict) -> str:
+    """In the claim's digits, but against a claim of 0.5, a value of 0.96 is not given as 1.0."""
+    claim = verdict.claim
+    is_coarse = claim.kind != "count" and not claim.number.percent and claim.number.decimals == 1
+    return verdict.shown(int(is_coarse and abs(claim.number.value) <= 1))
+
+
+def _correction(verdict: Verdict) -> str:
+    stale = next((cause for cause in verdict.causes if cause.name == "stale"), None)
+    return f"Update the number: it is likely {stale.description}." if stale else _CORRECT
 
 
 def _causes(verdict: Verdict) -> list[tuple[str, str]]:
