@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from metricaudit.claims.figures import Figure
@@ -27,6 +27,11 @@ class Surroundings:
     metric_is_near: bool = False
     names_matrix: bool = False
     shows_folds: bool = False  # scikit-learn's cross-validation is printed here
+    earlier: Sequence[Callable[[], Scope]] = ()  # of the sentences before, which few numbers need
+
+    @property
+    def outer_scopes(self) -> list[Scope]:
+        return [*(scope() for scope in self.earlier), *self.scopes]
 
 
 def number_spot(text: Text, number: Token) -> Spot:
@@ -41,7 +46,7 @@ def claim_of(
     scopes: Sequence[Scope],
     around: Surroundings,
 ) -> Claim:
-    resolved = resolve(metric, [*scopes, *around.scopes])
+    resolved = resolve(metric, [*scopes, *around.outer_scopes])
     if around.shows_folds and resolved.readings[0].split == "test":
         resolved = replace(resolved, readings=tuple(r.but(split="cv") for r in resolved.readings))
     spot = number_spot(text, number)

@@ -58,11 +58,12 @@ class Cell:
         if not words or self.tokens[words[0]].kind != "figure" or self.sentence.has("metric"):
             return False
         rest = [token for token in self.tokens[words[0] + 1 :] if token.kind != "figure"]
+        is_unit = len(rest) < 4 and all(t.is_unknown and t.text == t.text.lower() for t in rest)
         return (
             all(token.kind == "mark" for token in rest)
             or (rest[0].kind == "mark" and rest[0].key != "-")
             or rest[0].is_("points", "change", "comparative", "suffix", "example")
-            or (rest[0].is_("preposition") and not self.figures[0].printed.is_whole)
+            or (not self.figures[0].printed.is_whole and (rest[0].is_("preposition") or is_unit))
         )
 
     @property
@@ -149,9 +150,11 @@ class Grid:
         names = sum(bool(cell.metrics) and not cell.figures for cell in filled)
         if in_body:
             return not has_values and names > 1
-        if any(cell.metrics and cell.figures and len(cell.tokens) < 8 for cell in filled) and (
-            has_header or not self._marked
-        ):
+        is_result = any(
+            cell.metrics and cell.figures and len(cell.tokens) < 8 * len(cell.figures)
+            for cell in filled
+        )
+        if is_result and (has_header or not self._marked):
             return False
         if not has_values:
             return index < (self._marked or 4) or names > 0
@@ -178,12 +181,14 @@ def _settle_abbreviations(rows: list[list[Cell]]) -> None:
     """`P` or `Se` is a metric only as a whole label among others, and `AP` goes by its company."""
     cells = [cell for row in rows for cell in row if not cell.figures]
     named = {token.value.metric for cell in cells for token in cell.metrics}
-    for cell in cells:
-        for index, token in enumerate(cell.tokens):
+    for cell in (own for own in cells if own.metrics):
+        tokens = list(cell.tokens)
+        for index, token in enumerate(tokens):
             if token.kind == "metric" and token.key == "ap" and "map" in named:
-                cell.tokens[index] = token._replace(value=token.value.but(metric="map"))
+                tokens[index] = token._replace(value=token.value.but(metric="map"))
             elif token.kind == "metric" and "label_only" in token.tags:
                 company = _NEEDS.get(token.key, _CLASSIFIERS) & named - {token.value.metric}
                 is_whole_label = not any(other.is_unknown for other in cell.tokens)
                 if not is_whole_label or not (company or token.key in ("map", "roc")):
-                    cell.tokens[index] = token.as_word()
+                    tokens[index] = token.as_word()
+        cell.sentence = Sentence(cell.sentence.text, tokens)

@@ -85,3 +85,13 @@ def _change_precedes(tokens: list[Token], index: int) -> bool:
         ):
             break
     return False
+
+
+def is_margin(tokens: list[Token], index: int) -> bool:
+    """Whether a small figure comes somewhere after `the margin` or `the gap`."""
+    number = tokens[index].value.printed
+    is_small = abs(number.value) < _LARGEST_CHANGE * (100 if number.percent else 1)
+    for token in reversed(tokens[:index]) if is_small else ():
+        if token.is_("margin", "metric"):
+            return token.kind != "metric"
+    return False

@@ -32,6 +32,8 @@ class Clauses:
         # What closes the sentence, such as `on the test set`, is about all of its figures.
         shared = named_in(tokens, self.pairs[-1].index + 1, self.ends[-1])
         later = named_in(tokens, self.ends[-1]) if position == len(self.pairs) - 1 else Scope()
+        self._drop_rivals(tail, range(pair.index + 1, end))
+        self._drop_rivals(shared, range(self.pairs[-1].index + 1, self.ends[-1]))
         later.soften()
         later.parts.pop("model", None)
         for scope in (shared, later):
@@ -56,12 +58,19 @@ class Clauses:
             own.suspect(Doubt(Grade.UNSURE, "it is what the result is compared with"))
         return [own, tail, *heads, shared, later]
 
+    def _drop_rivals(self, scope: Scope, places: range) -> None:
+        """In `0.9, two points above the baseline`, the 0.9 is not the baseline's."""
+        models = [index for index in places if self.tokens[index].kind == "model"]
+        if models and all(is_rival(self.tokens, index) for index in models):
+            scope.parts.pop("model", None)
+            scope.cues.discard("baseline")
+
     def _tail_end(self, position: int) -> int:
         tokens, pair = self.tokens, self.pairs[position]
         following = self.pairs[position + 1] if position + 1 < len(self.pairs) else None
         limit = len(tokens)
         if following:
-            has_own_name = (following.metric_index or 0) > pair.index
+            has_own_name = (following.metric_index or 0) > max(pair.index, pair.metric_index or 0)
             limit = (
                 min(following.index, following.metric_index or 0)
                 if has_own_name

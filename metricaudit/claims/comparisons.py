@@ -156,7 +156,9 @@ def _comparison(
     )
     scope = named_in(clause)
     scope.parts.pop("model", None)
-    outer = [Scope(own.parts, own.soft, own.variants, doubt=own.doubt) for own in around.scopes]
+    outer = [
+        Scope(own.parts, own.soft, own.variants, doubt=own.doubt) for own in around.outer_scopes
+    ]
     resolved = resolve(metric, [scope, *outer])
     cues = {tag for token in sentence.tokens for tag in token.tags} & _CUES
     cues |= {name for tag, name in (("upward", "higher"), ("downward", "lower")) if cue.is_(tag)}

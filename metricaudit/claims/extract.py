@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 
 from metricaudit.claims.building import Surroundings
 from metricaudit.claims.cells import Grid
@@ -51,7 +52,9 @@ def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = 
     found.waivers = [own for own in directives if isinstance(own, ReportWaiver)]
     comments = [own for own in directives if isinstance(own, CommentPin)]
     claims = _distinct(without_early_logs(found.claims))
-    found.claims = Pins(comments, pins).apply(claims, document, lexicon)
+    pinned = Pins(comments, pins)
+    found.claims = pinned.apply(claims, document, lexicon)
+    found.used_pins = pinned.used_by(found.claims)
     return found
 
 
@@ -136,17 +139,15 @@ class _Walk:
             self.outline.after_line(sentence, claims, block)
 
     def _prose(self, sentences: list[Sentence], block: Paragraph, position: Position) -> None:
-        earlier: list[Scope] = []
+        earlier: list[Callable[[], Scope]] = []
         carried = None
         for sentence in sentences:
             around = self.outline.around(position)
             is_line = block.role == "item" and len(sentences) == 1
             group = around.group if is_line else sentence
-            around = replace(around, scopes=[*earlier, *around.scopes], group=group)
+            around = replace(around, earlier=earlier, group=group)
             claims, carried = self._sentence(sentence, around, carried)
-            scope = title_scope(sentence.tokens, is_soft=True)
-            scope.context = set() if claims else scope.context
-            earlier = [scope, *earlier[:2]]
+            earlier = [partial(_earlier_scope, sentence, bool(claims)), *earlier[:2]]
         self.outline.after_prose(sentences, block)
 
     def _compare(self, sentence: Sentence, around: Surroundings) -> None:
@@ -172,6 +173,13 @@ class _Walk:
             self.outline.conventions.hear(sentence, definitions)
         self._previous = sentence
         return claims, carried_on(sentence, pairs, carried)
+
+
+@lru_cache(maxsize=8)
+def _earlier_scope(sentence: Sentence, has_claims: bool) -> Scope:
+    scope = title_scope(sentence.tokens, is_soft=True)
+    scope.context = set() if has_claims else scope.context
+    return scope
 
 
 def _distinct(claims: list[Claim]) -> list[Claim]:

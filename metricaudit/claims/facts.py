@@ -66,12 +66,16 @@ def facts_in(
     met = set[int]().union(*map(_lists_with, distinct | {f"<{kind}>" for kind in _kinds(tokens)}))
     for word in distinct & patterns.phrases.keys():
         met.update(number for phrase, number in patterns.phrases[word] if phrase in spaced)
-    names = dict.fromkeys(name for name, lists in patterns.facts if lists <= met)
-    if names:
+    if names := _facts_with(frozenset(met)):
         first = sentences[0]
         location = first.text.locate(first.tokens[0].start, first.tokens[-1].end)
         metrics = tuple(token.value for token in tokens if token.kind == "metric")
         yield from (Fact(name, location, position, metrics) for name in names)
+
+
+@lru_cache(maxsize=2**12)
+def _facts_with(met: frozenset[int]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for name, lists in _patterns().facts if lists <= met))
 
 
 @lru_cache(maxsize=2**14)
@@ -81,12 +85,13 @@ def _lists_with(word: str) -> frozenset[int]:
 
 
 def _kinds(tokens: list[Token]) -> set[str]:
-    kinds = set[str]().union(*(token.tags for token in tokens))
+    kinds = set[str]().union(*[token.tags for token in tokens])
     kinds.update(kind for token in tokens if token.kind != "word" for kind in _kinds_of(token))
     figures = [(i, token.value.printed) for i, token in enumerate(tokens) if token.kind == "figure"]
     counts = [index for index, number in figures if number.is_whole or number.percent]
     holds = {
-        "counted_class": any(_counts_a_class(tokens, index) for index in counts),
+        "counted_class": "label" in kinds
+        and any(_counts_a_class(tokens, index) for index in counts),
         "many_classes": "kinds" in kinds
         and any(_counts_classes(tokens, index) for index in range(len(tokens))),
         "several_counts": len(counts) > 2,

@@ -10,7 +10,9 @@ _LONGEST = 60
 
 def without_formulas(tokens: list[Token]) -> list[Token]:
     """`recall = 40 / 50 = 0.8` becomes `recall = 0.8`, and `R² = 1 − …` keeps no number."""
-    has_notation = any(token.is_("notation") for token in tokens)
+    has_notation = any("notation" in token.tags for token in tokens)
+    if not has_notation and not any(token.kind == "metric" for token in tokens):
+        return tokens
     kept: list[Token] = []
     index = 0
     while index < len(tokens):
@@ -19,6 +21,9 @@ def without_formulas(tokens: list[Token]) -> list[Token]:
         if is_named and token.is_("states") and _is_tally(tokens, index + 1):
             kept.append(token)
             index += 4
+            continue
+        if is_named and _is_tally(tokens, index):
+            index += 3
             continue
         if is_named and token.key in _EQUALS:
             end = _formula_end(tokens, index + 1)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from metricaudit.claims.qualifiers import is_other_setting, model_name, named_in
 from metricaudit.claims.scope import CITED, LOG, OURS, Scope, others_doubt, unknown_qualifier
 from metricaudit.claims.statements import Doubt, Grade
-from metricaudit.claims.tokens import Token
+from metricaudit.claims.tokens import Token, at
 
 
 def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
@@ -77,12 +77,44 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
         scope.context |= {f"{t.key} {t.value[1]}" for t in tokens if t.kind == "set"}
     if any(t.is_("kinds") for t in tokens) and any(t.is_("excerpt") for t in tokens):
         scope.cues.add("partial")
+    _loosen_topics(scope, tokens)
+    if is_soft and _sets_split_aside(tokens):
+        scope.unlikely += [("split", own) for own in scope.parts.pop("split", [])]
     if is_soft:
         scope.soften()
         scope.cues &= {"partial"}
         if any(a.kind == "set" and b.kind == "metric" for a, b in pairwise(tokens)):
             scope.parts.pop("top", None)  # `top-2 accuracy` says nothing of the next sentence
     return scope
+
+
+def _loosen_topics(scope: Scope, tokens: list[Token]) -> None:
+    """`Fraud detection` names no class, and `Model training` no split."""
+    for index, token in enumerate(tokens):
+        following = at(tokens, index + 1)
+        if token.kind == "label" and following.is_("subject", "model", "task"):
+            scope.soft.add("label")
+        elif "train" in scope.parts.get("split", []) and _is_activity(tokens, index):
+            scope.parts["split"].remove("train")
+            scope.soft.add("split")
+            scope.unlikely.append(("split", "train"))
+
+
+def _sets_split_aside(tokens: list[Token]) -> bool:
+    """As in `the test set was not touched`."""
+    splits = [index for index, token in enumerate(tokens) if token.kind == "split"]
+    is_denied = len(splits) == 1 and at(tokens, splits[0] + 2).key in ("not", "never")
+    return is_denied and not any(token.is_("fitting") or token.key == "seen" for token in tokens)
+
+
+def _is_activity(tokens: list[Token], index: int) -> bool:
+    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
+    if token.key not in ("train", "training") or any(own.kind == "metric" for own in tokens):
+        return False
+    if token.key == "train":
+        return after.is_("model", "subject", "determiner")
+    is_label = before.key in ("(", "-", "on") or (index == 0 and after.key == ":")
+    return not is_label and after.key not in ("score", "scores")
 
 
 def label_words(tokens: Sequence[Token]) -> str:

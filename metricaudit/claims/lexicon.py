@@ -42,7 +42,7 @@ class Term(NamedTuple):
     is_hint: bool = False  # it lends its tag, and leaves the word unknown
 
 
-@dataclass
+@dataclass(eq=False)
 class Phrases:
     """Phrases by their letters and digits alone, with the places where a space may stand."""
 

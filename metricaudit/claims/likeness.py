@@ -55,9 +55,19 @@ def is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
         is_likely(number, traits)
         and not (is_counted and after.gap != "\n")
         and not (figure.unit and traits.is_share)
+        and not (number.percent and after.key == "chance")
         and not _is_option(tokens, index)
+        and not _is_interval_end(tokens, index)
         and before.key not in (".", "…")
     )
+
+
+def _is_interval_end(tokens: list[Token], index: int) -> bool:
+    """As in `CI: [0.7, 0.8]`, where no value stands before it."""
+    for token in reversed(tokens[max(index - 6, 0) : index]):
+        if token.kind not in ("mark", "figure") or token.opens < 0:
+            return token.is_("interval")
+    return False
 
 
 def _is_option(tokens: list[Token], index: int) -> bool:

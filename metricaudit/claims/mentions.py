@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from difflib import get_close_matches
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 from metricaudit.claims.lexicon import JOINERS, Phrases, Term
 from metricaudit.claims.tokens import Token, at
@@ -11,6 +12,12 @@ from metricaudit.claims.tokens import Token, at
 _OFTEN_MISSPELT = ("accuracy", "precision", "sensitivity", "specificity")
 _REAL_WORDS = ("accurate", "inaccuracy", "imprecision", "sensitive", "sensibility", "insensitivity")
 _LONGEST_PHRASE = 24
+
+
+class _Meaning(NamedTuple):
+    kind: str | None
+    value: Any
+    tags: frozenset[str]
 
 
 def find_mentions(tokens: list[Token], text: str, phrases: Phrases, is_label: bool) -> list[Token]:
@@ -26,7 +33,8 @@ def _longest(
     tokens: list[Token], first: int, text: str, phrases: Phrases, is_label: bool
 ) -> tuple[Token, int]:
     start = tokens[first]
-    best, key, spaces = (start, first + 1), "", set[int]()
+    best, key = (start, first + 1), ""
+    spaces: set[int] = set()
     for index in range(first, min(first + _LONGEST_PHRASE, len(tokens))):
         token = tokens[index]
         if key and token.key == "." and _is_abbreviation(tokens[index - 1], phrases):
@@ -44,13 +52,18 @@ def _longest(
         if key and token.gap:
             spaces.add(len(key))
         key += _respelt(token.key) if len(token.key) > 6 else token.key
-        known = key if key in phrases.terms or not key.endswith("s") else key[:-1]
+        known = key if key in phrases.terms or key[-1:] != "s" else key[:-1]
         if known in phrases.terms and spaces <= phrases.breaks[known]:
             typed = text[start.start : token.end]
             may_label = is_label or at(tokens, index + 1).key in (":", "=", "@")
-            terms = [t for t in phrases.terms[known] if _fits(t, typed, may_label, known != key)]
-            if terms and not _is_value(tokens, first, index):
-                best = _mention(start.through(token, key=known, text=typed), terms), index + 1
+            meaning = _meaning(phrases, known, typed, may_label, known != key)
+            if meaning and (index == first or not _is_value(tokens, first, index)):
+                kind = meaning.kind or ("word" if start.kind == "number" else start.kind)
+                value = meaning.value if meaning.kind else start.value
+                found = Token(
+                    kind, start.start, token.end, known, typed, start.gap, value, meaning.tags
+                )
+                best = found, index + 1
         if key not in phrases.prefixes:
             break
     return best
@@ -77,17 +90,22 @@ def _is_value(tokens: list[Token], first: int, last: int) -> bool:
     return is_spaced_digit and is_letter and last + 1 == len(tokens) and first > 0
 
 
-def _mention(token: Token, terms: list[Term]) -> Token:
+@lru_cache(maxsize=2**14)
+def _meaning(
+    phrases: Phrases, key: str, typed: str, may_label: bool, is_plural: bool
+) -> _Meaning | None:
+    terms = [term for term in phrases.terms[key] if _fits(term, typed, may_label, is_plural)]
+    if not terms:
+        return None
     tags = {term.tag for term in terms if term.kind is None and term.tag}
     named = next((term for term in terms if term.kind), None)
     if named is None:
         tags |= {"unknown"} if all(term.is_hint for term in terms) else set()
-        kind = "word" if token.kind == "number" else token.kind
-        return token._replace(kind=kind, tags=frozenset(tags))
+        return _Meaning(None, None, frozenset(tags))
     if named.kind in ("model", "evaluation", "metric"):
         tags &= {"abbreviation"}
     tags |= {named.tag} if named.tag else set()
-    return token._replace(kind=str(named.kind), value=named.value, tags=frozenset(tags))
+    return _Meaning(named.kind, named.value, frozenset(tags))
 
 
 @lru_cache(maxsize=2**14)

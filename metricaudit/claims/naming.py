@@ -70,19 +70,29 @@ def is_aside(tokens: list[Token], measure: int, figure: int) -> bool:
     if cursor is None or tokens[cursor].key in ("when", "if"):
         return False
     is_opening = cursor == 0 and not any(token.is_("states") for token in between[:1])
-    return is_opening or at(tokens, cursor - 1).kind == "metric"
+    return is_opening or _follows_metric(tokens, cursor)
+
+
+def _follows_metric(tokens: list[Token], preposition: int) -> bool:
+    """As in `the accuracy with`, or `the accuracy of the model with`."""
+    cursor = preposition - 1
+    while preposition - cursor < 5 and at(tokens, cursor).is_("subject", "model", "determiner"):
+        cursor -= 1
+    cursor -= cursor < preposition - 1 and at(tokens, cursor).key in ("of", "for")
+    return at(tokens, cursor).kind == "metric"
 
 
 def governing_preposition(tokens: list[Token], noun: int) -> int | None:
     """The `with` of `with a small dropout`."""
     cursor = noun - 1
-    while noun - cursor < 4 and _is_attribute(at(tokens, cursor)):
+    while noun - cursor < 4 and _is_adjective(at(tokens, cursor)):
         cursor -= 1
     return cursor if at(tokens, cursor).is_("preposition") else None
 
 
-def _is_attribute(token: Token) -> bool:
-    return token.is_unknown or (token.is_("neutral", "determiner") and not token.is_("preposition"))
+def _is_adjective(token: Token) -> bool:
+    is_plain = token.is_("neutral", "determiner", "comparative") and not token.is_("preposition")
+    return token.is_unknown or is_plain
 
 
 def _name_follows(tokens: list[Token], index: int) -> int | None:

@@ -69,8 +69,16 @@ class Outline:
         self._new_run()
 
     def open_section(self, level: int, sentence: Sentence) -> None:
-        is_first = self.section == 0 and level == 1 and any(t.is_unknown for t in sentence.tokens)
-        self._headings.append(_Title(sentence, level, is_document_title=is_first))
+        is_first = (
+            self.section == 0
+            and level == 1
+            and any(token.is_unknown or token.kind == "label" for token in sentence.tokens)
+        )
+        title = _Title(sentence, level, is_document_title=is_first)
+        self._headings.append(title)
+        # A summary under `Tuned model` repeats that model's numbers alone.
+        if sentence.has("summary") and not any(own.scope.context for own in self._headings):
+            title.scope.cues.add("summary")
         self.section += 1
 
     def enter(self, block: Paragraph, is_lines: bool) -> None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from metricaudit.claims.changes import is_change_in, is_difference, metric_near
+from metricaudit.claims.attributes import is_attribute
+from metricaudit.claims.changes import is_change_in, is_difference, is_margin, metric_near
 from metricaudit.claims.figures import Figure
 from metricaudit.claims.lexicon import MetricTraits
 from metricaudit.claims.likeness import (
@@ -17,7 +19,7 @@ from metricaudit.claims.likeness import (
     is_free,
     is_likely,
 )
-from metricaudit.claims.lists import listed_figures
+from metricaudit.claims.lists import Listed, listed_figures
 from metricaudit.claims.naming import (
     MEASURES,
     governing_preposition,
@@ -65,18 +67,26 @@ class _Pairing:
         self, tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None
     ) -> None:
         self.tokens, self.traits, self.carried = tokens, traits, carried
-        self.lists = listed_figures(tokens)
         self.pairs: list[Pair] = []
+        self.has_metric = carried is not None or any(token.kind == "metric" for token in tokens)
+
+    @cached_property
+    def lists(self) -> dict[int, Listed]:
+        return listed_figures(self.tokens)
 
     def take(self, index: int) -> None:
         tokens = self.tokens
         if is_difference(tokens, index):
             pair: Pair | None = self._pair(index, metric_near(tokens, index), kind="difference")
-        else:
+        elif self.has_metric:
             pair = self._in_list(index) or self._beside(index) or self._loose(index)
+        else:
+            return
         if pair is None:
             return
         if pair.metric_index is not None:
+            if is_attribute(tokens, pair.metric_index, index):
+                return
             is_share = self._traits(pair.metric_index).is_share
             if is_change_in(tokens, pair.metric_index, index, is_share):
                 pair.kind = "difference"
@@ -151,7 +161,7 @@ class _Pairing:
             sample = sample or carried.sample
             if carried.needs_score and not siblings and not is_called_score(tokens, index):
                 return None
-        if not is_free(tokens, index, traits):
+        if not is_free(tokens, index, traits) or (traits.is_share and is_margin(tokens, index)):
             return None
         if sample is None:
             return pair if could_be_first(tokens, index, traits, nearest) else None

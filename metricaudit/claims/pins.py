@@ -11,7 +11,8 @@ from metricaudit.claims.building import Surroundings, claim_of, with_belongings
 from metricaudit.claims.directives import CommentPin, line_of, quotes
 from metricaudit.claims.lexicon import Lexicon
 from metricaudit.claims.sentences import read_sentences
-from metricaudit.claims.statements import Claim, Doubt, Position
+from metricaudit.claims.statements import Claim, Doubt, Position, Statements
+from metricaudit.core.phrasing import shortened
 from metricaudit.core.reading import Reading
 from metricaudit.documents.model import Comment, Document, Heading, texts_of
 from metricaudit.manifest.model import Pin
@@ -44,10 +45,24 @@ class Pins:
             changed[claim] = reduce(_read_as, readings, own)
         return list(changed.values())
 
+    def used_by(self, claims: Sequence[Claim]) -> list[Pin]:
+        return [pin for _, pin in self._quoting if any(quotes(pin.text, own) for own in claims)]
+
     def _covering(self, claim: Claim) -> list[int]:
         places = claim.position.block, line_of(claim.location)
         comments = [number for place in places for number in self._by_place.get(place, ())]
         return comments + [number for number, pin in self._quoting if quotes(pin.text, claim)]
+
+
+def idle_pin_notices(pins: Sequence[Pin], statements: Statements) -> list[str]:
+    """What to tell the user of the manifest's pins that cover no number in any report."""
+    return [
+        f"the pin `{shortened(pin.text)}` on line {pin.location.line} of the manifest matches no "
+        "result, so it has no effect: quote the report's own words, and give `metric` if they "
+        "name none"
+        for pin in pins
+        if pin not in statements.used_pins
+    ]
 
 
 def _numbers(document: Document, lexicon: Lexicon) -> Iterator[Claim]:

@@ -28,6 +28,8 @@ def sentence_claims(
     elif sentence.has("matrix"):
         carried = None  # its shares are those of cells
     pairs = pair_figures(tokens, around.lexicon.metrics, carried)
+    if not pairs:
+        return [], pairs
     clauses = Clauses(tokens, pairs)
     claims: list[Claim] = []
     is_unreported = list(unreported(tokens, pairs, clauses.starts))

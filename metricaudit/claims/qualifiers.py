@@ -75,8 +75,9 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
             scope.name("label", token.value, not is_sure)
     elif token.kind == "variant":
         metrics: list[str | None] = [*_metrics_beside(tokens, index)]
-        # A bare `binary` is said of the task.
-        if metrics or "weak" not in token.tags or (is_label and token.value != "binary"):
+        # A bare `binary` is said of the task, and `samples` of the data.
+        is_bare_variant = is_label and token.value not in ("binary", "samples")
+        if metrics or "weak" not in token.tags or is_bare_variant:
             scope.variants += [(metric, token.value) for metric in metrics or [None]]
     elif token.kind == "set" and token.value[0] == "step":
         scope.suspect(LOG)
@@ -114,6 +115,8 @@ def _names_split(tokens: list[Token], index: int) -> bool:
     is_listed = after.is_("conjunction", "contrast") and at(tokens, index + 2).kind == "split"
     if any(token.is_("negation") for token in tokens[max(index - 4, 0) : index]):
         return after.kind == "metric"  # as in `never seen during training`
+    if following.kind == "quantity" and not following.is_("overall", "example"):
+        return before.kind == "metric"  # the `val` of `val_loss` is about the loss alone
     is_object = before.key in ("on", "during", "in", "for", "at") and not (
         after.is_unknown or after.kind == "quantity"
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from decimal import Decimal
 from itertools import islice, pairwise
 
 from metricaudit.claims.cells import Cell, Grid, Row
@@ -44,6 +45,7 @@ class RowLabels:
             for index, cells in self._filled.items()
         }
         self._is_log = self._counts_steps()
+        self._corner = _corner_scope(self._headers[0] if self._headers else [])
 
     def cells(self, row: Row, column: int) -> list[Cell]:
         """The labels to the left of a value, the nearest first."""
@@ -51,6 +53,23 @@ class RowLabels:
         metrics = [cell for cell in dict.fromkeys(labels) if cell.metrics]
         # In `Accuracy | 0.9 | Recall | 0.8`, each name is for the next value alone.
         return [cell for cell in dict.fromkeys(labels) if cell not in metrics[1:]]
+
+    def is_sum(self, row: Row, column: int) -> bool:
+        """Whether a `Total` row adds up the values above it, which no metric does."""
+        if (
+            not any(t.key in ("total", "sum") for t in row.cells[0].tokens)
+            or row is not self.grid.rows[-1]
+        ):
+            return False
+        cells = [own.cells[column] for own in self.grid.rows]
+        *parts, total = (cell.figures[0].printed for cell in cells if cell.is_value)
+        slack = Decimal(len(cells)).scaleb(-total.decimals) / 2
+        is_largest = all(own.value < total.value for own in parts)
+        return (
+            is_largest
+            and len(parts) > 1
+            and abs(sum(own.value for own in parts) - total.value) <= slack
+        )
 
     def _left_of(self, row: Row, column: int) -> list[int]:
         labelled = self._labelled[row.index]
@@ -131,7 +150,8 @@ class RowLabels:
             )
             if is_policy:
                 scope.cues.add("own_threshold")
-        return [scope, *([label_scope(row.above.tokens, is_error)] if row.above else [])]
+        above = [label_scope(row.above.tokens, is_error)] if row.above else []
+        return [scope, *above, self._corner]
 
     def _label_scope(self, cell: Cell, column: int, is_error: bool) -> Scope:
         scope = label_scope(cell.tokens, is_error)
@@ -158,6 +178,14 @@ class RowLabels:
                 ]
             filled[row.index] = previous = cells
         return filled
+
+
+def _corner_scope(headers: list[Cell]) -> Scope:
+    """A corner cell such as `Model (test set)` gives the split of the whole table."""
+    tokens = [token for cell in headers if not cell.metrics for token in cell.tokens]
+    splits = [token.value for token in tokens if token.kind == "split"]
+    is_aside = len(splits) == 1 and any(token.opens for token in tokens)
+    return Scope({"split": splits}, {"split"}) if is_aside else Scope()
 
 
 def _class_scope(cell: Cell) -> Scope:

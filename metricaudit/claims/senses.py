@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from metricaudit.claims.lexicon import Lexicon
-from metricaudit.claims.tokens import Token, at
+from metricaudit.claims.tokens import EDGE, Token, at
 from metricaudit.core.reading import Reading
 
 _QUOTES = ("'", '"', "‘", "“")
+_INITIALS = ("precision", "recall", "f1")
+_F = (["f"], ["f1"])
 
 
 def without_glosses(tokens: list[Token]) -> list[Token]:
@@ -37,12 +41,16 @@ def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     is_detection = lexicon.is_detection or any(
         token.kind == "set" and token.value[0] == "iou" for token in tokens
     )
+    tokens = _with_initials(_with_entity_type(tokens))
     metrics = {token.value.metric for token in tokens if token.kind == "metric"}
     settled = list(tokens)
     for index, token in enumerate(tokens):
         if token.key in ("error", "err") and _is_error_rate(tokens, index):
             tags = frozenset({"loosely_named"} if tokens[index - 1].kind == "split" else ())
             settled[index] = token._replace(kind="metric", value=Reading("error_rate"), tags=tags)
+        elif "correctly" in token.tags and _is_share_of_all(tokens, index + 1):
+            tags = frozenset({"loosely_named"})
+            settled[index] = token._replace(kind="metric", value=Reading("accuracy"), tags=tags)
         elif token.kind != "metric":
             continue
         elif token.key in ("ap", "averageprecision") and is_detection:
@@ -52,6 +60,44 @@ def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
         elif _is_another_sense(tokens, index, metrics):
             settled[index] = token.as_word()
     return settled
+
+
+def _with_entity_type(tokens: list[Token]) -> list[Token]:
+    """conlleval starts each class's line with its name: `LOC: precision: …; FB1: …`."""
+    if not any(token.key == "fb1" for token in tokens):
+        return tokens
+    colon = next((index for index, token in enumerate(tokens[:6]) if token.key == ":"), 0)
+    if not colon or at(tokens, colon + 1).key != "precision":
+        return tokens
+    name = tokens[0].text + "".join(
+        "_" * (token.start - before.end) + token.text for before, token in pairwise(tokens[:colon])
+    )
+    label = tokens[0].through(tokens[colon - 1], kind="label", value=name, tags=frozenset())
+    return [label, *tokens[colon:]]
+
+
+def _with_initials(tokens: list[Token]) -> list[Token]:
+    """The letters of `P/R/F1` name metrics only together."""
+    keys = [token.key for token in tokens]
+    named = list(tokens)
+    for index in (i for i, key in enumerate(keys) if key == "p"):
+        if keys[index + 1 : index + 4] == ["/", "r", "/"] and keys[index + 4 :][:1] in _F:
+            for place, metric in zip(range(index, index + 5, 2), _INITIALS, strict=True):
+                named[place] = tokens[place]._replace(
+                    kind="metric", value=Reading(metric), tags=frozenset()
+                )
+    return named
+
+
+def _is_share_of_all(tokens: list[Token], index: int) -> bool:
+    """As in `93% of the test images`. A share of one class's examples would be its recall."""
+    figure, *after = tokens[index : index + 7] or [EDGE]
+    if figure.kind != "figure" or not figure.value.printed.percent or at(after, 0).key != "of":
+        return False
+    words = [token for token in after[1:] if not token.is_("determiner", "overall")]
+    is_all = at(words, 0).is_("example", "split") or at(words, 0).key in ("time", "data")
+    following = at(words, 1 + at(words, 1).is_("example"))
+    return is_all and (following.kind in ("edge", "mark") or following.is_("separator"))
 
 
 def _is_error_rate(tokens: list[Token], index: int) -> bool:
@@ -77,8 +123,15 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
     if before.key in _QUOTES and at(tokens, index - 2).key in ("=", ":"):
         return True  # the value of an option, as in `scoring='f1'`
+    if (
+        token.is_("label_only")
+        and not token.gap
+        and (before.is_unknown or before.kind == "quantity")
+    ):
+        return True  # the end of a longer name, as in `volume_roc`
     if token.is_("beside_value"):
         is_before = after.key == "(" and at(tokens, index + 2).kind == "figure"
+        is_before |= after.kind == "figure" and at(tokens, index + 4).key == "time"
         return not is_before and before.kind != "figure"
     if token.key == "recall":
         is_verb = before.key in ("", "we", "to", "please", ",") and before.kind != "figure"

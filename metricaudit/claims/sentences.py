@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from metricaudit.claims.figures import gather_figures
 from metricaudit.claims.formulas import without_formulas
@@ -17,7 +18,8 @@ from metricaudit.documents.text import Text
 
 # No sentence is this long. Cutting keeps the work on a huge line linear.
 _LONGEST = 250
-_MAY_NAME = ("top", "error", "err")  # words that a later stage may make part of a metric
+_STOPS = (".", "!", "?")
+_MAY_NAME = ("top", "error", "err", "p")  # words that a later stage may make part of a metric
 _NUMBERING = re.compile(r"\s{0,9}[1-9]\d?(?:\.\d\d?){0,4}[.):]?\s{1,9}(?=[A-Z])")
 
 
@@ -30,7 +32,11 @@ class Sentence:
         return [token for token in self.tokens if token.kind in kinds]
 
     def has(self, *roles: str) -> bool:
-        return any(token.is_(*roles) for token in self.tokens)
+        return not self._roles.isdisjoint(roles)
+
+    @cached_property
+    def _roles(self) -> set[str]:
+        return {token.kind for token in self.tokens}.union(*[token.tags for token in self.tokens])
 
     @property
     def words(self) -> str:
@@ -63,7 +69,8 @@ def read_sentences(text: Text, lexicon: Lexicon, by_line: bool = False) -> list[
 def _cut(tokens: list[Token], by_line: bool) -> Iterator[list[Token]]:
     start = 0
     for index in range(1, len(tokens)):
-        if index - start >= _LONGEST or _starts_sentence(tokens, index, by_line):
+        may_start = tokens[index].gap == "\n" or tokens[index - 1].key in _STOPS
+        if index - start >= _LONGEST or (may_start and _starts_sentence(tokens, index, by_line)):
             yield tokens[start:index]
             start = index
     yield tokens[start:]
@@ -83,7 +90,7 @@ def _starts_sentence(tokens: list[Token], index: int, by_line: bool) -> bool:
         is_label = any(later.key in (":", "=") for later in tokens[index + 1 : index + 6])
         if is_label and token.text[0].isupper() and before.kind == "number":
             return True
-    if before.key not in (".", "!", "?") or not token.gap:
+    if before.key not in _STOPS or not token.gap:
         return False
     is_abbreviated = earlier.is_("abbreviation") or (
         earlier.kind == "word"
@@ -102,7 +109,10 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
     tokens = [
         t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")
     ]
-    if any(token.kind in ("number", "metric") or token.key in _MAY_NAME for token in tokens):
+    kinds = {token.kind for token in tokens}
+    may_name = "metric" in kinds or any(t.key in _MAY_NAME or "correctly" in t.tags for t in tokens)
+    if may_name or "number" in kinds:
         tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
+    if may_name:
         tokens = settle_senses(without_glosses(tokens), lexicon)
     return Sentence(text, tokens)

@@ -34,7 +34,7 @@ def take_settings(tokens: list[Token], text: str) -> list[Token]:
             token, index = found
         elif token.kind == "number":
             token, index = _number(tokens, index, kept)
-        elif _may_cite(tokens, index) and (cited := _CITATION.match(text, token.start)):
+        elif token.key in ("(", "[") and (cited := _citation(tokens, index, text)):
             token, index = _through(tokens, index, cited.end(), kind="citation", tags=frozenset())
         kept.append(token)
         index += 1
@@ -60,11 +60,11 @@ def with_k(reading: Reading, k: Param | None) -> Reading:
     return reading.but(metric=_AT_K.get(reading.metric, reading.metric)).with_params(k=k)
 
 
-def _may_cite(tokens: list[Token], index: int) -> bool:
+def _citation(tokens: list[Token], index: int, text: str) -> re.Match[str] | None:
     """A bracket that touches a word cites only after a name or a full stop."""
     token, before = tokens[index], at(tokens, index - 1)
     is_after_name = before.key == "." or (before.is_unknown and before.text.istitle())
-    return token.opens > 0 and (bool(token.gap) or is_after_name)
+    return _CITATION.match(text, token.start) if token.gap or is_after_name else None
 
 
 def _through(tokens: list[Token], index: int, end: int, **changes: object) -> tuple[Token, int]:

@@ -12,7 +12,7 @@ from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 from metricaudit.documents.model import Document
 from metricaudit.documents.text import Text
-from metricaudit.manifest.model import Waiver
+from metricaudit.manifest.model import Pin, Waiver
 
 
 class Grade(IntEnum):
@@ -123,6 +123,7 @@ class Statements:
     facts: list[Fact] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     waivers: list[ReportWaiver] = field(default_factory=list)
+    used_pins: list[Pin] = field(default_factory=list)  # the manifest's, that cover a number
 
     def stating(self, name: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.name == name]

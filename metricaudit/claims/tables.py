@@ -159,6 +159,8 @@ class _Reader:
 
     def _metric(self, column: int, cell: Cell, named: Cell | None) -> Iterator[Claim]:
         headers = self.row.headers[column]
+        if self.labels.is_sum(self.row, column):
+            return
         if named is None and self.row.above and len(self.row.above.metrics) == 1:
             named = self.row.above
         metrics = [(named.sentence.text, token) for token in named.metrics] if named else []
@@ -180,11 +182,9 @@ class _Reader:
             )
             number = figure.number.value
             is_tight = is_own and (number.percent or 1 < number.value < 2)
-            if (
-                not in_range(number, traits)
-                and not is_tight
-                and not (is_own and number.value < 0 and not traits.is_share)
-            ):
+            # scikit-learn negates the errors that it scores by.
+            is_negated = is_own and number.value < 0 and (not traits.is_share or traits.high > 1)
+            if not (in_range(number, traits) or is_tight or is_negated):
                 continue
             if (
                 position and not is_zipped and (number.is_whole or number.text[0] in "+-−")

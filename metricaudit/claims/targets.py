@@ -23,7 +23,9 @@ def unreported(tokens: list[Token], pairs: Sequence[Pair], starts: Sequence[int]
         is_continued = is_continued and not any(t.is_("subject", "reports") for t in head)
         after = at(tokens, max(pair.index, pair.metric_index or 0) + 1)
         is_target = after.is_("wished") or _wishes(head) or (is_target and is_continued)
-        yield is_target or (explains and _is_landmark(tokens, pair))
+        is_expected = [token.key for token in head[-2:]] == ["expected", "("]
+        is_scale = explains and (_is_landmark(tokens, pair) or _is_any_band(tokens, pair))
+        yield is_target or is_expected or is_scale or _is_legend(tokens, pair)
 
 
 def _wishes(head: list[Token]) -> bool:
@@ -49,3 +51,21 @@ def _is_landmark(tokens: list[Token], pair: Pair) -> bool:
     is_definite = article.key in ("the", "s", "its", "perfect") or article.kind == "model"
     is_label = at(tokens, pair.index - 1).key == ":"
     return number.decimals < 2 and not is_definite and not is_label
+
+
+def _is_any_band(tokens: list[Token], pair: Pair) -> bool:
+    """As in `An AUC above 0.8 is considered good`."""
+    is_general = pair.metric_index == 1 and tokens[0].key in ("a", "an", "any")
+    return is_general and _is_band(pair)
+
+
+def _is_legend(tokens: list[Token], pair: Pair) -> bool:
+    """As in `AUC 0.7-0.8: fair`, or `AUC = 0.5: random guessing`."""
+    sign, grade = at(tokens, pair.index + 1), at(tokens, pair.index + 2)
+    is_chance = grade.kind == "model" and pair.figure.printed.text == "0.5"
+    is_rated = sign.is_("points_to") and (grade.is_("rating") or is_chance)
+    return pair.metric_index == 0 and is_rated and (_is_band(pair) or is_chance)
+
+
+def _is_band(pair: Pair) -> bool:
+    return pair.figure.relation in "<>" or pair.figure.upper is not None

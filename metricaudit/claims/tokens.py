@@ -30,11 +30,12 @@ _SIGN = r"(?:(?<![^\s(\[{=:~≈$|;])[-−–+](?=\.?\d))?"
 _NAME = r"""
       https?://\S{1,2000}
     | \d{1,4}(?:\.\d{1,4}){2,6}                                              # a version
+    | \d{1,3}%\|(?=[\ █-▏\#\d]{0,80}\|\s{1,3}\d{1,12}/)                     # a progress bar
     | \d{4}-\d\d-\d\d | \d{1,2}:\d\d(?::\d\d|\s?[ap]m\b)                      # a date or a time
     | (?<![\w+/])(?=[+/\d]{0,9}+(?:[A-Za-z+/]{1,24}+\d{1,9}+){4})[A-Za-z\d+/]{28,200}=?  # a hash
     | (?<![\w/.-])[\w/.-]{1,120}\.(?:png|jpe?g|svg|pdf|csv|json|txt|md|py|ipynb)\b"""
 _TOKEN = re.compile(
-    rf"""(?P<name>{_NAME})
+    rf"""(?=\S)(?:(?P<name>{_NAME})
     | (?P<dollar>\b(?:[ACRS]|US|AU|CA|SG|HK|NZ|NT)\$(?=\d))
     | (?P<number>{_SIGN}{_NUMBER})
       (?P<power>\s?(?:[×x*·]|\\times)\s?10(?:\^\{{?[-−]?\d{{1,2}}\}}?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,2}}))?
@@ -42,7 +43,7 @@ _TOKEN = re.compile(
     | (?P<raised>[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]{{1,4}})
     | (?P<command>\\[A-Za-z]{{1,30}})
     | (?P<word>[{_UNSPACED}]|[A-Za-zÀ-ÖØ-öø-ɏͰ-ϿЀ-ӿﬀ-ﬆ]{{1,60}}|[^\W\d_A-Za-z{_UNSPACED}]{{1,60}})
-    | (?P<mark>\+/?-|[<>=]=|[-=]>|--|[^\s$\\{{}}^*`~_\u200b\ufeff\u00ad\ufffe]|~)""",
+    | (?P<mark>\+/?-|[<>=]=|[-=]>|--|[^\s$\\{{}}^*`~_\u200b\ufeff\u00ad\ufffe]|~))""",
     re.VERBOSE,
 )
 # A subscript that has lost its markup, as in `RMSEtest`, starts a word of its own.
@@ -103,13 +104,14 @@ def _tokens(text: str) -> Iterator[Token]:
     previous, gap = 0, ""
     for found in _TOKEN.finditer(text):
         start, end = found.span()
-        gap, previous = _widened(gap, text[previous:start]), end
+        between, previous = text[previous:start], end
+        gap = " " if between == " " and not gap else _widened(gap, between)
         if not gap and start and _SCRIPT_EDGE.match(text, start):
             gap = " "
         typed = found[0]
         if found["word"]:
-            for piece in _HUMP.split(typed):
-                yield Token("word", start, start + len(piece), _key(piece), piece, gap)
+            for piece, key in _pieces(typed):
+                yield Token("word", start, start + len(piece), key, piece, gap)
                 start, gap = start + len(piece), ""
         elif found["number"]:
             yield _number(found, gap)
@@ -133,22 +135,32 @@ def _widened(gap: str, between: str) -> str:
 
 
 def _number(found: re.Match[str], gap: str) -> Token:
-    power = unicodedata.normalize("NFKC", found["power"] or "")
-    exponent = "e" + re.sub(r"[^\d−-]", "", power.partition("10")[2]) if power else ""
-    digits = unicodedata.normalize("NFKC", found["number"])
-    digits = digits.replace(".", "") if found["continental"] else digits
-    parsed = Printed.parse(digits + exponent + "%" * bool(found["percent"]))
-    sign = found["percent"] or ""
-    # A sign that is spelt out, or parted from its number by markup, is not part of the typed
-    # number.
-    typed = found[0] if sign.strip() == "%" else found[0].removesuffix(sign)
-    number = parsed and Printed(typed, parsed.value, parsed.percent)
+    number = _printed(*found.group(0, "number", "power", "percent", "continental"))
     return Token(
         "number" if number else "name", *found.span(), found["number"], found[0], gap, number
     )
 
 
+@lru_cache(maxsize=2**14)
+def _printed(
+    typed: str, digits: str, power: str | None, sign: str | None, continental: str | None
+) -> Printed | None:
+    power = unicodedata.normalize("NFKC", power or "")
+    exponent = "e" + re.sub(r"[^\d−-]", "", power.partition("10")[2]) if power else ""
+    digits = unicodedata.normalize("NFKC", digits)
+    digits = digits.replace(".", "") if continental else digits
+    parsed = Printed.parse(digits + exponent + "%" * bool(sign))
+    # A sign that is spelt out, or parted from its number by markup, is not part of the typed
+    # number.
+    typed = typed if not sign or sign.strip() == "%" else typed.removesuffix(sign)
+    return parsed and Printed(typed, parsed.value, parsed.percent)
+
+
 @lru_cache(maxsize=2**16)
+def _pieces(word: str) -> list[tuple[str, str]]:
+    return [(piece, _key(piece)) for piece in _HUMP.split(word)]
+
+
 def _key(word: str) -> str:
     if word.isascii():
         return word.lower()

@@ -18,3 +18,20 @@ kinds: [classes, categories, labels, genres, species, breeds, emotions, activiti
 excerpt: [top, selected, some, subset, excerpt, truncated, first, few, best, worst, weakest, hardest, frequent,
           common, largest, smallest]
 several: [three, four, five, six, seven, eight, nine, ten, eleven, twelve, twenty]
+# What an author chooses by a metric, and the words for so choosing: `the depth that maximises F1`.
+tunable: [learning rate, lr, alpha, lambda, gamma, dropout, depth, weight, weight decay, temperature, batch size]
+selects: [optimal, optimum, maximise, maximize, maximises, maximizes, maximised, maximized, maximising, maximizing,
+          minimise, minimize, minimises, minimizes, minimised, minimized, minimising, minimizing, optimising,
+          optimizing, optimises, optimizes]
+# Is said of a metric's values, and is not one: `the variance of the accuracy`.
+statistic: [variance, p value]
+# Grades a band of a metric's scale: `AUC > 0.9: excellent`.
+rating: [excellent, outstanding, perfect, very, good, strong, substantial, acceptable, moderate, fair, weak, poor,
+         slight, bad, fail]
+# Marks a number as the size of a difference, wherever it stands before it.
+margin: [margin, gap, gaps, difference, differences]
+# Says how many answers were right: `correctly classifies 93% of the images`.
+correctly: [correctly classified, correctly classifies, correctly classify, correctly classifying,
+            correctly predicted, correctly predicts, correctly predict, correctly predicting]
+# After a class's name, makes it the name of the task: `fraud detection`.
+task: [detection, classification, prediction, recognition, identification, screening, diagnosis, analysis, data, dataset]

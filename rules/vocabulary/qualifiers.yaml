@@ -21,7 +21,7 @@ split:
   test: [test set, testing set, test data, testing data, test dataset, testing dataset, test split,
          test data set, testing data set, test partition, test cohort, test fold, test samples,
          test images, testing images, test examples, test cases, test period, test results,
-         test performance, test metrics, test evaluation, test time, test scores, données de test,
+         test performance, test comparison, test metrics, test evaluation, test time, test scores, données de test,
          jeu de test, ensemble de test, conjunto de prueba, conjunto de teste, data uji, 测试集]
   held-out: [held out, hold out, held out set, hold out set, unseen data, out of sample]
   validation: [validation set, validation data, validation dataset, validation split, val set, dev set,
@@ -81,7 +81,7 @@ count:
   support: [support, sup]
 
 # Other things that reports measure. A number that follows one is not the value of an earlier metric.
-quantity: [rand index, adjusted rand index, loss, losses, cost, costs, time, runtime, latency, speed, throughput, fps, memory, size,
+quantity: [incidence, likelihood, rand index, adjusted rand index, loss, losses, cost, costs, time, runtime, latency, speed, throughput, fps, memory, size,
            parameters, params, flops, gflops, learning rate, lr, dropout, momentum, weight decay, alpha,
            lambda, gamma, sigma, epsilon, eps, temperature, depth, weight, weights, coefficient,
            coefficients, coef, importance, correlation, corr, prevalence, base rate, rate, ratio, share,

@@ -56,7 +56,8 @@ reports: [achieved, achieves, achieving, obtained, obtains, reached, reaches, at
           gives, yielded, yields, scored, wins, won, delivered, delivers, produced, produces, had, has]
 # A difference between two values: `3 points better`, `a gap of 0.08`.
 change: [improvement, improvements, improv, increase, decrease, reduction, gain, gains, drop, gap, difference,
-         differences, diff, delta, Δ, change, boost, uplift, decline, degradation, advantage, jump, rise]
+         differences, diff, delta, Δ, change, boost, uplift, decline, degradation, advantage, jump, rise,
+         increment, decrement]
 moves: [falls, fell, drops, dropped, rises, rose, climbs, climbed, improves, improved, increases, increased,
         decreases, decreased, declines, declined, gains, gained, loses, lost, jumps, jumped]
 comparative: [better, worse, higher, lower, more, less, greater, smaller, larger, above, below, ahead, behind,
@@ -101,6 +102,8 @@ fold_scores: [fit time, score time, rank test score, mean test score]
 # What a set holds: `the test set contains 200 rows`.
 holds: [has, have, had, holds, contains, contained, containing, consists, consisted, consisting, comprises,
         comprised, comprising, includes, included]
+# Heads the part of a report that repeats its headline numbers.
+summary: [abstract, summary, conclusion, conclusions, tl;dr, tldr, key results, key findings, highlights]
 # Heads a column of models.
 model_header: [model, models, method, methods, classifier, algorithm, approach, system, modele, modelo]
 # Takes a number that only names something: `Table 4.1`.

@@ -149,3 +149,15 @@ def test_beside_fit_time_test_means_the_test_folds():
 def test_a_printed_label_stands_over_its_own_cell_alone():
     text = notebook("Model: SVM\nF1: 0.71\n", "F1: 0.64\n")
     assert parts(text, "model", name="report.ipynb") == ["SVM", None]
+
+
+def test_conlleval_rows_are_classes():
+    text = """
+        ```
+        accuracy:  97.10%; precision:  80.00%; recall:  80.00%; FB1:  80.00
+                      LOC: precision:  90.00%; recall:  90.00%; FB1:  90.00  100
+               WORK_OF_ART: precision:  70.00%; recall:  70.00%; FB1:  70.00  100
+        ```
+    """
+    labels = [claim.reading.label for claim in claims(text)]
+    assert labels == [None] * 4 + ["LOC"] * 3 + ["WORK_OF_ART"] * 3

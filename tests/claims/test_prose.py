@@ -216,3 +216,26 @@ def test_line_and_column_are_those_of_the_number_itself():
         (4, 4, 4, 8),
         (4, 23, 4, 28),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The AUC is 0.7, so there is a 70% chance that we rank a pair well.", "roc_auc 0.7"),
+        ("Recall is 91%. An increment of 1.5% was seen.", "recall 91%"),
+        ("Recall was 79%, more than expected (70%).", "recall 79%"),
+        ("The AUC is 0.715, though the margin over the SVM is narrow (0.006).", "roc_auc 0.715"),
+        ("The AUC is 0.707. Age adds nothing (CI: [-0.012, 0.002]).", "roc_auc 0.707"),
+        ("An AUC above 0.8 is considered good.", ""),
+        ("- R² > 0.9: excellent\n- R² 0.7-0.9: good\n- AUC = 0.5: random guessing", ""),
+        ("price_roc: 0.021", ""),
+        ("Accuracy:\n\n```\n100%|████| 17/17 [00:01]\n```", ""),
+        ("hold-out accuracy 17/20 = 85%", "accuracy 85%"),
+        ("P/R/F1: 0.81/0.72/0.76", "precision 0.81; recall 0.72; f1 0.76"),
+        ("The model is accurate 87% of the time.", "accuracy 87%"),
+        ("It correctly classified 93.4% of the test images.", "accuracy 93.4%"),
+        ("It correctly classified 93.4% of the patients with cancer.", ""),
+    ],
+)
+def test_values_among_numbers_that_resemble_them(text, expected):
+    assert values(text) == expected

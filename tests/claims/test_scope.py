@@ -195,3 +195,42 @@ def test_a_figure_after_a_bracket_of_several_metrics_is_left_open():
 def test_definition(text, variant):
     found = statements(text, DECLARED).definitions
     assert [(own.reading.metric, own.reading.variant) for own in found] == [("f1", variant)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We get 97% accuracy in training but only 81% in testing.", ["train", "test"]),
+        ("accuracy: 0.99 - val_accuracy: 0.93 - val_loss: 0.17", [None, "validation"]),
+        ("## Model training\n\nAccuracy: 0.9", [None]),
+        ("## Training the SVM\n\nAccuracy: 0.9", [None]),
+        ("## SVM (training)\n\nAccuracy: 0.9", ["train"]),
+        ("Training:\n\n- Accuracy: 0.9", ["train"]),
+        ("The test set was not touched. Accuracy is 0.9.", [None]),
+        ("| Model (train) | F1 |\n|---|---|\n| SVM | 0.9 |", ["train"]),
+    ],
+)
+def test_a_split_is_read_only_where_it_is_about_the_number(text, expected):
+    assert parts(text, "split") == expected
+
+
+@pytest.mark.parametrize("heading", ["# Fraud", "# Fraud detection", "## Fraud detection"])
+def test_the_name_of_the_task_names_no_class(heading):
+    assert parts(f"{heading}\n\n### Results\n\nThe F1 is 0.963.", "label") == [None]
+
+
+def test_a_model_after_a_comparative_is_the_rival():
+    assert parts("Its accuracy of 97.5% is 1 point above the baseline.", "model") == [None]
+
+
+def test_samples_are_no_variant_away_from_a_metric():
+    assert parts("```\nSVM, 500 samples\nRecall: 0.9\n```", "variant") == [None]
+
+
+@pytest.mark.parametrize(
+    ("headings", "is_summary"),
+    [("## Abstract", True), ("## Results", False), ("## Night shift\n\n### Summary", False)],
+)
+def test_headline_numbers_are_marked(headings, is_summary):
+    (claim,) = claims(f"{headings}\n\nThe F1 is 0.9.")
+    assert ("summary" in claim.cues) == is_summary

@@ -202,3 +202,25 @@ def test_a_table_may_show_only_some_classes(lead, filler, is_partial):
     text = f"{lead}\n\n" + table("Class|Recall", "cat|0.9", *filler, "macro avg|0.6")
     found = [(own.reading.metric, "partial" in own.cues) for own in claims(text)]
     assert found == [("recall", is_partial)] * 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("| a | 0.81 |\n| b | 0.90 |\n| Total | 1.71 |", "accuracy 0.81; accuracy 0.90"),
+        (
+            "| a | 0.81 |\n| b | 0.90 |\n| Total | 0.85 |",
+            "accuracy 0.81; accuracy 0.90; accuracy 0.85",
+        ),
+    ],
+)
+def test_a_total_is_a_value_unless_it_is_a_sum(rows, expected):
+    assert values(f"| Site | Accuracy |\n|---|---|\n{rows}") == expected
+
+
+def test_a_negated_percentage_error_is_a_claim():
+    assert values("| | Ridge |\n|---|---|\n| test_MAPE | -0.078 |") == "mape -0.078"
+
+
+def test_a_unit_that_we_do_not_know_leaves_a_value():
+    assert values("| Model | MAE |\n|---|---|\n| Ridge | 3.25 jours |") == "mae 3.25"
