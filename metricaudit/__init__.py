@@ -1,6 +1,6 @@
 """A linter for machine-learning results."""
 
-from metricaudit.audit import audit
+from metricaudit.auditing import audit
 from metricaudit.core.errors import AuditError
 from metricaudit.core.version import __version__
 

@@ -10,7 +10,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_compl
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from metricaudit.audit import run_audit
+from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.location import Location
@@ -61,6 +61,8 @@ def _refuse_to_overwrite(output: Path, pages: Sequence[str]) -> None:
         path = output / (INDEX if name == SUMMARY else name)
         return path.is_file() and GENERATOR.encode() in path.read_bytes()[:1024]
 
+    if output.is_file():
+        raise AuditError("--output names a file", Location(output.as_posix()), "Name a folder.")
     for name in (*pages, SUMMARY):
         if (output / name).exists() and not is_ours(name):
             place = Location((output / name).as_posix())

@@ -16,9 +16,9 @@ MAY_IMPORT = {
     "documents": ["core"],
     "claims": WORDS,
     "discover": [*NUMBERS, *WORDS],
-    "audit": [*BOTH, "discover"],
-    "review": [*BOTH, "discover", "audit"],
-    "cli": [*BOTH, "discover", "audit", "review"],
+    "auditing": [*BOTH, "discover"],
+    "review": [*BOTH, "discover", "auditing"],
+    "cli": [*BOTH, "discover", "auditing", "review"],
 }
 
 

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from metricaudit.audit import run_audit
+from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core import limits
 from metricaudit.core.source import Source

@@ -9,7 +9,7 @@ from typing import Any
 from metricaudit.checks.findings import SEVERITIES
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import AuditError, Problem, suggest
-from metricaudit.core.resources import vocabulary
+from metricaudit.core.resources import metric_key
 from metricaudit.manifest.model import Manifest, Policy, RuleSetting
 from metricaudit.metrics.registry import METRICS
 
@@ -118,8 +118,5 @@ def _option_problems(rule: str, setting: RuleSetting) -> Iterator[Problem]:
 
 
 def _key_for(name: str) -> str | None:
-    """By spelling alone, `sensitivity` would be taken for `specificity`."""
-    for key, entry in vocabulary("metrics").items():
-        if key in METRICS and name.lower() in entry.get("names", ()):
-            return f"Write `{key}`."
-    return suggest(name, METRICS)
+    key = metric_key(name)
+    return f"Write `{key}`." if key in METRICS else suggest(name, METRICS)

@@ -12,7 +12,7 @@ from metricaudit.claims.comparisons import comparisons_in, hedged, p_value_claim
 from metricaudit.claims.conventions import class_means, definitions_in
 from metricaudit.claims.counts import sentence_counts
 from metricaudit.claims.directives import CommentPin, read_directives
-from metricaudit.claims.facts import facts_in
+from metricaudit.claims.facts import facts_in, thresholds_in
 from metricaudit.claims.labels import title_scope
 from metricaudit.claims.lexicon import Lexicon
 from metricaudit.claims.logs import without_early_logs
@@ -92,6 +92,7 @@ class _Walk:
             definitions += class_means(sentences[0], self._previous, position)
         self.found.facts += facts
         self.found.definitions += definitions
+        self.found.thresholds += thresholds_in(sentences)
         return definitions
 
     def _heading(self, block: Heading, position: Position) -> None:

@@ -73,6 +73,11 @@ def facts_in(
         yield from (Fact(name, location, position, metrics) for name in names)
 
 
+def thresholds_in(sentences: Sequence[Sentence]) -> list[float]:
+    settings = (token.value for own in sentences for token in own.tokens if token.kind == "set")
+    return [setting[1] for setting in settings if setting[0] == "threshold"]
+
+
 @lru_cache(maxsize=2**12)
 def _facts_with(met: frozenset[int]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name, lists in _patterns().facts if lists <= met))

@@ -123,6 +123,7 @@ class Statements:
     facts: list[Fact] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     waivers: list[ReportWaiver] = field(default_factory=list)
+    thresholds: list[float] = field(default_factory=list)
     used_pins: list[Pin] = field(default_factory=list)  # the manifest's, that cover a number
 
     def stating(self, name: str) -> list[Fact]:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from metricaudit.audit import run_audit
+from metricaudit.auditing import run_audit
 from metricaudit.checks.audited import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices

@@ -21,5 +21,11 @@ def vocabulary(name: str) -> Any:
     return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
+def metric_key(name: str) -> str | None:
+    """The metric that goes by this name. By spelling, `sensitivity` is nearest `specificity`."""
+    found = vocabulary("metrics").items()
+    return next((key for key, own in found if name.lower() in own.get("names", ())), None)
+
+
 def rule_names() -> list[str]:
     return sorted(page.stem for page in RULES.glob("*.md"))

@@ -32,7 +32,7 @@ def guessed_target(
         raise AuditError.listing(Problem(why, Location(n), help) for n, why in reasons.items())
     if not draft.evaluations and not draft.reports:
         help = "; ".join(omissions(draft)) or "Check that this is the right folder."
-        raise AuditError(f"found no report and no predictions in `{folder.name}`", help=help)
+        raise AuditError(f"found no report and no predictions in `{folder.path.name}`", help=help)
     notices = [f"guessed that {guess}" for guess in guesses(draft)]
     if draft.reports and not reports:
         names = listed(relative_name(own, folder) for own in draft.reports)
@@ -68,11 +68,10 @@ def _drafted(
     draft = Draft(folder)
     finder = EntryFinder(draft, files, given, ask)
     draft.evaluations = evaluations_of(finder.entries(), draft)
-    for evaluation in draft.evaluations:
-        settle(evaluation, files, ask)
     reader = Reports(draft)
     draft.reports = list(reports) or reader.among([f for f in files if f not in finder.data_files])
     for evaluation in draft.evaluations:
+        settle(evaluation, files, reader, ask)
         reader.add_slices(evaluation)
         reader.put_headline_first(evaluation, ask)
         ask_primary(evaluation, ask)

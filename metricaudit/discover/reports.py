@@ -62,10 +62,10 @@ class Reports:
     def task(self) -> str:
         """The task that most of the reported metrics belong to."""
         named = [
-            METRICS[own.reading.metric] for own in self._claims if own.reading.metric in METRICS
+            METRICS[own.reading.metric] for own in self.claims if own.reading.metric in METRICS
         ]
         votes = Counter(task for metric in named for task in metric.tasks)
-        is_binary = any(own.reading.metric in _BINARY_METRICS for own in self._claims)
+        is_binary = any(own.reading.metric in _BINARY_METRICS for own in self.claims)
         return max(
             ["binary"] * is_binary + ["multiclass", "regression", "detection"],
             key=votes.__getitem__,
@@ -75,16 +75,21 @@ class Reports:
         """Declare a column whose values stand beside reported numbers, two of them or more."""
         if not any(entry.groupings for entry in evaluation.entries):
             return
-        words = {word.casefold() for claim in self._claims for word in claim.context}
+        words = {word.casefold() for claim in self.claims for word in claim.context}
         for entry in evaluation.entries:
             if slices := [name for name, own in entry.groupings.items() if len(own & words) > 1]:
                 declared = column_names(entry.columns, "slices")
                 entry.columns["slices"] = list(dict.fromkeys([*declared, *slices]))
 
     @property
-    def _claims(self) -> list[Claim]:
+    def claims(self) -> list[Claim]:
         read = filter(None, map(self._read, self._draft.reports))
         return [claim for own in read for claim in own.claims if claim.kind == "metric"]
+
+    @property
+    def thresholds(self) -> list[float]:
+        read = filter(None, map(self._read, self._draft.reports))
+        return [threshold for own in read for threshold in own.thresholds]
 
     def put_headline_first(self, evaluation: EvaluationDraft, ask: Ask) -> None:
         names = [own.model for own in evaluation.entries if own.model]
@@ -92,7 +97,7 @@ class Reports:
             return
         read = [own for own in map(self._read, self._draft.reports) if own]
         best = Counter(one.winner for own in read for one in own.comparisons if one.loser is None)
-        cited = Counter(claim.reading.model for claim in self._claims)
+        cited = Counter(claim.reading.model for claim in self.claims)
         # Of `epoch1` and `epoch2`, or of two dates, the later is the likelier.
         is_series = (
             len({re.sub("[0-9]", "", name) for name in names}) == 1 and names[0][0].isalpha()

@@ -13,13 +13,17 @@ from metricaudit.discover.class_names import listed_class_names
 from metricaudit.discover.cuts import Gap
 from metricaudit.discover.draft import Ask, EntryDraft, EvaluationDraft
 from metricaudit.discover.grouping import headline_split
+from metricaudit.discover.reported_cut import reported_cut
+from metricaudit.discover.reports import Reports
 from metricaudit.predictions.sets import PredictionSet
 
 _WIDE_GAP = 0.02
 _OFFICIAL_TRUTH = re.compile(r"instances_val20[0-9]{2}")
 
 
-def settle(evaluation: EvaluationDraft, files: Sequence[Source], ask: Ask) -> None:
+def settle(
+    evaluation: EvaluationDraft, files: Sequence[Source], reports: Reports, ask: Ask
+) -> None:
     _settle_split(evaluation, ask)
     entries = evaluation.entries
     evaluation.class_names = next((own.class_names for own in entries if own.class_names), {})
@@ -32,7 +36,7 @@ def settle(evaluation: EvaluationDraft, files: Sequence[Source], ask: Ask) -> No
     if evaluation.task == "binary":
         _settle_positive(evaluation, ask)
     if evaluation.task in ("binary", "multilabel"):
-        _settle_threshold(evaluation, ask)
+        _settle_threshold(evaluation, reports, ask)
 
 
 def _settle_split(evaluation: EvaluationDraft, ask: Ask) -> None:
@@ -67,11 +71,11 @@ def _settle_positive(evaluation: EvaluationDraft, ask: Ask) -> None:
         evaluation.reasons["positive"] = default
 
 
-def _settle_threshold(evaluation: EvaluationDraft, ask: Ask) -> None:
+def _settle_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
     gaps = {own: _gaps(own) for own in evaluation.entries}
     stored = {entry: own for entry, own in gaps.items() if own}
     if not stored:
-        _ask_threshold(evaluation, ask)
+        _ask_threshold(evaluation, reports, ask)
         return
     data = next(iter(stored)).sets[0]
     shared = [Gap.shared(column) for column in zip(*stored.values(), strict=False)]
@@ -92,13 +96,20 @@ def _settle_threshold(evaluation: EvaluationDraft, ask: Ask) -> None:
             entry.doubts.append(f"do the scores belong to {name}? No threshold gives its labels")
 
 
-def _ask_threshold(evaluation: EvaluationDraft, ask: Ask) -> None:
-    if all(data.score is None for data in evaluation.sets):
+def _ask_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
+    scored = [data for data in evaluation.sets if data.score is not None]
+    if not scored:
         return
-    answer = ask("At what score does a case count as positive?", default="0.5") or ""
-    if re.fullmatch(r"-?[0-9]{0,9}[.,]?[0-9]{1,17}", answer):
+    reported = [data for data in scored if data.split == evaluation.split] or scored
+    guess = reported_cut(reported, reports.claims, reports.thresholds) if reports.claims else None
+    default = f"{guess[0]:g}" if guess else "0.5"
+    answer = ask("At what score does a case count as positive?", default=default)
+    if answer and re.fullmatch(r"-?[0-9]{0,9}[.,]?[0-9]{1,17}", answer):
         evaluation.threshold = answer.replace(",", ".")
-    else:
+        return
+    if guess and answer is None:
+        evaluation.threshold, evaluation.reasons["threshold"] = default, guess[1]
+    if evaluation.threshold is None or float(default) not in reports.thresholds:
         evaluation.doubts["threshold"] = "which threshold was used? The files hold scores alone"
 
 

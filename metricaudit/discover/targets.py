@@ -32,6 +32,9 @@ def find_target(source: Source) -> Target:
         return Target(find_manifest(source))
     if not source.is_file():
         raise source.not_found()
+    if source.suffix == ".zip":
+        help = f"Unzip it, or run `metricaudit review {source.name} --output DIR`."
+        raise AuditError("`check` does not open zip files", source.location, help)
     for above in manifests_above(source.parent):
         manifest = load_manifest(above)
         if any(names(manifest, own.reports, source) for own in manifest.evaluations):

@@ -12,6 +12,7 @@ from metricaudit.documents.text import Origin, Text
 from metricaudit.documents.tidy import BULLET, NUMBERED_TITLE, printout
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
+_COLUMN_RULES = re.compile(r"(?: *+[=-]{2,}+){2,50}+ *+")
 _DIRECTIVE = re.compile(r"\W{0,8}metricaudit:")
 
 
@@ -26,8 +27,24 @@ def read_plain(origin: Origin) -> Iterator[Block]:
         numbered = NUMBERED_TITLE.fullmatch(lines[0].value) if len(lines) == 1 else None
         if numbered and "  " not in lines[0].value:
             yield Heading(lines[0], numbered[1].count(".") + 2)
+        elif table := _ruled_table(lines):
+            yield table
         elif is_filled and lines:
             yield from _paragraphs(lines)
+
+
+def _ruled_table(lines: list[Text]) -> Table | None:
+    """reStructuredText and pandoc mark each column with a rule, and may leave one space between."""
+    rules = [line for line in lines if _COLUMN_RULES.fullmatch(line.value)]
+    rows = [line for line in lines if not _COLUMN_RULES.fullmatch(line.value)]
+    if not rules or len(rows) < 2 or lines[lines.index(rows[0]) + 1] not in rules[:2]:
+        return None
+    edges = [found.start() for found in re.finditer(r"\S+", rules[0].value)][1:]
+    if any(row.value[edge - 1 : edge].strip() for row in rows for edge in edges):
+        return None
+    spans = list(pairwise([0, *edges, max(len(row.value) for row in rows)]))
+    cells = [[row.slice(start, max(start, end)).strip() for start, end in spans] for row in rows]
+    return Table(cells, 1)
 
 
 def _paragraphs(lines: list[Text]) -> Iterator[Block]:

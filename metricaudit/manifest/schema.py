@@ -14,6 +14,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from metricaudit.core.errors import Problem, suggest
 from metricaudit.core.phrasing import listed, shortened
+from metricaudit.core.resources import metric_key
 from metricaudit.manifest.nodes import KeyPath, Tree, typed_value
 
 _TYPE_NAMES = {
@@ -150,6 +151,8 @@ def _key_help(key: str, allowed: Collection[str]) -> str:
 
 def _nearest(word: str, choices: list[str]) -> str:
     """`auc` is two metrics, and `macro-F1` holds one; neither is a slip of the pen."""
+    if (key := metric_key(word)) in choices:
+        return f"Did you mean `{key}`?"
     words = set(re.split(r"[\W_]+", word.lower()[:100]))
     related = [own for own in choices if own in words or words <= set(own.split("_"))]
     if related and word.lower() not in choices:

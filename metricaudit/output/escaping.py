@@ -9,7 +9,8 @@ _CONTROL = re.compile(
 )
 # The brackets of an interval are no link, and stay readable.
 _MARKDOWN = re.compile(
-    r"(\[[-\d.,e]{1,40}, [-\d.,e]{1,40}\](?![(\[{:]))|[\\`*\[\]<>|$~&]|(?<![^\W_])_|_(?![^\W_])"
+    r"(\[[-\d.,e]{1,40}, [-\d.,e]{1,40}\](?![(\[{:]))"
+    r"|[\\`*\[\]>|$~&]|<(?! )|(?<![^\W_])_|_(?![^\W_])"
 )
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}

@@ -124,6 +124,10 @@ def threshold_trade(results: Results) -> Grid | None:
         ]
         for threshold in sorted({cut, *_nearby_thresholds(results, cut)})
     ]
+    at_cut = next(row for row in rows if row[0] == f"{cut:g}")
+    rows = [row for row in rows if row is at_cut or row[1:] != at_cut[1:]]
+    if len(rows) < 2:
+        return None
     name = caption(results, results.headline, "Results").split(", at threshold")[0]
     return Grid(f"{name}, by threshold", ["Threshold", *map(results.title, columns)], rows)
 

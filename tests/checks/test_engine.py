@@ -1,6 +1,6 @@
 """One finding per cause, several evaluations, and manifests that were guessed."""
 
-from metricaudit.audit import run_audit
+from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core.source import Source
 from metricaudit.discover.guess import guessed_target

@@ -1,14 +1,8 @@
 """Pins, aliases and waivers: what the user tells us about a report."""
 
-from pathlib import Path
-
 import pytest
 
-from metricaudit.claims.pins import idle_pin_notices
 from metricaudit.core.errors import AuditError
-from metricaudit.core.location import Location
-from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import Pin
 from tests.claims.reading import DECLARED, claims, is_firm, parts, statements, values
 from tests.support import confusion_table
 
@@ -117,8 +111,12 @@ def test_the_manifests_aliases_and_pins(project, report, keys, value, verdict):
     assert found == [("recall", verdict)]
 
 
-def test_a_pin_that_matches_nothing_gets_a_notice():
-    place = Location(Path("metricaudit.yaml"), 7)
-    pins = [Pin(text, Reading(split="cv"), place) for text in ("AUC is 0.71", "AUC is 0.17")]
-    (notice,) = idle_pin_notices(pins, statements("The AUC is 0.71.", pins=pins))
-    assert "`AUC is 0.17` on line 7" in notice
+def test_a_pin_that_matches_nothing_gets_a_notice(project):
+    project.write("report.md", "The AUC is 0.71.")
+    project.write(
+        "metricaudit.yaml",
+        "version: 1\ntask: binary\nreports: [report.md]\npins:\n"
+        "  - {text: AUC is 0.71, split: cv}\n  - {text: AUC is 0.17, split: cv}\n",
+    )
+    (notice,) = project.check()["notices"]
+    assert "`AUC is 0.17` on line 6" in notice

@@ -37,9 +37,18 @@ def test_json_has_the_promised_fields(worked):
     assert claim.pop("causes")[0] == "other-variant"
     assert claim == {
         **dict.fromkeys(["of", "against", "class", "evaluation", "slice", "fold", "reason"]),
-        **{"id": 2, "kind": "metric", "text": "96%", "relation": "=", "metric": "f1"},
-        **{"variant": "macro", "params": {}, "model": "Gradient Boosting", "split": "test"},
-        **{"threshold": 0.5, "verdict": "mismatch", "recomputed": pytest.approx(macro_f1)},
+        "id": 2,
+        "kind": "metric",
+        "text": "96%",
+        "relation": "=",
+        "metric": "f1",
+        "variant": "macro",
+        "params": {},
+        "model": "Gradient Boosting",
+        "split": "test",
+        "threshold": 0.5,
+        "verdict": "mismatch",
+        "recomputed": pytest.approx(macro_f1),
         "location": dict.fromkeys(LOCATION)
         | {"path": "report.md", "line": 3, "column": 33, "end_line": 3, "end_column": 36},
     }
@@ -49,7 +58,8 @@ def test_json_has_the_promised_fields(worked):
     assert set(result["rules"][0]) == {"rule", "status", "reason", "manifest", "evaluation"}
     assert result["summary"]["claims"] == {
         **dict.fromkeys(["close", "impossible", "unchecked"], 0),
-        **{"verified": 1, "mismatch": 1},
+        "verified": 1,
+        "mismatch": 1,
     }
     assert set(result["summary"]["findings"]) == {"error", "warning", "note"}
 
@@ -124,3 +134,28 @@ def test_a_small_check_imports_nothing_heavy(worked):
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "numpy" in loaded
     assert not loaded & {"sklearn", "scipy", "pandas", "matplotlib", "jinja2", "docx", "pypdfium2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "arguments", "advice"),
+    [
+        ("s01.zip", "", ["check", "s01.zip"], "metricaudit review s01.zip"),
+        ("out", "", ["review", "--output", "out"], "--output names a file"),
+        (
+            "metricaudit.yaml",
+            "{version: 1, task: binary, predictions: [{file: ignored.csv}]}",
+            ["check"],
+            "--allow-missing-predictions",
+        ),
+        (
+            "metricaudit.yaml",
+            "{version: 1, task: binary, primary: {metric: sensitivity}}",
+            ["check"],
+            "Did you mean `recall`?",
+        ),
+    ],
+)
+def test_an_error_says_what_to_do(project, name, content, arguments, advice):
+    project.write(name, content)
+    result = project.run(*arguments)
+    assert (result.exit_code, advice in result.stderr) == (2, True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from metricaudit.audit import run_audit
+from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source

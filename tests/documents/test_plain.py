@@ -130,3 +130,14 @@ def test_a_result_table_as_spreadsheets_save_it(project, mark, encoding):
 def test_decimal_commas_do_not_part_cells(project):
     document = read(project, "a.csv", "Model;F1\nSVM;0,91\n")
     assert cells(document) == [["Model", "F1"], ["SVM", "0,91"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "===== ========\nModel Macro F1\n===== ========\nk NN  0.91\n===== ========\n",
+        "Intro\n\n  Model   Macro F1\n  ------- ----------\n  k NN    0.91\n",
+    ],
+)
+def test_rules_mark_the_columns_of_even_one_value(project, text):
+    assert cells(read(project, "a.rst", text)) == [["Model", "Macro F1"], ["k NN", "0.91"]]

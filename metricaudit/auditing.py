@@ -12,6 +12,7 @@ from metricaudit.checks.engine import run_rules
 from metricaudit.checks.settings import Choices, check_options
 from metricaudit.claims.declared import declared_claims, lexicon_of
 from metricaudit.claims.extract import read_statements
+from metricaudit.claims.pins import idle_pin_notices
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core.errors import MissingFileError
 from metricaudit.core.phrasing import plural
@@ -65,6 +66,7 @@ def run_audit(target: Target, choices: Choices) -> Audit:
     for own in evaluations:
         found[own] = Statements(declared_claims(own.evaluation))
     statements = _merged(list(found.values()))
+    notices += idle_pin_notices(manifest.pins, statements) if manifest else []
     scope = {
         claim: covered_by(origin) if isinstance(origin, Document) else [origin]
         for origin, own in found.items()
@@ -107,7 +109,9 @@ def _results(
         return load_results(manifest.folder, evaluation, notices)
     except MissingFileError as error:
         if not choices.allow_missing_predictions:
-            raise
+            (problem,) = error.problems
+            help = f"{problem.help or ''} --allow-missing-predictions audits the text alone."
+            raise MissingFileError(problem.message, problem.location, help.strip()) from None
         notices.append(f"{error.problems[0].message}, so the text was audited alone")
         return Results(evaluation, [])
 
