@@ -91,7 +91,7 @@ def is_margin(tokens: list[Token], index: int) -> bool:
     """Whether a small figure comes somewhere after `the margin` or `the gap`."""
     number = tokens[index].value.printed
     is_small = abs(number.value) < _LARGEST_CHANGE * (100 if number.percent else 1)
-    for token in reversed(tokens[:index]) if is_small else ():
+    for token in tokens[:index][::-1] if is_small else []:
         if token.is_("margin", "metric"):
             return token.kind != "metric"
     return False

@@ -64,7 +64,7 @@ def is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
 
 def _is_interval_end(tokens: list[Token], index: int) -> bool:
     """As in `CI: [0.7, 0.8]`, where no value stands before it."""
-    for token in reversed(tokens[max(index - 6, 0) : index]):
+    for token in tokens[max(index - 6, 0) : index][::-1]:
         if token.kind not in ("mark", "figure") or token.opens < 0:
             return token.is_("interval")
     return False

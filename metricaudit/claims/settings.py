@@ -206,13 +206,17 @@ def _setting(tokens: list[Token], index: int, text: str) -> tuple[Token, int] | 
 
 
 def _is_the_metrics_value(tokens: list[Token], index: int, number: int) -> bool:
-    """As in `precision at the chosen threshold: 0.51`."""
-    if tokens[number - 1].key not in (":", "=", "is", "was"):
+    """As in `precision at the chosen threshold: 0.51`, but not in `F1 (threshold = 0.3)`."""
+    link, is_bare = tokens[number - 1].key, at(tokens, index - 1).key in ("at", "@", "with", ",")
+    if link not in (":", "=", "is", "was") or (link == "=" and is_bare):
         return False
+    depth = 0
     for earlier in reversed(tokens[max(index - 6, 0) : index]):
         if earlier.kind == "metric":
             return not _has_value(tokens, number + 1 + (at(tokens, number + 1).key == ")"))
-        if earlier.kind == "number" or earlier.is_("separator"):
+        depth += earlier.opens
+        is_aside = depth > 0 and at(tokens, number + 1).opens < 0
+        if is_aside or earlier.kind == "number" or earlier.is_("separator"):
             break
     return False
 

@@ -73,6 +73,22 @@ def test_a_column_of_thresholds_or_folds_is_no_value():
     assert parts(table("Fold|Recall", "1|0.9", "2|0.7", "Mean|0.8"), "fold") == ["1", "2", None]
 
 
+@pytest.mark.parametrize(
+    "label",
+    [
+        "F1 (threshold = 0.3)",
+        "F1 (threshold: 0.3)",
+        "F1 [at threshold=0.3]",
+        "F1 at threshold = 0.3",
+        "F1, threshold=0.3",
+        "F1 @ threshold=0.3",
+    ],
+)
+def test_a_label_may_give_its_metrics_threshold(label):
+    for text in table("Metric|Test", f"{label}|0.54"), table(f"Model|{label}", "SVM|0.54"):
+        assert (values(text), parts(text, "threshold")) == ("f1 0.54", [0.3])
+
+
 def test_a_column_of_deviations_holds_spreads():
     text = table("Model|Mean F1|F1 std", "SVM|0.71|0.02")
     assert (values(text), values(text, kind="spread")) == ("f1 0.71", "f1 0.02")
