@@ -181,6 +181,15 @@ def test_ranking_on_one_list(project):
     assert_checked(project, own.manifest, report, values)
 
 
+def test_a_top_share_may_be_rounded_up_to_whole_rows(project):
+    # 10% of 52 rows is 5.2 rows. The first five hold three positives, and the first six hold four.
+    truth = [1, 1, 0, 1, 0, 1] + [0] * 46
+    project.write("test.csv", table(y_true=truth, y_score=np.linspace(1, 0, 52)))
+    manifest = "task: binary\npredictions: [{file: test.csv}]\n"
+    claim = claims_in(project, "Precision@10% is 0.667.", manifest)["0.667"]
+    assert (claim["verdict"], claim["causes"]) == ("close", ["rounded-k"])
+
+
 @pytest.fixture
 def queries(project):
     random = np.random.default_rng(5)
