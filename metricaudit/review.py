@@ -8,6 +8,8 @@ import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import forkserver
+from multiprocessing.context import BaseContext
 from pathlib import Path
 
 from metricaudit.auditing import run_audit
@@ -78,13 +80,30 @@ def _write(output: Path, files: Files) -> None:
         (output / name).write_bytes(content)
 
 
-def _in_parallel(pages: dict[str, Submission], choices: Choices) -> Iterator[Reviewed]:
-    """A process for each, so that a file that crashes a parser takes no other with it."""
-    can_fork = "forkserver" in multiprocessing.get_all_start_methods()
-    context = multiprocessing.get_context("forkserver" if can_fork else "spawn")
+def _process_context() -> BaseContext:
+    """Where possible, workers are forked from one server that has done the imports."""
+    if "forkserver" not in multiprocessing.get_all_start_methods():
+        return multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(
         [__name__, "matplotlib.figure", "matplotlib.backends.backend_svg"]
     )
+    # The server inherits the ignored signal, so Ctrl-C during its imports shows no traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        forkserver.ensure_running()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    # Wait for it, or workers could start after a Ctrl-C and be out of reach.
+    first = context.Process()
+    first.start()
+    first.join()
+    return context
+
+
+def _in_parallel(pages: dict[str, Submission], choices: Choices) -> Iterator[Reviewed]:
+    """A process for each, so that a file that crashes a parser takes no other with it."""
+    context = _process_context()
 
     def isolated(page: str) -> Reviewed:
         leave_ctrl_c_to_us = (signal.SIGINT, signal.SIG_IGN)
