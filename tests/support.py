@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
+import sys
 from pathlib import Path
 from textwrap import dedent
 
@@ -79,3 +81,12 @@ def tool(name):
         assert not os.environ.get("METRICAUDIT_REQUIRE_TOOLS"), f"{name} is not installed"
         pytest.skip(f"{name} is not installed")
     return path
+
+
+def start_interruptible(*arguments, **options):
+    """The command as a process that hears Ctrl-C, even if the test runner ignores it."""
+    return subprocess.Popen(
+        [sys.executable, "-c", "from metricaudit.cli import main; main()", *arguments],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        **options,
+    )

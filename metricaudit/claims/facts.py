@@ -74,7 +74,7 @@ def facts_in(
 
 
 def thresholds_in(sentences: Sequence[Sentence]) -> list[float]:
-    settings = (token.value for own in sentences for token in own.tokens if token.kind == "set")
+    settings = (token.value for own in sentences for token in own.of_kind("set"))
     return [setting[1] for setting in settings if setting[0] == "threshold"]
 
 

@@ -35,11 +35,10 @@ def reported_cut(
     offered = list(dict.fromkeys([*stated, _USUAL]))
     matches = np.array([_matches(data, claims, np.r_[offered, _TRIED]) for data in sets])
     best = int(matches.sum(axis=0)[: len(offered)].argmax())
-    is_only_stated = stated == [offered[best]]
     is_beaten = (matches.max(axis=1) > matches[:, best]).any()
-    if (is_beaten and not (is_only_stated and len(sets) == 1)) or (
-        stated[1:] and not matches.any()
-    ):
+    is_binding = stated == [offered[best]] and len(sets) == 1
+    is_arbitrary = len(stated) > 1 and not matches.any()
+    if (is_beaten and not is_binding) or is_arbitrary:
         return None
     is_stated = offered[best] in stated
     return offered[best], "the report states it" if is_stated else "no other fits the report better"

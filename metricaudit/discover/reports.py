@@ -82,21 +82,23 @@ class Reports:
                 entry.columns["slices"] = list(dict.fromkeys([*declared, *slices]))
 
     @property
+    def _chosen(self) -> list[Statements]:
+        return [own for own in map(self._read, self._draft.reports) if own]
+
+    @property
     def claims(self) -> list[Claim]:
-        read = filter(None, map(self._read, self._draft.reports))
-        return [claim for own in read for claim in own.claims if claim.kind == "metric"]
+        return [claim for own in self._chosen for claim in own.claims if claim.kind == "metric"]
 
     @property
     def thresholds(self) -> list[float]:
-        read = filter(None, map(self._read, self._draft.reports))
-        return [threshold for own in read for threshold in own.thresholds]
+        return [threshold for own in self._chosen for threshold in own.thresholds]
 
     def put_headline_first(self, evaluation: EvaluationDraft, ask: Ask) -> None:
         names = [own.model for own in evaluation.entries if own.model]
         if len(set(names)) < 2:
             return
-        read = [own for own in map(self._read, self._draft.reports) if own]
-        best = Counter(one.winner for own in read for one in own.comparisons if one.loser is None)
+        comparisons = (one for own in self._chosen for one in own.comparisons)
+        best = Counter(one.winner for one in comparisons if one.loser is None)
         cited = Counter(claim.reading.model for claim in self.claims)
         # Of `epoch1` and `epoch2`, or of two dates, the later is the likelier.
         is_series = (

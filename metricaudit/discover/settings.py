@@ -101,7 +101,8 @@ def _ask_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> N
     if not scored:
         return
     reported = [data for data in scored if data.split == evaluation.split] or scored
-    guess = reported_cut(reported, reports.claims, reports.thresholds) if reports.claims else None
+    claims, stated = reports.claims, reports.thresholds
+    guess = reported_cut(reported, claims, stated) if claims else None
     default = f"{guess[0]:g}" if guess else "0.5"
     answer = ask("At what score does a case count as positive?", default=default)
     if answer and re.fullmatch(r"-?[0-9]{0,9}[.,]?[0-9]{1,17}", answer):
@@ -109,7 +110,7 @@ def _ask_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> N
         return
     if guess and answer is None:
         evaluation.threshold, evaluation.reasons["threshold"] = default, guess[1]
-    if evaluation.threshold is None or float(default) not in reports.thresholds:
+    if evaluation.threshold is None or float(default) not in stated:
         evaluation.doubts["threshold"] = "which threshold was used? The files hold scores alone"
 
 

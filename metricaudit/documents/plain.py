@@ -35,8 +35,10 @@ def read_plain(origin: Origin) -> Iterator[Block]:
 
 def _ruled_table(lines: list[Text]) -> Table | None:
     """reStructuredText and pandoc mark each column with a rule, and may leave one space between."""
-    rules = [line for line in lines if _COLUMN_RULES.fullmatch(line.value)]
-    rows = [line for line in lines if not _COLUMN_RULES.fullmatch(line.value)]
+    rules: list[Text] = []
+    rows: list[Text] = []
+    for line in lines:
+        (rules if _COLUMN_RULES.fullmatch(line.value) else rows).append(line)
     if not rules or len(rows) < 2 or lines[lines.index(rows[0]) + 1] not in rules[:2]:
         return None
     edges = [found.start() for found in re.finditer(r"\S+", rules[0].value)][1:]

@@ -34,6 +34,7 @@ from tests.predictions.samples import (
 )
 from tests.predictions.test_formats import FILES
 from tests.predictions.test_refusals import BAD_FILES
+from tests.support import start_interruptible
 
 TEXT_FILES = [name for name in FILES if name.endswith((".csv", ".tsv", ".txt", "sv.gz"))]
 REGULAR = [
@@ -179,12 +180,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops(project):
     project.write("p.csv.gz", gzip.compress(b"y_true,y_score\n") + gzip.compress(rows, 1) * 120)
     declare(project, "file: p.csv.gz")
     screen, terminal = os.openpty()
-    process = subprocess.Popen(
-        [sys.executable, "-c", "from metricaudit.cli import main; main()", "check"],
-        stdout=subprocess.PIPE,
-        stderr=terminal,
-        env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    process = start_interruptible(
+        "check", stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
     )
     shown = b""
     while process.poll() is None or select.select([screen], [], [], 0)[0]:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import start_interruptible
+
 
 def is_importing_in_worker(leader):
     for process in Path("/proc").glob("[0-9]*"):
@@ -26,12 +28,8 @@ def test_ctrl_c_while_the_workers_start_shows_no_traceback(project):
     names = [f"{number}.md" for number in range(20)]
     for name in names:
         project.write(name, "On the test set, MSE is 90 and MAE is 70.")
-    command = [sys.executable, "-c", "from metricaudit.cli import main; main()"]
-    process = subprocess.Popen(
-        [*command, "review", *names, "--output", "out"],
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    process = start_interruptible(
+        "review", *names, "--output", "out", stderr=subprocess.PIPE, start_new_session=True
     )
     while process.poll() is None and not is_importing_in_worker(process.pid):
         time.sleep(0.01)
