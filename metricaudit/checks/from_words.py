@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from metricaudit.claims.scope import BASELINE
+from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.statements import Claim, Grade, Statements
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.registry import METRICS

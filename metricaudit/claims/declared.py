@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from metricaudit.claims.lexicon import Lexicon, MetricTraits
+from metricaudit.claims.lexing.lexicon import Lexicon, MetricTraits
 from metricaudit.claims.statements import Claim
 from metricaudit.manifest.model import Evaluation, Manifest
 

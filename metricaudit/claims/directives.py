@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.statements import Claim, Position, ReportWaiver
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.location import Location

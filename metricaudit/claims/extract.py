@@ -6,25 +6,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from metricaudit.claims.building import Surroundings
-from metricaudit.claims.cells import Grid
-from metricaudit.claims.comparisons import comparisons_in, hedged, p_value_claims
-from metricaudit.claims.conventions import class_means, definitions_in
-from metricaudit.claims.counts import sentence_counts
+from metricaudit.claims.context.labels import title_scope
+from metricaudit.claims.context.outline import Outline
+from metricaudit.claims.context.report_wide import class_means, definitions_in
+from metricaudit.claims.context.scope import Scope
+from metricaudit.claims.context.surroundings import Surroundings
+from metricaudit.claims.context.training_logs import without_early_logs
 from metricaudit.claims.directives import CommentPin, read_directives
 from metricaudit.claims.facts import facts_in, thresholds_in
-from metricaudit.claims.labels import title_scope
-from metricaudit.claims.lexicon import Lexicon
-from metricaudit.claims.logs import without_early_logs
-from metricaudit.claims.matrices import printed_matrix
-from metricaudit.claims.outline import Outline
-from metricaudit.claims.pairing import Carried, Pair
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.sentences import Sentence, read_heading, read_label, read_sentences
 from metricaudit.claims.pins import Pins
-from metricaudit.claims.prose import carried_on, sentence_claims
-from metricaudit.claims.scope import Scope
-from metricaudit.claims.sentences import Sentence, read_heading, read_label, read_sentences
+from metricaudit.claims.prose.comparisons import comparisons_in, hedged, p_value_claims
+from metricaudit.claims.prose.counts import sentence_counts
+from metricaudit.claims.prose.pairing import Carried, Pair
+from metricaudit.claims.prose.values import carried_on, sentence_claims
 from metricaudit.claims.statements import Claim, Definition, Position, ReportWaiver, Statements
-from metricaudit.claims.tables import table_claims
+from metricaudit.claims.tables.grid import Grid
+from metricaudit.claims.tables.matrices import printed_matrix
+from metricaudit.claims.tables.values import table_claims
 from metricaudit.documents.model import (
     Block,
     Document,

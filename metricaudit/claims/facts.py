@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 
-from metricaudit.claims.figures import is_year
-from metricaudit.claims.sentences import Sentence
+from metricaudit.claims.lexing.figures import is_year
+from metricaudit.claims.lexing.sentences import Sentence
+from metricaudit.claims.lexing.tokens import Token, at
 from metricaudit.claims.statements import Fact, Position
-from metricaudit.claims.tokens import Token, at
 from metricaudit.core.resources import vocabulary
 from metricaudit.documents.text import Text
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from metricaudit.claims.building import Surroundings, claim_of, with_belongings
+from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
 from metricaudit.claims.directives import CommentPin, line_of, quotes
-from metricaudit.claims.lexicon import Lexicon
-from metricaudit.claims.sentences import read_sentences
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.sentences import read_sentences
 from metricaudit.claims.statements import Claim, Doubt, Position, Statements
 from metricaudit.core.phrasing import shortened
 from metricaudit.core.reading import Reading

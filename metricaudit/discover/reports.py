@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from metricaudit.claims.extract import read_statements
-from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError

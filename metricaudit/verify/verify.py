@@ -8,16 +8,16 @@ from dataclasses import replace
 
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.metrics.results import Results
-from metricaudit.verify.causes import Earlier, explain
-from metricaudit.verify.caution import reconsider
-from metricaudit.verify.confusion import verify_matrix
-from metricaudit.verify.counts import verify_count
-from metricaudit.verify.differences import verify_difference, verify_p_value
-from metricaudit.verify.matching import scales
-from metricaudit.verify.possible.conflicts import mark_impossible
-from metricaudit.verify.settling import settle
-from metricaudit.verify.uncertainty import verify_uncertainty
-from metricaudit.verify.values import Setting, verify_value
+from metricaudit.verify.comparing.confusion import verify_matrix
+from metricaudit.verify.comparing.counts import verify_count
+from metricaudit.verify.comparing.differences import verify_difference, verify_p_value
+from metricaudit.verify.comparing.matching import scales
+from metricaudit.verify.comparing.uncertainty import verify_uncertainty
+from metricaudit.verify.comparing.values import Setting, verify_value
+from metricaudit.verify.consistency.conflicts import mark_impossible
+from metricaudit.verify.explaining.causes import Earlier, explain
+from metricaudit.verify.passages.other_versions import reconsider
+from metricaudit.verify.passages.shared_reading import settle
 from metricaudit.verify.verdicts import Verdict
 
 EvaluationsOf = Callable[[Claim], Sequence[Results]]

@@ -4,7 +4,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from metricaudit.claims.extract import read_statements
-from metricaudit.claims.lexicon import Lexicon
+from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.statements import Grade
 from metricaudit.core.source import Source
 from metricaudit.documents.read import read_document

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from metricaudit.checks import from_words
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
-from metricaudit.claims.lexicon import phrase_key
+from metricaudit.claims.lexing.lexicon import phrase_key
 from metricaudit.claims.statements import Claim, Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import Reading

@@ -12,8 +12,8 @@ from metricaudit.claims.statements import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.history.git import NoHistory
 from metricaudit.manifest.model import Split
-from metricaudit.verify.binding import bind
-from metricaudit.verify.matching import match_claim
+from metricaudit.verify.binding.candidates import bind
+from metricaudit.verify.comparing.matching import match_claim
 from metricaudit.verify.verdicts import Verdict
 
 _SEEN = ("train", "validation")

@@ -20,7 +20,7 @@ from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue, Undefined
 from metricaudit.predictions.columns import Array
-from metricaudit.verify.binding import candidates
+from metricaudit.verify.binding.candidates import candidates
 from metricaudit.verify.verdicts import Verdict
 
 _BEYOND_NOISE = 2  # calibration error counts from this many times what chance alone gives

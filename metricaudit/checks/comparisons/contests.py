@@ -13,8 +13,8 @@ from metricaudit.core.reading import Reading
 from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.verify.binding import bind, models_named
-from metricaudit.verify.differences import named_test
+from metricaudit.verify.binding.candidates import bind, models_named
+from metricaudit.verify.comparing.differences import named_test
 
 _METRIC_OF_TEST = {"mcnemar": "accuracy", "delong": "roc_auc"}
 

@@ -12,7 +12,7 @@ from metricaudit.checks.findings import Finding, NotChecked
 from metricaudit.core.phrasing import p_value
 from metricaudit.metrics.paired import TEST_TITLES, holm, paired_test
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.verify.differences import named_test
+from metricaudit.verify.comparing.differences import named_test
 
 # A bootstrap with another seed may land this many times above or below our p.
 _BOOTSTRAP_MARGIN = 2

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, Related, about
 from metricaudit.core.phrasing import plural, shortened
+from metricaudit.verify.consistency.contradictions import contradictions
 from metricaudit.verify.describe import describe
-from metricaudit.verify.twins import contradictions
 
 _MOST_RELATED = 8
 

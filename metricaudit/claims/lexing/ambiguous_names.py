@@ -1,0 +1,148 @@
+"""Decide the names of metrics whose meaning depends on their neighbours."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.tokens import EDGE, Token, at
+from metricaudit.core.reading import Reading
+
+_QUOTES = ("'", '"', "‘", "“")
+_INITIALS = ("precision", "recall", "f1")
+_F = (["f"], ["f1"])
+
+
+def without_glosses(tokens: list[Token]) -> list[Token]:
+    """`mean absolute error (MAE)` and `recall / sensitivity` each name one metric."""
+    kept: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        sign, other, third = (at(tokens, index + step) for step in (1, 2, 3))
+        if token.key == "average" and sign.key == "recall" and third.text == "AR":
+            token = token.through(third, kind="metric", tags=frozenset(), value=Reading("mar"))
+            index += 4
+        elif token.kind == other.kind == "metric" and sign.key in ("(", "/", "or"):
+            is_closed = sign.key == "(" and third.key == ")"
+            is_gloss = is_closed and "bare" in token.tags | other.tags
+            if token.value.metric == other.value.metric or is_gloss:
+                named = other if "bare" in token.tags or other.value.params else token
+                index += 2 + is_closed
+                token = token.through(tokens[index], value=named.value, tags=named.tags)
+        elif token.kind == "metric" and sign.is_("suffix") and sign.kind == "quantity":
+            token, index = token.through(sign), index + 1
+        kept.append(token)
+        index += 1
+    return kept
+
+
+def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    is_detection = lexicon.is_detection or any(
+        token.kind == "set" and token.value[0] == "iou" for token in tokens
+    )
+    tokens = _with_initials(_with_entity_type(tokens))
+    metrics = {token.value.metric for token in tokens if token.kind == "metric"}
+    settled = list(tokens)
+    for index, token in enumerate(tokens):
+        if token.key in ("error", "err") and _is_error_rate(tokens, index):
+            tags = frozenset({"loosely_named"} if tokens[index - 1].kind == "split" else ())
+            settled[index] = token._replace(kind="metric", value=Reading("error_rate"), tags=tags)
+        elif "correctly" in token.tags and _is_share_of_all(tokens, index + 1):
+            tags = frozenset({"loosely_named"})
+            settled[index] = token._replace(kind="metric", value=Reading("accuracy"), tags=tags)
+        elif token.kind != "metric":
+            continue
+        elif token.key in ("ap", "averageprecision") and is_detection:
+            settled[index] = token._replace(value=token.value.but(metric="map"))
+        elif token.key in ("averageprecision", "avgprecision") and _means_averaged(tokens, index):
+            settled[index] = token._replace(value=token.value.but(metric="precision"))
+        elif _is_another_sense(tokens, index, metrics):
+            settled[index] = token.as_word()
+    return settled
+
+
+def _with_entity_type(tokens: list[Token]) -> list[Token]:
+    """conlleval starts each class's line with its name: `LOC: precision: …; FB1: …`."""
+    if not any(token.key == "fb1" for token in tokens):
+        return tokens
+    colon = next((index for index, token in enumerate(tokens[:6]) if token.key == ":"), 0)
+    if not colon or at(tokens, colon + 1).key != "precision":
+        return tokens
+    name = tokens[0].text + "".join(
+        "_" * (token.start - before.end) + token.text for before, token in pairwise(tokens[:colon])
+    )
+    label = tokens[0].through(tokens[colon - 1], kind="label", value=name, tags=frozenset())
+    return [label, *tokens[colon:]]
+
+
+def _with_initials(tokens: list[Token]) -> list[Token]:
+    """The letters of `P/R/F1` name metrics only together."""
+    keys = [token.key for token in tokens]
+    named = list(tokens)
+    for index in (i for i, key in enumerate(keys) if key == "p"):
+        if keys[index + 1 : index + 4] == ["/", "r", "/"] and keys[index + 4 :][:1] in _F:
+            for place, metric in zip(range(index, index + 5, 2), _INITIALS, strict=True):
+                named[place] = tokens[place]._replace(
+                    kind="metric", value=Reading(metric), tags=frozenset()
+                )
+    return named
+
+
+def _is_share_of_all(tokens: list[Token], index: int) -> bool:
+    """As in `93% of the test images`. A share of one class's examples would be its recall."""
+    figure, *after = tokens[index : index + 7] or [EDGE]
+    if figure.kind != "figure" or not figure.value.printed.percent or at(after, 0).key != "of":
+        return False
+    words = [token for token in after[1:] if not token.is_("determiner", "overall")]
+    is_all = at(words, 0).is_("example", "split") or at(words, 0).key in ("time", "data")
+    following = at(words, 1 + at(words, 1).is_("example"))
+    return is_all and (following.kind in ("edge", "mark") or following.is_("separator"))
+
+
+def _is_error_rate(tokens: list[Token], index: int) -> bool:
+    """As in `top-5 error`, or a `test error` that is a percentage."""
+    before = at(tokens, index - 1)
+    if before.kind == "set":
+        return bool(before.value[0] == "top")
+    near = tokens[max(index - 2, 0) : index + 4]
+    is_percent = any(t.key == "%" or (t.kind == "figure" and t.value.printed.percent) for t in near)
+    return before.kind == "split" and is_percent
+
+
+def _means_averaged(tokens: list[Token], index: int) -> bool:
+    """`average precision, recall and F1` are averages of three metrics."""
+    near = tokens[index + 1 : index + 8]
+    has_recall = any(t.kind == "metric" and t.value.metric == "recall" for t in near)
+    return at(tokens, index - 1).kind == "variant" or (
+        has_recall and at(tokens, index + 1).kind != "figure"
+    )
+
+
+def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> bool:
+    token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
+    if before.key in _QUOTES and at(tokens, index - 2).key in ("=", ":"):
+        return True  # the value of an option, as in `scoring='f1'`
+    if (
+        token.is_("label_only")
+        and not token.gap
+        and (before.is_unknown or before.kind == "quantity")
+    ):
+        return True  # the end of a longer name, as in `volume_roc`
+    if token.is_("beside_value"):
+        is_before = after.key == "(" and at(tokens, index + 2).kind == "figure"
+        is_before |= after.kind == "figure" and at(tokens, index + 4).key == "time"
+        return not is_before and before.kind != "figure"
+    if token.key == "recall":
+        is_verb = before.key in ("", "we", "to", "please", ",") and before.kind != "figure"
+        return is_verb and (
+            after.key == "that"
+            or (after.key in ("from", "the") and at(tokens, index + 2).kind != "figure")
+        )
+    if token.key == "lift":
+        return after.is_("determiner", "metric") or before.key in ("to", "can")
+    if len(token.key) == 1 and token.is_("label_only") and after.key in (":", "="):
+        value = at(tokens, index + 2)
+        is_whole = value.kind == "figure" and value.value.printed.is_whole
+        return is_whole or not metrics >= {"precision", "recall"}
+    return False

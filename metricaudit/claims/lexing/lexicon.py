@@ -1,0 +1,178 @@
+"""The names that a report may use: the vocabulary in `rules/`, and the manifest's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple, Protocol
+
+from metricaudit.claims.lexing.tokens import tokenize
+from metricaudit.core.reading import Reading
+from metricaudit.core.resources import vocabulary
+
+Names = Mapping[str, Sequence[str]]
+
+JOINERS = ("-", "–", "'")
+
+_NAME_TAGS = {"bare": "bare", "beside": "beside_value", "labels": "label_only", "micro": "micro"}
+
+
+class MetricTraits(Protocol):
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+    @property
+    def is_share(self) -> bool: ...
+    @property
+    def has_variants(self) -> bool: ...
+    @property
+    def uses_threshold(self) -> bool: ...
+
+
+class Term(NamedTuple):
+    """One meaning of a phrase. A term with no kind only lends its tag."""
+
+    kind: str | None
+    value: Any = None
+    tag: str | None = None
+    capitals: str | None = None  # the letter case that the phrase must have
+    is_hint: bool = False  # it lends its tag, and leaves the word unknown
+
+
+@dataclass(eq=False)
+class Phrases:
+    """Phrases by their letters and digits alone, with the places where a space may stand."""
+
+    terms: dict[str, list[Term]] = field(default_factory=dict)
+    breaks: dict[str, frozenset[int]] = field(default_factory=dict)
+    prefixes: set[str] = field(default_factory=set)
+
+    def add(self, phrases: Iterable[str], term: Term, as_typed: bool = False) -> None:
+        for phrase in phrases:
+            keys = phrase_keys(phrase)
+            if key := "".join(keys):
+                own = term._replace(capitals=phrase) if as_typed else term
+                self.terms[key] = [own, *self.terms.get(key, [])]
+                self.breaks[key] = self.breaks.get(key, frozenset()).union(
+                    accumulate(map(len, keys))
+                )
+                self.prefixes.update(key[:end] for end in range(1, len(key) + 1))
+
+    def copy(self) -> Phrases:
+        return Phrases(dict(self.terms), dict(self.breaks), set(self.prefixes))
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    metrics: Mapping[str, MetricTraits]
+    metric_aliases: Names = field(default_factory=dict)
+    models: Names = field(default_factory=dict)
+    classes: Names = field(default_factory=dict)
+    slices: Names = field(default_factory=dict)
+    evaluations: Names = field(default_factory=dict)
+    primaries: Mapping[str | None, Reading] = field(default_factory=dict)
+    is_detection: bool = False
+    known_words: Sequence[str] = ()  # which qualify nothing, such as the name of a slice column
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        """Later entries win, so the user's own names come last."""
+        phrases = _vocabulary().copy()
+        phrases.add(self.known_words, Term(None, tag="neutral"))
+        for kind, names in (("slice", self.slices), ("label", self.classes)):
+            for name, spellings in names.items():
+                phrases.add(filter(_is_wordy, spellings), Term(kind, name))
+        for model, relatives in self._relatives():
+            _add_models(phrases, relatives, Term("model", model, "declared"))
+        for name, aliases in self.evaluations.items():
+            phrases.add((name, *aliases), Term("evaluation", name))
+        for name, aliases in self.models.items():
+            telling = [
+                own for own in (name, *aliases) if own.lower() not in ("model", "classifier")
+            ]
+            for own in telling:
+                phrases.add([own], Term("model", name, "declared"), as_typed=len(own) < 2)
+        for metric, aliases in self.metric_aliases.items():
+            phrases.add(aliases, Term("metric", Reading(metric)))
+        return phrases
+
+    def _relatives(self) -> Iterator[tuple[str, list[str]]]:
+        """Each declared model that is the only one of its family, with the family's names."""
+        for family in vocabulary("models")["families"]:
+            keys = set(map(phrase_key, family))
+            members = [
+                model
+                for model, aliases in self.models.items()
+                if any(bare_model_key(name) in keys for name in (model, *aliases))
+            ]
+            if len(members) == 1:
+                yield members[0], family
+
+
+def phrase_keys(phrase: str) -> list[str]:
+    if phrase.isascii() and phrase.islower() and phrase.replace(" ", "").isalpha():
+        return phrase.split()
+    keys = [token.key for token in tokenize(phrase)]
+    return [key for key in keys if key not in JOINERS] or keys
+
+
+def phrase_key(phrase: str) -> str:
+    return "".join(phrase_keys(phrase))
+
+
+def bare_model_key(name: str) -> str:
+    key = phrase_key(name)
+    for ending in ("model", "classifier", "regressor"):
+        key = key.removesuffix(ending)
+    return key
+
+
+def _is_wordy(name: str) -> bool:
+    """A class called `1` or `a` is named only by `class 1`, or by a whole cell."""
+    return sum(map(str.isalpha, name)) > 1
+
+
+def _add_models(phrases: Phrases, names: Iterable[str], term: Term) -> None:
+    for name in names:
+        phrases.add([name], term, as_typed=name.isupper())
+
+
+@cache
+def _vocabulary() -> Phrases:
+    phrases = Phrases()
+    qualifiers, models = vocabulary("qualifiers"), vocabulary("models")
+    for tag, words in vocabulary("words").items():
+        phrases.add(words, Term(None, tag=tag))
+    for tag, words in vocabulary("hints").items():
+        phrases.add(words, Term(None, tag=tag, is_hint=True))
+    for tag in ("example", "unit", "currency"):
+        phrases.add(qualifiers[tag], Term(None, tag=tag))
+    phrases.add(qualifiers["quantity"], Term("quantity"))
+    for kind in ("setting", "count", "variant", "split", "label", "iou_type", "area"):
+        for value, words in qualifiers[kind].items():
+            phrases.add(words, Term(kind, value))
+        for value, words in qualifiers.get(f"{kind}_beside_metric", {}).items():
+            phrases.add(words, Term(kind, value, "weak"))
+    for family in (*models["families"], models["others"]):
+        _add_models(phrases, family, Term("model"))
+    for name, words in models["trivial"].items():
+        phrases.add(words, Term("model", name, "trivial"))
+    for tag in ("baseline", "ours"):
+        phrases.add(models[tag], Term("model", tag, tag))
+    for key, names in vocabulary("metrics").items():
+        reading = _reading(key)
+        phrases.add(names.get("names", []), Term("metric", reading))
+        for kind, tag in _NAME_TAGS.items():
+            phrases.add(names.get(kind, []), Term("metric", reading, tag))
+        phrases.add(names.get("capitals", []), Term("metric", reading), as_typed=True)
+    return phrases
+
+
+def _reading(key: str) -> Reading:
+    metric, _, parameter = key.partition(" ")
+    name, _, value = parameter.partition("=")
+    params = {name: float(value) if value[0].isdigit() else value} if parameter else {}
+    return Reading(metric).with_params(**params)

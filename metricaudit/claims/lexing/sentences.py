@@ -1,0 +1,118 @@
+"""Run the token stages over a text, and cut it into sentences."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from metricaudit.claims.lexing.ambiguous_names import settle_senses, without_glosses
+from metricaudit.claims.lexing.figures import gather_figures
+from metricaudit.claims.lexing.formulas import without_formulas
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.phrases import find_mentions
+from metricaudit.claims.lexing.settings import take_settings
+from metricaudit.claims.lexing.tokens import Token, at, tokenize
+from metricaudit.documents.text import Text
+
+# No sentence is this long. Cutting keeps the work on a huge line linear.
+_LONGEST = 250
+_STOPS = (".", "!", "?")
+_MAY_NAME = ("top", "error", "err", "p")  # words that a later stage may make part of a metric
+_NUMBERING = re.compile(r"\s{0,9}[1-9]\d?(?:\.\d\d?){0,4}[.):]?\s{1,9}(?=[A-Z])")
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    text: Text
+    tokens: list[Token]
+
+    def of_kind(self, *kinds: str) -> list[Token]:
+        return [token for token in self.tokens if token.kind in kinds]
+
+    def has(self, *roles: str) -> bool:
+        return not self._roles.isdisjoint(roles)
+
+    @cached_property
+    def _roles(self) -> set[str]:
+        return {token.kind for token in self.tokens}.union(*[token.tags for token in self.tokens])
+
+    @property
+    def words(self) -> str:
+        first, last = (self.tokens[0].start, self.tokens[-1].end) if self.tokens else (0, 0)
+        return " ".join(self.text.value[first:last].split())
+
+
+def read_label(text: Text, lexicon: Lexicon) -> Sentence:
+    """A cell or a heading, which is one sentence whatever its punctuation."""
+    plain = tokenize(text.value)[:_LONGEST]
+    tokens = find_mentions(plain, text.value, lexicon.phrases, True)
+    if sum(token.kind != "mark" for token in tokens) > 4:
+        tokens = find_mentions(plain, text.value, lexicon.phrases, False)
+    return _finish(text, tokens, lexicon)
+
+
+def read_heading(text: Text, lexicon: Lexicon) -> Sentence:
+    numbering = _NUMBERING.match(text.value)
+    return read_label(text.slice(numbering.end()) if numbering else text, lexicon)
+
+
+def read_sentences(text: Text, lexicon: Lexicon, by_line: bool = False) -> list[Sentence]:
+    tokens = find_mentions(tokenize(text.value), text.value, lexicon.phrases, False)
+    if len(tokens) < 9 and _NUMBERING.match(text.value) and tokens[0].kind == "number":
+        # A heading that the format did not mark as one. `3.2 MAE` alone may be a result.
+        tokens = tokens[len(tokens) > 2 :]
+    return [_finish(text, own, lexicon) for own in _cut(tokens, by_line) if own]
+
+
+def _cut(tokens: list[Token], by_line: bool) -> Iterator[list[Token]]:
+    start = 0
+    for index in range(1, len(tokens)):
+        may_start = tokens[index].gap == "\n" or tokens[index - 1].key in _STOPS
+        if index - start >= _LONGEST or (may_start and _starts_sentence(tokens, index, by_line)):
+            yield tokens[start:index]
+            start = index
+    yield tokens[start:]
+
+
+def _starts_sentence(tokens: list[Token], index: int, by_line: bool) -> bool:
+    token, before, earlier = tokens[index], tokens[index - 1], at(tokens, index - 2)
+    if token.gap == "\n":
+        is_wrapped_value = token.kind == "number" and (
+            before.key in (":", "=") or before.kind == "metric"
+        )
+        if by_line:
+            return not (
+                is_wrapped_value
+                and at(tokens, index + 1).gap in ("\n", " " * (index + 1 == len(tokens)))
+            )
+        is_label = any(later.key in (":", "=") for later in tokens[index + 1 : index + 6])
+        if is_label and token.text[0].isupper() and before.kind == "number":
+            return True
+    if before.key not in _STOPS or not token.gap:
+        return False
+    is_abbreviated = earlier.is_("abbreviation") or (
+        earlier.kind == "word"
+        and len(earlier.key) == 1
+        and earlier.key.isascii()
+        and earlier.key != "s"
+    )
+    return (
+        not is_abbreviated
+        and token.key not in (":", "=", "(")
+        and not (token.text[0].islower() and earlier.kind != "number")
+    )
+
+
+def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
+    tokens = [
+        t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")
+    ]
+    kinds = {token.kind for token in tokens}
+    may_name = "metric" in kinds or any(t.key in _MAY_NAME or "correctly" in t.tags for t in tokens)
+    if may_name or "number" in kinds:
+        tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
+    if may_name:
+        tokens = settle_senses(without_glosses(tokens), lexicon)
+    return Sentence(text, tokens)

@@ -1,0 +1,1 @@
+"""The claims and comparisons that a sentence makes."""

@@ -1,0 +1,250 @@
+"""Counts stated in prose: test sizes, class counts and shares, and cells of a confusion matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from decimal import Decimal
+
+from metricaudit.claims.context.qualifiers import named_in
+from metricaudit.claims.context.scope import Scope, others_doubt
+from metricaudit.claims.context.surroundings import Surroundings, claim_of
+from metricaudit.claims.lexing.sentences import Sentence
+from metricaudit.claims.lexing.tokens import EDGE, Token, at
+from metricaudit.claims.statements import Claim, Doubt, Grade, Spot
+from metricaudit.core.printed import Printed
+from metricaudit.core.reading import Reading
+
+EITHER_WAY = "either_way"  # the cue of a matrix that does not say which axis is the truth
+NO_SPLIT = Doubt(Grade.OPEN, "the words do not say that it counts the test set")
+
+_PARTIAL = Doubt(Grade.OPEN, "it may count only a part of the set")
+_FILLERS = (":", "=", "(", ",", "of", "is", "was", "with", "a", "the", "in", "set")
+_LINKS = (":", "=", "(", ")", "of", "is", "was", "-")
+_COPULAS = ("are", "were", "is", "was")
+_OF_THEM = ("of", "them", "which", "whom", "are", "were")
+_EXAMPLE_ENDINGS = ("samples", "images", "examples", "cases")
+
+
+def sentence_counts(
+    sentence: Sentence, used: Collection[int], around: Surroundings
+) -> Iterator[Claim]:
+    """`used` are the figures that are already the values of metrics."""
+    tokens = sentence.tokens
+    found: list[Claim] = []
+    for index, token in enumerate(tokens):
+        if token.kind != "figure" or index in used or token.value.upper or token.value.unit:
+            continue
+        number: Printed = token.value.printed
+        if at(tokens, index - 1).is_("catches"):
+            if (total := _total_after(tokens, index)) is not None:
+                used = {*used, total}
+                yield from _caught(sentence, index, total, around)
+            continue
+        find = _share if number.percent else _count
+        if (
+            number.value >= 0
+            and (number.percent or number.is_whole)
+            and (meaning := find(tokens, index))
+        ):
+            found.append(_claim(sentence, index, *meaning, around))
+    yield from found
+    yield from _unnamed_classes(sentence, found, around)
+
+
+def _claim(
+    sentence: Sentence, index: int, metric: str, scope: Scope, around: Surroundings
+) -> Claim:
+    tokens, figure = sentence.tokens, sentence.tokens[index].value
+    whole = named_in(tokens)
+    scope.suspect(others_doubt(tokens))
+    if metric in ("examples", "support", "share"):
+        scope.suspect(_PARTIAL if _is_part(tokens, index) else Doubt())
+        if "split" not in scope.parts:
+            scope.suspect(_whose_examples(tokens, index, whole))
+    if metric != "support":
+        whole.parts.pop("label", None)
+    claim = claim_of("count", sentence.text, figure.number, Reading(metric), [scope, whole], around)
+    return replace(claim, relation=figure.relation)
+
+
+def _is_part(tokens: list[Token], index: int) -> bool:
+    """As in `it misread 12 test images`, `2 out of 9 test images` or `each class has 100`."""
+    before = at(tokens, index - 1)
+    if before.key == "of" and any(t.kind == "figure" for t in tokens[max(index - 3, 0) : index]):
+        return True
+    is_object = before.is_unknown and before.key.endswith(("ed", "es", "s"))
+    is_each = any(token.key in ("each", "every", "per") for token in tokens)
+    return is_each or before.key in ("only", "just", "first", "last") or is_object
+
+
+def _whose_examples(tokens: list[Token], index: int, whole: Scope) -> Doubt:
+    """The doubt about a count that has no split next to it."""
+    if any(token.kind == "count" and token.value == "support" for token in tokens):
+        return Doubt()
+    if len(whole.parts.get("split", [])) != 1:
+        return NO_SPLIT
+    is_plain = not any(t.is_("count", "catches", "predicted", "model", "metric") for t in tokens)
+    return Doubt() if is_plain and _states_content(tokens, index) else _PARTIAL
+
+
+def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
+    before = [token for token in tokens[max(index - 3, 0) : index] if token.key not in _LINKS]
+    label, noun = at(before, len(before) - 1), at(tokens, index + 1)
+    is_linked = at(tokens, index - 1).key in (":", "=")
+    is_named_before = is_linked or noun.kind != "count" or at(tokens, index + 2).kind == "figure"
+    if label.kind == "count" and is_named_before:
+        return label.value, Scope()
+    if noun.kind == "count" and noun.value != "support":
+        is_rate = any(
+            t.is_("comparative", "change", "example") or t.key in ("per", "every", "each", "fewer")
+            for t in tokens
+        )
+        return noun.value, Scope(doubt=_PARTIAL if is_rate else Doubt())
+    if noun.key == "of" and at(tokens, index + 2).key == "class":
+        # As in `70 of class eight`.
+        name = at(tokens, index + 3)
+        return ("support", named_in([name], is_label=True)) if name.kind == "label" else None
+    phrase: list[Token] = []
+    is_of_them = noun.key == "of" and at(tokens, index + 2).key in ("them", "which", "whom")
+    for token in tokens[index + 1 + 2 * is_of_them : index + 5]:
+        is_verb = token.key in ("are", "were") and not phrase
+        if not token.is_("example", "split", "label") and not is_verb:
+            break
+        phrase.append(token)
+    scope = named_in(phrase, is_label=True)
+    if "label" in scope.parts:
+        return "support", scope
+    if label.kind == "label" and is_linked:
+        return "support", named_in([label], is_label=True)
+    return _size(tokens, index, phrase, is_n=label.key == "n" and is_linked)
+
+
+def _size(
+    tokens: list[Token], index: int, phrase: list[Token], is_n: bool
+) -> tuple[str, Scope] | None:
+    """The size of a set. `phrase` is what the number counts, such as `test images`."""
+    end = index + 1 + len(phrase)
+    is_examples = any(map(_is_example, phrase))
+    doubt = _PARTIAL if at(tokens, end).is_("partial") else Doubt()
+    if splits := named_in(phrase, is_label=True).parts.get("split"):
+        return ("examples", Scope({"split": splits}, doubt=doubt)) if is_examples else None
+    split = _split_before(tokens, index, is_examples)
+    if split := split or (_split_after(tokens, end) if is_examples else None):
+        return "examples", Scope({"split": [split.value]}, doubt=doubt)
+    is_scored = at(tokens, index - 1).key == "on" and any(t.kind == "metric" for t in tokens)
+    return ("examples", Scope()) if is_n or (is_examples and is_scored) else None
+
+
+def _is_example(token: Token) -> bool:
+    return token.is_("example") or token.key.endswith(_EXAMPLE_ENDINGS)
+
+
+def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token | None:
+    """As in `the test set has 1,000 rows` or `Test samples: 1,000`."""
+    for cursor in range(index - 1, max(index - 7, -1), -1):
+        token = tokens[cursor]
+        if token.kind == "split" and token.value != "cv":
+            between, after = tokens[cursor:index], at(tokens, index + 1)
+            if at(tokens, cursor - 1).key == "and" and at(tokens, cursor - 2).kind == "split":
+                return None  # `the training and test sets have 800 and 200 rows`
+            is_size = any(t.is_("size", "holds") or _is_example(t) for t in between)
+            is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
+            is_subject = not at(tokens, cursor - 1).is_("preposition")
+            is_direct = is_subject and all(t.key != "," for t in between)
+            is_direct = is_direct or any(t.key in ("of", "(", "with") for t in between)
+            return token if is_direct and (is_examples or (is_size and is_ended)) else None
+        if token.key not in _FILLERS and not token.is_("example", "holds", "size"):
+            break
+    return None
+
+
+def _split_after(tokens: list[Token], index: int) -> Token | None:
+    """As in `1,000 rows for testing`. `12 images in the test set` may be any 12 of them."""
+    split = at(tokens, index + 1)
+    return split if at(tokens, index).key == "for" and split.kind == "split" else None
+
+
+def _share(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
+    before = at(tokens, index - 1)
+    if before.key == "(" and at(tokens, index - 2).is_("label", "example"):
+        labels = [token for token in tokens[max(index - 3, 0) : index] if token.kind == "label"]
+        return ("share", named_in(labels, is_label=True)) if labels else None
+    for token in tokens[index + 1 : index + 8]:
+        if token.kind == "label":
+            is_of = at(tokens, index + 1).key == "of"
+            is_said = any(
+                t.key in _COPULAS and t.start < token.start for t in tokens[index : index + 8]
+            )
+            return ("share", named_in([token], is_label=True)) if is_said or not is_of else None
+        if not token.is_("example", "split") and token.key not in ("of", "the", "them", *_COPULAS):
+            break
+    return None
+
+
+def _states_content(tokens: list[Token], index: int) -> bool:
+    """Whether the sentence says what a set holds, and not what a model did with it."""
+    has_verb = any(
+        t.is_("holds") or t.key in (":", "(", "of", "with", "are", "were") for t in tokens
+    )
+    has_other_verb = any(t.is_unknown and t.key.endswith(("ed", "ing")) for t in tokens)
+    has_agent = any(t.is_("subject") and t.key not in ("our", "it", "its") for t in tokens[:index])
+    return has_verb and not has_other_verb and not has_agent
+
+
+def _unnamed_classes(
+    sentence: Sentence, found: list[Claim], around: Surroundings
+) -> Iterator[Claim]:
+    """`1,000 test rows: 50 frauds and 950 others` gives classes that no manifest names."""
+    sizes = [claim for claim in found if claim.reading.metric == "examples"]
+    if len(sizes) != 1 or len(found) > 1:
+        return
+    tokens = sentence.tokens
+    counts = [i for i, t in enumerate(tokens) if t.kind == "figure" and t.value.printed.is_whole]
+    nouns = {
+        i: next((t for t in tokens[i + 1 : i + 5] if t.key not in _OF_THEM), EDGE) for i in counts
+    }
+    parts = [(tokens[i].value.number, noun) for i, noun in nouns.items() if noun.is_unknown]
+    if len(parts) > 1 and sum(number.value.value for number, _ in parts) == sizes[0].number.value:
+        for number, noun in parts:
+            scope = Scope({"label": [noun.text], "split": [sizes[0].reading.split]})
+            yield claim_of("count", sentence.text, number, Reading("support"), [scope], around)
+
+
+def _total_after(tokens: list[Token], index: int) -> int | None:
+    """The place of the second number in `40 of the 50 frauds`."""
+    last = index + 1
+    while at(tokens, last).key in ("of", "out", "the", "every", "in", "all") and last < index + 4:
+        last += 1
+    is_total = at(tokens, last).kind == "figure" and at(tokens, last + 1).kind == "label"
+    return last if is_total and last > index + 1 else None
+
+
+def _caught(sentence: Sentence, index: int, last: int, around: Surroundings) -> Iterator[Claim]:
+    """`catches 8 of 10 frauds` is a recall, and `40 of the 50` is two counts."""
+    tokens = sentence.tokens
+    total, label = tokens[last], tokens[last + 1]
+    hits, among = tokens[index].value.number, total.value.number
+    if not (
+        hits.value.is_whole and among.value.is_whole and 0 < among.value.value >= hits.value.value
+    ):
+        return
+    scopes = [Scope({"label": [label.value]}, doubt=others_doubt(tokens)), named_in(tokens)]
+    if among.value.value in (10, 100, 1000) and tokens[last - 1].key != "the":
+        spot = Spot(sentence.text, hits.start, among.end)
+        share = Printed(
+            spot.words, hits.value.value * Decimal(1).scaleb(1 - len(str(among.value.value)))
+        )
+        claim = claim_of("metric", sentence.text, hits, Reading("recall"), scopes, around)
+        yield replace(
+            claim,
+            number=share,
+            spot=spot,
+            location=spot.location,
+            relation="~",
+            cues=claim.cues | {"in_words"},
+        )
+    else:
+        yield claim_of("count", sentence.text, hits, Reading("tp"), scopes, around)
+        scopes[0].suspect(_PARTIAL)
+        yield claim_of("count", sentence.text, among, Reading("support"), scopes, around)

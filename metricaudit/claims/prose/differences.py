@@ -1,0 +1,97 @@
+"""Tell a difference between two values from a value: `3 points better`, `a gap of 0.08`."""
+
+from __future__ import annotations
+
+from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.prose.adjacent_names import named_before
+
+_OF_METRIC = ("variant", "split", "mean", "best", "determiner")
+_SOFTENERS = ("upto", "only", "just", "a", "an", "further", "another", "mere")
+_LARGEST_CHANGE = 0.25
+
+
+def is_difference(tokens: list[Token], index: int) -> bool:
+    number = tokens[index].value.printed
+    cursor = index - 1
+    while at(tokens, cursor).key in _SOFTENERS:
+        cursor -= 1
+    before = at(tokens, cursor)
+    if number.text.startswith("+") or before.key == "by":
+        return True
+    if before.is_("moves") and tokens[index].value.relation in "=~":
+        return at(tokens, index + 1).key not in ("to", "→")
+    return _change_follows(tokens, index) or _change_precedes(tokens, index)
+
+
+def is_change_in(tokens: list[Token], metric: int, index: int, is_share: bool) -> bool:
+    """Whether a figure that follows `the gain in recall` or `F1 differences` is that change."""
+    cursor = metric - 1
+    while at(tokens, cursor).is_(*_OF_METRIC) or at(tokens, cursor).key == "-":
+        cursor -= 1
+    is_object = at(tokens, cursor).key in ("in", "of") and at(tokens, cursor - 1).is_("change")
+    if metric > index or not (is_object or at(tokens, metric + 1).is_("change")):
+        return False
+    between = tokens[metric:index]
+    if is_share:
+        # `an improvement in accuracy (92%)` gives the accuracy.
+        number = tokens[index].value.printed
+        is_small = abs(number.value) < _LARGEST_CHANGE * (100 if number.percent else 1)
+        is_span = any(t.key in ("ranging", "ranged", "between") for t in between)
+        return is_small and (
+            is_span or not any(t.key in ("to", "→") for t in [*between[-1:], at(tokens, index + 1)])
+        )
+    is_end = at(tokens, index + 1).key in ("to", "→", "vs") or any(
+        t.key in ("to", "from", "→") for t in between
+    )
+    return not is_end and len(between) < 4
+
+
+def metric_near(tokens: list[Token], index: int) -> int | None:
+    """The metric that a difference is in."""
+    for cursor in range(index + 1, min(index + 7, len(tokens))):
+        if tokens[cursor].kind == "metric":
+            return cursor
+        if tokens[cursor].is_("separator", "contrast", "figure", "quantity"):
+            break
+    earlier = [i for i in range(index) if tokens[i].kind in ("metric", "quantity")]
+    return earlier[-1] if earlier and tokens[earlier[-1]].kind == "metric" else None
+
+
+def _change_follows(tokens: list[Token], index: int) -> bool:
+    near = tokens[index + 1 : index + 4]
+    after = [token for token in near if token.kind not in ("metric", "variant", "split")]
+    word = at(after, 0)
+    if word.gap == "\n" or not word.is_("points", "change", "comparative"):
+        return False
+    if at(after, 1).key in (":", "="):
+        return False
+    if word.key.endswith("than"):
+        # `an accuracy of 85% higher than the baseline's` has only lost its comma.
+        return word is near[0] and at(tokens, index - 1).key not in ("of", ":", "=")
+    is_value = named_before(tokens, index) is not None and not tokens[index].value.printed.percent
+    return not (word.is_("above", "below") and is_value)
+
+
+def _change_precedes(tokens: list[Token], index: int) -> bool:
+    if not at(tokens, index - 1).is_("states"):
+        return False
+    for token in reversed(tokens[max(index - 7, 0) : index - 1]):
+        if token.is_("change"):
+            return True
+        if not token.is_("metric", "variant", "split", "mean") and token.key not in (
+            "in",
+            "of",
+            "only",
+        ):
+            break
+    return False
+
+
+def is_margin(tokens: list[Token], index: int) -> bool:
+    """Whether a small figure comes somewhere after `the margin` or `the gap`."""
+    number = tokens[index].value.printed
+    is_small = abs(number.value) < _LARGEST_CHANGE * (100 if number.percent else 1)
+    for token in tokens[:index][::-1] if is_small else []:
+        if token.is_("margin", "metric"):
+            return token.kind != "metric"
+    return False

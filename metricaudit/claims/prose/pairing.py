@@ -1,0 +1,223 @@
+"""Decide which metric, if any, each figure of a sentence is the value of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.lexing.lexicon import MetricTraits
+from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.prose.adjacent_names import (
+    MEASURES,
+    governing_preposition,
+    is_aside,
+    named_after,
+    named_before,
+)
+from metricaudit.claims.prose.attributes import is_attribute
+from metricaudit.claims.prose.differences import is_change_in, is_difference, is_margin, metric_near
+from metricaudit.claims.prose.parallel_lists import Listed, listed_figures
+from metricaudit.claims.prose.plausible_values import (
+    could_be,
+    could_be_first,
+    could_be_next,
+    in_range,
+    is_called_score,
+    is_free,
+    is_likely,
+)
+from metricaudit.core.printed import Printed
+
+
+@dataclass
+class Pair:
+    index: int
+    figure: Figure
+    metric: Token | None
+    metric_index: int | None = None  # None when the metric is named outside the sentence
+    kind: str = "metric"
+    is_tight: bool = False
+    is_guessed: bool = False  # the words allow another of the sentence's metrics
+    listed: list[Token] = field(default_factory=list)  # its own items of `respectively` lists
+
+
+@dataclass(frozen=True)
+class Carried:
+    """A metric named before this sentence, with a value that shows how its values look."""
+
+    metric: Token
+    sample: Printed | None = None
+    needs_score: bool = False  # it was only mentioned, so its values must be called scores
+
+
+def pair_figures(
+    tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None = None
+) -> list[Pair]:
+    pairing = _Pairing(tokens, traits, carried)
+    for index, token in enumerate(tokens):
+        if token.kind == "figure":
+            pairing.take(index)
+    return pairing.pairs
+
+
+class _Pairing:
+    def __init__(
+        self, tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None
+    ) -> None:
+        self.tokens, self.traits, self.carried = tokens, traits, carried
+        self.pairs: list[Pair] = []
+        self.has_metric = carried is not None or any(token.kind == "metric" for token in tokens)
+
+    @cached_property
+    def lists(self) -> dict[int, Listed]:
+        return listed_figures(self.tokens)
+
+    def take(self, index: int) -> None:
+        tokens = self.tokens
+        if is_difference(tokens, index):
+            pair: Pair | None = self._pair(index, metric_near(tokens, index), kind="difference")
+        elif self.has_metric:
+            pair = self._in_list(index) or self._beside(index) or self._loose(index)
+        else:
+            return
+        if pair is None:
+            return
+        if pair.metric_index is not None:
+            if is_attribute(tokens, pair.metric_index, index):
+                return
+            is_share = self._traits(pair.metric_index).is_share
+            if is_change_in(tokens, pair.metric_index, index, is_share):
+                pair.kind = "difference"
+        items = self.lists[index].items if index in self.lists else []
+        pair.listed = [tokens[item] for item in items if tokens[item].kind != "metric"]
+        self.pairs.append(pair)
+
+    def _pair(
+        self, index: int, metric: int | None, kind: str = "metric", is_tight: bool = False
+    ) -> Pair:
+        named = None if metric is None else self.tokens[metric]
+        return Pair(index, self.tokens[index].value, named, metric, kind, is_tight)
+
+    def _traits(self, metric: int) -> MetricTraits:
+        return self.traits[self.tokens[metric].value.metric]
+
+    def _in_list(self, index: int) -> Pair | None:
+        run, items = self.lists.get(index, ([], []))
+        metric = next((item for item in items if self.tokens[item].kind == "metric"), None)
+        if metric is None:
+            return None
+        number, last = (self.tokens[own].value.printed for own in (index, run[-1]))
+        if number.is_whole and not last.percent and not at(self.tokens, run[0] - 1).is_("states"):
+            return None
+        is_possible = in_range(number, self._traits(metric)) or not number.is_whole
+        return self._pair(index, metric, is_tight=True) if is_possible else None
+
+    def _beside(self, index: int) -> Pair | None:
+        tokens = self.tokens
+        before, after = named_before(tokens, index), named_after(tokens, index)
+        # In `71% recall 58% precision`, the first name already has its value.
+        is_spent = before is not None and any(
+            pair.metric_index == before and pair.index < before for pair in self.pairs[-1:]
+        )
+        if before is not None and not (is_spent and after is not None):
+            if tokens[before].kind != "metric":
+                return None
+            is_direct = index - before < 4 and not is_spent
+            if could_be(tokens, index, self._traits(before), is_direct):
+                return self._pair(
+                    index, before, is_tight=is_direct or tokens[index - 1].is_("states")
+                )
+        if after is None:
+            return None
+        figure, traits = tokens[index].value, self._traits(after)
+        number = figure.printed
+        is_plain = number.is_whole and not figure.unit and (traits.is_share or number.value < 10)
+        is_possible = is_likely(number, traits) and not is_plain
+        return self._pair(index, after, is_tight=True) if is_possible else None
+
+    def _loose(self, index: int) -> Pair | None:
+        """A figure with no name next to it belongs to the last metric, if it looks the part."""
+        tokens, carried = self.tokens, self.carried
+        before = named_before(tokens, index)
+        if before is not None and tokens[before].kind != "metric":
+            return None
+        nearest = self._last_measure(index)
+        if nearest is not None and tokens[nearest].kind != "metric":
+            return None
+        pair = self._elliptical(index, nearest) if nearest is not None else self._pair(index, None)
+        pair.metric = pair.metric or (carried.metric if carried else None)
+        if not pair.metric:
+            return None
+        traits = self.traits[pair.metric.value.metric]
+        siblings = [
+            own
+            for own in self.pairs
+            if own.kind == "metric" and own.metric_index == pair.metric_index
+        ]
+        sample = siblings[-1].figure.printed if siblings else None
+        if nearest is None and carried:
+            sample = sample or carried.sample
+            if carried.needs_score and not siblings and not is_called_score(tokens, index):
+                return None
+        if not is_free(tokens, index, traits) or (traits.is_share and is_margin(tokens, index)):
+            return None
+        if sample is None:
+            return pair if could_be_first(tokens, index, traits, nearest) else None
+        is_other_label = tokens[index - 1].key in (":", "=") and at(tokens, index - 2).is_unknown
+        if index and is_other_label and (not siblings or siblings[0].is_tight):
+            return None
+        return pair if could_be_next(tokens, index, traits, sample, nearest is None) else None
+
+    def _last_measure(self, index: int) -> int | None:
+        """A quantity that has had its own number, or stands far off, is passed over."""
+        tokens = self.tokens
+        paired = {pair.index for pair in self.pairs}
+        has_metric = [token.kind == "metric" for token in tokens[:index]]
+        first_metric = has_metric.index(True) if any(has_metric) else index
+        first_figure = index
+        for cursor in range(index - 1, -1, -1):
+            if has_metric[cursor]:
+                return cursor
+            first_figure = cursor if tokens[cursor].kind == "figure" else first_figure
+            if tokens[cursor].kind not in MEASURES or is_aside(tokens, cursor, first_figure):
+                continue
+            if first_figure < index and self._is_settled(cursor, index):
+                continue
+            # Its own values may run on, as in `loss fell from 0.9 to 0.3`.
+            runs_on = index - cursor < 9 and any(
+                tokens[i].kind == "figure" and i not in paired for i in range(cursor, index)
+            )
+            if index - cursor < 5 or runs_on or cursor < first_metric:
+                return cursor
+        return None
+
+    def _is_settled(self, measure: int, index: int) -> bool:
+        """As in `a depth of 10 is 0.87`, or `0.4 for alpha = 1 and 0.5 for alpha = 2`."""
+        tokens = self.tokens
+        if tokens[index - 1].key in ("is", "was") and tokens[index - 2].kind == "figure":
+            return True
+        preposition = governing_preposition(tokens, measure)
+        return preposition is not None and at(tokens, index + 1).key == tokens[preposition].key
+
+    def _elliptical(self, index: int, nearest: int) -> Pair:
+        """After `precision 0.9 and recall 0.8`, the figures `0.7 and 0.6` follow the same order."""
+        named = [p.metric_index for p in self.pairs if p.is_tight and p.metric_index is not None]
+        named = list(dict.fromkeys(named))
+        run = self.lists[index].run if index in self.lists else [index]
+        if len(named) < 2 or named[-1] != nearest:
+            return self._pair(index, nearest)
+        is_apart = not any(pair.is_tight and pair.index in run for pair in self.pairs)
+        if len(run) == len(named) and is_apart:
+            return self._pair(index, named[run.index(index)])
+        # Outside `(F1 0.4, AUC 0.7)`, no one of the two is nearer.
+        opened = max((i for i in range(nearest) if self.tokens[i].opens), default=None)
+        inside = [
+            i for i in named if opened is not None and self.tokens[opened].opens > 0 and i > opened
+        ]
+        if len(inside) < 2 or not any(token.opens < 0 for token in self.tokens[nearest:index]):
+            return self._pair(index, nearest)
+        pair = self._pair(index, inside[0])
+        pair.is_guessed = True
+        return pair

@@ -1,0 +1,143 @@
+"""Whether a figure looks like a value of a metric: its size, its digits and its neighbours."""
+
+from __future__ import annotations
+
+from metricaudit.claims.lexing.figures import Figure, is_year
+from metricaudit.claims.lexing.lexicon import MetricTraits
+from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.core.printed import Printed
+
+
+def in_range(number: Printed, traits: MetricTraits) -> bool:
+    if number.percent and not traits.is_share:
+        return False
+    scale = 100 if traits.is_share else 1
+    return traits.low * scale <= number.value <= traits.high * scale
+
+
+def could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: bool) -> bool:
+    """Whether a figure can be the value of the metric that is named just before it."""
+    figure: Figure = tokens[index].value
+    number, before, after = figure.printed, tokens[index - 1], at(tokens, index + 1)
+    if figure.unit and traits.is_share and not number.percent:
+        return False
+    if number.percent and not is_direct and _is_part_of_data(after):
+        return False
+    if not number.is_whole:
+        return in_range(number, traits) or (
+            is_direct and (number.percent or abs(number.value) < 10)
+        )
+    is_counted = after.is_("example", "split", "setting", "label") or after.key in ("of", "classes")
+    if is_counted and after.gap != "\n":
+        return False
+    # In `1. MAE 2. MSE`, the digits number a list.
+    is_stated = before.is_("states") or (before.kind == "metric" and number.value >= 10)
+    if traits.is_share:
+        is_percent = 10 < number.value <= 100 and not after.is_unknown
+        return is_direct and is_stated and (number.value in (0, 1) or is_percent)
+    is_stated = (
+        is_stated or bool(figure.unit) or (before.kind == "metric" and after.key not in (".", ")"))
+    )
+    return is_stated and in_range(number, traits) and not is_year(number)
+
+
+def _is_part_of_data(after: Token) -> bool:
+    """Whether the word after a percentage makes it one of the examples: `15% held out`."""
+    return after.gap != "\n" and (after.is_("partitive") or after.is_("split", "label", "example"))
+
+
+def is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
+    """Whether nothing else lays claim to a figure."""
+    figure: Figure = tokens[index].value
+    number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
+    is_counted = after.is_("partitive") or after.is_("example", "quantity", "setting", "count")
+    return (
+        is_likely(number, traits)
+        and not (is_counted and after.gap != "\n")
+        and not (figure.unit and traits.is_share)
+        and not (number.percent and after.key == "chance")
+        and not _is_option(tokens, index)
+        and not _is_interval_end(tokens, index)
+        and before.key not in (".", "…")
+    )
+
+
+def _is_interval_end(tokens: list[Token], index: int) -> bool:
+    """As in `CI: [0.7, 0.8]`, where no value stands before it."""
+    for token in tokens[max(index - 6, 0) : index][::-1]:
+        if token.kind not in ("mark", "figure") or token.opens < 0:
+            return token.is_("interval")
+    return False
+
+
+def _is_option(tokens: list[Token], index: int) -> bool:
+    """As in `subsample=0.8`, `σ = 0.1` or `'eta': '0.3'`."""
+    signs = [token.key for token in tokens[max(index - 3, 0) : index]]
+    if signs[-2:] in (["'", ":"], [":", "'"], ['"', ":"], [":", '"']):
+        return not any(
+            token.is_("model", "label", "split") for token in tokens[max(index - 4, 0) : index]
+        )
+    key = at(tokens, index - 2)
+    if signs[-1:] in (["is"], ["was"]):
+        return (
+            key.kind == "word"
+            and not key.is_("subject", "link")
+            and signs[0] in ("when", "where", "if")
+        )
+    is_variable = key.kind == "word" and (len(key.key) == 1 or key.text.islower())
+    return (
+        signs[-1:] == ["="]
+        and is_variable
+        and not key.is_("mean", "median", "best", "worst", "link", "overall")
+    )
+
+
+def could_be_first(
+    tokens: list[Token], index: int, traits: MetricTraits, metric: int | None
+) -> bool:
+    figure: Figure = tokens[index].value
+    number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
+    if number.is_whole and (traits.is_share or not (figure.unit or before.key in ("to", "from"))):
+        return False
+    if number.percent and after.gap == " " and (after.is_unknown or _is_part_of_data(after)):
+        return False
+    if metric is None:
+        return True
+    follows_noun = before.is_unknown and not before.key.endswith(("ed", "s", "ing"))
+    # After `since`, the figure is the metric's only if the clause is about it or about a model.
+    reasons = [cursor for cursor in range(metric, index) if tokens[cursor].is_("reason")]
+    is_in_reason = reasons and not any(
+        t.is_("subject", "model") for t in tokens[reasons[0] : index]
+    )
+    return not follows_noun and not is_in_reason
+
+
+def could_be_next(
+    tokens: list[Token], index: int, traits: MetricTraits, sample: Printed, is_carried: bool
+) -> bool:
+    number: Printed = tokens[index].value.printed
+    is_large = min(sample.value, number.value) >= 100
+    if sample.percent != number.percent or (sample.is_whole != number.is_whole and not is_large):
+        return False
+    is_near = 0.1 < abs(number.value / (sample.value or 1)) < 10
+    if not (is_near or sample.decimals == number.decimals > 1):
+        return False
+    if is_carried and sample.decimals != number.decimals and not number.percent:
+        return False
+    return not (number.is_whole and (at(tokens, index + 1).is_unknown or traits.is_share))
+
+
+def is_called_score(tokens: list[Token], index: int) -> bool:
+    for cursor in range(index - 1, max(index - 10, -1), -1):
+        token = tokens[cursor]
+        if token.key.endswith(("score", "scores", "scored")):
+            return not at(tokens, cursor - 1).is_unknown
+        if token.is_("separator", "figure", "quantity"):
+            break
+    return False
+
+
+def is_likely(number: Printed, traits: MetricTraits) -> bool:
+    """A share such as `3.2` is far more often a section's number than a percentage."""
+    is_odd_share = traits.is_share and not number.percent and 1 < number.value < 10
+    return in_range(number, traits) and not is_odd_share and not is_year(number)

@@ -1,0 +1,194 @@
+"""A table's cells as values and labels, and each value's headers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.sentences import Sentence, read_label
+from metricaudit.claims.lexing.tokens import Token
+from metricaudit.documents.model import Table
+from metricaudit.documents.text import Text
+
+_BLANKS = ("", "n", "a", "na", "nan", "none", "null")
+_NEEDS = {"p": {"recall"}, "r": {"precision"}, "f": {"recall"}}
+_ELLIPSES = ("...", "…", "⋮", "⋯", "..", r"\vdots", r"$\vdots$", r"\dots", "etc.")
+_MOST_HEADER_ROWS = 6
+_CLASSIFIERS = {"accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "map"}
+
+
+@dataclass(eq=False)
+class Cell:
+    sentence: Sentence
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self.sentence.tokens
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [token.value for token in self.sentence.of_kind("figure")]
+
+    @cached_property
+    def is_blank(self) -> bool:
+        keys = [token.key for token in self.tokens if token.kind != "mark"]
+        return (
+            not self.figures
+            and all(key in _BLANKS for key in keys)
+            and keys not in (["n"], ["a"])
+            and not self.sentence.has("p_value")
+            and not self.says_percent
+        )
+
+    @cached_property
+    def is_value(self) -> bool:
+        """It starts with a number, and has at most a short remark after it."""
+        words = [
+            index for index, token in enumerate(self.tokens) if not token.is_("mark", "citation")
+        ]
+        if (
+            words[1:]
+            and self.tokens[words[0]].is_("split", "best", "mean")
+            and self.tokens[words[0] + 1].key == ":"
+        ):
+            del words[0]
+        if not words or self.tokens[words[0]].kind != "figure" or self.sentence.has("metric"):
+            return False
+        rest = [token for token in self.tokens[words[0] + 1 :] if token.kind != "figure"]
+        is_unit = len(rest) < 4 and all(t.is_unknown and t.text == t.text.lower() for t in rest)
+        return (
+            all(token.kind == "mark" for token in rest)
+            or (rest[0].kind == "mark" and rest[0].key != "-")
+            or rest[0].is_("points", "change", "comparative", "suffix", "example")
+            or (not self.figures[0].printed.is_whole and (rest[0].is_("preposition") or is_unit))
+        )
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_value and self.figures[0].printed.is_whole
+
+    @property
+    def says_percent(self) -> bool:
+        return any(token.key in ("%", "percent", "pct") for token in self.tokens)
+
+    @property
+    def metrics(self) -> list[Token]:
+        return self.sentence.of_kind("metric")
+
+
+@dataclass(frozen=True)
+class Row:
+    index: int
+    cells: list[Cell]
+    headers: list[list[Cell]]  # per column, the lowest first
+    above: Cell | None  # a label that fills a row of its own higher up
+
+
+class Grid:
+    def __init__(self, table: Table, lexicon: Lexicon) -> None:
+        width = max(map(len, table.rows))
+        blank = Cell(Sentence(Text(), []))
+        cells = {
+            text: Cell(read_label(text, lexicon)) for row in table.rows for text in row if text
+        }
+        self.cells = [
+            [cells.get(text, blank) for text in row] + [blank] * (width - len(row))
+            for row in table.rows
+        ]
+        self.width, self._marked = width, table.header_rows
+        _settle_abbreviations(self.cells)
+        self.titles: list[Cell] = []
+        self.rows = list(self._rows())
+
+    @property
+    def has_ellipsis(self) -> bool:
+        return any(
+            cell.sentence.text.value.strip() in _ELLIPSES for row in self.cells for cell in row
+        )
+
+    def has(self, *roles: str) -> bool:
+        return any(cell.sentence.has(*roles) for row in self.cells for cell in row)
+
+    def _rows(self) -> Iterator[Row]:
+        header: list[list[Cell]] = []
+        columns: list[list[Cell]] = [[] for _ in range(self.width)]
+        above, in_body = None, False
+        for index, cells in enumerate(self.cells):
+            filled = list(dict.fromkeys(cell for cell in cells if not cell.is_blank))
+            has_values = any(
+                cell.is_value or (cell.figures and cell.metrics and in_body) for cell in filled
+            )
+            if not filled:
+                continue
+            if (
+                len(filled) == 1
+                and self.width > 1
+                and not has_values
+                and (cells[0] is filled[0] or in_body)
+            ):
+                if header:
+                    above = filled[0]
+                else:
+                    self.titles.append(filled[0])
+            elif self._is_header(index, filled, has_values, in_body, bool(header)):
+                header = [] if in_body else header[-_MOST_HEADER_ROWS:]
+                header, in_body = [*header, _spread(cells, header)], False
+                columns = [
+                    list(dict.fromkeys(row[c] for row in reversed(header) if not row[c].is_blank))
+                    for c in range(self.width)
+                ]
+            else:
+                in_body = True
+                yield Row(index, cells, columns, above)
+
+    def _is_header(
+        self, index: int, filled: list[Cell], has_values: bool, in_body: bool, has_header: bool
+    ) -> bool:
+        names = sum(bool(cell.metrics) and not cell.figures for cell in filled)
+        if in_body:
+            return not has_values and names > 1
+        is_result = any(
+            cell.metrics and cell.figures and len(cell.tokens) < 8 * len(cell.figures)
+            for cell in filled
+        )
+        if is_result and (has_header or not self._marked):
+            return False
+        if not has_values:
+            return index < (self._marked or 4) or names > 0
+        if filled[0].metrics and not any(cell.is_whole for cell in filled[1:]):
+            return False
+        is_marked = index < (self._marked or 0)
+        return is_marked or (
+            not has_header and index == 0 and self.cells[0][0].is_blank and len(self.cells) > 1
+        )
+
+
+def _spread(cells: list[Cell], header: list[list[Cell]]) -> list[Cell]:
+    """A format without spans leaves a group's name over its first column: fill it rightward."""
+    if header:
+        upper = header[-1]
+        names = [cell.sentence.words for cell in cells if not cell.is_blank]
+        for column in range(2, len(upper)) if len(set(names)) < len(names) else ():
+            if upper[column].is_blank and not cells[column].is_blank:
+                upper[column] = upper[column - 1]
+    return list(cells)
+
+
+def _settle_abbreviations(rows: list[list[Cell]]) -> None:
+    """`P` or `Se` is a metric only as a whole label among others, and `AP` goes by its company."""
+    cells = [cell for row in rows for cell in row if not cell.figures]
+    named = {token.value.metric for cell in cells for token in cell.metrics}
+    for cell in (own for own in cells if own.metrics):
+        tokens = list(cell.tokens)
+        for index, token in enumerate(tokens):
+            if token.kind == "metric" and token.key == "ap" and "map" in named:
+                tokens[index] = token._replace(value=token.value.but(metric="map"))
+            elif token.kind == "metric" and "label_only" in token.tags:
+                company = _NEEDS.get(token.key, _CLASSIFIERS) & named - {token.value.metric}
+                is_whole_label = not any(other.is_unknown for other in cell.tokens)
+                if not is_whole_label or not (company or token.key in ("map", "roc")):
+                    tokens[index] = token.as_word()
+        cell.sentence = Sentence(cell.sentence.text, tokens)

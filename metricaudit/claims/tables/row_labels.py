@@ -1,0 +1,219 @@
+"""What each row of a table is about: a model, a class, a threshold, a fold."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from decimal import Decimal
+from itertools import islice, pairwise
+
+from metricaudit.claims.context.labels import label_scope, label_words
+from metricaudit.claims.context.scope import LOG, Scope
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.settings import setting_value
+from metricaudit.claims.lexing.tokens import Token
+from metricaudit.claims.statements import Doubt, Grade
+from metricaudit.claims.tables.grid import Cell, Grid, Row
+
+_LONGEST_LABEL = 14
+_MOST_LABELS = 8
+
+
+class RowLabels:
+    def __init__(self, grid: Grid, lexicon: Lexicon) -> None:
+        self.grid, self.lexicon = grid, lexicon
+        self._headers = grid.rows[0].headers if grid.rows else [[] for _ in range(grid.width)]
+        self._model_columns = {
+            column
+            for column, own in enumerate(self._headers)
+            if own and own[0].sentence.has("model_header")
+        }
+        settings = ((column, self._setting_of(column)) for column in range(grid.width))
+        self._settings = dict(islice(((c, name) for c, name in settings if name), _MOST_LABELS))
+        tokens = [token for own in self._headers for cell in own for token in cell.tokens]
+        named = {token.value.metric for token in tokens if token.kind == "metric"}
+        self._class_column = self._find_class_column(tokens, "recall" in named)
+        self.is_per_class = self._class_column is not None
+        self.columns = {c for c in (*self._settings, self._class_column) if c is not None}
+        is_ultralytics = "map" in named and any(t.key in ("instances", "labels") for t in tokens)
+        self.cues = (
+            {"ultralytics"} if is_ultralytics else {"per_class"} if self.is_per_class else set()
+        )
+        self.cues |= {"partial"} if grid.has_ellipsis else set()
+        self._filled = self._fill_down()
+        self._labelled = {
+            index: [c for c, cell in enumerate(cells) if not cell.is_value and not cell.is_blank]
+            for index, cells in self._filled.items()
+        }
+        self._is_log = self._counts_steps()
+        self._corner = _corner_scope(self._headers[0] if self._headers else [])
+
+    def cells(self, row: Row, column: int) -> list[Cell]:
+        """The labels to the left of a value, the nearest first."""
+        labels = [self._filled[row.index][own] for own in reversed(self._left_of(row, column))]
+        metrics = [cell for cell in dict.fromkeys(labels) if cell.metrics]
+        # In `Accuracy | 0.9 | Recall | 0.8`, each name is for the next value alone.
+        return [cell for cell in dict.fromkeys(labels) if cell not in metrics[1:]]
+
+    def is_sum(self, row: Row, column: int) -> bool:
+        """Whether a `Total` row adds up the values above it, which no metric does."""
+        if (
+            not any(t.key in ("total", "sum") for t in row.cells[0].tokens)
+            or row is not self.grid.rows[-1]
+        ):
+            return False
+        cells = [own.cells[column] for own in self.grid.rows]
+        *parts, total = (cell.figures[0].printed for cell in cells if cell.is_value)
+        slack = Decimal(len(cells)).scaleb(-total.decimals) / 2
+        is_largest = all(own.value < total.value for own in parts)
+        return (
+            is_largest
+            and len(parts) > 1
+            and abs(sum(own.value for own in parts) - total.value) <= slack
+        )
+
+    def _left_of(self, row: Row, column: int) -> list[int]:
+        labelled = self._labelled[row.index]
+        end = bisect_left(labelled, column)
+        return labelled[: min(end, 1)] + labelled[max(end - _MOST_LABELS, 1) : end]
+
+    def _setting_of(self, column: int) -> str | None:
+        """What a column sets, such as the threshold, if its header and its values agree on it."""
+        tokens = self._headers[column][0].tokens if self._headers[column] else []
+        if any(token.is_("metric", "count", "example") for token in tokens):
+            return None
+        name = next((str(token.value) for token in tokens if token.kind == "setting"), None)
+        if name in (None, "label", "iou"):
+            return name
+        values = [row.cells[column] for row in self.grid.rows if row.cells[column].is_value]
+        fits = all(setting_value(str(name), own.figures[0].printed) is not None for own in values)
+        return name if fits else None
+
+    def _find_class_column(self, headers: list[Token], has_recall: bool) -> int | None:
+        if (
+            named := next((c for c, own in self._settings.items() if own == "label"), None)
+        ) is not None:
+            return named
+        has_support = any(token.kind == "count" and token.value == "support" for token in headers)
+        has_averages = any(
+            c.sentence.has("variant") for row in self.grid.rows for c in row.cells[:2]
+        )
+        metrics = (c for c, own in enumerate(self._headers) if any(cell.metrics for cell in own))
+        column = next(metrics, 0) - 1
+        is_free = column >= 0 and column not in self._model_columns and column not in self._settings
+        return column if is_free and (has_support or (has_averages and has_recall)) else None
+
+    def _counts_steps(self) -> bool:
+        """A column of epochs makes a log only if they rise and nothing else names the rows."""
+        column = next((c for c, name in self._settings.items() if name == "step"), None)
+        if column is None or self._model_columns:
+            return False
+        cells = [row.cells[column] for row in self.grid.rows if row.cells[column].is_value]
+        steps = [cell.figures[0].printed.value for cell in cells]
+        return all(earlier < later for earlier, later in pairwise(steps))
+
+    def subject(self, row: Row, column: int) -> tuple[str, ...]:
+        """The words that tell this row's subject from others', apart from its metric and class."""
+        own = (
+            self._filled[row.index][self._class_column] if self._class_column is not None else None
+        )
+        cells = [cell for cell in self.cells(row, column) if cell is not own]
+        return tuple(
+            t.text
+            for cell in cells
+            for t in cell.tokens
+            if t.is_unknown or t.kind in ("model", "name")
+        )
+
+    def scopes(self, row: Row, column: int, is_error: bool = False) -> list[Scope]:
+        scope, others = Scope(), []
+        labels = self.cells(row, column)
+        for index in sorted({*self._left_of(row, column), *self.columns}):
+            cell = self._filled[row.index][index]
+            if cell.is_blank:
+                continue
+            if index == self._class_column:
+                others.append(_class_scope(cell))
+            elif index in self._settings and cell.is_value:
+                _set(scope, self._settings[index], cell, self._is_log)
+            elif cell in labels and len(cell.tokens) <= _LONGEST_LABEL:
+                others.append(self._label_scope(cell, index, is_error))
+        for other in others:
+            for part, values in other.parts.items():
+                scope.parts.setdefault(part, values)
+            scope.variants += other.variants
+            scope.cues |= other.cues
+            scope.context |= other.context
+            # A row that states its threshold may call it what it likes.
+            is_policy = "threshold" in scope.parts and not self._model_columns
+            scope.suspect(
+                Doubt() if is_policy and other.doubt.grade == Grade.UNSURE else other.doubt
+            )
+            if is_policy:
+                scope.cues.add("own_threshold")
+        above = [label_scope(row.above.tokens, is_error)] if row.above else []
+        return [scope, *above, self._corner]
+
+    def _label_scope(self, cell: Cell, column: int, is_error: bool) -> Scope:
+        scope = label_scope(cell.tokens, is_error)
+        is_model = column in self._model_columns and not cell.metrics
+        is_undeclared = not cell.sentence.has("declared", "ours", "trivial", "baseline")
+        if is_undeclared and ("model" in scope.parts or (is_model and not scope.parts)):
+            if scope.doubt.grade or not is_model or "model" in scope.parts:
+                scope.parts["model"] = [cell.sentence.words]
+            elif not scope.cues:
+                scope.context.add(cell.sentence.words)
+        return scope
+
+    def _fill_down(self) -> dict[int, list[Cell]]:
+        """A label that is left blank under another belongs to both rows."""
+        filled: dict[int, list[Cell]] = {}
+        previous: list[Cell] = []
+        for row in self.grid.rows:
+            cells = list(row.cells)
+            first = next((c for c, cell in enumerate(cells) if not cell.is_blank), 0)
+            if previous and (not cells[first].is_value or first in self.columns):
+                cells[:first] = [
+                    old if not old.is_value else new
+                    for old, new in zip(previous, cells[:first], strict=False)
+                ]
+            filled[row.index] = previous = cells
+        return filled
+
+
+def _corner_scope(headers: list[Cell]) -> Scope:
+    """A corner cell such as `Model (test set)` gives the split of the whole table."""
+    tokens = [token for cell in headers if not cell.metrics for token in cell.tokens]
+    splits = [token.value for token in tokens if token.kind == "split"]
+    is_aside = len(splits) == 1 and any(token.opens for token in tokens)
+    return Scope({"split": splits}, {"split"}) if is_aside else Scope()
+
+
+def _class_scope(cell: Cell) -> Scope:
+    scope = label_scope(cell.tokens)
+    is_summary = (
+        scope.variants
+        or cell.metrics
+        or (all(t.is_("overall", "mean", "mark", "neutral") for t in cell.tokens) and scope.cues)
+    )
+    if is_summary:
+        return scope
+    labels = [token for token in cell.tokens if token.kind == "label"]
+    is_exact = len(cell.tokens) == 1 and labels
+    named = scope.parts.get("label", []) if not scope.doubt.grade or is_exact else []
+    return Scope({"label": named[:1] if len(named) == 1 else [label_words(cell.tokens)]})
+
+
+def _set(scope: Scope, name: str, cell: Cell, is_log: bool) -> None:
+    if name == "step" and is_log:
+        scope.suspect(LOG)
+        scope.cues.add("log")
+    elif name == "step":
+        scope.context.add(f"{name} {cell.sentence.words}")
+    elif name == "iou":
+        figure = cell.figures[0]
+        scope.name(
+            name,
+            "0.5:0.95" if figure.upper or cell.figures[1:] else float(figure.number.value.value),
+        )
+    elif (value := setting_value(name, cell.figures[0].number.value)) is not None:
+        scope.name(name, value)

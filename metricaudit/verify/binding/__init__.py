@@ -1,0 +1,1 @@
+"""From a claim's words to the predictions that it may be about."""

@@ -1,0 +1,1 @@
+"""One claim against the values that it may stand for."""

@@ -1,0 +1,119 @@
+"""The verdicts on the cells of a confusion matrix, which is bound as a whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from metricaudit.claims.prose.counts import EITHER_WAY
+from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.metrics.registry import SINGLE_LABEL
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.columns import Array
+from metricaudit.verify.binding.candidates import Candidate, candidates
+from metricaudit.verify.binding.variants import class_named
+from metricaudit.verify.comparing.counts import match_count
+from metricaudit.verify.comparing.judging import Outcome, judge, unchecked
+from metricaudit.verify.verdicts import Cause, Verdict
+
+_OTHER_ROWS = Doubt(Grade.LOOSE, "the matrix seems to count other rows")
+_IN_PERCENT = Doubt(Grade.OPEN, "the matrix seems to hold percentages")
+_TRANSPOSED = "the count with truth and prediction exchanged"
+
+
+class _Layout(NamedTuple):
+    candidate: Candidate
+    counts: Array  # in the order of the cells
+    classes: list[tuple[str, str]]  # the true and the predicted one of each cell
+    is_allowed: bool  # by what the report says of its axes
+
+
+def verify_matrix(cells: Sequence[Claim], evaluations: Sequence[Results]) -> list[Verdict]:
+    """It is bound to the model and the layout that most of its cells agree with."""
+    options = candidates(cells[0], evaluations)
+    stated = np.array([float(cell.number.value) for cell in cells])
+    layouts: list[_Layout] = []
+    lacks = []
+    for candidate in options:
+        try:
+            layouts += _layouts(cells, stated, candidate)
+        except NoValue as why:
+            lacks += [] if candidate.is_extra else [str(why)]
+    fitting = [own for own in layouts if np.array_equal(own.counts, stated)]
+    if not layouts or (lacks and not fitting):
+        reason = lacks[0] if lacks else "there are no predictions"
+        return [unchecked(cell, options, reason) for cell in cells]
+    allowed = (own for own in layouts if own.is_allowed)
+    best = min(
+        allowed, key=lambda own: ((own.counts != stated).sum(), abs(own.counts - stated).sum())
+    )
+    doubt = _doubt(stated, best.counts)
+    verdicts = [_cell_verdict(cell, best, index, doubt) for index, cell in enumerate(cells)]
+    for verdict in verdicts:
+        if fitting and verdict.status == "mismatch":
+            value = float(verdict.claim.number.value)
+            verdict.causes = [Cause("swapped-arguments", _TRANSPOSED, value)]
+    return verdicts
+
+
+def _cell_verdict(cell: Claim, layout: _Layout, index: int, doubt: Doubt) -> Verdict:
+    count, (true, predicted) = int(layout.counts[index]), layout.classes[index]
+    reading = layout.candidate.reading.with_params(true=true, predicted=predicted)
+    own = replace(layout.candidate, reading=reading, is_extra=False, is_unnamed=False)
+    outcome = Outcome(own, count, match=match_count(cell, count), doubt=doubt)
+    return judge(cell, [own], lambda _: [outcome])
+
+
+def _doubt(stated: Array, counts: Array) -> Doubt:
+    if abs(stated.sum() - counts.sum()) <= 0.1 * counts.sum() or (stated == counts).mean() > 0.5:
+        return Doubt()
+    classes = len(stated) ** 0.5
+    is_in_percent = any(abs(stated.sum() - total) <= classes for total in (100, 100 * classes))
+    return _IN_PERCENT if is_in_percent else _OTHER_ROWS
+
+
+def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Iterator[_Layout]:
+    results = candidate.results
+    reading = candidate.reading.with_params(true=None, predicted=None)
+    if results.task not in SINGLE_LABEL:
+        raise NoValue(f"a {results.task} task has no single confusion matrix")
+    runs = results.runs(reading)
+    names = list(dict.fromkeys(str(cell.reading.param("true")) for cell in cells))
+    places = {name.lower(): place for place, name in enumerate(names)}
+    rows, columns = (
+        np.array([places[str(cell.reading.param(side)).lower()] for cell in cells])
+        for side in ("true", "predicted")
+    )
+    printed = np.zeros((len(names), len(names)))
+    printed[rows, columns] = stated
+    bound = [class_named(name, results)[0] for name in names]
+    for scored in runs:
+        classes = scored.data.classes
+        matrix = scored.confusion(scored.cut(reading)).matrix(len(classes))
+        used = np.flatnonzero((matrix.sum(0) + matrix.sum(1)) * scored.real_classes)
+        if all(label in classes and doubt.grade < Grade.OPEN for label, doubt in bound):
+            orders = [np.array([classes.index(label) for label, _ in bound])]
+        elif len(used) == len(names):
+            orders = [used[own] for own in _orders(printed, matrix[np.ix_(used, used)])]
+        else:
+            raise NoValue(f"the predictions have {len(used)} classes, and the matrix {len(names)}")
+        for order in orders:
+            for true, predicted in ((rows, columns), (columns, rows)):
+                pairs = zip(order[true], order[predicted], strict=True)
+                yield _Layout(
+                    candidate,
+                    matrix[order[true], order[predicted]],
+                    [(classes[row], classes[column]) for row, column in pairs],
+                    true is rows or EITHER_WAY in cells[0].cues,
+                )
+
+
+def _orders(printed: Array, matrix: Array) -> list[Array]:
+    """Classes that we cannot name stand in our order, its reverse, or wherever their counts do."""
+    ours = np.arange(len(matrix))
+    ranked = [np.lexsort((own.sum(0) + own.sum(1), np.diag(own))) for own in (printed, matrix)]
+    return [ours, ours[::-1], ranked[1][np.argsort(ranked[0])]]

@@ -1,0 +1,103 @@
+"""The verdict on a stated size, support, class share, or count of hits and misses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.registry import LABELS
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.verify.binding.candidates import Candidate, candidates
+from metricaudit.verify.comparing.judging import Outcome, judge
+from metricaudit.verify.comparing.matching import Match, match
+from metricaudit.verify.verdicts import Verdict
+
+CELLS = ("tp", "fp", "fn", "tn")
+
+_ABOUT = 0.05
+_FAR_FACTOR = 2.5
+_OTHER_ROWS = Doubt(Grade.LOOSE, "it is so far off that it seems to count other rows")
+_OTHER_UNIT = Doubt(Grade.OPEN, "it may count something other than the rows of the predictions")
+
+
+def verify_count(claim: Claim, evaluations: Sequence[Results], has_finer_units: bool) -> Verdict:
+    """`has_finer_units`: the report speaks of windows, tokens or pixels, which rows may be."""
+    options = candidates(claim, evaluations)
+    if claim.reading.metric not in CELLS:
+        # Models are scored on the same examples, though a model's own table may leave some out.
+        first, *others = (own.but(model=None, threshold=None) for own in claim.readings)
+        shared = candidates(replace(claim, reading=first, alternatives=tuple(others)), evaluations)
+        extras = (replace(own, is_extra=True) for own in shared)
+        options = [*options, *extras] if "per_class" in claim.cues else shared
+    return judge(claim, options, partial(_outcomes, claim, has_finer_units))
+
+
+def match_count(claim: Claim, count: float) -> Match | None:
+    found = match(claim.number, claim.relation, count)
+    if claim.relation == "~" and abs(float(claim.number.value) - count) <= _ABOUT * count:
+        return found or Match("close", "it is given as approximate")
+    is_loose = claim.relation != "=" or claim.unit is not None
+    return found if found and (is_loose or found.status == "verified") else None
+
+
+def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iterator[Outcome]:
+    results, reading = candidate.results, candidate.reading
+    if results.task == "detection":
+        yield from _images(claim, candidate)
+        return
+    folds = (replace(candidate, reading=own, is_extra=True) for own in results.folds(reading))
+    for option in (candidate, *folds):
+        for scored in results.runs(option.reading):
+            data = scored.data
+            counts = _counts(scored, option.reading)
+            is_nested = has_finer_units or data.group is not None or data.query is not None
+            if reading.metric == "share":
+                share = counts[0] / data.size
+                yield Outcome(option, share, 100, match(claim.number, claim.relation, 100 * share))
+                continue
+            doubt = _size_doubt(claim, counts[0], is_nested)
+            for count in counts:
+                yield Outcome(option, count, match=match_count(claim, count), doubt=doubt)
+
+
+def _size_doubt(claim: Claim, count: float, is_nested: bool) -> Doubt:
+    """`is_nested`: the rows may be parts of what the report counts, as windows are of patients."""
+    stated = float(claim.number.value)
+    if "per_class" in claim.cues or claim.reading.metric in CELLS:
+        return Doubt()
+    if is_nested and 2 * stated <= count:
+        return _OTHER_UNIT
+    return _OTHER_ROWS if max(stated, count) >= _FAR_FACTOR * min(stated, count) else Doubt()
+
+
+def _images(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
+    boxes = candidate.results.scored(candidate.reading).data.boxes
+    if boxes is None or candidate.reading.metric != "examples":
+        raise NoValue("counts of detections are not recomputed")
+    # Images with no object may be missing from the truth.
+    for count in (len(boxes.truth["images"]), len(boxes.truth["annotations"])):
+        yield Outcome(candidate, count, match=match_count(claim, count), doubt=_OTHER_UNIT)
+
+
+def _counts(scored: Scored, reading: Reading) -> list[float]:
+    """What the words may count, the likeliest first."""
+    data, metric = scored.data, reading.metric
+    if metric == "examples" or (metric == "support" and reading.label is None):
+        counts = [data.size]
+        counts += [len(own.present()) for own in (data.group, data.query) if own is not None]
+        counts += [scored.support.sum()] if data.task == "multilabel" else []
+        if data.task == "binary" and metric == "support":
+            counts.append(scored.support[data.positive])
+        return [float(count) for count in counts]
+    if data.task not in LABELS:
+        raise NoValue(f"a {data.task} task has no classes")
+    if metric not in CELLS:
+        return [float(scored.support[scored.position(reading.label)])]
+    cells = getattr(scored.counts(scored.cut(reading)).observed, metric)
+    is_guessed = reading.label is None and data.task == "binary" and data.positive_is_guessed
+    return [float(cells[scored.position(reading.label)]), *(cells.tolist() if is_guessed else [])]

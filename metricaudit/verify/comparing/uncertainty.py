@@ -1,0 +1,180 @@
+"""The verdict on a spread or an end of an interval, once its own number is bound."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache, partial
+from statistics import fmean, pstdev, stdev
+from typing import NamedTuple
+
+from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.metrics import intervals
+from metricaudit.metrics.paired import paired_test
+from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.tallies import Curve, NoValue
+from metricaudit.verify.binding.candidates import Candidate
+from metricaudit.verify.comparing.differences import named_test
+from metricaudit.verify.comparing.judging import Outcome, judge
+from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, TRUNCATED, Match, match
+from metricaudit.verify.comparing.repeats import series
+from metricaudit.verify.verdicts import Verdict
+
+_NO_METHOD = Doubt(Grade.OPEN, "the report names no deterministic method for it")
+_NO_REPEATS = Doubt(Grade.OPEN, "the predictions hold no folds or runs to take a spread over")
+_OTHER_WAY = Doubt(Grade.OPEN, "the number that it belongs to was worked out another way")
+# Two bootstraps with different seeds differ by less than this share of the interval's width.
+_RESAMPLING_NOISE = 0.1
+_MOST_RESAMPLED_ROWS = 1_000_000
+
+
+class _Interval(NamedTuple):
+    low: float
+    high: float
+    method: str
+
+
+def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
+    reason = None
+    is_of_difference = (owner.claim.kind, claim.kind) == ("difference", "interval")
+    if owner.claim.kind != "metric" and not is_of_difference:
+        reason = f"the {claim.kind} of a {owner.claim.kind.replace('_', '-')} is not checked"
+    elif owner.is_accused:
+        reason = "the number that it belongs to is wrong"
+    if reason or not owner.is_accepted or owner.results is None:
+        return Verdict(claim, owner.reading, reason=reason or owner.reason, results=owner.results)
+    compare = partial(_spreads if claim.kind == "spread" else _ends, claim, owner.scale)
+    if is_of_difference:
+        compare = partial(_difference_ends, claim, owner)
+    is_ours = owner.reason in (None, TRUNCATED) or any(c.name == "pooled" for c in owner.causes)
+    doubt = Doubt() if is_ours else _OTHER_WAY
+    return judge(claim, [Candidate(owner.results, owner.reading, doubt)], compare)
+
+
+def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
+    level = claim.level or 0.95
+    if not (repeated := series(candidate.results, candidate.reading)):
+        for low, high, method in _intervals(candidate, level):
+            for value in ((high - low) / 2, (high - low) / 2 / intervals.z_score(level)):
+                found = _near(claim, value, scale, method, value)
+                yield Outcome(candidate, value, scale, found, doubt=_NO_REPEATS)
+        return
+    named = claim.cues & {"deviation", "standard_error", "interval"}
+    is_sure = "interval" not in named if named else "plus_minus" in claim.cues
+    doubt = Doubt() if is_sure and "bootstrap" not in claim.cues else _NO_METHOD
+    for values in repeated:
+        rounded = [round(value * scale, (claim.of or claim).number.decimals) for value in values]
+        by_hand = (value for _, value in _spread_forms(rounded, level))
+        for (name, value), from_rounded in zip(_spread_forms(values, level), by_hand, strict=True):
+            if name in named or not named:
+                # A percentage may have a spread that is still a fraction.
+                found = match(claim.number, "=", value * scale) or match(claim.number, "=", value)
+                found = found or (FROM_ROUNDED if claim.number.rounds_from(from_rounded) else None)
+                yield Outcome(candidate, value, scale, found, doubt=doubt)
+
+
+def _spread_forms(values: list[float], level: float) -> Iterator[tuple[str, float]]:
+    deviations = stdev(values), pstdev(values)
+    errors = [deviation / math.sqrt(len(values)) for deviation in deviations]
+    yield from (("deviation", own) for own in deviations)
+    yield from (("standard_error", own) for own in errors)
+    factors = _t_score(level, len(values)), intervals.z_score(level), 2
+    yield from (("interval", by * own) for by in factors for own in (*errors, *deviations))
+
+
+def _t_score(level: float, size: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(size - 1, (1 + level) / 2))
+
+
+def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
+    if claim.number.percent or (scale == 100 and claim.number.value <= 1):
+        scale = 100 if claim.number.percent else 1
+    level = claim.level or 0.95
+    named = [own for own in _closed_forms(candidate, level) if own.method in claim.cues]
+    is_sure = bool(named) and "bootstrap" not in claim.cues
+    found = named if is_sure else _intervals(candidate, level)
+    if not found:
+        raise NoValue("no interval is recomputed for it")
+    for low, high, method in found:
+        value = low if "low" in claim.cues else high
+        near = _near(claim, value, scale, method, high - low)
+        yield Outcome(candidate, value, scale, near, doubt=Doubt() if is_sure else _NO_METHOD)
+
+
+def _difference_ends(claim: Claim, owner: Verdict, candidate: Candidate) -> Iterator[Outcome]:
+    if claim.level not in (None, 0.95):
+        raise NoValue("the interval of a difference is recomputed at 95% only")
+    test = paired_test(
+        candidate.results, candidate.reading, str(owner.against), named_test(claim.cues)
+    )
+    # The words need not say which model is subtracted from which.
+    for low, high in ((test.low, test.high), (-test.high, -test.low)):
+        value = low if "low" in claim.cues else high
+        near = _near(claim, value, owner.scale, test.test, high - low)
+        yield Outcome(candidate, value, owner.scale, near, against=owner.against, doubt=_NO_METHOD)
+
+
+def _near(claim: Claim, value: float, scale: float, method: str, width: float) -> Match | None:
+    found = match(claim.number, "=", value * scale)
+    gap = abs(float(claim.number.value) / scale - value) - float(claim.number.unit) / 2 / scale
+    if found is None and method == "bootstrap" and gap <= _RESAMPLING_NOISE * width:
+        return RESAMPLED
+    return found
+
+
+@lru_cache(maxsize=2)  # both ends ask
+def _intervals(candidate: Candidate, level: float) -> list[_Interval]:
+    results, reading = candidate.results, candidate.reading
+    found = [
+        _Interval(fmean(values) - half, fmean(values) + half, "repeats")
+        for values in series(results, reading)
+        for by in (_t_score(level, len(values)), intervals.z_score(level))
+        for half in [by * stdev(values) / math.sqrt(len(values))]
+    ]
+    found += _closed_forms(candidate, level)
+    is_small = results.scored(reading).data.rows <= _MOST_RESAMPLED_ROWS
+    if is_small or METRICS[reading.metric].uses_threshold:
+        [resampled] = intervals.intervals(results, [reading], level, bootstrap=True)
+        if not isinstance(resampled, NoValue):
+            found.append(_Interval(resampled.low, resampled.high, "bootstrap"))
+    return found
+
+
+def _closed_forms(candidate: Candidate, level: float) -> Iterator[_Interval]:
+    results, reading = candidate.results, candidate.reading
+    if results.each_run(reading):
+        return
+    z, value, scored = intervals.z_score(level), results.value(reading), results.scored(reading)
+
+    def around(error: float, method: str) -> Iterator[_Interval]:
+        yield _Interval(max(value - z * error, 0), min(value + z * error, 1), method)
+        yield _Interval(value - z * error, value + z * error, method)
+
+    if proportion := intervals.as_proportion(reading, scored):
+        hits, total = proportion
+        wilson = intervals.wilson(hits, total, level)
+        yield _Interval(wilson.low, wilson.high, "wilson")
+        # With the correction for continuity, which R's prop.test makes by default.
+        shifted = max(hits - 0.5, 0), min(hits + 0.5, total)
+        lower, upper = (intervals.wilson(own, total, level) for own in shifted)
+        yield _Interval(lower.low, upper.high, "wilson")
+        yield from around(math.sqrt(value * (1 - value) / total), "wald")
+        yield _Interval(*_clopper_pearson(hits, total, level), "clopper_pearson")
+    elif reading.metric == "roc_auc" and isinstance(
+        curve := results.estimator(reading, scored).tally.observed, Curve
+    ):
+        with suppress(NoValue):
+            variance = intervals.delong_variance(curve)
+            yield from around(math.sqrt(variance), "delong")
+            logit = intervals.delong(value, variance, level)
+            yield _Interval(logit.low, logit.high, "delong")
+
+
+def _clopper_pearson(hits: float, total: float, level: float) -> tuple[float, float]:
+    from scipy.special import betaincinv
+
+    low = float(betaincinv(hits, total - hits + 1, (1 - level) / 2)) if hits else 0.0
+    return low, float(betaincinv(hits + 1, total - hits, (1 + level) / 2)) if hits < total else 1.0

@@ -1,0 +1,82 @@
+"""Numbers that the words surely give one full reading, and that differ."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from metricaudit.claims.context.scope import HELD_OUT, OURS
+from metricaudit.claims.lexing.lexicon import bare_model_key
+from metricaudit.claims.statements import Claim, Grade
+from metricaudit.core.reading import Reading
+from metricaudit.verify.comparing.matching import span_of
+from metricaudit.verify.verdicts import Verdict
+
+MOST_TWINS = 40
+
+_PARTS = ("threshold", "slice", "fold", "evaluation")
+
+
+def differ(claim: Claim, twin: Claim) -> bool:
+    """Whether no value rounds or truncates to both."""
+    return not span_of(claim).overlaps(span_of(twin))
+
+
+def contradictions(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdict]]:
+    values = [verdict for verdict in verdicts if verdict.claim.kind == "metric"]
+    used: dict[str, set[str]] = defaultdict(set)
+    for reading in (own for verdict in values for own in verdict.claim.readings):
+        used[reading.metric] |= _stated_parts(reading)
+    names_models = any(verdict.claim.reading.model not in (None, OURS) for verdict in values)
+    alike: dict[Reading, list[Verdict]] = defaultdict(list)
+    for verdict in values:
+        stated = verdict.claim.reading
+        # A part that is left out is known only if the report never uses it with this metric.
+        is_full = used[stated.metric] <= _stated_parts(stated) | _defaulted_parts(stated)
+        if is_full and _is_plain(verdict.claim) and (stated.model or not names_models):
+            model = verdict.reading.model and bare_model_key(verdict.reading.model)
+            alike[stated.but(model=model, split=verdict.reading.split)].append(verdict)
+    for twins in alike.values():
+        if pair := _contradiction(twins[:MOST_TWINS]):
+            yield pair
+
+
+def _stated_parts(reading: Reading) -> set[str]:
+    parts = {part for part in _PARTS if getattr(reading, part) is not None}
+    parts |= {"average"} if reading.variant or reading.label else set()
+    return parts | ({"split"} if reading.split not in (None, "test", HELD_OUT) else set())
+
+
+def _defaulted_parts(reading: Reading) -> set[str]:
+    return {"split"} if reading.split else set()
+
+
+def _is_plain(claim: Claim) -> bool:
+    is_picked = claim.cues & {"best", "worst", "median", "range"} and claim.reading.model is None
+    is_open = claim.alternatives or claim.context or claim.doubt.grade != Grade.FIRM
+    return claim.relation == "=" and not is_picked and not is_open
+
+
+def _contradiction(twins: list[Verdict]) -> tuple[Verdict, Verdict] | None:
+    """Two values in one passage, or three anywhere, are more likely of things that differ."""
+    if any(own.is_accused or own.is_doubtful for own in twins):
+        return None
+    pairs = [(a, b) for a, b in combinations(twins, 2) if differ(a.claim, b.claim)]
+    distinct: list[Claim] = []
+    for verdict in twins:
+        if all(differ(verdict.claim, other) for other in distinct):
+            distinct.append(verdict.claim)
+    if not pairs or distinct[2:] or any(stand_side_by_side(a.claim, b.claim) for a, b in pairs):
+        return None
+    first, second = pairs[0]
+    is_settled = first.is_accepted and second.is_accepted
+    is_alike = first.claim.unit == second.claim.unit and (
+        ("mean" in first.claim.cues) == ("mean" in second.claim.cues)
+    )
+    return (first, second) if is_alike and not is_settled else None
+
+
+def stand_side_by_side(claim: Claim, twin: Claim) -> bool:
+    """In one passage, list or table, where the author would have seen that they differ."""
+    return claim.position[:2] == twin.position[:2] or claim.group == twin.group

@@ -1,0 +1,75 @@
+"""Numbers that are impossible alone: out of their metric's range, or of their own interval."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from metricaudit.claims.statements import Claim, Grade, Statements
+from metricaudit.metrics.registry import METRICS
+from metricaudit.verify.consistency.bounds import bounds, outside
+from metricaudit.verify.consistency.sets import Conflict, is_stated_result
+
+# Small by nature, so that 1.5 is as likely a percentage without its sign.
+_OFTEN_SMALL = ("error_rate", "fpr", "fnr", "ece")
+
+
+def range_conflicts(statements: Statements) -> Iterator[Conflict]:
+    values = [claim for claim in statements.claims if claim.kind == "metric"]
+    negated = {fact.position.document for fact in statements.stating("negated_errors")}
+    in_percent = {claim.position.document for claim in values if _is_bare_percentage(claim)}
+    signed = Counter(claim.group for claim in values if _is_signed(claim))
+    for claim in filter(_is_plain, values):
+        name, number, document = claim.reading.metric, claim.number, claim.position.document
+        metric = METRICS[name]
+        is_percent = number.percent or _is_bare_percentage(claim)
+        is_percent |= metric.is_share and (document in in_percent or name in _OFTEN_SMALL)
+        value = float(number.value) / (100 if is_percent else 1)
+        # Several signed numbers together are changes, or scikit-learn's negated errors.
+        is_change = signed[claim.group] > 1 or (metric.high > 1 and document in negated)
+        if value > metric.high:
+            limit = f"{metric.high * 100:g}%" if is_percent else f"{metric.high:g}"
+            yield Conflict([claim], f"{metric.title} cannot be over {limit}")
+        elif value < metric.low and not is_change:
+            yield Conflict([claim], f"{metric.title} cannot be under {metric.low:g}")
+
+
+def interval_conflicts(statements: Statements) -> Iterator[Conflict]:
+    ends: dict[Claim, list[Claim]] = defaultdict(list)
+    for claim in statements.claims:
+        if claim.kind == "interval" and claim.of and "unnamed_interval" not in claim.cues:
+            ends[claim.of].append(claim)
+    for estimate, own in ends.items():
+        if len(own) != 2 or estimate.kind != "metric" or not is_stated_result(estimate):
+            continue
+        low, high = min(bounds(end)[0] for end in own), max(bounds(end)[1] for end in own)
+        # An interval that spans 0 is that of a difference, and resampling biases ECE.
+        if estimate.reading.metric != "ece" and low > 0 and outside(estimate, low, high):
+            interval = " to ".join(end.number.text for end in own)
+            yield Conflict([estimate, *own], f"it lies outside its own interval, {interval}")
+
+
+def _is_plain(claim: Claim) -> bool:
+    """Whether a number is surely its metric's value. A wild one is more often misread."""
+    metric, number = METRICS[claim.reading.metric], claim.number
+    is_tight = "tight" in claim.cues or claim.spot is None
+    is_other_quantity = (number.is_whole and number.value > 100) or claim.unit is not None
+    return (
+        is_tight
+        and claim.doubt.grade < Grade.UNSURE
+        and is_stated_result(claim)
+        and not (is_other_quantity and metric.high <= 2)
+        and (metric.is_share or not number.percent)
+    )
+
+
+def _is_bare_percentage(claim: Claim) -> bool:
+    metric, number = METRICS[claim.reading.metric], claim.number
+    if claim.reading.metric == "brier":
+        return number.value > 2 * metric.high
+    return metric.is_share and not number.percent and abs(number.value) >= 2
+
+
+def _is_signed(claim: Claim) -> bool:
+    is_negative = claim.number.value < 0 <= METRICS[claim.reading.metric].low
+    return is_negative or claim.number.text.startswith("+")

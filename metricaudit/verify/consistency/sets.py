@@ -1,0 +1,161 @@
+"""The numbers that a report gives together, about one model on one set of examples."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from metricaudit.claims.context.scope import HELD_OUT
+from metricaudit.claims.statements import Claim, Grade, Statements
+from metricaudit.core.reading import Reading
+
+Key = tuple[str, str | None, str | None]  # metric, variant, class
+_CountsByRows = dict[Reading, list[Claim]]
+
+_NEAR_BLOCKS = 3
+
+
+class Conflict(NamedTuple):
+    """Numbers that cannot all be right. The most derived comes first."""
+
+    claims: Sequence[Claim]
+    arithmetic: str
+
+
+@dataclass
+class Together:
+    claims: dict[Key, Claim]
+    is_exact: bool  # no number is a mean over folds or runs
+    is_binary: bool  # the report says that it has two classes
+    nearby: list[Claim] = field(default_factory=list)  # counts stated elsewhere in the section
+
+    def get(
+        self, metric: str, variant: str | None = None, label: str | None = None
+    ) -> Claim | None:
+        return self.claims.get((metric, variant, label))
+
+    def of(self, metric: str) -> list[Claim]:
+        return [claim for key, claim in self.claims.items() if key[0] == metric]
+
+    def counts(self, metric: str) -> list[Claim]:
+        """Its own counts of one kind, then those of the section."""
+        nearby = (claim for claim in self.nearby if claim.reading.metric == metric)
+        return list(dict.fromkeys([*self.of(metric), *nearby]))
+
+    def says(self, *cues: str) -> bool:
+        return any(claim.cues.intersection(cues) for claim in self.values)
+
+    @property
+    def values(self) -> list[Claim]:
+        return [claim for claim in self.claims.values() if claim.kind == "metric"]
+
+
+def is_stated_result(claim: Claim) -> bool:
+    is_wished = "supposed" in claim.doubt.reason or "target" in claim.doubt.reason
+    return claim.relation == "=" and not is_wished and not claim.cues & {"log", "restated"}
+
+
+def with_open_average(claim: Claim) -> Claim:
+    """A variant or class that is only one of several readings counts as unstated."""
+    if len({(own.variant, own.label) for own in claim.readings}) == 1:
+        return claim
+    return replace(claim, reading=claim.reading.but(variant=None, label=None))
+
+
+def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Together]:
+    folded, finer, binary = (
+        {fact.position.document for fact in statements.stating(name)}
+        for name in ("folds", "finer_units", "binary")
+    )
+    with_spread = {claim.of.location for claim in claims if claim.kind == "spread" and claim.of}
+    stated = [
+        claim
+        for claim in claims
+        if claim.kind in ("metric", "count") and claim.group is not None and is_stated_result(claim)
+    ]
+    counts: dict[object, _CountsByRows] = defaultdict(dict)
+    groups: dict[object, list[Claim]] = defaultdict(list)
+    for claim in stated:
+        if claim.kind == "count":
+            counts[_section(claim)].setdefault(_examples(claim.reading), []).append(claim)
+        if _can_join(claim):
+            groups[claim.group, _subject(claim)].append(claim)
+    results = [own for own in groups.values() if any(claim.kind == "metric" for claim in own)]
+    in_section = Counter(_section(group[0]) for group in results)
+
+    for group in results:
+        first = next(claim for claim in group if claim.kind == "metric")
+        document, section = first.position.document, _section(first)
+        chunks = _without_repeats(group)
+        is_only_result = in_section[section] == len(chunks) == 1
+        nearby = _counts_for(first, counts[section], is_only_result)
+        if document in finer:
+            nearby = [count for count in nearby if count.reading.metric != "examples"]
+        for own in chunks:
+            # A printed per-class report is from one run, whatever else its document did.
+            is_printout = any(c.kind == "count" and "per_class" in c.cues for c in own.values())
+            is_mean = any(
+                c.location in with_spread or c.reading.split == "cv" for c in own.values()
+            )
+            is_summary = any(c.cues & {"mean", "median", "best", "worst"} for c in own.values())
+            is_exact = not is_mean and (is_printout or not (is_summary or document in folded))
+            if document in finer and not is_printout:
+                own.pop(("examples", None, None), None)
+            yield Together(own, is_exact, document in binary, nearby)
+
+
+def _section(claim: Claim) -> object:
+    return claim.position.document, claim.position.section
+
+
+def _can_join(claim: Claim) -> bool:
+    is_named_here = claim.kind == "count" or "tight" in claim.cues or claim.name is not None
+    is_plain = claim.reading.of("").params == claim.reading.params
+    return is_named_here and is_plain and claim.reading.metric != "confusion"
+
+
+def _subject(claim: Claim) -> object:
+    readings = frozenset(_rows(reading) for reading in claim.readings)
+    return readings, claim.doubt.reason if claim.doubt.grade >= Grade.UNSURE else ""
+
+
+def _rows(reading: Reading) -> Reading:
+    return reading.of("").but(split="test" if reading.split in (None, HELD_OUT) else reading.split)
+
+
+def _examples(reading: Reading) -> Reading:
+    """Every model, at any threshold, is scored on the same examples."""
+    return _rows(reading).but(model=None, threshold=None)
+
+
+def _without_repeats(claims: list[Claim]) -> list[dict[Key, Claim]]:
+    """A metric that comes round again starts the next model's numbers, if all follow a pattern."""
+    chunks: list[dict[Key, Claim]] = [{}]
+    for claim in claims:
+        reading = claim.reading
+        key = reading.metric, None if reading.label else reading.variant, reading.label
+        if earlier := chunks[-1].get(key):
+            if claim.kind == "count" and earlier.number.value == claim.number.value:
+                continue
+            chunks.append({})
+        chunks[-1][key] = claim
+    return chunks if all(list(chunk) == list(chunks[0]) for chunk in chunks) else []
+
+
+def _counts_for(claim: Claim, counts: _CountsByRows, is_only_result: bool) -> list[Claim]:
+    """Those of a section's counts that are of the examples that a number was measured on."""
+    is_other_model = claim.reading.model and "qualifier" not in claim.doubt.reason
+    if claim.doubt.grade > (Grade.UNSURE if is_other_model else Grade.LOOSE):
+        return []
+
+    def is_its(count: Claim) -> bool:
+        distance, grade = claim.position.block - count.position.block, count.doubt.grade
+        if count.reading.metric in ("support", "examples"):
+            is_sure = grade <= (Grade.FIRM if distance else Grade.OPEN)
+            return is_sure and distance >= 0 and "per_class" not in count.cues
+        is_beside = is_only_result and abs(distance) <= _NEAR_BLOCKS and grade == Grade.FIRM
+        return is_beside and _rows(count.reading) == _rows(claim.reading)
+
+    return list(filter(is_its, counts.get(_examples(claim.reading), ())))

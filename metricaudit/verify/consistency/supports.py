@@ -1,0 +1,115 @@
+"""Metrics against the number of examples, and of each class, that they were measured on."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from metricaudit.claims.statements import Claim
+from metricaudit.core.phrasing import listed, plural
+from metricaudit.metrics.registry import METRICS, title
+from metricaudit.predictions.spelling import label_key, polarity
+from metricaudit.verify.consistency.bounds import bounds, centre, like
+from metricaudit.verify.consistency.readings import matrix_metrics, open_overs, overs_of
+from metricaudit.verify.consistency.search import Constraint, Over, Region, fitting_region, reach
+from metricaudit.verify.consistency.sets import Conflict, Together
+
+_LARGEST_COUNT = 10**12
+
+
+class _Class(NamedTuple):
+    size: int
+    name: str
+    counted_by: Claim
+
+
+def share_conflicts(together: Together) -> Iterator[Conflict]:
+    """A recall or an accuracy is a whole number of examples over its support."""
+    for share in together.values if together.is_exact else ():
+        count = _denominator(share, together)
+        if count is None or (size := int(count.number.value)) < 1 or not 0 <= centre(share) <= 1:
+            continue
+        low, high = bounds(share)
+        if math.ceil(low * size) > high * size:
+            below = math.floor(centre(share) * size)
+            choices = " or ".join(like(share, hits / size) for hits in (below, below + 1))
+            name = METRICS[share.reading.metric].title
+            arithmetic = f"with {plural(size, 'example')}, {name} can be {choices}"
+            yield Conflict([share, count], arithmetic)
+
+
+def search_conflicts(together: Together) -> Iterator[Conflict]:
+    """Metrics that no confusion matrix with the two stated classes gives all at once."""
+    classes = sorted(_two_classes(together), key=lambda own: own.size)
+    if not classes or not together.is_exact or classes[0].size < 1:
+        return
+    names, sizes = [own.name for own in classes], (classes[0].size, classes[1].size)
+    overs = {claim: overs_of(claim, names) for claim in matrix_metrics(together)}
+    if not overs or not all(overs.values()) or sizes[1] > _LARGEST_COUNT:
+        return
+
+    def over(claim: Claim, shared: Over) -> Over:
+        return shared if shared in overs[claim] else overs[claim][0]
+
+    def fit(claims: Sequence[Claim]) -> tuple[Region, Over] | None:
+        """Unqualified numbers that stand together are over the same class, or the same average."""
+        is_open = any(overs[claim][1:] for claim in claims)
+        for shared in open_overs(names)[: None if is_open else 1]:
+            constraints = [
+                Constraint(c.reading.metric, over(c, shared), *bounds(c)) for c in claims
+            ]
+            if not (region := fitting_region(constraints, sizes)).is_empty:
+                return region, shared
+        return None
+
+    if fit(list(overs)):
+        return
+    needed = list(overs)
+    for claim in overs:
+        if (rest := [own for own in needed if own is not claim]) and not fit(rest):
+            needed = rest
+    culprit, *others = needed
+    counted = listed(f"{own.size:,} {own.name}" for own in classes)
+    arithmetic = f"no confusion matrix with {counted} examples gives it"
+    if others and (found := fit(others)):
+        ends = reach(found[0], culprit.reading.metric, over(culprit, found[1]), sizes)
+        allowed = " to ".join(dict.fromkeys(like(culprit, end) for end in ends))
+        given = listed(f"{title(claim.reading)} {claim.number.text}" for claim in others)
+        arithmetic += f" together with {given}, which {'allow' if others[1:] else 'allows'} "
+        arithmetic += allowed
+    yield Conflict([*needed, *(own.counted_by for own in classes)], arithmetic)
+
+
+def _denominator(share: Claim, together: Together) -> Claim | None:
+    metric, variant, label = share.reading.metric, share.reading.variant, share.reading.label
+    counts = []
+    if metric == "recall" and label:
+        named = [own for own in together.counts("support") if own.reading.label == label]
+        counts = [own for own in named if own.group == share.group] or named
+    elif metric == "recall" and variant in (None, "binary") and "per_class" not in share.cues:
+        counts = [own for own in together.of("support") if own.reading.label in (None, "positive")]
+        counts = counts if counts == together.of("support") else []
+    elif metric in ("accuracy", "error_rate") and not label and not variant:
+        counts = together.of("examples") or together.counts("examples")
+    return counts[0] if len({count.number.value for count in counts}) == 1 else None
+
+
+def _two_classes(together: Together) -> list[_Class]:
+    """Both classes of a binary task, where the counts leave no room for a third."""
+    own = [claim for claim in together.of("support") if claim.reading.label]
+    supports = own if own[1:] else [c for c in together.counts("support") if c.reading.label]
+    found = {(int(claim.number.value), str(claim.reading.label)): claim for claim in supports}
+    classes = [_Class(size, name, claim) for (size, name), claim in found.items()]
+    totals = {int(claim.number.value): claim for claim in together.counts("examples")}
+    # Without an accuracy row, a per-class table may be of entities or of several labels.
+    if any("per_class" in claim.cues for claim in supports) and not together.get("accuracy"):
+        return []
+    if len(classes) == len(totals) == 1 and together.is_binary:
+        [(total, claim)] = totals.items()
+        return [*classes, _Class(total - classes[0].size, "other", claim)]
+    if len(classes) != 2 or classes[0].name == classes[1].name:
+        return []
+    is_polar = {polarity(label_key(own.name)) for own in classes} == {True, False}
+    is_whole = list(totals) == [sum(own.size for own in classes)]
+    return classes if is_whole or (is_polar and not totals) else []

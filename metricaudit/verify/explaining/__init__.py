@@ -1,0 +1,1 @@
+"""Why a number differs: a usual mistake, another convention, or rounding."""

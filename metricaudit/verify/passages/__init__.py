@@ -1,0 +1,1 @@
+"""What the other numbers of a report show about each one."""

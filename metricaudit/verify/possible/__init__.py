@@ -1,1 +1,0 @@
-"""Whether any predictions at all could give the numbers that a report prints together."""
