@@ -50,6 +50,15 @@ def _ruled_table(lines: list[Text]) -> Table | None:
 
 
 def _paragraphs(lines: list[Text]) -> Iterator[Block]:
+    """Pasted text may have no blank line around a table."""
+    for is_table, run in groupby(lines, lambda line: line.value.lstrip().startswith(("|", "+-"))):
+        if is_table:
+            yield printout(Text.join(run, "\n"))
+        else:
+            yield from _prose_and_lists(list(run))
+
+
+def _prose_and_lists(lines: list[Text]) -> Iterator[Block]:
     words = [len(re.findall(r"(?<!\S)[^\W\d_]{2,}[,.]?(?!\S)", line.value)) for line in lines]
     is_spaced = any("  " in line.value.strip().replace(".  ", "") for line in lines)
     if not BULLET.match(lines[0].value) and (is_spaced or max(words) < 6):
