@@ -134,6 +134,7 @@ def _cross_checked(verdicts: Sequence[Verdict]) -> str:
         (v.results, v.reading)
         for v in verdicts
         if v.results and v.claim.kind == "metric" and v.recomputed is not None
+        if not v.is_over_evaluations
     }
     agreed = 0
     for results, reading in recomputed:

@@ -9,7 +9,8 @@ from typing import Any
 
 from metricaudit.checks import from_words
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, with_value
-from metricaudit.claims.statements import Grade, Statements
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Statements
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading

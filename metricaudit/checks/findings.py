@@ -18,6 +18,14 @@ class Related(NamedTuple):
     message: str
 
 
+class Diagnosis(NamedTuple):
+    """One explanation of many findings, which a person is told once."""
+
+    place: Hashable
+    message: str
+    help: str
+
+
 @dataclass(frozen=True)
 class Finding:
     message: str
@@ -29,6 +37,7 @@ class Finding:
     position: Position | None = None  # None when it is about no one place in a report
     verdicts: tuple[Verdict, ...] = ()
     cause: Hashable = None  # findings of one rule with one cause become one
+    diagnosis: Diagnosis | None = None
     rests_on_words: bool = False  # it holds whatever the predictions and the manifest are
     # The engine fills in the rest.
     rule: str = ""

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from metricaudit.claims.context.scope import BASELINE
-from metricaudit.claims.statements import Claim, Grade, Statements
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Claim, Statements
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.registry import METRICS
 

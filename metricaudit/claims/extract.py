@@ -2,29 +2,43 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from metricaudit.claims.context.labels import title_scope
 from metricaudit.claims.context.outline import Outline
+from metricaudit.claims.context.references import inherited_doubt, with_models_named
 from metricaudit.claims.context.report_wide import class_means, definitions_in
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings
 from metricaudit.claims.context.training_logs import without_early_logs
 from metricaudit.claims.directives import CommentPin, read_directives
+from metricaudit.claims.doubts import SURE
 from metricaudit.claims.facts import facts_in, thresholds_in
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import Sentence, read_heading, read_label, read_sentences
+from metricaudit.claims.lexing.tokens import EDGE
 from metricaudit.claims.pins import Pins
 from metricaudit.claims.prose.comparisons import comparisons_in, hedged, p_value_claims
 from metricaudit.claims.prose.counts import sentence_counts
 from metricaudit.claims.prose.pairing import Carried, Pair
 from metricaudit.claims.prose.values import carried_on, sentence_claims
-from metricaudit.claims.statements import Claim, Definition, Position, ReportWaiver, Statements
+from metricaudit.claims.prose.weights import bracketed_shares, without_weights
+from metricaudit.claims.statements import (
+    Claim,
+    Definition,
+    Position,
+    ReportWaiver,
+    Spot,
+    Statements,
+)
+from metricaudit.claims.tables.footnotes import footnotes_in, is_footnote
 from metricaudit.claims.tables.grid import Grid
 from metricaudit.claims.tables.matrices import printed_matrix
 from metricaudit.claims.tables.values import table_claims
+from metricaudit.core.printed import Printed
 from metricaudit.documents.model import (
     Block,
     Document,
@@ -42,24 +56,26 @@ _MOST_NOTED_ROWS = 200
 
 
 def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = ()) -> Statements:
-    walk = _Walk(lexicon)
-    for index, block in enumerate(document.blocks):
-        walk.read(
-            block, Position(document, index, walk.outline.section + isinstance(block, Heading))
-        )
-    found = walk.found
     directives = list(read_directives(document, lexicon))
-    found.waivers = [own for own in directives if isinstance(own, ReportWaiver)]
-    comments = [own for own in directives if isinstance(own, CommentPin)]
-    claims = _distinct(without_early_logs(found.claims))
-    pinned = Pins(comments, pins)
+    pinned = Pins([pin for pin in directives if isinstance(pin, CommentPin)], pins)
+    walk = _Walk(lexicon, pinned)
+    for index, block in enumerate(document.blocks):
+        section = walk.outline.section + isinstance(block, Heading)
+        walk.read(block, Position(document, index, section))
+    found = walk.found
+    found.waivers = [waiver for waiver in directives if isinstance(waiver, ReportWaiver)]
+    claims = _distinct(without_weights(without_early_logs(found.claims), walk.bracketed_shares))
     found.claims = pinned.apply(claims, document, lexicon)
     found.used_pins = pinned.used_by(found.claims)
     return found
 
 
 class _Walk:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, pins: Pins) -> None:
+        self._pins = pins
+        self._targets: list[Printed] = []
+        self.bracketed_shares: dict[object, list[Spot]] = defaultdict(list)  # by list
+        self._last_metric: Carried | None = None  # of this section
         self.lexicon, self.found, self.outline = lexicon, Statements(), Outline(lexicon)
         self._results: set[tuple[Text, int]] = set()
         self._cell: int | None = None
@@ -98,6 +114,7 @@ class _Walk:
     def _heading(self, block: Heading, position: Position) -> None:
         sentence = read_heading(block.text, self.lexicon)
         self.outline.close_sections(block.level)
+        self._last_metric = None
         self._sentence(sentence, replace(self.outline.around(position), metric=None), None)
         self.outline.open_section(block.level, sentence)
 
@@ -107,11 +124,16 @@ class _Walk:
         for sentence in captions:
             around = replace(self.outline.around(position), group=sentence, metric=None)
             self._sentence(sentence, around, None)
+        footnotes = footnotes_in(captions)
+        captions = [sentence for sentence in captions if not is_footnote(sentence)]
         titles = [*(cell.sentence for cell in grid.titles), *captions][-_MOST_TITLES:]
         self.outline.shows_folds |= grid.has("fold_scores")
         printed = block.rows[0][0] if block.is_printed else None
         around = self.outline.around(position, titles, printed)
-        claims = table_claims(grid, replace(around, group=block))
+        if pinned := self._pins.metric_over(position.block):
+            metric = Text(), EDGE._replace(kind="metric", value=pinned)
+            around = replace(around, metric=metric, metric_is_near=True)
+        claims = table_claims(grid, replace(around, group=block, footnotes=footnotes))
         self._add(claims)
         for cell in grid.titles:
             self._note([cell.sentence], position)
@@ -136,20 +158,37 @@ class _Walk:
             self._prose(sentences, block, position)
             return
         for sentence in sentences:
-            claims, _ = self._sentence(sentence, self.outline.around(position, cell=printed), None)
+            around = self.outline.around(position, cell=printed)
+            carried = self._of_section(sentence, around)
+            claims, _ = self._sentence(sentence, around, carried)
             self.outline.after_line(sentence, claims, block)
 
     def _prose(self, sentences: list[Sentence], block: Paragraph, position: Position) -> None:
         earlier: list[Callable[[], Scope]] = []
-        carried = None
+        carried, before, claims = None, None, list[Claim]()
         for sentence in sentences:
+            sentence = with_models_named(sentence, self._previous)
             around = self.outline.around(position)
             is_line = block.role == "item" and len(sentences) == 1
             group = around.group if is_line else sentence
-            around = replace(around, earlier=earlier, group=group)
-            claims, carried = self._sentence(sentence, around, carried)
-            earlier = [partial(_earlier_scope, sentence, bool(claims)), *earlier[:2]]
+            doubt = inherited_doubt(sentence, before, claims) if before else SURE
+            scopes = [Scope(doubt=doubt), *around.scopes]
+            around = replace(around, earlier=earlier, group=group, scopes=scopes)
+            claims, carried = self._sentence(
+                sentence, around, carried or self._of_section(sentence, around)
+            )
+            earlier, before = (
+                [partial(_earlier_scope, sentence, bool(claims)), *earlier[:2]],
+                sentence,
+            )
         self.outline.after_prose(sentences, block)
+
+    def _of_section(self, sentence: Sentence, around: Surroundings) -> Carried | None:
+        """A model's bare number may be in the metric that its section last gave, or is about."""
+        if not sentence.has("declared"):
+            return None
+        named = Carried(around.metric[1], needs_score=True) if around.metric else None
+        return self._last_metric or named
 
     def _compare(self, sentence: Sentence, around: Surroundings) -> None:
         found, first = self.found.comparisons, self._compared_before
@@ -166,14 +205,22 @@ class _Walk:
         pairs: list[Pair] = []
         if sentence.has("figure", "p_value"):
             claims, pairs = sentence_claims(sentence, around, carried)
+            # A sentence may spell out the target that the one before it set.
+            claims = [
+                c for c in claims if "in_words" not in c.cues or c.number not in self._targets
+            ]
             claims += sentence_counts(sentence, {pair.index for pair in pairs}, around)
             claims += p_value_claims(sentence, around)
         self._add(claims)
+        self.bracketed_shares[around.group] += bracketed_shares(sentence)
         definitions = self._note([sentence], around.position)
         if not pairs:
             self.outline.conventions.hear(sentence, definitions)
         self._previous = sentence
-        return claims, carried_on(sentence, pairs, carried)
+        self._targets = [] if claims else [pair.figure.printed for pair in pairs]
+        carried = carried_on(sentence, pairs, carried)
+        self._last_metric = carried if pairs else self._last_metric
+        return claims, carried
 
 
 @lru_cache(maxsize=8)

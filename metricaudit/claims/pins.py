@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
 from metricaudit.claims.directives import CommentPin, line_of, quotes
+from metricaudit.claims.doubts import SURE
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import read_sentences
-from metricaudit.claims.statements import Claim, Doubt, Position, Statements
+from metricaudit.claims.statements import Claim, Position, Statements
 from metricaudit.core.phrasing import shortened
 from metricaudit.core.reading import Reading
 from metricaudit.documents.model import Comment, Document, Heading, texts_of
@@ -44,6 +46,11 @@ class Pins:
             own = replace(claim, of=changed[claim.of]) if claim.of in changed else claim
             changed[claim] = reduce(_read_as, readings, own)
         return list(changed.values())
+
+    def metric_over(self, block: int) -> Reading | None:
+        """The metric that a comment gives for a whole block."""
+        readings = (self._all[number].reading for number in self._by_place.get(block, ()))
+        return next((Reading(reading.metric) for reading in readings if reading.metric), None)
 
     def used_by(self, claims: Sequence[Claim]) -> list[Pin]:
         return [pin for _, pin in self._quoting if any(quotes(pin.text, own) for own in claims)]
@@ -84,12 +91,13 @@ def _read_as(claim: Claim, pin: Reading) -> Claim:
         pin = pin.but(metric="", variant=None)
     is_averaged_anew = pin.variant or pin.label
     base = claim.reading.but(variant=None, label=None) if is_averaged_anew else claim.reading
+    is_rivals = claim.doubt == doubts.STARTING_VALUE and not pin.model
     cues = claim.cues - {"log", "baseline"} - ({"bare"} if pin.metric else set())
     return replace(
         claim,
         reading=pin.over(base),
         alternatives=(),
-        doubt=Doubt(),
+        doubt=claim.doubt if is_rivals else SURE,
         context=frozenset(),
         cues=cues | {"pinned"},
     )

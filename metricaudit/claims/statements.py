@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from enum import IntEnum
 from typing import NamedTuple
 
+from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.core.location import Location
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
@@ -14,24 +14,8 @@ from metricaudit.documents.model import Document
 from metricaudit.documents.text import Text
 from metricaudit.manifest.model import Pin, Waiver
 
-
-class Grade(IntEnum):
-    """How surely the words tie a number to its reading. Only a firm number can be a mismatch."""
-
-    FIRM = 0
-    LOOSE = 1  # a match verifies it, and anything else is worth a warning
-    OPEN = 2  # a match verifies it
-    UNSURE = 3  # only a match of three digits or more verifies it
-    FOREIGN = 4  # it is about something else
-
-
-class Doubt(NamedTuple):
-    grade: Grade = Grade.FIRM
-    reason: str = ""
-
-
-def gravest(*doubts: Doubt) -> Doubt:
-    return max(doubts, key=lambda doubt: doubt.grade, default=Doubt())
+CELLS = ("tp", "fp", "fn", "tn")
+ANSWERS = ("correct", "errors")  # how many examples a model got right, or wrong
 
 
 class Spot(NamedTuple):
@@ -69,7 +53,7 @@ class Claim:
     relation: str = "="
     of: Claim | None = None
     against: str | None = None
-    doubt: Doubt = Doubt()
+    doubt: Doubt = SURE
     cues: frozenset[str] = frozenset()
     unit: str | None = None
     level: float | None = None  # of an interval
@@ -128,6 +112,12 @@ class Statements:
 
     def stating(self, name: str) -> list[Fact]:
         return [fact for fact in self.facts if fact.name == name]
+
+    def averaging(self) -> set[Document | None]:
+        """The reports whose results may be means: they speak of folds or runs, not just to tune."""
+        tuning = {fact.location for fact in self.stating("tuning")}
+        folds = self.stating("folds")
+        return {fact.position.document for fact in folds if fact.location not in tuning}
 
     def extend(self, other: Statements) -> None:
         for name, own in vars(self).items():

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metricaudit.claims.statements import Claim, Grade
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.scored import Scored

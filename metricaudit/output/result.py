@@ -39,6 +39,8 @@ class Claim:
     causes: list[str]
     reason: str | None
     location: Location
+    basis: str | None
+    doubt: str | None
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ def result_of(audits: Sequence[Audit]) -> Result:
             [RelatedLocation(**asdict(place), message=message) for place, message in own.related],
             own.waived,
             [ids[verdict.claim] for verdict in own.verdicts],
-            dict(own.notes),
+            dict(own.notes) | ({"diagnosis": own.diagnosis.message} if own.diagnosis else {}),
         )
         for audit in audits
         for own in audit.findings
@@ -147,4 +149,6 @@ def _claim(verdict: Verdict, ids: dict[object, int]) -> Claim:
         causes=[cause.name for cause in verdict.causes],
         reason=verdict.reason,
         location=claim.location,
+        basis=verdict.basis,
+        doubt=verdict.doubt.id if verdict.status == "unchecked" else None,
     )

@@ -31,14 +31,14 @@ _VERDICT_WORDS = {
 _KINDS = (*SEVERITIES, "waived")
 _COLOURS = dict(zip(_KINDS, ("red", "yellow", "cyan", "green"), strict=True))
 _BEFORE, _MARKED, _AFTER = 60, 70, 40  # characters of an excerpt
-_MOST_RELATED = 4
+_MOST_RELATED, _MOST_VALUES = 4, 12
 
 
 def audit_lines(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
     if notices := [notice for audit in audits for notice in audit.notices]:
         yield from (f"{style('info', bold=True)}: {for_terminal(notice)}" for notice in notices)
         yield ""
-    findings = [(finding, audit) for audit in audits for finding in audit.findings]
+    findings = [(finding, audit) for audit in audits for finding in audit.diagnosed]
     for finding, audit in sorted(findings, key=lambda pair: _KINDS.index(_kind(pair[0]))):
         if verbose or _kind(finding) in ("error", "warning"):
             yield from _finding(finding, audit, verbose)
@@ -101,19 +101,23 @@ def _finding(finding: Finding, audit: Audit, verbose: bool) -> Iterator[str]:
 
 
 def _notes(finding: Finding, verbose: bool) -> Iterator[str]:
+    notes = dict(finding.notes)
     yield from (f"{name}: {text}" for name, text in finding.notes)
+    also, most = ("", _MOST_VALUES) if finding.diagnosis else ("also ", _MOST_RELATED)
     others = dict.fromkeys(
-        f"also {place}" if text == finding.message else f"also {place}: {text}"
+        f"{also}{place}" if text == finding.message else f"{also}{place}: {text}"
         for place, text in finding.related
     )
-    most = len(others) if verbose or len(others) == _MOST_RELATED + 1 else _MOST_RELATED
+    most = len(others) if verbose or len(others) == most + 1 else most
     yield from list(others)[:most]
     if len(others) > most:
         yield f"and {len(others) - most:,} more places"
     if finding.waived:
         yield f"waived: {finding.waived}"
     # A cause or a call to run says what to do better than the general advice.
-    elif finding.help and dict(finding.notes).keys().isdisjoint({"likely cause", "reproduce"}):
+    elif finding.help and (
+        "not sure" in notes or notes.keys().isdisjoint({"likely cause", "reproduce"})
+    ):
         yield f"help: {finding.help}"
 
 
@@ -166,6 +170,7 @@ def _claims(verdicts: Sequence[Verdict]) -> list[str]:
         line = "  ".join([*map(str.ljust, row, widths), describe(verdict)])
         if verdict.recomputed is not None:
             line += f" = {verdict.shown(0 if verdict.claim.kind == 'count' else 2)}"
+        line += f", {verdict.basis}" if verdict.basis else ""
         lines.append(f"{line} ({verdict.reason})" if verdict.reason else line)
     return lines
 

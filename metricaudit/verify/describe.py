@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import title
+from metricaudit.metrics.registry import METRICS, title
 from metricaudit.metrics.results import Results
 from metricaudit.verify.verdicts import Verdict
 
@@ -12,6 +12,8 @@ _CELLS = {
     "fp": "false positives",
     "fn": "false negatives",
     "tn": "true negatives",
+    "correct": "right answers",
+    "errors": "wrong answers",
 }
 
 
@@ -31,6 +33,12 @@ def describe(verdict: Verdict) -> str:
     end = "lower" if "low" in claim.cues else "upper"
     part = {"spread": "the spread of ", "interval": f"the {end} end of the interval of "}
     return part.get(claim.kind, "") + name + _subject(reading, results)
+
+
+def describe_reading(reading: Reading, results: Results) -> str:
+    if reading.metric not in METRICS:
+        return _count(reading, results) + _subject(reading, results)
+    return f"the {results.title(reading)}{_subject(reading, results)}"
 
 
 def _metric(verdict: Verdict) -> str:

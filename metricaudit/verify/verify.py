@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from metricaudit.claims.statements import Claim, Statements
+from metricaudit.documents.model import Document
 from metricaudit.metrics.results import Results
+from metricaudit.verify.binding.overview import Overview, overview_of
 from metricaudit.verify.comparing.confusion import verify_matrix
-from metricaudit.verify.comparing.counts import verify_count
+from metricaudit.verify.comparing.counts import try_count
 from metricaudit.verify.comparing.differences import verify_difference, verify_p_value
-from metricaudit.verify.comparing.matching import scales
+from metricaudit.verify.comparing.judging import judge
 from metricaudit.verify.comparing.uncertainty import verify_uncertainty
-from metricaudit.verify.comparing.values import Setting, verify_value
-from metricaudit.verify.consistency.conflicts import mark_impossible
-from metricaudit.verify.explaining.causes import Earlier, explain
-from metricaudit.verify.passages.other_versions import reconsider
-from metricaudit.verify.passages.shared_reading import settle
+from metricaudit.verify.comparing.values import try_value
+from metricaudit.verify.consistency.conflicts import with_impossible
+from metricaudit.verify.explaining.causes import Earlier, with_causes
+from metricaudit.verify.explaining.near_misses import judge_with_near_misses
+from metricaudit.verify.passages.accounting import account_for
+from metricaudit.verify.passages.other_run import diagnose_other_runs
+from metricaudit.verify.passages.other_versions import allow_other_versions
+from metricaudit.verify.passages.same_words import weigh_words
+from metricaudit.verify.passages.shared_reading import share_readings
 from metricaudit.verify.verdicts import Verdict
 
 EvaluationsOf = Callable[[Claim], Sequence[Results]]
@@ -26,56 +31,44 @@ EvaluationsOf = Callable[[Claim], Sequence[Results]]
 def verify_claims(
     statements: Statements, evaluations_of: EvaluationsOf, earlier: Earlier
 ) -> list[Verdict]:
-    claims = statements.claims
-    values = _values(statements, evaluations_of)
-    explain(values, earlier)
-    verdicts = {own.claim: own for own in (*values, *_others(statements, evaluations_of))}
-    reconsider(list(verdicts.values()))
-    for claim in claims:
-        if claim.of:
-            verdicts[claim] = verify_uncertainty(claim, verdicts[claim.of])
-    mark_impossible(statements, verdicts)
-    return [verdicts[claim] for claim in claims]
-
-
-def _values(statements: Statements, evaluations_of: EvaluationsOf) -> list[Verdict]:
-    spreads = {claim.of: claim for claim in statements.claims if claim.kind == "spread"}
-    repeated = {fact.position.document for fact in statements.stating("folds")}
-
-    def verdict_on(claim: Claim, read_as: Claim) -> Verdict:
-        setting = Setting(spreads.get(claim), claim.position.document in repeated)
-        return replace(verify_value(read_as, evaluations_of(claim), setting), claim=claim)
-
-    values = (claim for claim in statements.claims if claim.kind == "metric")
-    return settle([verdict_on(claim, claim) for claim in values], verdict_on)
-
-
-def _others(statements: Statements, evaluations_of: EvaluationsOf) -> Iterator[Verdict]:
-    """Counts, differences and p-values."""
-    decimals = _printed_decimals(statements.claims)
-    finer = {fact.position.document for fact in statements.stating("finer_units")}
-    matrices: dict[object, list[Claim]] = defaultdict(list)
+    by_document: dict[Document | None, list[Claim]] = defaultdict(list)
     for claim in statements.claims:
+        by_document[claim.position.document].append(claim)
+    verdicts: list[Verdict] = []
+    for document, claims in by_document.items():
+        report = overview_of(document, claims, statements)
+        verdicts += weigh_words(list(_compared(claims, evaluations_of, report)))
+    verdicts = with_causes(account_for(verdicts, evaluations_of), earlier)
+    verdicts = diagnose_other_runs(allow_other_versions(verdicts))
+    by_claim = with_impossible(statements, _with_uncertainty(statements.claims, verdicts))
+    return [by_claim[claim] for claim in statements.claims]
+
+
+def _compared(
+    claims: Sequence[Claim], evaluations_of: EvaluationsOf, report: Overview
+) -> Iterator[Verdict]:
+    """All but spreads and intervals, which wait for the numbers that they belong to."""
+    trials = []
+    matrices: dict[object, list[Claim]] = defaultdict(list)
+    for claim in claims:
         evaluations = evaluations_of(claim)
-        if claim.of:
-            continue
         if claim.reading.metric == "confusion":
             matrices[claim.group].append(claim)
+        elif claim.kind == "metric":
+            trials.append(try_value(claim, evaluations, report))
         elif claim.kind == "count":
-            yield verify_count(claim, evaluations, claim.position.document in finer)
+            trials.append(try_count(claim, evaluations, report))
         elif claim.kind == "difference":
-            yield verify_difference(claim, evaluations, decimals[claim.reading.metric] or {2, 3})
+            yield verify_difference(claim, evaluations, report)
         elif claim.kind == "p_value":
-            yield verify_p_value(claim, evaluations)
+            yield verify_p_value(claim, evaluations, report)
+    for trial in share_readings(trials):
+        yield judge_with_near_misses(trial) if trial.claim.kind == "metric" else judge(trial)
     for cells in matrices.values():
-        yield from verify_matrix(cells, evaluations_of(cells[0]))
+        yield from verify_matrix(cells, evaluations_of(cells[0]), report)
 
 
-def _printed_decimals(claims: Iterable[Claim]) -> dict[str, set[int]]:
-    """To how many places each metric is printed, as a fraction."""
-    decimals: dict[str, set[int]] = defaultdict(set)
-    for claim in claims:
-        if claim.kind == "metric":
-            is_percent = scales(claim.number, claim.reading.metric)[0] == 100
-            decimals[claim.reading.metric].add(claim.number.decimals + 2 * is_percent)
-    return decimals
+def _with_uncertainty(claims: Sequence[Claim], verdicts: list[Verdict]) -> Mapping[Claim, Verdict]:
+    by_claim = {verdict.claim: verdict for verdict in verdicts}
+    parts = {claim: verify_uncertainty(claim, by_claim[claim.of]) for claim in claims if claim.of}
+    return by_claim | parts

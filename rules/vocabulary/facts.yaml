@@ -122,6 +122,10 @@ folds:
   - [[<cv>, fold, folds, runs, seeds, repeat*, repetitions, trials, averaged over, averaged across, mean over, mean across,
       average over, average across, average of, bootstrap*, resampl*, per subject, per patient, per image, per user]]
 
+# Folds that served only to choose a setting say nothing of how the results were measured.
+tuning:
+  - [[chose, choose, chosen, select*, tune*, tuning, search*, hyperparameter*, optimi*, pick*]]
+
 # Results that count something smaller than an example.
 finer_units:
   - [[pixel*, token*, segmentation, multilabel, multi label, entity, entities, frame, frames, window*, character*, voxel*]]
@@ -130,7 +134,7 @@ negated_errors:
   - [[neg, negative, negated, cross val*, grid search*, best score, <cv>]]
 
 roc:
-  - [[roc, auroc, receiver operating, tpr, true positive rate]]
+  - [[roc, auroc, receiver operating, tpr, true positive rate, c statistic, c index, concordance]]
 
 baseline:
   - [[baseline*, base line, benchmark*, dummy, no skill, chance, random guess*, no information rate, null model,

@@ -17,7 +17,6 @@ kinds: [classes, categories, labels, genres, species, breeds, emotions, activiti
 # With one of `kinds`, says that a table shows only some of its rows.
 excerpt: [top, selected, some, subset, excerpt, truncated, first, few, best, worst, weakest, hardest, frequent,
           common, largest, smallest]
-several: [three, four, five, six, seven, eight, nine, ten, eleven, twelve, twenty]
 # What an author chooses by a metric, and the words for so choosing: `the depth that maximises F1`.
 tunable: [learning rate, lr, alpha, lambda, gamma, dropout, depth, weight, weight decay, temperature, batch size]
 selects: [optimal, optimum, maximise, maximize, maximises, maximizes, maximised, maximized, maximising, maximizing,
@@ -25,13 +24,26 @@ selects: [optimal, optimum, maximise, maximize, maximises, maximizes, maximised,
           optimizing, optimises, optimizes]
 # Is said of a metric's values, and is not one: `the variance of the accuracy`.
 statistic: [variance, p value]
-# Grades a band of a metric's scale: `AUC > 0.9: excellent`.
-rating: [excellent, outstanding, perfect, very, good, strong, substantial, acceptable, moderate, fair, weak, poor,
-         slight, bad, fail]
 # Marks a number as the size of a difference, wherever it stands before it.
 margin: [margin, gap, gaps, difference, differences]
-# Says how many answers were right: `correctly classifies 93% of the images`.
-correctly: [correctly classified, correctly classifies, correctly classify, correctly classifying,
-            correctly predicted, correctly predicts, correctly predict, correctly predicting]
 # After a class's name, makes it the name of the task: `fraud detection`.
 task: [detection, classification, prediction, recognition, identification, screening, diagnosis, analysis, data, dataset]
+# Say that answers were right or wrong: `it labels 93% of the images correctly`.
+right: [correctly, correct, right, accurately, successfully]
+wrong: [wrong, wrongly, incorrect, incorrectly, mistakes, misclassifications, errors]
+# `the predictions are off by 3 kg`, and `it explains 80% of the variation`.
+astray: ["off", wrong, away]
+variation: [variance, variation, variability]
+# Speaks of an earlier state of the work, and what there can be an earlier one of.
+earlier: [previous, previously, earlier, initial, initially, originally, original, old, older, first attempt,
+          first version, first run, preliminary, pilot, at first, formerly, used to, prior, untuned, changelog, before]
+version: [version, attempt, prototype, draft, release, iteration, run]
+# Stands for people or models that were named before.
+they: [they, their]
+# Heads a part of the report that is about other people's work.
+others_section: [background, references, bibliography]
+# How the words begin that mark a later version of a model.
+revised: [tuned, tuning, hyperparameter, retuned, fine, optimi, calibrated, retrain, smote]
+# After `the`, stand for the first and the second of two models.
+former: [former, first]
+latter: [latter, second]

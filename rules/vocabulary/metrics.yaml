@@ -2,15 +2,18 @@
 #   names     count anywhere, in any letter case
 #   capitals  count anywhere, but only as they are written here
 #   labels    count only as a table header, or before `:` or `=`
-#   beside    count only next to a number: `93% accurate`
+#   beside    count only next to a number, or in a comparison: `93% accurate`
 #   micro     are names that tell the reader that the average is micro
+#   exact     are names that tell the reader that every label of an example must be right
 #   bare      are names that leave the variant open, which `unnamed-variant` reports
+#   agreement says that it can be measured between any two things, such as two raters
 # A key may add a parameter: `fbeta beta=2`.
 
 accuracy:
   names: [accuracy, accuracies, acc, accu, accur, classification rate, correct classification rate,
-          recognition rate, subset accuracy, exact match ratio, correctly classified instances,
+          recognition rate, correctly classified instances,
           exactitude, exactitud, acuracia, akurasi, accuratezza, 准确率, 정확도, 正解率]
+  exact: [subset accuracy, exact match ratio, exact match accuracy]
   capitals: [OA]
   beside: [accurate]
 balanced_accuracy:
@@ -25,14 +28,17 @@ precision:
   names: [precision, precession, prec, positive predictive value, positive predicted value, pos pred value, ppv,
           precisao, presisi, precisione, 精确率, 정밀도, 適合率]
   labels: [p, pre, pr, box p]
+  beside: [precise]
 recall:
   names: [recall, sensitivity, sensitivities, true positive rate, tp rate, tpr, sens, rappel,
           sensibilite, sensibilidad, sensibilidade, 召回率, 재현율, 再現率]
   labels: [r, rec, sen, se, sn]
+  beside: [sensitive]
 specificity:
   names: [specificity, specificities, true negative rate, tn rate, tnr, specificite, especificidad,
           especificidade]
   labels: [spec, spe, sp]
+  beside: [specific]
 npv:
   names: [negative predictive value, negative predicted value, neg pred value, npv]
 fpr:
@@ -54,13 +60,14 @@ mcc:
           matthew's correlation coefficient, matthew's correlation, matthews coefficient,
           mathews correlation coefficient]
 kappa:
+  agreement: true
   names: [kappa, cohen's kappa, cohens kappa, cohen kappa, kappa coefficient, kappa statistic,
           cohen's κ, κ]
 roc_auc:
   names: [roc auc, auc roc, auroc, aucroc, roc area, area under the roc curve, area under roc curve,
           area under the roc, area under roc, area under the receiver operating characteristic curve,
           area under the receiver operating characteristic, area under the receiver operating curve,
-          c statistic, roc score]
+          c statistic, c index, concordance statistic, concordance index, roc score]
   bare: [auc, area under the curve, area under curve]
   labels: [roc]
 pr_auc:
@@ -98,10 +105,12 @@ r2:
 mape:
   names: [mape, mean absolute percentage error, mean absolute percent error]
 pearson:
+  agreement: true
   names: [pearson, pearson's r, pearson r, pearson correlation, pearson's correlation,
           pearson correlation coefficient]
   capitals: [PCC]
 spearman:
+  agreement: true
   names: [spearman, spearman's rho, spearman rho, spearman correlation, spearman's correlation,
           spearman's ρ, spearman rank correlation, spearman's rank correlation]
 map:

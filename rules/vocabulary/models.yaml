@@ -48,5 +48,6 @@ trivial:
   median: [median baseline, median predictor, predicting the median, always predicting the median]
 baseline: [baseline, baselines, base line, baseline model, dummy, dummy classifier, dummy regressor,
            naive baseline, trivial baseline, benchmark model]
+rival: [best baseline, strongest baseline, best competitor, closest competitor, runner up, second best, next best]
 ours: [ours, our model, our method, our approach, our system, our classifier, my model, proposed,
        this work, this study, final model, best model, selected model, chosen model]

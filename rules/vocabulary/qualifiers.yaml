@@ -3,7 +3,9 @@
 variant:
   macro: [macro avg, macro average, macro averaged, macro averaging, macro mean,
           unweighted average, unweighted mean, class averaged, averaged over classes, averaged across classes,
-          averaged over the classes, averaged over all classes, averaged across all classes]
+          averaged over the classes, averaged over all classes, averaged across all classes,
+          mean per class, average per class, avg per class, mean class, average class, mean class wise,
+          average class wise]
   micro: [micro avg, micro average, micro averaged, micro averaging]
   weighted: [weighted avg, weighted average, weighted averaged, weighted averaging, avg / total,
              support weighted, weighted mean]
@@ -81,7 +83,7 @@ count:
   support: [support, sup]
 
 # Other things that reports measure. A number that follows one is not the value of an earlier metric.
-quantity: [incidence, likelihood, rand index, adjusted rand index, loss, losses, cost, costs, time, runtime, latency, speed, throughput, fps, memory, size,
+quantity: [incidence, likelihood, rand index, adjusted rand index, loss, losses, cost, costs, penalty, time, runtime, latency, speed, throughput, fps, memory, size,
            parameters, params, flops, gflops, learning rate, lr, dropout, momentum, weight decay, alpha,
            lambda, gamma, sigma, epsilon, eps, temperature, depth, weight, weights, coefficient,
            coefficients, coef, importance, correlation, corr, prevalence, base rate, rate, ratio, share,
@@ -96,7 +98,7 @@ quantity: [incidence, likelihood, rand index, adjusted rand index, loss, losses,
            double precision, full precision, floating point precision, numerical precision,
            sensitivity analysis, precision recall curve, precision recall curves, precision recall trade off,
            precision medicine, precision agriculture, product recall, word error rate,
-           character error rate, equal error rate, eer, em, exact match, c index, coverage, error, errors,
+           character error rate, equal error rate, eer, em, exact match, coverage, error, errors,
            residual, residuals, skew, skewness, kurtosis, version, batch size, fit time, score time,
            aic, bic, f statistic, t statistic, f value, chi square, df, sparsity, overlap, agreement,
            similarity, distance, reward, utilization, utilisation, efficiency, speedup]

@@ -3,9 +3,9 @@
 from pathlib import Path
 from textwrap import dedent
 
+from metricaudit.claims.doubts import Grade
 from metricaudit.claims.extract import read_statements
 from metricaudit.claims.lexing.lexicon import Lexicon
-from metricaudit.claims.statements import Grade
 from metricaudit.core.source import Source
 from metricaudit.documents.read import read_document
 from metricaudit.metrics.registry import METRICS

@@ -2,7 +2,7 @@
 
 import pytest
 
-from metricaudit.claims.statements import Grade
+from metricaudit.claims.doubts import Grade
 from tests.claims.reading import DECLARED, claims, statements
 
 
@@ -75,7 +75,7 @@ def test_a_comparison_has_its_metric_and_split():
 )
 def test_a_comparison_of_something_else_is_in_doubt(text):
     [comparison] = compared(text)
-    assert comparison.doubt.grade >= Grade.UNSURE
+    assert comparison.doubt.grade >= Grade.LIKELY
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_difference(text, number, metric):
 
 def test_a_difference_from_no_one_is_left_open():
     [own] = claims("Recall improved by 3 points.", DECLARED, "difference")
-    assert (own.against, own.doubt.grade) == (None, Grade.OPEN)
+    assert (own.against, own.doubt.grade) == (None, Grade.FOREIGN)
 
 
 @pytest.mark.parametrize(

@@ -31,9 +31,10 @@ def test_what_is_not_a_claim(text):
     assert statements(text).claims == []
 
 
-@pytest.mark.parametrize(("text", "reason"), examples("Reason given"))
-def test_reasons(text, reason):
-    assert [own.doubt.reason for own in claims(text)] == [reason]
+@pytest.mark.parametrize(("text", "expected"), examples("Doubt and grade"))
+def test_grades(text, expected):
+    [claim] = claims(text)
+    assert f"`{claim.doubt.id}`, {claim.doubt.grade.name.lower()}" == expected
 
 
 def test_pins_in_comments():

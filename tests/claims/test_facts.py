@@ -49,6 +49,7 @@ STATED = {
     "official_split": ["We use the official split."],
     "named_benchmark": ["We evaluate on CIFAR-10."],
     "folds": ["Results are averaged over five seeds."],
+    "tuning": ["We chose k by cross-validation."],
     "finer_units": ["Accuracy is per pixel."],
     "negated_errors": ["The grid search reports negated errors."],
     "roc": ["Figure 1 is the ROC curve."],

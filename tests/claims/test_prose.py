@@ -234,7 +234,6 @@ def test_line_and_column_are_those_of_the_number_itself():
         ("P/R/F1: 0.81/0.72/0.76", "precision 0.81; recall 0.72; f1 0.76"),
         ("The model is accurate 87% of the time.", "accuracy 87%"),
         ("It correctly classified 93.4% of the test images.", "accuracy 93.4%"),
-        ("It correctly classified 93.4% of the patients with cancer.", ""),
     ],
 )
 def test_values_among_numbers_that_resemble_them(text, expected):

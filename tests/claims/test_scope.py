@@ -2,7 +2,7 @@
 
 import pytest
 
-from metricaudit.claims.statements import Grade
+from metricaudit.claims.doubts import Grade
 from tests.claims.reading import DECLARED, claims, is_firm, parts, statements
 
 
@@ -149,24 +149,25 @@ def test_plain_words_leave_no_doubt(text):
         ("Recall at 90% precision is 0.61.", "operating point"),
         ("It has an accuracy of 78% (sensitivity).", "`sensitivity`"),
         ("We never got an accuracy below 0.7.", "denied"),
-        ("Precision (example operating point): 0.75", "`operating point`"),
+        ("Precision (example operating point): 0.75", "operating point`"),
         ('"The model is 80% accurate so we trust it" is a fallacy.', "quotation"),
         ("AUC is 0.99 for the high class.", "`class`"),
         ("For SVM, the PCA-transformed model has an F1 of 0.61.", "`PCA transformed`"),
         ("At a recall of 0.8, precision is high.", "operating point"),
         ("Okoro[8] has an F1 of 0.91.", "cited"),
+        ("It correctly classified 93.4% of the patients with cancer.", "`cancer`"),
         ("BoostNet has an F1 of 0.61.", "don't know"),
     ],
 )
 def test_a_number_that_may_be_about_something_else_cannot_be_accused(text, reason):
     [claim] = claims(text, DECLARED)
-    assert claim.doubt.grade >= Grade.UNSURE
+    assert claim.doubt.grade >= Grade.LIKELY
     assert reason in claim.doubt.reason
 
 
 @pytest.mark.parametrize("text", ["MAE fell from 3.1 to 2.4.", "MAE: 3.1 → 2.4"])
 def test_only_the_value_after_a_change_is_the_present_one(text):
-    assert list(map(is_firm, claims(text, DECLARED))) == [False, True]
+    assert parts(text, "model") == ["rival", None]
 
 
 def test_the_first_of_two_figures_is_not_the_rivals():
@@ -179,7 +180,7 @@ def test_a_figure_after_a_bracket_of_several_metrics_is_left_open():
     assert (last.reading.metric, last.reading.model, last.doubt.grade) == (
         "f1",
         "Forest",
-        Grade.OPEN,
+        Grade.LIKELY,
     )
 
 

@@ -37,6 +37,7 @@ def test_json_has_the_promised_fields(worked):
     assert claim.pop("causes")[0] == "other-variant"
     assert claim == {
         **dict.fromkeys(["of", "against", "class", "evaluation", "slice", "fold", "reason"]),
+        **dict.fromkeys(["basis", "doubt"]),
         "id": 2,
         "kind": "metric",
         "text": "96%",

@@ -76,7 +76,7 @@ def test_the_value_chooses_an_unnamed_variant(project, text, variant):
         ("On night-time transactions, recall is 0.77.", "qualifier"),
         ("Fold 2 has an accuracy of 0.77.", "no predictions for fold 2"),
         ("The RMSE is 0.77.", "not a metric of a binary task"),
-        ("The baseline random forest has an accuracy of 0.77.", "baseline version"),
+        ("The baseline random forest has an accuracy of 0.77.", "another version"),
         ("Test accuracy was 0.77 ± 0.02.", "mean over folds or runs"),
         ("We trained with several seeds.\n\nThe mean accuracy is 0.77.", "mean over folds or runs"),
     ],
@@ -92,8 +92,8 @@ def test_an_equal_value_does_not_bind_a_foreign_number(project):
     assert set(verdicts_in(project, report, fraud(project)).values()) == {"unchecked"}
 
 
-@pytest.mark.parametrize(("text", "verdict"), [("0.57", "unchecked"), ("0.571", "verified")])
-def test_an_unknown_qualifier_needs_three_digits_to_match(project, text, verdict):
+@pytest.mark.parametrize(("text", "verdict"), [("0.57", "verified"), ("0.51", "unchecked")])
+def test_a_number_under_an_unknown_qualifier_is_verified_or_doubted(project, text, verdict):
     report = f"The shortlist precision is {text}."
     assert verdicts_in(project, report, fraud(project)) == {text: verdict}
 

@@ -274,7 +274,7 @@ def test_a_figure_from_ultralytics_is_never_a_mismatch(project, detections):
     for report, own in ((printout, manifest), (f"mAP@0.5 is {other}.", declared)):
         claim = claims_in(project, report, own)[other]
         assert claim["verdict"] == "unchecked"
-        assert claim["reason"].endswith(f"COCO's protocol gives {coco}")
+        assert (claim["doubt"], f"{claim['recomputed']:.3f}") == ("other-definition", coco)
     assert verdicts_in(project, f"mAP@0.5 is {coco}.", declared) == {coco: "verified"}
 
 
@@ -312,4 +312,4 @@ def test_evaluations_with_file_patterns(project):
     assert_checked(project, manifest, report, means)
     average = f"{(means[0] + means[2]) / 2:.4f}"
     report = f"XGBoost has a mean ROC-AUC of {average}."
-    assert verdicts_in(project, report, manifest) == {average: "unchecked"}
+    assert verdicts_in(project, report, manifest) == {average: "verified"}

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from metricaudit.checks import from_words
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
+from metricaudit.claims.doubts import Grade
 from metricaudit.claims.lexing.lexicon import phrase_key
-from metricaudit.claims.statements import Claim, Grade
+from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION, Baseline

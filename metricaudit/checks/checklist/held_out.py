@@ -8,11 +8,11 @@ from contextlib import suppress
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Declared, Finding, NotChecked, about
 from metricaudit.checks.leakage.history import ITERATE_ELSEWHERE, was_scored_once
-from metricaudit.claims.statements import Grade
+from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.history.git import NoHistory
 from metricaudit.manifest.model import Split
-from metricaudit.verify.binding.candidates import bind
+from metricaudit.verify.binding.candidates import Standing, bind
 from metricaudit.verify.comparing.matching import match_claim
 from metricaudit.verify.verdicts import Verdict
 
@@ -90,7 +90,7 @@ def _matching_split(verdict: Verdict) -> str | None:
     assert results is not None
     for split in _seen_splits(results.evaluation.split):
         for candidate in bind([claim.reading.but(split=split)], claim.cues, [results]):
-            if candidate.reading.split != split or candidate.is_extra:
+            if candidate.reading.split != split or candidate.standing > Standing.MEANT:
                 continue
             value = results.value_or_none(candidate.reading)
             found = value is not None and match_claim(claim, value, claim.reading.metric)

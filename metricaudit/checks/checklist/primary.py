@@ -10,7 +10,7 @@ from metricaudit.checks.advice import with_uncertainty
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Declared, DoesNotApply, Finding, NotChecked, about
 from metricaudit.checks.leakage.history import was_declared_first
-from metricaudit.claims.statements import Grade
+from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.history.git import NoHistory
 from metricaudit.manifest.model import Primary

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, NotChecked, about
-from metricaudit.claims.statements import Grade
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.metrics.registry import METRICS
@@ -22,7 +23,7 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         if verdict not in reported or not (choices := _open_variants(case, verdict)):
             continue
         claim, metric = verdict.claim, verdict.claim.reading.metric
-        if metric in ("f1", *_RATES) and claim.doubt.grade >= Grade.UNSURE and not verdict.fits:
+        if metric in ("f1", *_RATES) and _may_name_a_class(verdict):
             unsure = unsure or claim
             continue
         name = claim.name.words if claim.name else METRICS[metric].title
@@ -33,6 +34,14 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         yield about(verdict, message, help, cause=metric, rests_on_words=metric not in _RATES)
     if unsure:
         raise NotChecked(f"the words at {unsure.location} may name a class")
+
+
+def _may_name_a_class(verdict: Verdict) -> bool:
+    claim = verdict.claim
+    if not verdict.fits:
+        return claim.doubt.grade > Grade.FIRM
+    has_words = claim.doubt.id == doubts.QUALIFIER.id or "some_class" in claim.cues
+    return has_words and all(fit.label for fit in verdict.fits)
 
 
 def _open_variants(case: Case, verdict: Verdict) -> str | None:

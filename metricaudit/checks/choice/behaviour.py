@@ -20,7 +20,7 @@ from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue, Undefined
 from metricaudit.predictions.columns import Array
-from metricaudit.verify.binding.candidates import candidates
+from metricaudit.verify.binding.candidates import bind
 from metricaudit.verify.verdicts import Verdict
 
 _BEYOND_NOISE = 2  # calibration error counts from this many times what chance alone gives
@@ -92,7 +92,11 @@ def undefined_metric(case: Case) -> Iterator[Finding]:
 
 def _reading_meant(verdict: Verdict, results: Results) -> Reading:
     """A claim whose value is undefined was bound to nothing."""
-    options = candidates(verdict.claim, [results]) if verdict.recomputed is None else []
+    options = (
+        bind(verdict.claim.readings, verdict.claim.cues, [results])
+        if verdict.recomputed is None
+        else []
+    )
     return options[0].reading if options and not options[0].doubt.grade else verdict.reading
 
 
@@ -104,6 +108,10 @@ def _undefined_part(results: Results, reading: Reading) -> tuple[str, str] | Non
         return "is undefined", str(why)
     except NoValue:
         return None
+    if folds := [
+        str(one.fold) for one in results.folds(reading) if results.value_or_none(one) is None
+    ]:
+        return f"is undefined in fold {listed(folds)}", METRICS[reading.metric].undefined_when
     if reading.variant not in ("macro", "weighted"):
         return None
     scored = results.scored(reading)

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from metricaudit.checks.case import Case
 from metricaudit.checks.comparisons.gaps import advantage
 from metricaudit.checks.findings import Finding
-from metricaudit.claims.statements import Comparison, Grade
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Comparison
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.verify.binding.candidates import bind, models_named
+from metricaudit.verify.binding.candidates import bind
+from metricaudit.verify.binding.models import models_named
 from metricaudit.verify.comparing.differences import named_test
 
 _METRIC_OF_TEST = {"mcnemar": "accuracy", "delong": "roc_auc"}
@@ -70,7 +72,7 @@ def _bound(case: Case, comparison: Comparison) -> Contest | None:
     readings = [
         own.reading
         for own in bind([stated.but(model=winner)], frozenset(), [results])
-        if not (own.doubt.grade or own.is_extra)
+        if not (own.doubt.grade or own.standing)
     ]
     if readings and is_open and case.primary is None:
         readings = _tabled(case, readings[0]) or readings

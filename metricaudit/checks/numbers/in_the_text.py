@@ -51,10 +51,12 @@ def nothing_checked(case: Case) -> Iterator[Finding]:
             yield Finding(gap.reason, gap.location, help, cause=kind, rests_on_words=True)
     place = case.report()
     values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
-    if not (case.results and case.results.sets) or any(v.status != "unchecked" for v in values):
+    if not (case.results and case.results.sets) or any(v.was_checked for v in values):
         return
     if values:
-        reason = Counter(verdict.reason for verdict in values).most_common(1)[0][0]
+        reason = Counter(verdict.doubt.detail or verdict.reason for verdict in values).most_common(
+            1
+        )[0][0]
         message = f"none of the {plural(len(values), 'result')} in the reports could be checked"
         if len(values) == 1:
             message = "the one result in the reports could not be checked"

@@ -6,13 +6,17 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from metricaudit.checks.case import Case
-from metricaudit.checks.findings import Finding, NotChecked, about
+from metricaudit.checks.findings import Diagnosis, Finding, NotChecked, about
+from metricaudit.checks.numbers.remedies import remedy
 from metricaudit.checks.settings import is_milder
+from metricaudit.claims.statements import CELLS
 from metricaudit.core.phrasing import figure
 from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import reproducing_call
+from metricaudit.verify.consistency.bounds import centre
 from metricaudit.verify.describe import describe
+from metricaudit.verify.passages.index import section_of
 from metricaudit.verify.verdicts import Verdict
 
 # Two digits match by chance, so a cause joins findings only when it explains this many.
@@ -40,7 +44,7 @@ def wrong_number(case: Case) -> Iterator[Finding]:
 def wrong_count(case: Case) -> Iterator[Finding]:
     _require_comparison(case)
     for verdict in _mismatches(case, "count"):
-        is_cell = verdict.reading.metric == "confusion"
+        is_cell = verdict.reading.metric in (*CELLS, "confusion")
         yield _mismatch(verdict, verdict.claim.group if is_cell else None)
 
 
@@ -49,6 +53,9 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
     for verdict in _mismatches(case, "difference"):
         results, reading, stated = verdict.results, verdict.reading, verdict.claim.number
         assert results is not None and verdict.against is not None
+        if verdict.is_over_evaluations:
+            yield _mismatch(verdict, None)
+            continue
         own, other = map(results.value, (reading, rival(results, reading, verdict.against)))
         gap = abs(own - other)
         is_in_points = stated.percent or "points" in verdict.claim.cues or verdict.scale == 100
@@ -61,21 +68,27 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
             f"{describe(verdict)} is {', '.join(forms)}, not {stated.text}",
             "Correct it, and say whether it is in points or relative.",
             label=f"{figure(own)} against {figure(other)}",
+            diagnosis=_diagnosis(verdict),
         )
 
 
 def doubtful_number(case: Case) -> Iterator[Finding]:
-    _require_comparison(case)
+    # A section's numbers make one finding, and a number that is given again joins its first place.
+    first_places: dict[Hashable, Hashable] = {}
     for verdict in case.verdicts:
+        claim = verdict.claim
+        number = claim.position.document, claim.reading.metric, centre(claim)
+        if verdict.status == "unchecked" and claim.kind == "metric":
+            first_places.setdefault(number, section_of(claim))
         if verdict.is_doubtful:
-            number = verdict.claim.number.text
             yield about(
                 verdict,
-                f"{number} may be wrong: {describe(verdict)} is {_right_value(verdict)}",
-                "Correct it, or name its model and split.",
+                f"{claim.number.text} may be wrong: {describe(verdict)} is {_right_value(verdict)}",
+                remedy(verdict),
                 notes=(("not sure", str(verdict.reason)), *_causes(verdict)[:1]),
-                cause=verdict.claim.position[:2],
+                cause=verdict.other_run or first_places.get(number, section_of(claim)),
             )
+    _require_comparison(case)
 
 
 def loose_rounding(case: Case) -> Iterator[Finding]:
@@ -110,7 +123,7 @@ def _require_comparison(case: Case) -> None:
     if not case.results or not case.results.sets:
         raise NotChecked("there are no predictions")
     case.place_of_results()
-    if all(verdict.status == "unchecked" and not verdict.is_doubtful for verdict in case.shared):
+    if not any(verdict.was_checked for verdict in case.shared):
         raise NotChecked("no claim could be compared with the predictions")
 
 
@@ -126,8 +139,7 @@ def _cause_key(verdict: Verdict) -> str | None:
 
 
 def _mismatch(verdict: Verdict, cause: Hashable) -> Finding:
-    claim, results = verdict.claim, verdict.results
-    assert results is not None
+    claim = verdict.claim
     if claim.kind == "p_value":
         shown = exact = f"{verdict.recomputed:.2g}"
     else:
@@ -138,10 +150,31 @@ def _mismatch(verdict: Verdict, cause: Hashable) -> Finding:
         verdict,
         f"{describe(verdict)} is {shown}, not {stated}",
         _correction(verdict),
-        label=f"{results.scored(verdict.reading).data.path} gives {exact}",
+        label=f"{_source(verdict)} gives {exact}",
         notes=(*_causes(verdict), *_reproduction(verdict)),
         cause=cause,
+        diagnosis=_diagnosis(verdict),
     )
+
+
+def _source(verdict: Verdict) -> str:
+    assert verdict.results is not None
+    if verdict.is_over_evaluations:
+        return verdict.basis or "the mean over the evaluations"
+    path = verdict.results.scored(verdict.reading).data.path
+    return f"{path} ({verdict.basis})" if verdict.basis else path
+
+
+def _diagnosis(verdict: Verdict) -> Diagnosis | None:
+    if (run := verdict.other_run) is None:
+        return None
+    evidence = f"{run.wrong} of its {run.compared} results differ from the predictions"
+    if run.wrong == run.compared:
+        evidence = f"none of its {run.compared} results matches the predictions"
+    if run.sizes:
+        evidence += f"; it counts {run.sizes[0]:,} examples, and they hold {run.sizes[1]:,}"
+    help = "Save the predictions of the run that you report, or update the numbers from these ones."
+    return Diagnosis(run.place, f"this {run.name} seems to be from another run: {evidence}", help)
 
 
 def _right_value(verdict: Verdict) -> str:
@@ -167,6 +200,7 @@ def _causes(verdict: Verdict) -> list[tuple[str, str]]:
 
 def _reproduction(verdict: Verdict) -> Iterator[tuple[str, str]]:
     results, reading = verdict.results, verdict.reading
-    if verdict.claim.kind == "metric" and results and (call := reproducing_call(results, reading)):
+    is_one_value = verdict.claim.kind == "metric" and not verdict.is_over_evaluations
+    if is_one_value and results and (call := reproducing_call(results, reading)):
         is_mean = results.each_run(reading) or results.value_or_none(reading) != verdict.recomputed
         yield "reproduce", f"{call}, as the mean over folds or runs" if is_mean else call

@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
+from metricaudit.claims import doubts
+from metricaudit.claims.context.narrowing import objects, qualifier_doubt
+from metricaudit.claims.context.ownership import label_ownership, weakened
 from metricaudit.claims.context.qualifiers import is_other_setting, model_name, named_in
-from metricaudit.claims.context.scope import (
-    CITED,
-    LOG,
-    OURS,
-    Scope,
-    others_doubt,
-    unknown_qualifier,
-)
-from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.statements import Doubt, Grade
+from metricaudit.claims.context.scope import BASELINE, OURS, Scope
+from metricaudit.claims.doubts import SURE, Doubt
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at
+
+_LONGEST_TOPIC = 6  # a cue among more words than this is not what a title is about
 
 
 def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
@@ -38,61 +36,75 @@ def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
         scope.cues |= {"unit"} if is_unit else set()
         inside = [] if is_unit else inside
     if any(is_declared) and not any(token.kind == "metric" for token in tokens):
-        scope.context |= {word.lower() for word in _strange(inside)}
+        scope.context |= {token.text.lower() for token in _strange(inside)}
     else:
         strange += _strange(inside)
-        strange += [own.text for index, own in enumerate(inside) if is_other_setting(inside, index)]
-    if strange:
-        scope.suspect(unknown_qualifier(strange))
-    scope.context |= {word.lower() for word in strange}
-    scope.suspect(others_doubt(tokens))
-    if any(token.kind == "citation" for token in tokens) and OURS not in scope.parts.get(
-        "model", []
-    ):
-        scope.suspect(CITED._replace(grade=Grade.UNSURE) if any(is_declared) else CITED)
+        strange += [word for index, word in enumerate(inside) if is_other_setting(inside, index)]
+    scope.context |= {token.text.lower() for token in strange}
+    is_restricted = any(token.is_("restricts", "negation") for token in strange + outside)
+    if strange and "declared" in scope.cues and not is_restricted:
+        scope.suspect(doubts.MODEL_VARIANT.about(qualifier_doubt(strange).detail))
+    else:
+        scope.suspect(qualifier_doubt(strange))
+    if OURS not in scope.parts.get("model", []):
+        scope.suspect(_label_source(tokens, any(is_declared)))
     return scope
 
 
+def _label_source(tokens: list[Token], is_declared: bool) -> Doubt:
+    """A reference after a declared model's name says where the model was described."""
+    if not is_declared and any(token.kind == "citation" for token in tokens):
+        return doubts.CITED
+    return weakened(label_ownership(tokens)) if is_declared else label_ownership(tokens)
+
+
 def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = False) -> Scope:
-    """A heading, caption or lead-in. Its unknown words only tell its numbers apart from others."""
-    words = [
-        token
-        for token in tokens
-        if token.kind != "mark" and not token.is_("neutral", "link", "figure")
-    ]
+    """A heading, caption or lead-in. Its unknown words mostly tell its numbers from others."""
+    words = [token for token in tokens if not token.is_("mark", "link", "figure", *CARRYING)]
     scope = named_in(tokens, is_label=len(words) == 1 or all(t.kind != "word" for t in words))
-    scope.context |= {t.text.lower() for t in tokens if t.is_unknown or t.is_("change")}
-    numbered = [i for i, token in enumerate(tokens) if token.kind in ("figure", "name") and i]
+    scope.is_title = True
+    scope.context |= {t.text.lower() for t in tokens if t.is_unknown or t.is_("change", "tuning")}
     scope.context |= {
-        f"{tokens[i - 1].key} {tokens[i].text}"
-        for i in numbered
-        if tokens[i - 1].key in ("model", "experiment", "version", "approach")
+        f"{name.key} {number.text}"
+        for name, number in pairwise(tokens)
+        if number.is_("figure", "name") and name.is_("subject", "version", "results")
     }
-    doubt = others_doubt(tokens, ("cited", "earlier", "tuning", "target"))
-    is_ours = any(token.is_("ours") or token.is_("author") for token in tokens)
-    # `Tuning and evaluation` holds final results too.
-    is_mixed = any(t.key in ("and", "&") for t in tokens) and any(
-        t.is_("scoring") or t.key == "results" for t in tokens
-    )
-    if doubt.grade and (len(words) > 6 or is_ours or is_mixed or is_soft):
-        scope.context.add(doubt.reason)
-    else:
-        scope.suspect(doubt)
     if "log" in scope.cues and (len(words) > 3 or is_soft or not may_be_log):
         scope.cues.discard("log")
-        scope.doubt = Doubt() if scope.doubt == LOG else scope.doubt
+        scope.doubt = SURE
         scope.context |= {f"{t.key} {t.value[1]}" for t in tokens if t.kind == "set"}
     if any(t.is_("kinds") for t in tokens) and any(t.is_("excerpt") for t in tokens):
         scope.cues.add("partial")
     _loosen_topics(scope, tokens)
-    if is_soft and _sets_split_aside(tokens):
-        scope.unlikely += [("split", own) for own in scope.parts.pop("split", [])]
+    if BASELINE in scope.parts.get("model", []):
+        scope.soft.add("model")  # authors also call their own first model the baseline
     if is_soft:
-        scope.soften()
-        scope.cues &= {"partial"}
-        if any(a.kind == "set" and b.kind == "metric" for a, b in pairwise(tokens)):
-            scope.parts.pop("top", None)  # `top-2 accuracy` says nothing of the next sentence
+        _soften(scope, tokens)
+    else:
+        scope.suspect(_title_source(tokens, len(words)))
+        scope.suspect(qualifier_doubt(objects(tokens, "restricts")))
     return scope
+
+
+def _title_source(tokens: list[Token], length: int) -> Doubt:
+    # `Tuning and evaluation` holds final results too.
+    is_joined = any(token.is_("conjunction") for token in tokens)
+    is_mixed = is_joined and any(token.is_("scoring", "results") for token in tokens)
+    if is_mixed or any(token.is_("ours", "author") for token in tokens):
+        return SURE
+    doubt = label_ownership(tokens)
+    if length <= _LONGEST_TOPIC:
+        return doubt
+    return doubts.MAYBE_CITED if doubt == doubts.CITED else SURE
+
+
+def _soften(scope: Scope, tokens: list[Token]) -> None:
+    if _sets_split_aside(tokens):
+        scope.unlikely += [("split", split) for split in scope.parts.pop("split", [])]
+    scope.soften()
+    scope.cues &= {"partial"}
+    if any(first.kind == "set" and second.kind == "metric" for first, second in pairwise(tokens)):
+        scope.parts.pop("top", None)  # `top-2 accuracy` says nothing of the next sentence
 
 
 def _loosen_topics(scope: Scope, tokens: list[Token]) -> None:
@@ -104,7 +116,8 @@ def _loosen_topics(scope: Scope, tokens: list[Token]) -> None:
         elif "train" in scope.parts.get("split", []) and _is_activity(tokens, index):
             scope.parts["split"].remove("train")
             scope.soft.add("split")
-            scope.unlikely.append(("split", "train"))
+            if not any(word.is_("scoring") or word.value == "test" for word in tokens):
+                scope.unlikely.append(("split", "train"))
 
 
 def _sets_split_aside(tokens: list[Token]) -> bool:
@@ -128,16 +141,14 @@ def label_words(tokens: Sequence[Token]) -> str:
     return "".join(" " * bool(token.gap) + token.text for token in tokens).strip()
 
 
-def _strange(tokens: list[Token]) -> list[str]:
-    odd = [
-        t
-        for t in tokens
-        if t.is_unknown
-        or t.kind in ("name", "figure")
-        or (t.kind == "quantity" and not t.is_("overall", "suffix"))
-    ]
-    return [token.text for token in odd] + [
-        t.text for t in tokens if t.key in ("+", "without", "no", "w")
+def _strange(tokens: list[Token]) -> list[Token]:
+    return [
+        token
+        for token in tokens
+        if token.is_unknown
+        or token.is_("name", "figure", "excludes", "negation")
+        or token.key in ("+", "w")
+        or (token.kind == "quantity" and not token.is_("overall", "suffix"))
     ]
 
 

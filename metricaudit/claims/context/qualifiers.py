@@ -2,13 +2,24 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.context.scope import BASELINE, HELD_OUT, LOG, OURS, Scope
+from metricaudit.claims import doubts
+from metricaudit.claims.context.scope import BASELINE, HELD_OUT, OURS, Scope
 from metricaudit.claims.lexing.tokens import Token, at
 
 METHODS = frozenset(
     {"mcnemar", "delong", "bootstrap", "welch_t", "corrected_t", "other_test", "adjusted"}
 )
-_SUMMARIES = {"best", "worst", "mean", "median", "baseline", "overall"}
+_SUMMARIES = {
+    "best",
+    "worst",
+    "mean",
+    "median",
+    "baseline",
+    "overall",
+    "declared",
+    "chosen",
+    "each_class",
+}
 _SPREADS = {"deviation", "standard_error", "interval", "wilson", "clopper_pearson", "wald"}
 _CUES = METHODS | _SUMMARIES | _SPREADS
 
@@ -26,6 +37,8 @@ def named_in(
         scope.cues |= tokens[index].tags & _CUES
         if tokens[index].kind not in ("word", "mark", "figure"):
             _name(scope, tokens, index, is_label)
+    if scope.cues >= {"mean", "each_class"} and not scope.variants:
+        scope.variants.append((None, "macro"))
     models = scope.parts.get("model", [])
     if len(models) > 1 and (is_label or _are_adjacent(tokens[max(first, 0) : last])):
         models[:] = [model for model in models if model not in (OURS, BASELINE)] or models[:1]
@@ -42,7 +55,10 @@ def is_rival(tokens: list[Token], index: int) -> bool:
     for token in reversed(tokens[max(index - 5, 0) : index]):
         if token.is_("contrast", "beats", "trails", "above", "below") or token.key == "behind":
             return True
-        if not (token.is_("determiner", "model") or token.key == "of"):
+        is_adjective = token.is_unknown and tokens[index].is_("baseline")
+        if not (
+            is_adjective or token.is_("determiner", "model") or token.key in ("of", "-", "only")
+        ):
             break
     return False
 
@@ -65,9 +81,7 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
     elif token.kind in ("slice", "evaluation", "iou_type", "area"):
         scope.name(token.kind, token.value)
     elif token.kind == "split" and (is_label or _names_split(tokens, index)):
-        if _is_for_fitting(tokens, index):
-            scope.unlikely.append(("split", token.value))
-        else:
+        if not _is_for_fitting(tokens, index):
             scope.name("split", token.value)
     elif token.kind == "label":
         is_sure = is_label or _names_class(tokens, index)
@@ -80,10 +94,12 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
         if metrics or "weak" not in token.tags or is_bare_variant:
             scope.variants += [(metric, token.value) for metric in metrics or [None]]
     elif token.kind == "set" and token.value[0] == "step":
-        scope.suspect(LOG)
+        scope.suspect(doubts.TRAINING_LOG)
         scope.cues.add("log")
     elif token.kind == "set":
         scope.name(*token.value[:2])
+    elif token.kind == "setting" and token.value == "label":
+        scope.cues.add("some_class")
     elif token.kind == "duration":
         scope.context.add(token.text)
 
@@ -127,12 +143,15 @@ def _is_for_fitting(tokens: list[Token], index: int) -> bool:
     """`trained on the training set` and `tuned by cross-validation` name no result's split."""
     if _neighbour(tokens, index, 1).kind == "metric":
         return False
+    if any(token.is_("tuning", "tunable") for token in tokens[index + 1 : index + 5]):
+        return bool(tokens[index].value != "test")  # `cross-validation for the grid search`
     has_preposition = False
     for cursor in range(index - 1, max(index - 7, -1), -1):
         token = tokens[cursor]
-        if token.is_("fitting"):
+        if token.is_("fitting", "tuning"):
             return has_preposition or token.key.endswith("on")
-        if token.is_("scoring", "reports", "metric", "separator", "model", "subject"):
+        is_object = token.is_("model", "subject") and tokens[index].value != "cv"
+        if is_object or token.is_("scoring", "reports", "metric", "separator"):
             break
         has_preposition = has_preposition or token.is_("preposition")
     return False

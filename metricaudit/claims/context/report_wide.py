@@ -44,7 +44,8 @@ class Conventions:
             is_averaged = self._traits[reading.metric].has_variants
             if definition.is_sure and is_averaged and reading.variant in AVERAGES:
                 self._variants.setdefault(reading.metric, set()).add(reading.variant)
-        if sentence.has("throughout") and sentence.has("scoring", "states"):
+        is_statement = sentence.tokens[-1].key == "."  # and no item of a list of settings
+        if is_statement and sentence.has("throughout") and sentence.has("scoring", "states"):
             splits = named_in(sentence.tokens).parts.get("split", [])
             if splits:
                 is_general = len(splits) == 1 and splits != ["train"] and not sentence.has("tuning")

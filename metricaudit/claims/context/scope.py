@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 from typing import Any
 
+from metricaudit.claims import doubts
+from metricaudit.claims.context.ownership import weakened
+from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.lexing.settings import with_k
-from metricaudit.claims.lexing.tokens import Token
-from metricaudit.claims.statements import Doubt, Grade, gravest
-from metricaudit.core.phrasing import shortened
 from metricaudit.core.reading import Reading
+from metricaudit.manifest.model import TRIVIAL_BASELINES
 
 OURS, BASELINE, HELD_OUT = "ours", "baseline", "held-out"
+RIVAL = "rival"  # a model that the author's own is compared with
 
 _READING_PARTS = ("evaluation", "model", "split", "threshold", "slice", "fold")
 _PARAMS = ("top", "k", "beta", "bins", "iou", "max_dets", "area", "iou_type", "run")
-CITED = Doubt(Grade.FOREIGN, "it is cited from other work")
-_OTHERS = {
-    "cited": CITED,
-    "earlier": Doubt(Grade.UNSURE, "it seems to be from an earlier run"),
-    "supposed": Doubt(Grade.UNSURE, "it is expected or supposed, not measured"),
-    "tuning": Doubt(Grade.UNSURE, "it is from tuning or an ablation"),
-    "target": Doubt(Grade.UNSURE, "it may be a target"),
-}
-UNNAMED_METRIC = Doubt(Grade.OPEN, "the words do not say which metric it is")
-LOG = Doubt(Grade.UNSURE, "it is from a training log")
 _AT_K = ("precision_at_k", "recall_at_k", "top_k_accuracy", "ndcg", "mrr", "lift", "gain")
 _MOST_READINGS = 24
 
@@ -38,7 +30,8 @@ class Scope:
     variants: list[tuple[str | None, str]] = field(default_factory=list)  # metric, or None for any
     cues: set[str] = field(default_factory=set)
     context: set[str] = field(default_factory=set)
-    doubt: Doubt = Doubt()
+    doubt: Doubt = SURE
+    is_title: bool = False  # a heading, caption or lead-in, which is only near the number
     unlikely: list[tuple[str, Any]] = field(default_factory=list)  # readings of last resort
 
     def name(self, part: str, value: Any, is_soft: bool = False) -> None:
@@ -67,15 +60,6 @@ class Resolved:
     doubt: Doubt
 
 
-def unknown_qualifier(words: Iterable[str]) -> Doubt:
-    return Doubt(Grade.UNSURE, f"`{shortened(' '.join(words))}` is a qualifier that we don't know")
-
-
-def others_doubt(tokens: Iterable[Token], roles: Iterable[str] = tuple(_OTHERS)) -> Doubt:
-    tags = {tag for token in tokens for tag in token.tags}
-    return gravest(*(_OTHERS[role] for role in roles if role in tags))
-
-
 def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
     options = {part: _options(part, scopes) for part in (*_READING_PARTS, *_PARAMS)}
     options["average"] = _averages(metric.metric, scopes)
@@ -90,10 +74,6 @@ def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
         reading = metric.over(with_k(reading, k).with_params(run=chosen["run"]))
         reading = reading.but(metric=with_k(metric, k).metric)
         readings.append(_with_own_params(reading, chosen))
-    # Doubt about whose number it is ends where a nearer scope names the author's own model.
-    reach = next(
-        (i for i, scope in enumerate(scopes) if OURS in scope.parts.get("model", [])), len(scopes)
-    )
     return Resolved(
         tuple(dict.fromkeys(readings)),
         frozenset(
@@ -104,8 +84,24 @@ def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
         ),
         frozenset(word for scope in scopes for word in scope.context)
         | {f"k={k}" for k in options["k"] if k and metric.metric not in _AT_K},
-        gravest(*(scope.doubt for scope in scopes[: max(reach + 1, 3)])),
+        _doubt(scopes),
     )
+
+
+def _doubt(scopes: Sequence[Scope]) -> Doubt:
+    """A model that is named nearer outweighs what a title says of whose numbers these are."""
+    found, is_ours, is_declared = SURE, False, False
+    for scope in scopes:
+        is_ours = is_ours or OURS in scope.parts.get("model", [])
+        doubt = scope.doubt
+        if scope.is_title and doubt.id not in (doubts.QUALIFIER.id, doubts.TRAINING_LOG.id):
+            if is_ours or (is_declared and doubt == doubts.TUNING):
+                doubt = SURE
+            elif is_declared:
+                doubt = weakened(doubt)
+        is_declared = is_declared or "declared" in scope.cues
+        found = gravest(found, doubt)
+    return found
 
 
 def _with_own_params(reading: Reading, chosen: dict[str, Any]) -> Reading:
@@ -121,8 +117,17 @@ def _with_own_params(reading: Reading, chosen: dict[str, Any]) -> Reading:
 
 def _options(part: str, scopes: Sequence[Scope]) -> list[Any]:
     found: list[Any] = []
+    has_subject = is_mean = False
     for scope in scopes:
-        found += reversed(scope.parts.get(part, []))
+        values = scope.parts.get(part, [])
+        if part == "evaluation" and part in scope.soft and is_mean:
+            continue  # an average is not of the data set that some earlier sentence named
+        is_mean = is_mean or ("mean" in scope.cues and not scope.is_title)
+        if part == "model" and part in scope.soft and has_subject:
+            # `The model` is not the baseline of the sentence before.
+            values = [model for model in values if model not in (BASELINE, *TRIVIAL_BASELINES)]
+        has_subject = has_subject or "the_model" in scope.cues
+        found += reversed(values)
         if part in scope.parts and part not in scope.soft:
             return found
     return [*found, None, *(v for scope in scopes for own, v in scope.unlikely if own == part)]

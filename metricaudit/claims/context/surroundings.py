@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from metricaudit.claims.context.scope import Scope, resolve
+from metricaudit.claims.doubts import Doubt
 from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.tokens import Token
-from metricaudit.claims.statements import Claim, Position, Spot
+from metricaudit.claims.statements import CELLS, Claim, Position, Spot
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 from metricaudit.documents.text import Text
@@ -27,6 +28,7 @@ class Surroundings:
     metric_is_near: bool = False
     names_matrix: bool = False
     shows_folds: bool = False  # scikit-learn's cross-validation is printed here
+    footnotes: Mapping[str, Doubt] = field(default_factory=dict)  # by their mark
     earlier: Sequence[Callable[[], Scope]] = ()  # of the sentences before, which few numbers need
 
     @property
@@ -46,7 +48,11 @@ def claim_of(
     scopes: Sequence[Scope],
     around: Surroundings,
 ) -> Claim:
-    resolved = resolve(metric, [*scopes, *around.outer_scopes])
+    outer = around.outer_scopes
+    if metric.metric in CELLS:
+        # False positives are those of the positive class, unless their own label names another.
+        outer = [replace(scope, parts=_without_label(scope)) for scope in outer]
+    resolved = resolve(metric, [*scopes, *outer])
     if around.shows_folds and resolved.readings[0].split == "test":
         resolved = replace(resolved, readings=tuple(r.but(split="cv") for r in resolved.readings))
     spot = number_spot(text, number)
@@ -63,6 +69,11 @@ def claim_of(
         group=around.group,
         context=resolved.context,
     )
+
+
+def _without_label(scope: Scope) -> dict[str, list[object]]:
+    is_topic = "label" in scope.soft or bool(scope.context)
+    return {part: values for part, values in scope.parts.items() if part != "label" or not is_topic}
 
 
 def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> Iterator[Claim]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from metricaudit.claims.lexing.lexicon import Lexicon
-from metricaudit.claims.lexing.tokens import EDGE, Token, at
+from metricaudit.claims.lexing.tokens import Token, at
 from metricaudit.core.reading import Reading
 
 _QUOTES = ("'", '"', "‘", "“")
@@ -45,12 +45,11 @@ def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     metrics = {token.value.metric for token in tokens if token.kind == "metric"}
     settled = list(tokens)
     for index, token in enumerate(tokens):
-        if token.key in ("error", "err") and _is_error_rate(tokens, index):
+        if token.key.endswith("accuratethan") and any(own.kind == "figure" for own in tokens):
+            settled[index] = token._replace(kind="metric", value=Reading("accuracy"))
+        elif token.key in ("error", "err") and _is_error_rate(tokens, index):
             tags = frozenset({"loosely_named"} if tokens[index - 1].kind == "split" else ())
             settled[index] = token._replace(kind="metric", value=Reading("error_rate"), tags=tags)
-        elif "correctly" in token.tags and _is_share_of_all(tokens, index + 1):
-            tags = frozenset({"loosely_named"})
-            settled[index] = token._replace(kind="metric", value=Reading("accuracy"), tags=tags)
         elif token.kind != "metric":
             continue
         elif token.key in ("ap", "averageprecision") and is_detection:
@@ -89,17 +88,6 @@ def _with_initials(tokens: list[Token]) -> list[Token]:
     return named
 
 
-def _is_share_of_all(tokens: list[Token], index: int) -> bool:
-    """As in `93% of the test images`. A share of one class's examples would be its recall."""
-    figure, *after = tokens[index : index + 7] or [EDGE]
-    if figure.kind != "figure" or not figure.value.printed.percent or at(after, 0).key != "of":
-        return False
-    words = [token for token in after[1:] if not token.is_("determiner", "overall")]
-    is_all = at(words, 0).is_("example", "split") or at(words, 0).key in ("time", "data")
-    following = at(words, 1 + at(words, 1).is_("example"))
-    return is_all and (following.kind in ("edge", "mark") or following.is_("separator"))
-
-
 def _is_error_rate(tokens: list[Token], index: int) -> bool:
     """As in `top-5 error`, or a `test error` that is a percentage."""
     before = at(tokens, index - 1)
@@ -132,7 +120,8 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     if token.is_("beside_value"):
         is_before = after.key == "(" and at(tokens, index + 2).kind == "figure"
         is_before |= after.kind == "figure" and at(tokens, index + 4).key == "time"
-        return not is_before and before.kind != "figure"
+        is_compared = before.is_("comparative", "best", "worst") or before.key in ("most", "least")
+        return not (is_before or is_compared) and before.kind != "figure"
     if token.key == "recall":
         is_verb = before.key in ("", "we", "to", "please", ",") and before.kind != "figure"
         return is_verb and (

@@ -53,6 +53,8 @@ def gather_figures(tokens: list[Token]) -> list[Token]:
                 figure.relation, first = relation, kept.pop()
                 if relation in _OPPOSITE and kept and kept[-1].is_("negation"):
                     figure.relation, first = _OPPOSITE[relation], kept.pop()
+            elif relation := _relation_before_name(kept):
+                figure.relation = relation
             is_p = _take_p(kept)
             index = _extend(figure, tokens, index, at(kept, len(kept) - 1))
             kind = "p_value" if is_p else "figure"
@@ -72,6 +74,13 @@ def _is_level(token: Token) -> bool:
 
 def _relation(token: Token) -> str | None:
     return next((sign for tag, sign in _RELATIONS.items() if tag in token.tags), None)
+
+
+def _relation_before_name(kept: list[Token]) -> str | None:
+    """As in `below an F1 of 0.7`."""
+    word, article, name, link = (at(kept, len(kept) - back) for back in (4, 3, 2, 1))
+    is_phrase = article.key in ("a", "an") and name.kind == "metric" and link.key == "of"
+    return _relation(word) if is_phrase else None
 
 
 def _take_p(kept: list[Token]) -> bool:
@@ -96,9 +105,7 @@ def _extend(figure: Figure, tokens: list[Token], index: int, before: Token) -> i
     if is_span and other.kind == "number" and other.value.value > figure.number.value.value:
         figure.upper = other
         index += 2
-    elif sign.is_("or_above", "or_below") and (
-        other.kind in ("mark", "edge") or other.is_("metric", "separator", "preposition")
-    ):
+    elif _is_open_ended(sign, other):
         figure.relation = ">" if sign.is_("or_above") else "<"
         return index + 1
     for _ in range(3):
@@ -111,6 +118,14 @@ def _extend(figure: Figure, tokens: list[Token], index: int, before: Token) -> i
             break
         index = taken
     return index
+
+
+def _is_open_ended(sign: Token, after: Token) -> bool:
+    """As in `0.9 or more` and `90%+`."""
+    if sign.kind == "mark":
+        return sign.is_("or_above") and not sign.gap and (after.kind == "mark" or bool(after.gap))
+    ends = after.is_("mark", "edge", "metric", "separator", "preposition")
+    return sign.is_("or_above", "or_below") and ends
 
 
 def _unit(figure: Figure, tokens: list[Token], index: int) -> int | None:
@@ -151,7 +166,7 @@ def _spread(figure: Figure, tokens: list[Token], index: int) -> int | None:
             return None
         figure.cues.add("bracketed")
     figure.spread, figure.is_plus_minus = number, sign.key == "±"
-    figure.cues |= sign.tags & {"deviation", "standard_error"}
+    figure.cues |= sign.tags & {"deviation", "standard_error"} | {"has_spread"}
     return last + is_closed
 
 

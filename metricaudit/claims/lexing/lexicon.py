@@ -16,7 +16,13 @@ Names = Mapping[str, Sequence[str]]
 
 JOINERS = ("-", "–", "'")
 
-_NAME_TAGS = {"bare": "bare", "beside": "beside_value", "labels": "label_only", "micro": "micro"}
+_NAME_TAGS = {
+    "bare": "bare",
+    "beside": "beside_value",
+    "labels": "label_only",
+    "micro": "micro",
+    "exact": "exact",
+}
 
 
 class MetricTraits(Protocol):
@@ -81,7 +87,7 @@ class Lexicon:
     def phrases(self) -> Phrases:
         """Later entries win, so the user's own names come last."""
         phrases = _vocabulary().copy()
-        phrases.add(self.known_words, Term(None, tag="neutral"))
+        phrases.add(self.known_words, Term(None, tag="data"))
         for kind, names in (("slice", self.slices), ("label", self.classes)):
             for name, spellings in names.items():
                 phrases.add(filter(_is_wordy, spellings), Term(kind, name))
@@ -146,6 +152,8 @@ def _vocabulary() -> Phrases:
     qualifiers, models = vocabulary("qualifiers"), vocabulary("models")
     for tag, words in vocabulary("words").items():
         phrases.add(words, Term(None, tag=tag))
+    for tag, verbs in vocabulary("verbs").items():
+        phrases.add((form for verb in verbs for form in _inflected(verb)), Term(None, tag=tag))
     for tag, words in vocabulary("hints").items():
         phrases.add(words, Term(None, tag=tag, is_hint=True))
     for tag in ("example", "unit", "currency"):
@@ -160,15 +168,27 @@ def _vocabulary() -> Phrases:
         _add_models(phrases, family, Term("model"))
     for name, words in models["trivial"].items():
         phrases.add(words, Term("model", name, "trivial"))
-    for tag in ("baseline", "ours"):
+    for tag in ("baseline", "rival", "ours"):
         phrases.add(models[tag], Term("model", tag, tag))
     for key, names in vocabulary("metrics").items():
         reading = _reading(key)
         phrases.add(names.get("names", []), Term("metric", reading))
         for kind, tag in _NAME_TAGS.items():
             phrases.add(names.get(kind, []), Term("metric", reading, tag))
+        if names.get("agreement"):
+            phrases.add([*names["names"], *names.get("capitals", [])], Term(None, tag="agreement"))
         phrases.add(names.get("capitals", []), Term("metric", reading), as_typed=True)
     return phrases
+
+
+def _inflected(verb: str) -> list[str]:
+    if " " in verb or verb.endswith(("ed", "ing")):
+        return [verb]
+    stem = verb.removesuffix("e")
+    if verb.endswith("y"):
+        return [verb, f"{verb[:-1]}ies", f"{verb[:-1]}ied", f"{verb}ing"]
+    ending = "es" if verb.endswith(("s", "ch")) else "s"
+    return [verb, verb + ending, f"{stem}ed", f"{stem}ing"]
 
 
 def _reading(key: str) -> Reading:

@@ -103,7 +103,7 @@ def _meaning(
         tags |= {"unknown"} if all(term.is_hint for term in terms) else set()
         return _Meaning(None, None, frozenset(tags))
     if named.kind in ("model", "evaluation", "metric"):
-        tags &= {"abbreviation"}
+        tags &= {"abbreviation", "agreement", "chosen"}
     tags |= {named.tag} if named.tag else set()
     return _Meaning(named.kind, named.value, frozenset(tags))
 

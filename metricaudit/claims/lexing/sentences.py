@@ -109,10 +109,26 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
     tokens = [
         t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")
     ]
+    tokens = [_as_adverb(tokens, index) for index in range(len(tokens))]
     kinds = {token.kind for token in tokens}
-    may_name = "metric" in kinds or any(t.key in _MAY_NAME or "correctly" in t.tags for t in tokens)
+    may_name = "metric" in kinds or any(
+        t.key in _MAY_NAME or t.is_("beats", "trails") for t in tokens
+    )
     if may_name or "number" in kinds:
         tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
     if may_name:
         tokens = settle_senses(without_glosses(tokens), lexicon)
     return Sentence(text, tokens)
+
+
+def _as_adverb(tokens: list[Token], index: int) -> Token:
+    """`clearly` narrows nothing, but `the elderly`, `in Italy` and `monthly MAE` do."""
+    token = tokens[index]
+    if not (token.key.endswith("ly") and token.is_unknown):
+        return token
+    before, after = at(tokens, index - 1), at(tokens, index + 1)
+    is_noun = before.is_("determiner", "preposition") and not after.is_("rating", "comparative")
+    is_label = len(tokens) == 1
+    if is_noun or is_label or (after.kind == "metric" and not after.is_("beside_value")):
+        return token
+    return token._replace(tags=token.tags - {"unknown"} | {"grammar"})

@@ -34,6 +34,14 @@ def take_settings(tokens: list[Token], text: str) -> list[Token]:
             token, index = found
         elif token.kind == "number":
             token, index = _number(tokens, index, kept)
+        elif token.is_unknown and (last := _class_after(tokens, index)):
+            token, index = (
+                token._replace(kind="label", value=token.text, tags=frozenset()),
+                last - 1,
+            )
+        elif token.is_("several") and _is_fold_count(tokens, index):
+            last = index + 1 + (tokens[index + 1].key == "-")
+            token, index = token.through(tokens[last], kind="split", value="cv"), last
         elif token.key in ("(", "[") and (cited := _citation(tokens, index, text)):
             token, index = _through(tokens, index, cited.end(), kind="citation", tags=frozenset())
         kept.append(token)
@@ -58,6 +66,20 @@ def with_k(reading: Reading, k: Param | None) -> Reading:
     if k == 1 and reading.metric in ("accuracy", "top_k_accuracy", "error_rate"):
         return reading.but(metric=reading.metric.removeprefix("top_k_"))
     return reading.but(metric=_AT_K.get(reading.metric, reading.metric)).with_params(k=k)
+
+
+def _class_after(tokens: list[Token], index: int) -> int | None:
+    """In `the fraud class` and `fraud-class recall`, an unknown word is the name of a class."""
+    is_joined = at(tokens, index + 1).key == "-"
+    noun = index + (2 if is_joined else 1)
+    is_phrase = is_joined or at(tokens, index - 1).key == "the"
+    is_named = at(tokens, noun).key == "class" and at(tokens, noun + 1).kind != "number"
+    return noun if is_phrase and is_named and not tokens[index].tags else None
+
+
+def _is_fold_count(tokens: list[Token], index: int) -> bool:
+    noun = at(tokens, index + 1 + (at(tokens, index + 1).key == "-"))
+    return noun.key in ("fold", "folds")
 
 
 def _citation(tokens: list[Token], index: int, text: str) -> re.Match[str] | None:
@@ -246,7 +268,9 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
         return token._replace(kind="name", tags=frozenset({"ratio"})), index
 
     owner = at(kept, len(kept) - 2) if before.key == "-" and not before.gap else before
-    is_attached = not token.gap and owner.kind not in ("mark", "number", "edge", "set", "citation")
+    is_attached = not token.gap and not owner.is_(
+        "mark", "number", "edge", "set", "citation", "currency"
+    )
     if is_attached and owner.kind == "model":
         del kept[kept.index(owner, max(len(kept) - 2, 0)) :]
         name = owner.text + "-" * (owner is not before) + token.text
@@ -256,6 +280,7 @@ def _number(tokens: list[Token], index: int, kept: list[Token]) -> tuple[Token, 
     )
     is_name = is_name and (number.is_whole or owner is before)
     is_compound = last > index + 1 and noun.key.isalpha() and not noun.gap and number.is_whole
+    is_compound = is_compound and not at(tokens, last + 1).is_("split")  # `a 500-row test set`
     if is_name or is_compound or (not after.gap and after.key in _ORDINALS):
         return token._replace(kind="name"), index
     return token, index

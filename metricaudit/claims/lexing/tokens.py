@@ -59,6 +59,10 @@ _SAME_MARK = {"+/-": "±", "+-": "±", "--": "–", "’": "'", "‐": "-", "‑
 _SAME_MARK |= {"（": "(", "）": ")", "，": ",", "。": ".", "；": ";", "、": ","}
 
 
+# The roles of words that only carry a sentence along.
+CARRYING = ("grammar", "determiner", "reports", "moves", "results", "data", "headline", "subject")
+
+
 class Token(NamedTuple):
     kind: str  # word, number, name or mark; later also what a phrase names, such as metric or model
     start: int
@@ -74,8 +78,7 @@ class Token(NamedTuple):
 
     @property
     def is_unknown(self) -> bool:
-        is_unlisted = not self.tags or "unknown" in self.tags
-        return self.kind == "word" and is_unlisted and not self.key.endswith("ly")
+        return self.kind == "word" and (not self.tags or "unknown" in self.tags)
 
     @property
     def opens(self) -> int:
@@ -94,6 +97,12 @@ EDGE = Token("edge", 0, 0, "", "", " ")
 
 def at(tokens: list[Token], index: int) -> Token:
     return tokens[index] if 0 <= index < len(tokens) else EDGE
+
+
+def clause_at(tokens: list[Token], index: int) -> list[Token]:
+    breaks = [place for place, token in enumerate(tokens) if token.is_("new_clause")]
+    start = max((place for place in breaks if place < index), default=0)
+    return tokens[start : min((place for place in breaks if place > index), default=len(tokens))]
 
 
 def tokenize(text: str) -> list[Token]:

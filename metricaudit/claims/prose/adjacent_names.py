@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at
 
 QUALIFIERS = (
     "model",
@@ -17,7 +17,20 @@ QUALIFIERS = (
 )
 MEASURES = ("metric", "quantity", "count", "setting")
 
-_LINKS = ("link", "preposition", "neutral", "mean", "citation", "duration", *QUALIFIERS, *MEASURES)
+_LINKS = (
+    "link",
+    "preposition",
+    *CARRYING,
+    "rating",
+    "scoring",
+    "by_class",
+    "each_class",
+    "mean",
+    "citation",
+    "duration",
+    *QUALIFIERS,
+    *MEASURES,
+)
 _REACH = 14
 
 
@@ -28,7 +41,9 @@ def named_before(tokens: list[Token], index: int) -> int | None:
         token = tokens[cursor]
         if token.kind in MEASURES and not is_aside(tokens, cursor, index):
             return cursor
-        if token.opens < 0:
+        if token.key == "," and (opening := _opening_comma(tokens, cursor)) is not None:
+            cursor = opening
+        elif token.opens < 0:
             opened = [i for i in range(max(cursor - _REACH, 0), cursor) if tokens[i].opens > 0]
             if opened and not any(t.kind == "metric" for t in tokens[opened[-1] : cursor]):
                 cursor = opened[-1]
@@ -39,6 +54,16 @@ def named_before(tokens: list[Token], index: int) -> int | None:
         ):
             return None
         cursor -= 1
+    return None
+
+
+def _opening_comma(tokens: list[Token], closing: int) -> int | None:
+    """Where the aside starts in `R², computed as the squared correlation, is 0.7`."""
+    if not at(tokens, closing + 1).is_("states", "reports"):
+        return None
+    for index in range(closing - 1, max(closing - _REACH, 0), -1):
+        if tokens[index].key == ",":
+            return index if tokens[index - 1].kind == "metric" else None
     return None
 
 
@@ -59,6 +84,8 @@ def named_after(tokens: list[Token], index: int) -> int | None:
 def is_aside(tokens: list[Token], measure: int, figure: int) -> bool:
     """In `accuracy with dropout is 0.9`, the figure is not the dropout."""
     between = tokens[measure + 1 : figure]
+    if any(at(tokens, measure + step).kind == "label" for step in (-1, 1)):
+        return bool(tokens[measure].value == "label")  # `the recall of class cat`
     if tokens[measure].kind == "metric" or all(t.key in ("of", "(", "to") for t in between):
         return False
     if any(token.is_("figure") or token.key in ("set", "being", "equal") for token in between):
@@ -91,7 +118,7 @@ def governing_preposition(tokens: list[Token], noun: int) -> int | None:
 
 
 def _is_adjective(token: Token) -> bool:
-    is_plain = token.is_("neutral", "determiner", "comparative") and not token.is_("preposition")
+    is_plain = token.is_(*CARRYING, "rating", "comparative") and not token.is_("preposition")
     return token.is_unknown or is_plain
 
 

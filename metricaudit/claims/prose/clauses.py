@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.qualifiers import is_rival, model_name, named_in
-from metricaudit.claims.context.scope import Scope
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.context.scope import BASELINE, OURS, RIVAL, Scope
+from metricaudit.claims.lexing.tokens import EDGE, Token, at
 from metricaudit.claims.prose.adjacent_names import QUALIFIERS
-from metricaudit.claims.prose.modifiers import weigh_words
+from metricaudit.claims.prose.clause_doubts import weigh_clause
 from metricaudit.claims.prose.pairing import Pair
-from metricaudit.claims.statements import Doubt, Grade
 
 _ENDS_CLAUSE = ("separator", "contrast", "beats", "trails")
 _MOST_HEADS = 8
@@ -42,21 +42,84 @@ class Clauses:
             scope.variants = [own for own in scope.variants if own[0] is None]
         if self._is_repeated(position):
             shared.soft |= set(shared.parts)
-        is_named = any("model" in scope.parts for scope in (own, tail, heads[0]))
-        weigh_words(own, tokens, pair, self._words(position), range(start, end), is_named)
-        is_from = at(tokens, pair.index - 1).key == "from" and at(tokens, end).key == "to"
-        if is_from or (
-            at(tokens, pair.index + 1).key in ("→", "->") and position + 1 < len(self.pairs)
-        ):
-            is_labelled = "model" in tail.parts or "model" in own.parts
-            own.suspect(
-                Doubt() if is_labelled else Doubt(Grade.UNSURE, "it is the value before a change")
-            )
+        is_named = any(
+            "model" in scope.parts.keys() - scope.soft for scope in (own, tail, heads[0])
+        )
+        words = self._words(position)
+        is_named = is_named or any(word.is_("declared") for word in words)
+        weigh_clause(own, tokens, pair, words, range(start, end), is_named)
+        if any(word.is_("subject") and not word.is_("grammar", "determiner") for word in words):
+            own.cues.add("the_model")
+        is_told_apart = own.parts or tail.parts or tail.variants
+        if self._is_starting_value(position):
+            if "model" not in tail.parts | own.parts:
+                self._name_rival(own, self._is_final_plain(position + 1))
         elif self._is_contrasted(position) and not (
-            own.parts or tail.parts or heads[0].parts or heads[0].variants or tail.variants
+            is_told_apart or heads[0].parts or heads[0].variants
         ):
-            own.suspect(Doubt(Grade.UNSURE, "it is what the result is compared with"))
-        return [own, tail, *heads, shared, later]
+            self._name_rival(own, not own.doubt.grade)
+        elif (
+            position
+            and self._is_starting_value(position - 1)
+            and "model" not in own.parts | tail.parts
+        ):
+            own.parts |= self._subject_model()
+        return [own, tail, *heads, shared, later, self._stated_cut()]
+
+    def _stated_cut(self) -> Scope:
+        """In `we flag scores above 0.25, and recall is 0.9`, the bound may be the threshold."""
+        paired = {pair.index for pair in self.pairs}
+        cuts = [
+            float(token.value.printed.value)
+            for index, token in enumerate(self.tokens)
+            if token.kind == "figure" and index not in paired and 0 < token.value.printed.value < 1
+            if token.value.relation in "<>" or at(self.tokens, index - 1).is_("target")
+        ]
+        return Scope({"threshold": cuts}, {"threshold"})
+
+    def _is_starting_value(self, position: int) -> bool:
+        """The first of `from 0.7 to 0.8`."""
+        index = self.pairs[position].index
+        if position + 1 == len(self.pairs) or self.pairs[position + 1].kind != "metric":
+            return False
+        is_span = any(token.key in ("ranged", "ranges", "ranging") for token in self.tokens[:index])
+        lead = (
+            t for t in self.tokens[:index][::-1] if not t.is_("determiner", "earlier", "rating")
+        )
+        is_from = next(lead, EDGE).key == "from" and not is_span
+        return is_from or at(self.tokens, index + 1).key in ("→", "->")
+
+    def _is_final_plain(self, position: int) -> bool:
+        """Whether the value that a change ends at is the plain result, so its start is not."""
+        return not any(
+            token.is_("excludes", "split", "set", "slice", "setting", "label")
+            for token in self.tokens[self.pairs[position].index :] + self._changes()
+        )
+
+    def _changes(self) -> list[Token]:
+        return [t for t in self.tokens if t.is_("excludes", "setting", "set")]
+
+    def _name_rival(self, scope: Scope, is_others: bool) -> None:
+        """The figure is what a result is compared with: a named rival's, or an unnamed one's."""
+        tokens = self.tokens
+        rivals = [
+            i for i, token in enumerate(tokens) if token.kind == "model" and is_rival(tokens, i)
+        ]
+        if len(rivals) == 1:
+            scope.name("model", model_name(tokens[rivals[0]]))
+        elif is_others:
+            scope.name("model", RIVAL)
+        else:
+            scope.suspect(doubts.STARTING_VALUE)
+
+    def _subject_model(self) -> dict[str, list[str]]:
+        tokens = self.tokens
+        models = [i for i, token in enumerate(tokens) if token.kind == "model"]
+        subjects = [i for i in models if i < self.pairs[0].index and not is_rival(tokens, i)]
+        has_rival = any(is_rival(tokens, i) for i in models)
+        return (
+            {"model": [model_name(tokens[subjects[-1]]) if subjects else OURS]} if has_rival else {}
+        )
 
     def _drop_rivals(self, scope: Scope, places: range) -> None:
         """In `0.9, two points above the baseline`, the 0.9 is not the baseline's."""
@@ -100,7 +163,9 @@ class Clauses:
         breaks = [i for i in range(start, pair.index) if tokens[i].is_("new_clause")]
         scope = named_in(tokens, start, pair.index)
         if breaks:
-            scope.parts |= named_in(tokens, breaks[-1], pair.index).parts
+            last_clause = named_in(tokens, breaks[-1], pair.index)
+            scope.soft |= {"model"} - last_clause.parts.keys()
+            scope.parts |= last_clause.parts
         if is_own:
             self._choose_model(scope, position)
         else:
@@ -117,7 +182,14 @@ class Clauses:
         is_last_clause = rival is not None and not any(
             t.is_("new_clause") for t in tokens[rival:index]
         )
-        if (
+        is_left_behind = rival is not None and any(
+            t.key == ":" for t in tokens[models[-1] + 2 : index]
+        )
+        if is_left_behind and all(is_rival(tokens, place) for place in models):
+            del scope.parts["model"]
+        elif rival == next(iter(models), -1) and not is_rival(tokens, models[-1]):
+            scope.parts["model"] = [model_name(tokens[models[-1]])]  # `Compared with B, A has`
+        elif (
             rival is not None
             and is_last_clause
             and (is_subjects or self._is_first_of_two(position))
@@ -128,8 +200,13 @@ class Clauses:
             )
             if not scope.parts["model"]:
                 del scope.parts["model"]
-                scope.suspect(Doubt(Grade.UNSURE, "the words do not say whose result it is"))
+                scope.suspect(doubts.STARTING_VALUE)
         elif len(scope.parts.get("model", [])) > 1:
+            if not any(
+                tokens[place].is_("baseline") and is_rival(tokens, place) for place in models
+            ):
+                # `SVM, our baseline, has` names one model.
+                scope.parts["model"] = [name for name in scope.parts["model"] if name != BASELINE]
             is_listed = any(
                 t.is_("contrast", "beats", "trails", "conjunction") and t.key != ","
                 for t in tokens[models[-2] : models[-1]]
@@ -141,7 +218,9 @@ class Clauses:
         """What led up to an earlier figure may not hold for a later one."""
         tokens, pair = self.tokens, self.pairs[position]
         scope.cues.discard("baseline")
-        is_bracketed = any(t.key == "(" for t in tokens[self.starts[position] : pair.index])
+        is_bracketed = sum(token.opens for token in tokens[self.starts[position] : pair.index]) > 0
+        following = tokens[pair.index : self.pairs[position + 1].index]
+        scope.soft |= {"model"} if any(token.key == ";" for token in following) else set()
         scope.soft |= set(scope.parts) if is_bracketed or self._is_contrasted(position) else set()
         scope.soft |= {"label"} if position else set()
         attribute = at(tokens, (pair.metric_index or 0) - 1)
@@ -174,10 +253,18 @@ class Clauses:
 
     def _is_contrasted(self, position: int) -> bool:
         head = self.tokens[self.starts[position] : self.pairs[position].index]
-        return position > 0 and any(token.is_("contrast", "beats", "trails") for token in head)
+        metrics = {
+            pair.metric.value if pair.metric else None
+            for pair in self.pairs[position - 1 : position + 1]
+        }
+        return (
+            position > 0
+            and len(metrics) == 1
+            and any(token.is_("contrast", "beats", "trails") for token in head)
+        )
 
 
 def _resumes_subject(tokens: list[Token], index: int) -> bool:
     token = tokens[index]
-    is_participle = token.is_("reports", "neutral", "link") and token.key.endswith("ing")
+    is_participle = token.is_("reports", "link") and token.key.endswith("ing")
     return token.key == "it" or (is_participle and at(tokens, index - 1).key == ",")

@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
 
+from metricaudit.claims import doubts
+from metricaudit.claims.context.ownership import clause_ownership
 from metricaudit.claims.context.qualifiers import METHODS, model_name, named_in
-from metricaudit.claims.context.scope import OURS, Scope, others_doubt, resolve
+from metricaudit.claims.context.scope import OURS, Scope, resolve
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
+from metricaudit.claims.doubts import SURE, gravest
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.statements import Claim, Comparison, Doubt, Grade, gravest
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at
+from metricaudit.claims.statements import Claim, Comparison
 from metricaudit.core.reading import Reading
 
 _COMPARATIVES = ("upward", "downward", "for_better", "for_worse")
 _CUES = METHODS | {"hedge", "significant", "negation"}
-_CONDITIONAL = Doubt(Grade.UNSURE, "it holds under a condition that we don't know")
-_ASKED = Doubt(Grade.UNSURE, "it is a question")
 _MOST_CUES = 6
 
 # The word that compares, its subject, and the rival if one is named.
@@ -78,7 +79,7 @@ def _contest(clause: list[Token], index: int) -> Iterator[_Found]:
     if not (words and after and subjects):
         return
     between = clause[index + 1 : after[0]]
-    if all(token.is_("neutral", "link", "conjunction", "overall") for token in between):
+    if all(token.is_(*CARRYING, "link", "conjunction", "overall") for token in between):
         for rival in _listed(clause, after):
             yield words[-1], subjects[0], rival
 
@@ -92,7 +93,14 @@ def _ranking(clause: list[Token], index: int) -> Iterator[_Found]:
     )
     is_ranked = is_ranked or after.key in ("performance", "results", "result", "score")
     is_own_best = at(clause, index - 1).key in ("its", "s", "second", "third", "next", "-")
-    if is_ranked and not is_own_best and len(set(map(model_name, models))) == 1:
+    is_among_classes = not after.is_("metric", "variant", "split") and any(
+        token.kind in ("label", "slice") for token in clause
+    )
+    if (
+        is_ranked
+        and not (is_own_best or is_among_classes)
+        and len(set(map(model_name, models))) == 1
+    ):
         yield clause[index], models[0], None
 
 
@@ -105,9 +113,9 @@ def p_value_claims(sentence: Sentence, around: Surroundings) -> Iterator[Claim]:
         scope = named_in(tokens)
         scope.parts["model"] = models[:1] if models[1:] else [None]
         scope.cues.discard("baseline")
-        scope.suspect(others_doubt(tokens))
+        scope.suspect(clause_ownership(tokens, token))
         if len(values) > 1 or len(models) > 2:
-            scope.suspect(Doubt(Grade.OPEN, "the sentence makes several comparisons"))
+            scope.suspect(doubts.NO_PAIR)
         metric = metrics[0] if len(metrics) == 1 else Reading()
         claim = claim_of("p_value", sentence.text, token.value.number, metric, [scope], around)
         yield replace(claim, relation=token.value.relation, against=models[-1] if models else None)
@@ -127,7 +135,7 @@ def _listed(clause: list[Token], models: list[int]) -> Iterator[Token]:
     yield clause[models[0]]
     for previous, index in pairwise(models):
         between = clause[previous + 1 : index]
-        has_verb = at(clause, index + 1).is_("neutral", "link", "beats")
+        has_verb = at(clause, index + 1).is_(*CARRYING, "link", "beats")
         is_new_subject = has_verb and any(token.key == "," for token in between)
         is_joined = between and all(t.is_("conjunction") or t.key == "the" for t in between)
         if is_new_subject or not is_joined:
@@ -175,9 +183,9 @@ def _comparison(
     is_conditional = conditions or is_other or _is_qualified(clause, cue, subject, rival)
     doubt = gravest(
         resolved.doubt,
-        others_doubt(clause),
-        _CONDITIONAL if is_conditional else Doubt(),
-        _ASKED if sentence.tokens[-1].key == "?" else Doubt(),
+        clause_ownership(clause, clause[-1]),
+        doubts.QUALIFIER.about(cue.text) if is_conditional else SURE,
+        doubts.MAYBE_SUPPOSED if sentence.tokens[-1].key == "?" or sentence.has("target") else SURE,
     )
     winner, loser = model_name(subject), rival and model_name(rival)
     if loser and (cue.is_("trails", "for_worse")):

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from decimal import Decimal
 
+from metricaudit.claims import doubts
+from metricaudit.claims.context.narrowing import objects, qualifier_doubt
+from metricaudit.claims.context.ownership import clause_ownership
 from metricaudit.claims.context.qualifiers import named_in
-from metricaudit.claims.context.scope import Scope, others_doubt
+from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
+from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import EDGE, Token, at
-from metricaudit.claims.statements import Claim, Doubt, Grade, Spot
+from metricaudit.claims.lexing.tokens import EDGE, Token, at, clause_at
+from metricaudit.claims.prose.answers import answer_claims, answers_at
+from metricaudit.claims.statements import CELLS, Claim
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 
 EITHER_WAY = "either_way"  # the cue of a matrix that does not say which axis is the truth
-NO_SPLIT = Doubt(Grade.OPEN, "the words do not say that it counts the test set")
 
-_PARTIAL = Doubt(Grade.OPEN, "it may count only a part of the set")
-_FILLERS = (":", "=", "(", ",", "of", "is", "was", "with", "a", "the", "in", "set")
+_FILLERS = (":", "=", "(", ",", "of", "is", "was", "with", "a", "the", "in", "set", "only")
 _LINKS = (":", "=", "(", ")", "of", "is", "was", "-")
 _COPULAS = ("are", "were", "is", "was")
 _OF_THEM = ("of", "them", "which", "whom", "are", "were")
@@ -36,10 +38,13 @@ def sentence_counts(
         if token.kind != "figure" or index in used or token.value.upper or token.value.unit:
             continue
         number: Printed = token.value.printed
+        if _is_money(sentence, token):
+            continue
+        if answers := answers_at(sentence, index):
+            used = {*used, answers.last}
+            yield from answer_claims(sentence, index, answers, around)
+            continue
         if at(tokens, index - 1).is_("catches"):
-            if (total := _total_after(tokens, index)) is not None:
-                used = {*used, total}
-                yield from _caught(sentence, index, total, around)
             continue
         find = _share if number.percent else _count
         if (
@@ -52,20 +57,39 @@ def sentence_counts(
     yield from _unnamed_classes(sentence, found, around)
 
 
+def _is_money(sentence: Sentence, figure: Token) -> bool:
+    """A `$` that no other closes is no mathematics."""
+    text, start = sentence.text.value, figure.value.number.start
+    is_dollars = text[start - 1 : start] == "$" and text[figure.end : figure.end + 1] != "$"
+    return is_dollars or (figure.start < start and not figure.value.relation.strip("="))
+
+
 def _claim(
     sentence: Sentence, index: int, metric: str, scope: Scope, around: Surroundings
 ) -> Claim:
     tokens, figure = sentence.tokens, sentence.tokens[index].value
     whole = named_in(tokens)
-    scope.suspect(others_doubt(tokens))
+    scope.suspect(clause_ownership(clause_at(tokens, index), tokens[index]))
     if metric in ("examples", "support", "share"):
-        scope.suspect(_PARTIAL if _is_part(tokens, index) else Doubt())
+        scope.suspect(doubts.PARTIAL_COUNT if _is_part(tokens, index) else SURE)
         if "split" not in scope.parts:
             scope.suspect(_whose_examples(tokens, index, whole))
+    if metric in CELLS:
+        scope.suspect(_cell_doubt(tokens, index))
     if metric != "support":
         whole.parts.pop("label", None)
     claim = claim_of("count", sentence.text, figure.number, Reading(metric), [scope, whole], around)
     return replace(claim, relation=figure.relation)
+
+
+def _cell_doubt(tokens: list[Token], index: int) -> Doubt:
+    """`FN = 100` may be the price of a false negative, or their number in a subgroup."""
+    if any(
+        t.kind == "quantity" and not t.is_("overall", "size", "suffix", "wrong")
+        for t in tokens[:index]
+    ):
+        return doubts.UNPLACED_COUNT
+    return qualifier_doubt(objects(tokens))
 
 
 def _is_part(tokens: list[Token], index: int) -> bool:
@@ -74,18 +98,23 @@ def _is_part(tokens: list[Token], index: int) -> bool:
     if before.key == "of" and any(t.kind == "figure" for t in tokens[max(index - 3, 0) : index]):
         return True
     is_object = before.is_unknown and before.key.endswith(("ed", "es", "s"))
-    is_each = any(token.key in ("each", "every", "per") for token in tokens)
+    is_each = any(
+        token.key in ("each", "every", "per") or token.is_("each_class") for token in tokens
+    )
     return is_each or before.key in ("only", "just", "first", "last") or is_object
 
 
 def _whose_examples(tokens: list[Token], index: int, whole: Scope) -> Doubt:
     """The doubt about a count that has no split next to it."""
     if any(token.kind == "count" and token.value == "support" for token in tokens):
-        return Doubt()
+        return SURE
+    if any(token.kind == "metric" for token in tokens) and not whole.parts.get("split", [])[1:]:
+        # `0.86 accuracy (n = 66)` counts what was scored.
+        return qualifier_doubt(objects(tokens))
     if len(whole.parts.get("split", [])) != 1:
-        return NO_SPLIT
+        return doubts.UNPLACED_COUNT
     is_plain = not any(t.is_("count", "catches", "predicted", "model", "metric") for t in tokens)
-    return Doubt() if is_plain and _states_content(tokens, index) else _PARTIAL
+    return SURE if is_plain and _states_content(tokens, index) else doubts.PARTIAL_COUNT
 
 
 def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
@@ -93,6 +122,8 @@ def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
     label, noun = at(before, len(before) - 1), at(tokens, index + 1)
     is_linked = at(tokens, index - 1).key in (":", "=")
     is_named_before = is_linked or noun.kind != "count" or at(tokens, index + 2).kind == "figure"
+    if is_linked and at(tokens, index - 2).key == ")" and at(tokens, 1).key == "(":
+        label = tokens[0] if tokens[0].kind == "count" else label  # `False positives (...): 6`
     if label.kind == "count" and is_named_before:
         return label.value, Scope()
     if noun.kind == "count" and noun.value != "support":
@@ -100,11 +131,15 @@ def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
             t.is_("comparative", "change", "example") or t.key in ("per", "every", "each", "fewer")
             for t in tokens
         )
-        return noun.value, Scope(doubt=_PARTIAL if is_rate else Doubt())
+        return noun.value, Scope(doubt=doubts.PARTIAL_COUNT if is_rate else SURE)
     if noun.key == "of" and at(tokens, index + 2).key == "class":
         # As in `70 of class eight`.
         name = at(tokens, index + 3)
         return ("support", named_in([name], is_label=True)) if name.kind == "label" else None
+    if noun.key == "-" and at(tokens, index + 3).kind == "split":
+        return "examples", named_in(
+            tokens[index + 3 : index + 4], is_label=True
+        )  # `a 500-row test set`
     phrase: list[Token] = []
     is_of_them = noun.key == "of" and at(tokens, index + 2).key in ("them", "which", "whom")
     for token in tokens[index + 1 + 2 * is_of_them : index + 5]:
@@ -125,8 +160,12 @@ def _size(
 ) -> tuple[str, Scope] | None:
     """The size of a set. `phrase` is what the number counts, such as `test images`."""
     end = index + 1 + len(phrase)
-    is_examples = any(map(_is_example, phrase))
-    doubt = _PARTIAL if at(tokens, end).is_("partial") else Doubt()
+    # In `500 parts (40 faulty, 460 sound)`, what is broken down is examples.
+    is_broken_down = at(tokens, end + 1).key in ("(", ":") and at(tokens, end + 2).kind == "figure"
+    is_examples = any(map(names_examples, phrase)) or (
+        is_broken_down and at(tokens, end).is_unknown
+    )
+    doubt = doubts.PARTIAL_COUNT if at(tokens, end).is_("partial") else SURE
     if splits := named_in(phrase, is_label=True).parts.get("split"):
         return ("examples", Scope({"split": splits}, doubt=doubt)) if is_examples else None
     split = _split_before(tokens, index, is_examples)
@@ -136,7 +175,7 @@ def _size(
     return ("examples", Scope()) if is_n or (is_examples and is_scored) else None
 
 
-def _is_example(token: Token) -> bool:
+def names_examples(token: Token) -> bool:
     return token.is_("example") or token.key.endswith(_EXAMPLE_ENDINGS)
 
 
@@ -148,13 +187,18 @@ def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token |
             between, after = tokens[cursor:index], at(tokens, index + 1)
             if at(tokens, cursor - 1).key == "and" and at(tokens, cursor - 2).kind == "split":
                 return None  # `the training and test sets have 800 and 200 rows`
-            is_size = any(t.is_("size", "holds") or _is_example(t) for t in between)
+            is_size = any(t.is_("size", "holds") or names_examples(t) for t in between)
             is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
             is_subject = not at(tokens, cursor - 1).is_("preposition")
             is_direct = is_subject and all(t.key != "," for t in between)
-            is_direct = is_direct or any(t.key in ("of", "(", "with") for t in between)
+            is_direct = (
+                is_direct
+                or at(tokens, cursor - 1).key == "("
+                or any(t.key in ("of", "(", "with") for t in between)
+            )
             return token if is_direct and (is_examples or (is_size and is_ended)) else None
-        if token.key not in _FILLERS and not token.is_("example", "holds", "size"):
+        is_share = token.kind == "figure" and token.value.printed.percent
+        if token.key not in _FILLERS and not (is_share or token.is_("example", "holds", "size")):
             break
     return None
 
@@ -205,46 +249,8 @@ def _unnamed_classes(
         i: next((t for t in tokens[i + 1 : i + 5] if t.key not in _OF_THEM), EDGE) for i in counts
     }
     parts = [(tokens[i].value.number, noun) for i, noun in nouns.items() if noun.is_unknown]
+    parts = [(number, noun) for number, noun in parts if number.value != sizes[0].number]
     if len(parts) > 1 and sum(number.value.value for number, _ in parts) == sizes[0].number.value:
         for number, noun in parts:
             scope = Scope({"label": [noun.text], "split": [sizes[0].reading.split]})
             yield claim_of("count", sentence.text, number, Reading("support"), [scope], around)
-
-
-def _total_after(tokens: list[Token], index: int) -> int | None:
-    """The place of the second number in `40 of the 50 frauds`."""
-    last = index + 1
-    while at(tokens, last).key in ("of", "out", "the", "every", "in", "all") and last < index + 4:
-        last += 1
-    is_total = at(tokens, last).kind == "figure" and at(tokens, last + 1).kind == "label"
-    return last if is_total and last > index + 1 else None
-
-
-def _caught(sentence: Sentence, index: int, last: int, around: Surroundings) -> Iterator[Claim]:
-    """`catches 8 of 10 frauds` is a recall, and `40 of the 50` is two counts."""
-    tokens = sentence.tokens
-    total, label = tokens[last], tokens[last + 1]
-    hits, among = tokens[index].value.number, total.value.number
-    if not (
-        hits.value.is_whole and among.value.is_whole and 0 < among.value.value >= hits.value.value
-    ):
-        return
-    scopes = [Scope({"label": [label.value]}, doubt=others_doubt(tokens)), named_in(tokens)]
-    if among.value.value in (10, 100, 1000) and tokens[last - 1].key != "the":
-        spot = Spot(sentence.text, hits.start, among.end)
-        share = Printed(
-            spot.words, hits.value.value * Decimal(1).scaleb(1 - len(str(among.value.value)))
-        )
-        claim = claim_of("metric", sentence.text, hits, Reading("recall"), scopes, around)
-        yield replace(
-            claim,
-            number=share,
-            spot=spot,
-            location=spot.location,
-            relation="~",
-            cues=claim.cues | {"in_words"},
-        )
-    else:
-        yield claim_of("count", sentence.text, hits, Reading("tp"), scopes, around)
-        scopes[0].suspect(_PARTIAL)
-        yield claim_of("count", sentence.text, among, Reading("support"), scopes, around)

@@ -18,7 +18,8 @@ def is_difference(tokens: list[Token], index: int) -> bool:
     before = at(tokens, cursor)
     if number.text.startswith("+") or before.key == "by":
         return True
-    if before.is_("moves") and tokens[index].value.relation in "=~":
+    is_counted = number.is_whole and at(tokens, index + 1).is_("count", "example")
+    if before.is_("moves") and not is_counted and tokens[index].value.relation in "=~":
         return at(tokens, index + 1).key not in ("to", "→")
     return _change_follows(tokens, index) or _change_precedes(tokens, index)
 

@@ -13,7 +13,7 @@ _LANDMARKS = (-1, 0, 0.5, 1)
 
 def unreported(tokens: list[Token], pairs: Sequence[Pair], starts: Sequence[int]) -> Iterator[bool]:
     """For each pair, whether it is no result. Its own words begin at its entry in `starts`."""
-    is_target = False
+    is_target = has_target = False
     explains = any(token.is_("explains") for token in tokens) and not any(
         token.is_("author", "reports", "split") for token in tokens
     )
@@ -22,21 +22,38 @@ def unreported(tokens: list[Token], pairs: Sequence[Pair], starts: Sequence[int]
         is_continued = at(head, 0).is_("conjunction") and len(head) < 5
         is_continued = is_continued and not any(t.is_("subject", "reports") for t in head)
         after = at(tokens, max(pair.index, pair.metric_index or 0) + 1)
-        is_target = after.is_("wished") or _wishes(head) or (is_target and is_continued)
+        is_next_bound = has_target and _is_band(pair)
+        is_target = (
+            after.is_("wished") or _wishes(head) or (is_target and is_continued) or is_next_bound
+        )
+        has_target = has_target or is_target
         is_expected = [token.key for token in head[-2:]] == ["expected", "("]
         is_scale = explains and (_is_landmark(tokens, pair) or _is_any_band(tokens, pair))
-        yield is_target or is_expected or is_scale or _is_legend(tokens, pair)
+        is_other = is_scale or _is_legend(tokens, pair) or _is_cut_off(tokens, pair, start)
+        yield is_target or is_expected or is_other
 
 
 def _wishes(head: list[Token]) -> bool:
     is_reported = False
-    for token in reversed(head):
+    for index, token in reversed(list(enumerate(head))):
         if token.is_("separator", "contrast"):
             break
         if token.is_("target"):
+            if any(word.key in ("with", "by", "at") for word in head[index + 1 : index + 2]):
+                return False  # `met the goal with an accuracy of`
+            colon = next((i for i in range(index, len(head)) if head[i].key == ":"), None)
+            is_met = any(
+                word.is_("reports", "above") or word.key.endswith("ed")
+                for word in head[: colon or 0]
+                if word is not token
+            )
+            if is_met:
+                return False  # `The goal is met: recall is`
             # `the required recall` is a noun phrase, which a later verb leaves behind.
             return not is_reported or token.key in ("if", "unless", "until", "whether", "suppose")
-        is_reported = is_reported or (token.is_("reports") and not token.key.endswith("ing"))
+        before = at(head, index - 1)
+        is_finite = not (token.key.endswith("ing") or before.is_("target") or before.key == "to")
+        is_reported = is_reported or (token.is_("reports") and is_finite)
     return False
 
 
@@ -57,6 +74,16 @@ def _is_any_band(tokens: list[Token], pair: Pair) -> bool:
     """As in `An AUC above 0.8 is considered good`."""
     is_general = pair.metric_index == 1 and tokens[0].key in ("a", "an", "any")
     return is_general and _is_band(pair)
+
+
+def _is_cut_off(tokens: list[Token], pair: Pair, start: int) -> bool:
+    """As in `3 classes have an F1 below 0.7`, which counts classes and gives no F1."""
+    subject = tokens[start : min(pair.index, pair.metric_index or pair.index)]
+    is_of_classes = any(
+        token.is_("kinds") or (token.kind == "setting" and token.value in ("label", "fold", "run"))
+        for token in subject
+    )
+    return _is_band(pair) and is_of_classes and not any(token.kind == "label" for token in subject)
 
 
 def _is_legend(tokens: list[Token], pair: Pair) -> bool:

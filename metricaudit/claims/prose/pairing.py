@@ -19,6 +19,7 @@ from metricaudit.claims.prose.adjacent_names import (
 from metricaudit.claims.prose.attributes import is_attribute
 from metricaudit.claims.prose.differences import is_change_in, is_difference, is_margin, metric_near
 from metricaudit.claims.prose.parallel_lists import Listed, listed_figures
+from metricaudit.claims.prose.paraphrases import paraphrase_at
 from metricaudit.claims.prose.plausible_values import (
     could_be,
     could_be_first,
@@ -29,6 +30,7 @@ from metricaudit.claims.prose.plausible_values import (
     is_likely,
 )
 from metricaudit.core.printed import Printed
+from metricaudit.core.reading import Reading
 
 
 @dataclass
@@ -41,6 +43,8 @@ class Pair:
     is_tight: bool = False
     is_guessed: bool = False  # the words allow another of the sentence's metrics
     listed: list[Token] = field(default_factory=list)  # its own items of `respectively` lists
+    wording: list[Token] = field(default_factory=list)  # words that stand in for the metric's name
+    is_in_sentence: bool = False  # and not in a line such as `Kappa: 0.7`
 
 
 @dataclass(frozen=True)
@@ -76,22 +80,25 @@ class _Pairing:
 
     def take(self, index: int) -> None:
         tokens = self.tokens
+        is_factor = tokens[index].value.unit == "×" and at(tokens, index + 1).kind == "metric"
+        if is_factor and self._traits(index + 1).is_share:
+            return  # a weight in a formula
+        pair = self._in_list(index) if self.has_metric else None
         if is_difference(tokens, index):
-            pair: Pair | None = self._pair(index, metric_near(tokens, index), kind="difference")
-        elif self.has_metric:
-            pair = self._in_list(index) or self._beside(index) or self._loose(index)
-        else:
-            return
+            pair = self._in_words(index) or self._difference(index)
+        elif pair is None:
+            pair = self._beside(index) or self._in_words(index) or self._loose(index)
         if pair is None:
             return
-        if pair.metric_index is not None:
+        pair.is_in_sentence = tokens[-1].key == "." and tokens[index - 1].key not in (":", "=")
+        if pair.metric_index is not None and not pair.wording:
             if is_attribute(tokens, pair.metric_index, index):
                 return
             is_share = self._traits(pair.metric_index).is_share
             if is_change_in(tokens, pair.metric_index, index, is_share):
                 pair.kind = "difference"
         items = self.lists[index].items if index in self.lists else []
-        pair.listed = [tokens[item] for item in items if tokens[item].kind != "metric"]
+        pair.listed += [tokens[item] for item in items if tokens[item].kind != "metric"]
         self.pairs.append(pair)
 
     def _pair(
@@ -99,6 +106,20 @@ class _Pairing:
     ) -> Pair:
         named = None if metric is None else self.tokens[metric]
         return Pair(index, self.tokens[index].value, named, metric, kind, is_tight)
+
+    def _difference(self, index: int) -> Pair:
+        return self._pair(index, metric_near(self.tokens, index), kind="difference")
+
+    def _in_words(self, index: int) -> Pair | None:
+        found = paraphrase_at(self.tokens, index)
+        if found is None:
+            return None
+        tags = frozenset({"in_words", "loosely_named"} if found.is_loose else {"in_words"})
+        metric = found.cue._replace(kind="metric", value=Reading(found.metric), tags=tags)
+        pair = Pair(index, self.tokens[index].value, metric, index, is_tight=True)
+        pair.wording = [found.cue, *(word for word in found.wording if word.kind == "word")]
+        pair.listed = [found.label] if found.label else []
+        return pair
 
     def _traits(self, metric: int) -> MetricTraits:
         return self.traits[self.tokens[metric].value.metric]
@@ -121,10 +142,15 @@ class _Pairing:
         is_spent = before is not None and any(
             pair.metric_index == before and pair.index < before for pair in self.pairs[-1:]
         )
-        if before is not None and not (is_spent and after is not None):
+        # In `High accuracy - 94% R²`, the name before is only a label.
+        sign = tokens[index - 1]
+        is_label = after == index + 1 and sign.key in ("-", "–", "—") and bool(sign.gap)
+        is_label = is_label and not at(tokens, index + 2).is_("figure", "states")
+        if before is not None and not ((is_spent or is_label) and after is not None):
             if tokens[before].kind != "metric":
                 return None
-            is_direct = index - before < 4 and not is_spent
+            is_negative = tokens[index].value.printed.value < 0 and tokens[index - 1].is_("states")
+            is_direct = (index - before < 4 or is_negative) and not is_spent
             if could_be(tokens, index, self._traits(before), is_direct):
                 return self._pair(
                     index, before, is_tight=is_direct or tokens[index - 1].is_("states")
@@ -140,6 +166,8 @@ class _Pairing:
     def _loose(self, index: int) -> Pair | None:
         """A figure with no name next to it belongs to the last metric, if it looks the part."""
         tokens, carried = self.tokens, self.carried
+        if not self.has_metric:
+            return None
         before = named_before(tokens, index)
         if before is not None and tokens[before].kind != "metric":
             return None
@@ -159,9 +187,14 @@ class _Pairing:
         sample = siblings[-1].figure.printed if siblings else None
         if nearest is None and carried:
             sample = sample or carried.sample
-            if carried.needs_score and not siblings and not is_called_score(tokens, index):
+            is_listed = index in self.lists and self.lists[index].items
+            if carried.needs_score and not (
+                siblings or is_listed or is_called_score(tokens, index)
+            ):
                 return None
         if not is_free(tokens, index, traits) or (traits.is_share and is_margin(tokens, index)):
+            return None
+        if siblings and siblings[-1].wording:
             return None
         if sample is None:
             return pair if could_be_first(tokens, index, traits, nearest) else None
@@ -204,13 +237,21 @@ class _Pairing:
     def _elliptical(self, index: int, nearest: int) -> Pair:
         """After `precision 0.9 and recall 0.8`, the figures `0.7 and 0.6` follow the same order."""
         named = [p.metric_index for p in self.pairs if p.is_tight and p.metric_index is not None]
-        named = list(dict.fromkeys(named))
+        named = [place for place in dict.fromkeys(named) if self.tokens[place].kind == "metric"]
         run = self.lists[index].run if index in self.lists else [index]
         if len(named) < 2 or named[-1] != nearest:
             return self._pair(index, nearest)
         is_apart = not any(pair.is_tight and pair.index in run for pair in self.pairs)
         if len(run) == len(named) and is_apart:
             return self._pair(index, named[run.index(index)])
+        # After `85% accuracy and a recall of 0.80`, a percentage is an accuracy again.
+        is_percent = self.tokens[index].value.printed.percent
+        alike = [p for p in self.pairs if p.metric and p.figure.printed.percent == is_percent]
+        if (
+            len({p.metric.value for p in alike if p.metric}) == 1
+            and alike[-1].metric_index in named
+        ):
+            return self._pair(index, alike[-1].metric_index)
         # Outside `(F1 0.4, AUC 0.7)`, no one of the two is nearer.
         opened = max((i for i in range(nearest) if self.tokens[i].opens), default=None)
         inside = [

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at
 from metricaudit.claims.prose.adjacent_names import QUALIFIERS
 
 _JOINS = ("conjunction", "contrast", "beats", "trails")
-_BETWEEN_ITEMS = (*_JOINS, "link", "neutral", "mean", "preposition")
+_BETWEEN_ITEMS = (*_JOINS, "link", *CARRYING, "mean", "preposition")
 
 
 class Listed(NamedTuple):

@@ -21,6 +21,8 @@ def could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: b
     number, before, after = figure.printed, tokens[index - 1], at(tokens, index + 1)
     if figure.unit and traits.is_share and not number.percent:
         return False
+    if after.kind == "quantity" and after.key.startswith("weight") and after.gap != "\n":
+        return False
     if number.percent and not is_direct and _is_part_of_data(after):
         return False
     if not number.is_whole:
@@ -104,6 +106,7 @@ def could_be_first(
     if metric is None:
         return True
     follows_noun = before.is_unknown and not before.key.endswith(("ed", "s", "ing"))
+    follows_noun = follows_noun and at(tokens, index - 2).key not in ("a", "an")
     # After `since`, the figure is the metric's only if the clause is about it or about a model.
     reasons = [cursor for cursor in range(metric, index) if tokens[cursor].is_("reason")]
     is_in_reason = reasons and not any(
@@ -132,6 +135,10 @@ def is_called_score(tokens: list[Token], index: int) -> bool:
         token = tokens[cursor]
         if token.key.endswith(("score", "scores", "scored")):
             return not at(tokens, cursor - 1).is_unknown
+        if token.is_("declared") or (
+            token.is_("reports") and at(tokens, cursor - 1).is_("model", "subject")
+        ):
+            return True
         if token.is_("separator", "figure", "quantity"):
             break
     return False

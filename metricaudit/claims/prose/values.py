@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.qualifiers import is_rival, model_name, named_in
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
+from metricaudit.claims.doubts import SURE
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.lexing.tokens import Token, at
 from metricaudit.claims.prose.clauses import Clauses
 from metricaudit.claims.prose.non_results import unreported
 from metricaudit.claims.prose.pairing import Carried, Pair, pair_figures
-from metricaudit.claims.statements import Claim, Doubt, Grade, Spot, gravest
+from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 
@@ -37,13 +39,8 @@ def sentence_claims(
         if is_unreported[position]:
             continue
         scopes = clauses.scopes(position)
-        if (
-            pair.metric_index is None
-            and is_labelled_value
-            and around.metric_is_near
-            and scopes[0].doubt.grade == Grade.LOOSE
-        ):
-            scopes[0].doubt = Doubt()
+        if is_labelled_value and around.metric_is_near and scopes[0].doubt == doubts.FAR_METRIC:
+            scopes[0].doubt = SURE
         if pair.kind == "difference":
             claims += _difference(sentence, pair, scopes[0], around)
         elif pair.metric:
@@ -58,7 +55,7 @@ def sentence_claims(
 
 def carried_on(sentence: Sentence, pairs: list[Pair], carried: Carried | None) -> Carried | None:
     """The metric that the next sentence may give values of without naming it."""
-    valued = [(pair.metric, pair) for pair in pairs if pair.metric]
+    valued = [(pair.metric, pair) for pair in pairs if pair.metric and not pair.wording]
     if valued:
         values = [Carried(metric, p.figure.printed) for metric, p in valued if p.kind == "metric"]
         is_clear = len({metric.value.metric for metric, _ in valued}) == 1
@@ -72,7 +69,10 @@ def carried_on(sentence: Sentence, pairs: list[Pair], carried: Carried | None) -
 def _is_labelled_value(tokens: list[Token]) -> bool:
     """As in the list item `Random forest: 0.91`."""
     figures = [index for index, token in enumerate(tokens) if token.kind == "figure"]
-    if not figures or len(tokens) - figures[-1] > 6 or figures[0] > 10:
+    if not figures or figures[0] > 10:
+        return False
+    has_remark = at(tokens, figures[-1] + 1).is_("points_to") and tokens[0].kind == "model"
+    if len(tokens) - figures[-1] > 6 and not has_remark:
         return False
     return figures[0] == 0 or tokens[figures[0] - 1].is_("points_to")
 
@@ -83,10 +83,12 @@ def _says_percent(tokens: list[Token], pair: Pair) -> bool:
 
 def _named(claim: Claim, sentence: Sentence, pair: Pair, around: Surroundings) -> Claim:
     assert pair.metric is not None
-    cues = set(pair.metric.tags & {"bare"}) | ({"tight"} if pair.is_tight else set())
+    cues = set(pair.metric.tags & {"bare", "exact", "in_words"}) | (
+        {"tight"} if pair.is_tight else set()
+    )
     name = (
         Spot(sentence.text, pair.metric.start, pair.metric.end)
-        if pair.metric_index is not None
+        if pair.metric_index is not None and not pair.wording
         else None
     )
     number, traits = claim.number, around.lexicon.metrics[pair.metric.value.metric]
@@ -107,13 +109,15 @@ def _named(claim: Claim, sentence: Sentence, pair: Pair, around: Surroundings) -
 
 
 def _difference(
-    sentence: Sentence, pair: Pair, own: Scope, around: Surroundings
+    sentence: Sentence, pair: Pair, clause: Scope, around: Surroundings
 ) -> Iterator[Claim]:
     tokens = sentence.tokens
     models = [index for index, token in enumerate(tokens) if token.kind == "model"]
     rivals = [i for i in models if is_rival(tokens, i)]
     against = min(rivals, key=lambda i: abs(i - pair.index), default=None)
-    if pair.metric is None and (against is None or any(t.kind == "quantity" for t in tokens)):
+    is_in_points = any(token.is_("points") for token in tokens[pair.index + 1 : pair.index + 3])
+    is_other = any(token.kind == "quantity" and token.key != "error" for token in tokens)
+    if pair.metric is None and not (is_in_points or (against is not None and not is_other)):
         return
     scope = named_in(tokens)
     subjects = [i for i in models if i not in rivals and i < pair.index]
@@ -121,16 +125,16 @@ def _difference(
     scope.cues.discard("baseline")
     if subjects:
         scope.name("model", model_name(tokens[subjects[-1]]))
+    doubt = SURE if clause.doubt == doubts.FAR_METRIC else clause.doubt
+    scope.suspect(doubt)
+    is_paired = against is not None and len({model_name(tokens[i]) for i in rivals}) == 1
+    if not is_paired:
+        is_of_models = sentence.has("declared", "rival", "baseline") and (
+            models[1:] or not doubt.grade
+        )
+        scope.suspect(doubts.NO_PAIR if is_of_models else doubts.UNPAIRED)
     metric = pair.metric.value if pair.metric else Reading()
     claim = claim_of("difference", sentence.text, pair.figure.number, metric, [scope], around)
-    doubts = [claim.doubt, own.doubt if own.doubt.grade > Grade.LOOSE else Doubt()]
-    if against is None or len({model_name(tokens[i]) for i in rivals}) > 1:
-        doubts.append(Doubt(Grade.OPEN, "the words do not say which two results it is between"))
-    claim = replace(
-        claim,
-        against=None if against is None else model_name(tokens[against]),
-        doubt=gravest(*doubts),
-    )
-    after = tokens[pair.index + 1 : pair.index + 3]
-    cues = {"points"} if any(token.is_("points") for token in after) else set()
+    claim = replace(claim, against=None if against is None else model_name(tokens[against]))
+    cues = {"points"} if is_in_points else set()
     yield from with_belongings(replace(claim, cues=claim.cues | cues), pair.figure)

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
-from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
+from metricaudit.claims.doubts import gravest
+from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.prose.counts import names_examples
+from metricaudit.claims.statements import Claim
 from metricaudit.claims.tables.grid import Cell
 from metricaudit.core.reading import Reading
 
-_NO_SPLIT = Doubt(Grade.OPEN, "the table does not say that it counts the test set")
 _SIZES = ("n", "count", "size", "testsamples", "testimages")
 
 
@@ -21,8 +24,11 @@ def counts_examples(
     labels = [*headers[:1], *beside[:1]]
     if not cell.is_whole or any(own.metrics for own in labels[: 1 if is_per_class else 2]):
         return False
-    if any(own.sentence.has("model") for own in beside[:1]):
-        return False  # a model's `test size` may be that of its input
+    if any(label.sentence.has("model") for label in beside[:1]):
+        # A model's `test size` may be that of its input, but its `test cases` are examples.
+        return any(
+            names_examples(token) for header in headers[:1] for token in header.tokens
+        ) and any(header.sentence.has("split") for header in headers)
     # Under `features`, or beside `columns`, a whole number counts something else.
     if any(token.is_unknown for own in labels[: 1 if is_per_class else 2] for token in own.tokens):
         return False
@@ -33,17 +39,19 @@ def counts_examples(
 
 
 def cell_count(
-    cell: Cell, named: str | None, scopes: list[Scope], around: Surroundings
+    cell: Cell, figure: Figure, named: str | None, scopes: list[Scope], around: Surroundings
 ) -> Iterator[Claim]:
     """`named` is the count that a label names, such as `support` or `tp`."""
-    number = cell.figures[0].number
+    number = figure.number
     if number.value.value != int(number.value.value) or number.value.percent:
         return
-    claim = claim_of("count", cell.sentence.text, number, Reading("support"), scopes, around)
+    claim = claim_of(
+        "count", cell.sentence.text, number, Reading(named or "support"), scopes, around
+    )
     metric = named or "support"
     if metric == "support" and claim.reading.label is None:
         metric = "examples"
     is_placed = named or claim.reading.split
     first, *others = (reading.but(metric=metric, variant=None) for reading in claim.readings)
-    doubt = claim.doubt if is_placed else gravest(claim.doubt, _NO_SPLIT)
+    doubt = claim.doubt if is_placed else gravest(claim.doubt, doubts.UNPLACED_COUNT)
     yield replace(claim, reading=first, alternatives=tuple(others), doubt=doubt)

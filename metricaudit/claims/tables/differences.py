@@ -5,20 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.qualifiers import named_in
 from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
-from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
+from metricaudit.claims.doubts import SURE, gravest
+from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.statements import Claim
 from metricaudit.claims.tables.grid import Cell
 from metricaudit.core.reading import Reading
 
-_UNNAMED_RIVAL = Doubt(Grade.OPEN, "the table does not say which two results it is between")
-
 
 def cell_difference(
-    cell: Cell, headers: list[Cell], named: Cell | None, earlier: list[Claim], around: Surroundings
+    cell: Cell,
+    figure: Figure,
+    headers: list[Cell],
+    named: Cell | None,
+    earlier: list[Claim],
+    around: Surroundings,
 ) -> Iterator[Claim]:
-    """`named` is the label that names a metric, and `earlier` are the row's claims so far."""
+    """`named` is the label that names a metric. It may be between any of the `earlier` results."""
     results = [claim for claim in earlier if claim.kind == "metric"]
     if named:
         results = [own for own in results if own.reading.metric == named.metrics[0].value.metric]
@@ -31,15 +37,24 @@ def cell_difference(
         rivals = [BASELINE if BASELINE in models else models[0]]
     owners = [claim for claim in results if claim.reading.model not in rivals] or results
     first, *others = dict.fromkeys(reading for claim in owners for reading in claim.readings)
-    figure = cell.figures[0]
     is_paired = len(rivals) == 1 and rivals[0]
+    # Two results of one model in a row are a before and an after.
+    unpaired = (
+        doubts.UNPAIRED
+        if len({claim.reading for claim in results}) < len(results)
+        else doubts.NO_PAIR
+    )
+    mildest = min((owner.doubt for owner in owners), key=lambda doubt: doubt.grade)
     claim = replace(
         claim_of("difference", cell.sentence.text, figure.number, Reading(), [], around),
         reading=first,
         alternatives=tuple(others),
         against=next(iter(rivals), None),
-        doubt=gravest(min(own.doubt for own in owners), Doubt() if is_paired else _UNNAMED_RIVAL),
+        doubt=gravest(mildest, SURE if is_paired else unpaired),
+        cues=owners[0].cues & {"mean"},
         group=owners[0].group,
         context=owners[0].context,
     )
+    if owners[0].number.value > 1 and not figure.printed.percent:
+        claim = replace(claim, cues=claim.cues | {"points"})
     yield from with_belongings(claim, figure, any(token.key == "%" for token in header))

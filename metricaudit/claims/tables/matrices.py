@@ -6,12 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.labels import label_words
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
+from metricaudit.claims.doubts import SURE
 from metricaudit.claims.lexing.tokens import Token
 from metricaudit.claims.prose.counts import EITHER_WAY
-from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.claims.statements import Claim
 from metricaudit.claims.tables.grid import Cell, Grid
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
@@ -20,7 +22,6 @@ from metricaudit.documents.text import Text
 _PRINTED = re.compile(r"\[\s{0,3}(?:\[[\d\s,]{3,2000}+\][\s,]{0,30}+){2,100}+\]")
 _ROW = re.compile(r"\[[^\[\]]*\]")
 _CELL = re.compile(r"\d{1,12}")
-_UNNAMED = Doubt(Grade.OPEN, "it may not be a confusion matrix")
 
 
 def printed_matrix(text: Text, around: Surroundings) -> Iterator[Claim]:
@@ -32,7 +33,7 @@ def printed_matrix(text: Text, around: Surroundings) -> Iterator[Claim]:
             continue
         before = text.value[max(found.start() - 80, 0) : found.start()]
         is_named = around.names_matrix or "confusion" in before.lower()
-        scope = Scope(cues={EITHER_WAY}, doubt=Doubt() if is_named else _UNNAMED)
+        scope = Scope(cues={EITHER_WAY}, doubt=SURE if is_named else doubts.UNNAMED_MATRIX)
         own = replace(around, group=(text, found.start()))
         for true, row in enumerate(rows):
             for predicted, cell in enumerate(row):
@@ -74,7 +75,8 @@ def matrix_claims(grid: Grid, around: Surroundings) -> list[Claim]:
         return []
     if not is_square:
         down = across = [f"#{position}" for position in range(len(rows))]
-    is_sure = truth_is_down != truth_is_across and len(sides) < 2
+    is_divided = any(token.key == "/" or token.is_unknown for token in corner)
+    is_sure = truth_is_down != truth_is_across and len(sides) < 2 and not is_divided
     claims = []
     for row, row_name in zip(rows, down, strict=True):
         for column, column_name in zip(columns, across, strict=True):

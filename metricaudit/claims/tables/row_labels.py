@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from decimal import Decimal
 from itertools import islice, pairwise
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.labels import label_scope, label_words
-from metricaudit.claims.context.scope import LOG, Scope
+from metricaudit.claims.context.ownership import weakened
+from metricaudit.claims.context.scope import Scope
+from metricaudit.claims.doubts import SURE, Grade
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.settings import setting_value
-from metricaudit.claims.lexing.tokens import Token
-from metricaudit.claims.statements import Doubt, Grade
+from metricaudit.claims.lexing.tokens import CARRYING, Token
+from metricaudit.claims.prose.counts import names_examples
 from metricaudit.claims.tables.grid import Cell, Grid, Row
 
 _LONGEST_LABEL = 14
@@ -25,7 +29,7 @@ class RowLabels:
         self._model_columns = {
             column
             for column, own in enumerate(self._headers)
-            if own and own[0].sentence.has("model_header")
+            if (own and own[0].sentence.has("model_header")) or _lists_models(grid, column)
         }
         settings = ((column, self._setting_of(column)) for column in range(grid.width))
         self._settings = dict(islice(((c, name) for c, name in settings if name), _MOST_LABELS))
@@ -44,6 +48,7 @@ class RowLabels:
             index: [c for c, cell in enumerate(cells) if not cell.is_value and not cell.is_blank]
             for index, cells in self._filled.items()
         }
+        self._identities = Counter(map(self._identity, grid.rows))
         self._is_log = self._counts_steps()
         self._corner = _corner_scope(self._headers[0] if self._headers else [])
 
@@ -94,11 +99,14 @@ class RowLabels:
         ) is not None:
             return named
         has_support = any(token.kind == "count" and token.value == "support" for token in headers)
+        has_support |= has_recall and any(t.kind == "split" and names_examples(t) for t in headers)
         has_averages = any(
             c.sentence.has("variant") for row in self.grid.rows for c in row.cells[:2]
         )
         metrics = (c for c, own in enumerate(self._headers) if any(cell.metrics for cell in own))
         column = next(metrics, 0) - 1
+        if column > 0 and any(header.sentence.has("count") for header in self._headers[column]):
+            column -= 1  # the support stands before the metrics
         is_free = column >= 0 and column not in self._model_columns and column not in self._settings
         return column if is_free and (has_support or (has_averages and has_recall)) else None
 
@@ -136,7 +144,7 @@ class RowLabels:
             elif index in self._settings and cell.is_value:
                 _set(scope, self._settings[index], cell, self._is_log)
             elif cell in labels and len(cell.tokens) <= _LONGEST_LABEL:
-                others.append(self._label_scope(cell, index, is_error))
+                others.append(self._label_scope(row, cell, index, is_error))
         for other in others:
             for part, values in other.parts.items():
                 scope.parts.setdefault(part, values)
@@ -145,24 +153,46 @@ class RowLabels:
             scope.context |= other.context
             # A row that states its threshold may call it what it likes.
             is_policy = "threshold" in scope.parts and not self._model_columns
-            scope.suspect(
-                Doubt() if is_policy and other.doubt.grade == Grade.UNSURE else other.doubt
-            )
+            scope.suspect(SURE if is_policy and other.doubt.grade == Grade.LIKELY else other.doubt)
             if is_policy:
                 scope.cues.add("own_threshold")
         above = [label_scope(row.above.tokens, is_error)] if row.above else []
         return [scope, *above, self._corner]
 
-    def _label_scope(self, cell: Cell, column: int, is_error: bool) -> Scope:
+    def _label_scope(self, row: Row, cell: Cell, column: int, is_error: bool) -> Scope:
         scope = label_scope(cell.tokens, is_error)
-        is_model = column in self._model_columns and not cell.metrics
-        is_undeclared = not cell.sentence.has("declared", "ours", "trivial", "baseline")
-        if is_undeclared and ("model" in scope.parts or (is_model and not scope.parts)):
-            if scope.doubt.grade or not is_model or "model" in scope.parts:
-                scope.parts["model"] = [cell.sentence.words]
-            elif not scope.cues:
-                scope.context.add(cell.sentence.words)
+        if column in self._model_columns or "model" in scope.parts:
+            name_model(scope, cell)
+        elif self._only_describes(row, cell, column):
+            is_source = scope.doubt.id != doubts.QUALIFIER.id
+            is_cited = is_source and not cell.sentence.has("citation")
+            return Scope(
+                scope.parts,
+                scope.soft,
+                scope.variants,
+                doubt=weakened(scope.doubt) if is_cited else SURE,
+            )
         return scope
+
+    def _only_describes(self, row: Row, cell: Cell, column: int) -> bool:
+        """Whether the row's model or metric already tells it from every other row."""
+        identity = self._identity(row)
+        is_named = any(kind in ("declared", "metric") for kind, _ in identity)
+        is_of_data = any(header.sentence.has("data", "example") for header in self._headers[column])
+        return is_named and self._identities[identity] == 1 and not (cell.metrics or is_of_data)
+
+    def _identity(self, row: Row) -> frozenset[tuple[str, object]]:
+        """What the known words of a row's labels say."""
+        cells = (
+            self._filled[row.index][column] for column in self._labelled[row.index][:_MOST_LABELS]
+        )
+        return frozenset(
+            ("declared" if token.is_("declared", "ours") else token.kind, token.value)
+            for cell in cells
+            if len(cell.tokens) <= _LONGEST_LABEL
+            for token in cell.tokens
+            if token.is_("model", "metric", "split", "variant", "evaluation", "label", "slice")
+        )
 
     def _fill_down(self) -> dict[int, list[Cell]]:
         """A label that is left blank under another belongs to both rows."""
@@ -180,6 +210,22 @@ class RowLabels:
         return filled
 
 
+def name_model(scope: Scope, cell: Cell) -> None:
+    """Where models are listed, a label that we don't know is the name of one."""
+    is_known = cell.sentence.has("declared", "ours", "trivial", "baseline", "rival")
+    is_unknown = scope.doubt.id == doubts.QUALIFIER.id and not (scope.parts or cell.metrics)
+    if not is_known and ("model" in scope.parts or is_unknown):
+        scope.parts["model"] = [cell.sentence.words]
+        scope.doubt = SURE if scope.doubt.id == doubts.QUALIFIER.id else scope.doubt
+
+
+def _lists_models(grid: Grid, column: int) -> bool:
+    return any(
+        cell.sentence.has("declared") and len(cell.tokens) < _MOST_LABELS and not cell.metrics
+        for cell in (row.cells[column] for row in grid.rows)
+    )
+
+
 def _corner_scope(headers: list[Cell]) -> Scope:
     """A corner cell such as `Model (test set)` gives the split of the whole table."""
     tokens = [token for cell in headers if not cell.metrics for token in cell.tokens]
@@ -193,7 +239,7 @@ def _class_scope(cell: Cell) -> Scope:
     is_summary = (
         scope.variants
         or cell.metrics
-        or (all(t.is_("overall", "mean", "mark", "neutral") for t in cell.tokens) and scope.cues)
+        or (all(t.is_("overall", "mean", "mark", *CARRYING) for t in cell.tokens) and scope.cues)
     )
     if is_summary:
         return scope
@@ -205,7 +251,7 @@ def _class_scope(cell: Cell) -> Scope:
 
 def _set(scope: Scope, name: str, cell: Cell, is_log: bool) -> None:
     if name == "step" and is_log:
-        scope.suspect(LOG)
+        scope.suspect(doubts.TRAINING_LOG)
         scope.cues.add("log")
     elif name == "step":
         scope.context.add(f"{name} {cell.sentence.words}")

@@ -5,19 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.labels import label_scope
-from metricaudit.claims.context.scope import UNNAMED_METRIC, Scope
+from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
+from metricaudit.claims.doubts import SURE
 from metricaudit.claims.lexing.figures import Figure
-from metricaudit.claims.lexing.tokens import Token
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at
+from metricaudit.claims.prose.counts import sentence_counts
 from metricaudit.claims.prose.plausible_values import in_range
 from metricaudit.claims.prose.values import sentence_claims
-from metricaudit.claims.statements import Claim, Doubt, Grade, Spot
+from metricaudit.claims.statements import Claim, Spot
 from metricaudit.claims.tables.counts import cell_count, counts_examples
 from metricaudit.claims.tables.differences import cell_difference
 from metricaudit.claims.tables.grid import Cell, Grid, Row
 from metricaudit.claims.tables.matrices import matrix_claims
-from metricaudit.claims.tables.row_labels import RowLabels
+from metricaudit.claims.tables.row_labels import RowLabels, name_model
 from metricaudit.core.reading import Reading
 from metricaudit.documents.text import Text
 
@@ -30,8 +33,9 @@ def table_claims(grid: Grid, around: Surroundings) -> list[Claim]:
     labels = RowLabels(grid, around.lexicon)
     if around.metric and not around.metric_is_near and not _names_results(grid):
         around = replace(around, metric=None)
+    above: dict[int, list[Claim]] = {}
     for row in grid.rows:
-        claims += _Reader(row, labels, around).claims(taken)
+        claims += _Reader(row, labels, around, above).claims(taken)
     return _also_at(claims, _thresholds(grid))
 
 
@@ -79,8 +83,11 @@ def _also_at(claims: list[Claim], thresholds: list[float]) -> list[Claim]:
 
 
 class _Reader:
-    def __init__(self, row: Row, labels: RowLabels, around: Surroundings) -> None:
+    def __init__(
+        self, row: Row, labels: RowLabels, around: Surroundings, above: dict[int, list[Claim]]
+    ) -> None:
         self.row, self.labels, self.around = row, labels, around
+        self.above = above  # the last results of each column
         self.found: list[Claim] = []
 
     def claims(self, taken: set[Text]) -> Iterator[Claim]:
@@ -94,7 +101,14 @@ class _Reader:
             ):
                 continue
             if cell.is_value:
-                self.found += self._value(column, cell)
+                claims = list(self._value(column, cell))
+                self.found += claims
+                if results := [claim for claim in claims if claim.kind == "metric"]:
+                    self.above[column] = results
+            elif cell.sentence.has("count") and not cell.metrics:
+                scopes = [*self.labels.scopes(self.row, column), *self.around.scopes]
+                around = replace(self._around(column, False), scopes=scopes)
+                self.found += sentence_counts(cell.sentence, (), around)
             elif cell.metrics:
                 scopes = [*self.labels.scopes(self.row, column), *self.around.scopes]
                 around = replace(
@@ -117,31 +131,71 @@ class _Reader:
             and not any(h.sentence.has("count") for h in headers)
         ):
             named = row_metric if self.labels.is_per_class or named is None else named
-        measure = _other_measure(headers, named) or (
-            None if named else _other_measure(beside, None)
+        remark = next(iter(cell.sentence.of_kind("count")), None) if cell.is_whole else None
+        measure = (
+            remark
+            or _other_measure(headers, named)
+            or (None if named else _other_measure(beside, None))
         )
         counted = measure.value if measure and measure.kind == "count" else None
         if counted or counts_examples(cell, headers, beside, self.labels.is_per_class):
-            scopes, around = self._scopes(column, cell), self._around(column, False)
-            for claim in cell_count(cell, counted, scopes, around):
-                yield replace(claim, cues=claim.cues | self.labels.cues)
-        elif any(
-            own.sentence.has("change") or _opens_with_contrast(own)
-            for own in (*headers, *([] if named in headers else beside))
-        ):
+            scopes, around = (
+                self._scopes(column, cell),
+                self._around(column, bool(counted) and not _other_measure(headers, None)),
+            )
+            for figure, name in _counted(cell, [*headers, *beside], counted):
+                for claim in cell_count(cell, figure, name, scopes, around):
+                    yield replace(claim, cues=claim.cues | self.labels.cues)
+        elif any(map(_names_difference, headers)):
             results = self.found[-_LOOKS_BACK:]
-            yield from cell_difference(cell, headers, named, results, self.around)
+            yield from cell_difference(cell, cell.figures[0], headers, named, results, self.around)
+        elif any(
+            _names_difference(label) and (named not in headers or _is_signed(cell.figures[0]))
+            for label in beside
+        ):
+            results = self.above.get(column, [])
+            yield from cell_difference(cell, cell.figures[0], beside, named, results, self.around)
         elif measure is None and not any(
             own.sentence.has("target") and not own.sentence.has("label") and len(own.tokens) < 3
             for own in headers
         ):
-            yield from self._metric(column, cell, named)
+            results = list(self._metric(column, cell, named))
+            yield from results
+            for figure in filter(_is_signed, cell.figures[1:]):  # as in `85.4 (-3.7)`
+                yield from cell_difference(cell, figure, [], None, results[:1], self.around)
 
     def _scopes(self, column: int, cell: Cell, is_error: bool = False) -> list[Scope]:
         remark = [token for token in cell.tokens if token.kind != "figure"]
-        headers = [label_scope(own.tokens, is_error) for own in self.row.headers[column]]
+        headers = [self._header_scope(header, is_error) for header in self.row.headers[column]]
         beside = self.labels.scopes(self.row, column, is_error)
-        return [label_scope(remark), *beside[:1], *headers, *beside[1:]]
+        nearest = label_scope(remark)
+        marked = (
+            label.sentence.text.value for label in (cell, *self.labels.cells(self.row, column))
+        )
+        marks = "".join(marked)
+        for mark, doubt in self.around.footnotes.items():
+            nearest.suspect(doubt if mark in marks else SURE)
+        return [nearest, *beside[:1], *headers, *beside[1:]]
+
+    def _header_scope(self, header: Cell, is_error: bool) -> Scope:
+        scope = label_scope(header.tokens, is_error)
+        others = [
+            headers[0]
+            for cell, headers in zip(self.row.cells, self.row.headers, strict=True)
+            if cell.is_value and headers and header not in headers
+        ][:_LOOKS_BACK]
+        is_plain = not header.metrics and not header.sentence.has("restricts")
+        is_beside_models = any(other.sentence.has("declared") for other in others)
+        # The only column of values may be called anything, if the rows name the metrics.
+        is_only_one = not others and any(cell.metrics for cell in self.row.cells)
+        if is_plain and ("model" in scope.parts or is_beside_models):
+            name_model(scope, header)
+        elif is_plain and is_only_one and scope.doubt.id == doubts.QUALIFIER.id:
+            scope.doubt = SURE
+        if "mean" in scope.cues and is_plain and others and not scope.parts:
+            is_known = all(other.sentence.has("evaluation", "change") for other in others)
+            scope.cues.add("over_data_sets" if is_known else "over_unknown_columns")
+        return scope
 
     def _around(self, column: int, by_column: bool) -> Surroundings:
         headers = self.row.headers[column]
@@ -149,7 +203,8 @@ class _Reader:
             t.text.lower()
             for own in headers
             for t in own.tokens
-            if (t.kind == "word" and not t.is_("neutral", "link")) or t.kind in ("name", "figure")
+            if (t.kind == "word" and not t.is_(*CARRYING, "link", "matrix", "example"))
+            or t.kind in ("name", "figure")
         )
         place = "classes" if self.labels.is_per_class else column if by_column else self.row.index
         extra = (
@@ -184,7 +239,9 @@ class _Reader:
             is_tight = is_own and (number.percent or 1 < number.value < 2)
             # scikit-learn negates the errors that it scores by.
             is_negated = is_own and number.value < 0 and (not traits.is_share or traits.high > 1)
-            if not (in_range(number, traits) or is_tight or is_negated):
+            # Signs throughout a row are changes, and a lone one is a slip.
+            is_lone_sign = is_own and -1 <= number.value < 0 and self._has_one_sign()
+            if not (in_range(number, traits) or is_tight or is_negated or is_lone_sign):
                 continue
             if (
                 position and not is_zipped and (number.is_whole or number.text[0] in "+-−")
@@ -193,20 +250,24 @@ class _Reader:
             scopes = self._scopes(column, cell, not traits.is_share)
             _keep_own_part(scopes, position, len(cell.figures))
             if token and token.is_("loosely_named"):
-                scopes[0].suspect(UNNAMED_METRIC)
+                scopes[0].suspect(doubts.NO_METRIC)
             if not is_own and not self.around.metric_is_near and token:
-                scopes[0].suspect(Doubt(Grade.LOOSE, "its metric is named only in a heading"))
+                scopes[0].suspect(doubts.FAR_METRIC)
             around = self._around(column, named is not None and named not in headers)
             claim = claim_of("metric", cell.sentence.text, figure.number, reading, scopes, around)
             name = Spot(text, token.start, token.end) if text and token else None
             cues = (
-                (token.tags & {"bare"} if token else set())
+                (token.tags & {"bare", "exact"} if token else set())
                 | ({"tight"} if is_own else set())
                 | self.labels.cues
             )
             yield from self._as_spread(
                 replace(claim, name=name, cues=claim.cues | cues), figure, is_percent, headers
             )
+
+    def _has_one_sign(self) -> bool:
+        signed = [_is_signed(cell.figures[0]) for cell in self.row.cells if cell.is_value]
+        return signed.count(True) == 1 < len(signed)
 
     def _as_spread(
         self, claim: Claim, figure: Figure, is_percent: bool, headers: list[Cell]
@@ -260,8 +321,23 @@ def _other_measure(labels: list[Cell], named: Cell | None) -> Token | None:
     return None
 
 
-def _opens_with_contrast(cell: Cell) -> bool:
-    return bool(cell.tokens) and cell.tokens[0].key in ("vs", "versus")
+def _names_difference(cell: Cell) -> bool:
+    return cell.sentence.has("change") or at(cell.tokens, 0).key in ("vs", "versus")
+
+
+def _is_signed(figure: Figure) -> bool:
+    return figure.printed.text[0] in "+-−"
+
+
+def _counted(cell: Cell, labels: list[Cell], first: str | None) -> list[tuple[Figure, str | None]]:
+    """Under `TP/FP/FN/TN`, each figure of a cell is another count."""
+    label = next((label for label in labels if label.sentence.has("count")), cell)
+    names = list(dict.fromkeys(token.value for token in label.sentence.of_kind("count")))
+    if len(names) == len(cell.figures):
+        pairs = list(zip(cell.figures, names, strict=True))
+    else:
+        pairs = [] if names[1:] else [(cell.figures[0], first)]
+    return [] if "$" in cell.sentence.text.value else pairs
 
 
 def _keep_own_part(scopes: list[Scope], position: int, figures: int) -> None:

@@ -2,21 +2,36 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import IntEnum
 from itertools import product
+from statistics import fmean
 
-from metricaudit.claims.context.scope import BASELINE, HELD_OUT, OURS
-from metricaudit.claims.lexing.lexicon import bare_model_key, phrase_key
-from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
+from metricaudit.claims import doubts
+from metricaudit.claims.context.scope import HELD_OUT, OURS
+from metricaudit.claims.doubts import SURE, Doubt, gravest
+from metricaudit.claims.statements import Claim
 from metricaudit.core.printed import Printed
-from metricaudit.core.reading import Reading
-from metricaudit.core.resources import vocabulary
-from metricaudit.manifest.model import TRIVIAL_BASELINES
+from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.verify.binding.variants import SURE, shapes
+from metricaudit.verify.binding.models import models_named
+from metricaudit.verify.binding.overview import Overview
+from metricaudit.verify.binding.variants import definition_doubt, variants_of
+
+_RATES = ("precision", "recall")
+
+
+class Standing(IntEnum):
+    """How near a candidate is to what the words say."""
+
+    MEANT = 0
+    ALLOWED = 1  # a match may use it, and its absence casts no doubt
+    UNNAMED = 2  # a model, run or data set that the words leave open: only an exact match takes it
+    RULED_OUT = 3  # a match verifies nothing, and only lowers an error to a warning
 
 
 @dataclass(frozen=True)
@@ -24,26 +39,50 @@ class Candidate:
     results: Results
     reading: Reading
     doubt: Doubt = SURE
-    is_extra: bool = False  # a match may use it, and its absence casts no doubt
-    is_unnamed: bool = False  # a model, run or fold that the words neither name nor default to
+    standing: Standing = Standing.MEANT
+    parts: tuple[Candidate, ...] = ()  # one per evaluation, if it is the mean over them
+
+    def value(self, reading: Reading | None = None) -> float:
+        """Its own value, or that of another reading on the same evaluations."""
+        reading = reading or self.reading
+        if not self.parts:
+            return self.results.value(reading)
+        return fmean(part.value(part.reading.but(model=reading.model)) for part in self.parts)
+
+    def at_most(self, standing: Standing) -> Candidate:
+        return replace(self, standing=max(self.standing, standing))
 
 
-def candidates(claim: Claim, evaluations: Sequence[Results]) -> list[Candidate]:
-    found = bind(claim.readings, claim.cues, evaluations)
+def candidates(claim: Claim, evaluations: Sequence[Results], report: Overview) -> list[Candidate]:
+    found = bind(claim.readings, claim.cues, evaluations, report)
+    # A threshold that is named for one number may hold for those beside it.
+    beside = report.thresholds.get(claim.group, set())
+    if claim.reading.threshold is None and len(beside) == 1:
+        at_theirs = bind(
+            [claim.reading.but(threshold=min(beside))], claim.cues, evaluations, report
+        )
+        found += [candidate.at_most(Standing.ALLOWED) for candidate in at_theirs]
+    if claim.relation in ("<", ">") and claim.reading.metric in _RATES:
+        found = [_without_averages(claim, candidate) for candidate in found]
+    if claim.kind in ("metric", "difference"):
+        found = _with_means(claim, found, report)
     # A claim in the manifest has no words that we could have missed.
-    return [own for own in found if claim.spot or not own.is_unnamed]
+    return [option for option in found if claim.spot or option.standing < Standing.UNNAMED]
 
 
 def bind(
-    readings: Sequence[Reading], cues: frozenset[str], evaluations: Sequence[Results]
+    readings: Sequence[Reading],
+    cues: frozenset[str],
+    evaluations: Sequence[Results],
+    report: Overview | None = None,
 ) -> list[Candidate]:
     found: dict[Reading, Candidate] = {}
     for stated in readings:
         for results in _evaluations(stated, evaluations):
-            for candidate in _bound(stated, cues, results):
+            for candidate in _bound(stated, cues, results, report or Overview()):
                 found.setdefault(candidate.reading, candidate)
     # A reading that the task cannot have is no reason to doubt one that it can.
-    fitting = [own for own in found.values() if _is_of_task(own.reading, own.results)]
+    fitting = [option for option in found.values() if _is_of_task(option.reading, option.results)]
     return fitting or list(found.values())
 
 
@@ -59,36 +98,39 @@ def displayed(stated: Reading, results: Results | None) -> Reading:
     )
 
 
-def models_named(name: str | None, results: Results) -> list[tuple[str, Doubt]]:
-    baseline = results.evaluation.baseline
-    if name in results.models:
-        return [(str(name), SURE)]
-    if name is None or name == OURS:
-        rival = baseline.name if baseline and name else None
-        own = [model for model in results.models if model != rival]
-        return [(model, SURE) for model in own or results.models or [""]]
-    if name == BASELINE:
-        if baseline is None:
-            doubt = Doubt(Grade.OPEN, "no baseline with predictions is declared")
-            return [(model, doubt) for model in (results.trivial_baseline, *results.models[1:])]
-        name = baseline.name
-    if name == "majority":
-        return [(name, SURE), *[(ALWAYS_POSITIVE, SURE)] * (results.task == "binary")]
-    if name in TRIVIAL_BASELINES:
-        doubt = Doubt(Grade.OPEN, f"the training {name} is not known")
-        return [(name, doubt if results.training_values is None else SURE)]
-    key = bare_model_key(name)
-    if same := [model for model in results.models if bare_model_key(model) == key]:
-        return [(same[0], SURE)]
-    doubt = Doubt(Grade.UNSURE, f"`{name}` is not a declared model")
-    alike = [(model, doubt) for model in results.models if _may_be(key, model, results)]
-    return alike or [(name, SURE)]
+def _without_averages(claim: Claim, candidate: Candidate) -> Candidate:
+    """Some average of a rare class's precision meets almost any bound."""
+    is_stated = any(reading.variant for reading in claim.readings)
+    is_averaged = candidate.results.positive and candidate.reading.variant in AVERAGES
+    return candidate.at_most(Standing.RULED_OUT) if is_averaged and not is_stated else candidate
+
+
+def _with_means(claim: Claim, found: list[Candidate], report: Overview) -> list[Candidate]:
+    """A number that names no evaluation may be the mean over them, and is if it says `average`."""
+    if all(reading.evaluation for reading in claim.readings):
+        return found
+    alike: dict[Reading, list[Candidate]] = defaultdict(list)
+    for candidate in found:
+        alike[candidate.reading.but(evaluation=None, threshold=None)].append(candidate)
+    evaluations = {candidate.results for candidate in found}
+    is_mean = claim.reading.evaluation is None and not claim.cues.isdisjoint({"mean", "overall"})
+    means = []
+    for reading, parts in alike.items():
+        if len(parts) == len(evaluations) > 1 and {part.results for part in parts} == evaluations:
+            doubt = doubts.OTHER_DATA_SETS if report.has_other_data_sets else parts[0].doubt
+            mean = replace(parts[0], reading=reading, doubt=doubt, parts=tuple(parts))
+            means.append(mean if is_mean else mean.at_most(Standing.ALLOWED))
+    if is_mean and means:
+        return means + [candidate.at_most(Standing.UNNAMED) for candidate in found]
+    if is_mean and len(evaluations) > 1:
+        found = [replace(option, doubt=doubts.OTHER_DATA_SETS) for option in found]
+    return found + means
 
 
 def _evaluations(stated: Reading, evaluations: Sequence[Results]) -> Sequence[Results]:
-    named = [own for own in evaluations if stated.evaluation in (None, own.evaluation.name)]
-    fitting = [own for own in named if _is_of_task(stated, own)]
-    modelled = [own for own in fitting if stated.model in own.models]
+    named = [one for one in evaluations if stated.evaluation in (None, one.evaluation.name)]
+    fitting = [results for results in named if _is_of_task(stated, results)]
+    modelled = [results for results in fitting if stated.model in results.models]
     return modelled or fitting or named[:1]
 
 
@@ -96,48 +138,33 @@ def _is_of_task(reading: Reading, results: Results) -> bool:
     return reading.metric not in METRICS or results.task in METRICS[reading.metric].tasks
 
 
-def _bound(stated: Reading, cues: frozenset[str], results: Results) -> Iterator[Candidate]:
+def _bound(
+    stated: Reading, cues: frozenset[str], results: Results, report: Overview
+) -> Iterator[Candidate]:
     if stated.metric == "pr_auc" and results.task == "detection":
         stated = stated.but(metric="map")
-    models = models_named(stated.model, results)
-    forms = shapes(stated.with_params(iou_type=None), cues, results)
-    options = product(models, _splits(stated.split, results), forms)
-    for (model, by_model), (split, by_split), (shape, by_shape) in options:
-        reading = shape.but(model=model, split=split, evaluation=results.evaluation.name)
-        doubt = gravest(_set_up_doubt(stated, model, cues, results), by_model, by_split, by_shape)
-        is_unnamed = stated.model in (None, OURS) and model != models[0][0]
-        is_other_area = "bare" in cues and shape.metric != stated.metric
-        is_extra = is_unnamed or is_other_area or model == ALWAYS_POSITIVE
-        yield Candidate(results, results.complete(reading), doubt, is_extra, is_unnamed)
+    by_run = SURE
+    if (run := stated.param("run")) is not None and not any(data.run for data in results.sets):
+        # With one file of predictions, the only seed that a report names is that file's.
+        by_run = doubts.QUALIFIER.about(f"run {run}") if len(report.runs) > 1 else SURE
+        stated = stated.with_params(run=None)
+    models = models_named(stated.model, results, report)
+    variants = variants_of(stated.with_params(iou_type=None), cues, results)
+    options = product(models, _splits(stated.split, results), variants)
+    for (model, by_model), (split, by_split), (variant, by_variant) in options:
+        reading = variant.but(model=model, split=split, evaluation=results.evaluation.name)
+        by_definition = definition_doubt(stated.but(model=model), cues, results)
+        doubt = gravest(by_model, by_split, by_variant, by_run, by_definition)
+        standing = Standing.MEANT
+        if stated.model in (None, OURS) and model != models[0][0]:
+            is_open = stated.model is None or "chosen" in cues
+            standing = Standing.UNNAMED if is_open else Standing.RULED_OUT
+        elif model == ALWAYS_POSITIVE or ("bare" in cues and variant.metric != stated.metric):
+            standing = Standing.ALLOWED
+        candidate = Candidate(results, results.complete(reading), doubt, standing)
+        yield candidate
         for near in _near_readings(reading, results):
-            yield Candidate(results, results.complete(near), doubt, True, is_unnamed)
-
-
-def _set_up_doubt(stated: Reading, model: str, cues: frozenset[str], results: Results) -> Doubt:
-    """Whether the number comes from another set-up than the one that we hold."""
-    baseline, declared = results.evaluation.baseline, results.evaluation.iou_type
-    if (iou_type := stated.param("iou_type")) not in (None, declared):
-        reason = f"it is a `{iou_type}` result, and the manifest declares `{declared}`"
-        return Doubt(Grade.FOREIGN, reason)
-    if stated.metric == "error_rate" and stated.param("k"):
-        return Doubt(Grade.FOREIGN, "a top-k error is not recomputed")
-    is_headline = stated.model == results.headline.model
-    if "baseline" in cues and is_headline and (not baseline or baseline.name != model):
-        return Doubt(Grade.OPEN, f"it may be a baseline version of {model}")
-    if model == "majority" and stated.metric in ("log_loss", "brier", "ece"):
-        return Doubt(Grade.OPEN, "the probabilities that the baseline gives are not known")
-    return SURE
-
-
-def _may_be(key: str, model: str, results: Results) -> bool:
-    """An undeclared name may extend a declared one, or be that of a headline called `model`."""
-    own = bare_model_key(model)
-    if own and (own in key or key in own):
-        return True
-    kinds = vocabulary("models")
-    names = (name for family in (*kinds["families"], kinds["others"]) for name in family)
-    is_described = any(phrase_key(name) in own for name in names if len(name) > 2)
-    return model == results.headline.model and not is_described
+            yield replace(candidate, reading=results.complete(near)).at_most(Standing.ALLOWED)
 
 
 def _splits(split: str | None, results: Results) -> list[tuple[str, Doubt]]:
@@ -145,14 +172,15 @@ def _splits(split: str | None, results: Results) -> list[tuple[str, Doubt]]:
     if split is None or (split == HELD_OUT and "test" not in held and headline != "train"):
         return [(headline, SURE)]
     if split == HELD_OUT:
-        return [("test", SURE), *[("validation", SURE)] * ("validation" in held)]
+        return [(name, SURE) for name in ("test", "validation") if name in (*held, "test")]
     if split in (*held, "train"):
         return [(split, SURE)]
-    if split == "cv" and any(own.fold is not None for own in results.sets if own.split == headline):
+    has_folds = any(data.fold is not None for data in results.sets if data.split == headline)
+    if split == "cv" and has_folds:
         return [(headline, SURE)]
     # Out-of-fold rows and a benchmark's validation set go by several names.
     if headline == "cv" or results.evaluation.split.method == "official":
-        return [(headline, Doubt(Grade.OPEN, f"there are no {split} predictions"))]
+        return [(headline, doubts.MAYBE_NOT_HELD.about(f"there are no {split} predictions"))]
     return [(split, SURE)]
 
 

@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import SURE, Doubt, Grade, gravest
 from metricaudit.claims.prose.counts import EITHER_WAY
-from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.claims.statements import Claim
 from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
-from metricaudit.verify.binding.candidates import Candidate, candidates
+from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
+from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.binding.variants import class_named
 from metricaudit.verify.comparing.counts import match_count
-from metricaudit.verify.comparing.judging import Outcome, judge, unchecked
+from metricaudit.verify.comparing.judging import Outcome, Trial, judge, unchecked
 from metricaudit.verify.verdicts import Cause, Verdict
 
-_OTHER_ROWS = Doubt(Grade.LOOSE, "the matrix seems to count other rows")
-_IN_PERCENT = Doubt(Grade.OPEN, "the matrix seems to hold percentages")
 _TRANSPOSED = "the count with truth and prediction exchanged"
 
 
@@ -32,9 +33,12 @@ class _Layout(NamedTuple):
     is_allowed: bool  # by what the report says of its axes
 
 
-def verify_matrix(cells: Sequence[Claim], evaluations: Sequence[Results]) -> list[Verdict]:
+def verify_matrix(
+    cells: Sequence[Claim], evaluations: Sequence[Results], report: Overview
+) -> list[Verdict]:
     """It is bound to the model and the layout that most of its cells agree with."""
-    options = candidates(cells[0], evaluations)
+    options = candidates(cells[0], evaluations, report)
+    words = report.doubt_of(cells[0])
     stated = np.array([float(cell.number.value) for cell in cells])
     layouts: list[_Layout] = []
     lacks = []
@@ -42,38 +46,41 @@ def verify_matrix(cells: Sequence[Claim], evaluations: Sequence[Results]) -> lis
         try:
             layouts += _layouts(cells, stated, candidate)
         except NoValue as why:
-            lacks += [] if candidate.is_extra else [str(why)]
+            lacks += [str(why)] if candidate.standing == Standing.MEANT else []
     fitting = [own for own in layouts if np.array_equal(own.counts, stated)]
-    if not layouts or (lacks and not fitting):
-        reason = lacks[0] if lacks else "there are no predictions"
-        return [unchecked(cell, options, reason) for cell in cells]
+    if not layouts or words.grade == Grade.FOREIGN:
+        doubt = doubts.NOT_HELD.about(lacks[0] if lacks else "there are no predictions")
+        return [unchecked(cell, options, gravest(words, doubt)) for cell in cells]
     allowed = (own for own in layouts if own.is_allowed)
     best = min(
         allowed, key=lambda own: ((own.counts != stated).sum(), abs(own.counts - stated).sum())
     )
-    doubt = _doubt(stated, best.counts)
+    doubt = gravest(words, _doubt(stated, best.counts), *map(doubts.MAYBE_NOT_HELD.about, lacks))
     verdicts = [_cell_verdict(cell, best, index, doubt) for index, cell in enumerate(cells)]
-    for verdict in verdicts:
-        if fitting and verdict.status == "mismatch":
-            value = float(verdict.claim.number.value)
-            verdict.causes = [Cause("swapped-arguments", _TRANSPOSED, value)]
-    return verdicts
+    return [
+        _as_transposed(verdict) if fitting and verdict.differs else verdict for verdict in verdicts
+    ]
+
+
+def _as_transposed(verdict: Verdict) -> Verdict:
+    cause = Cause("swapped-arguments", _TRANSPOSED, float(verdict.claim.number.value))
+    return replace(verdict, causes=(cause,))
 
 
 def _cell_verdict(cell: Claim, layout: _Layout, index: int, doubt: Doubt) -> Verdict:
     count, (true, predicted) = int(layout.counts[index]), layout.classes[index]
     reading = layout.candidate.reading.with_params(true=true, predicted=predicted)
-    own = replace(layout.candidate, reading=reading, is_extra=False, is_unnamed=False)
-    outcome = Outcome(own, count, match=match_count(cell, count), doubt=doubt)
-    return judge(cell, [own], lambda _: [outcome])
+    candidate = replace(layout.candidate, reading=reading, standing=Standing.MEANT)
+    outcome = Outcome(candidate, count, match=match_count(cell, count))
+    return judge(Trial(cell, doubt, [candidate], [outcome]))
 
 
 def _doubt(stated: Array, counts: Array) -> Doubt:
     if abs(stated.sum() - counts.sum()) <= 0.1 * counts.sum() or (stated == counts).mean() > 0.5:
-        return Doubt()
+        return SURE
     classes = len(stated) ** 0.5
     is_in_percent = any(abs(stated.sum() - total) <= classes for total in (100, 100 * classes))
-    return _IN_PERCENT if is_in_percent else _OTHER_ROWS
+    return doubts.OTHER_UNIT if is_in_percent else doubts.OTHER_ROWS
 
 
 def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Iterator[_Layout]:
@@ -95,7 +102,7 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
         classes = scored.data.classes
         matrix = scored.confusion(scored.cut(reading)).matrix(len(classes))
         used = np.flatnonzero((matrix.sum(0) + matrix.sum(1)) * scored.real_classes)
-        if all(label in classes and doubt.grade < Grade.OPEN for label, doubt in bound):
+        if all(label in classes and doubt == SURE for label, doubt in bound):
             orders = [np.array([classes.index(label) for label, _ in bound])]
         elif len(used) == len(names):
             orders = [used[own] for own in _orders(printed, matrix[np.ix_(used, used)])]

@@ -6,35 +6,34 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import SURE, Doubt
+from metricaudit.claims.statements import ANSWERS, CELLS, Claim
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import LABELS
+from metricaudit.metrics.registry import LABELS, METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.verify.binding.candidates import Candidate, candidates
-from metricaudit.verify.comparing.judging import Outcome, judge
+from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
+from metricaudit.verify.binding.overview import Overview
+from metricaudit.verify.comparing.judging import Outcome, Trial, try_claim
 from metricaudit.verify.comparing.matching import Match, match
-from metricaudit.verify.verdicts import Verdict
-
-CELLS = ("tp", "fp", "fn", "tn")
 
 _ABOUT = 0.05
 _FAR_FACTOR = 2.5
-_OTHER_ROWS = Doubt(Grade.LOOSE, "it is so far off that it seems to count other rows")
-_OTHER_UNIT = Doubt(Grade.OPEN, "it may count something other than the rows of the predictions")
 
 
-def verify_count(claim: Claim, evaluations: Sequence[Results], has_finer_units: bool) -> Verdict:
-    """`has_finer_units`: the report speaks of windows, tokens or pixels, which rows may be."""
-    options = candidates(claim, evaluations)
-    if claim.reading.metric not in CELLS:
+def try_count(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Trial:
+    options = candidates(claim, evaluations, report)
+    if claim.reading.metric not in (*CELLS, *ANSWERS):
         # Models are scored on the same examples, though a model's own table may leave some out.
-        first, *others = (own.but(model=None, threshold=None) for own in claim.readings)
-        shared = candidates(replace(claim, reading=first, alternatives=tuple(others)), evaluations)
-        extras = (replace(own, is_extra=True) for own in shared)
-        options = [*options, *extras] if "per_class" in claim.cues else shared
-    return judge(claim, options, partial(_outcomes, claim, has_finer_units))
+        first, *others = (reading.but(model=None, threshold=None) for reading in claim.readings)
+        of_any_model = replace(claim, reading=first, alternatives=tuple(others))
+        shared = candidates(of_any_model, evaluations, report)
+        allowed = (candidate.at_most(Standing.ALLOWED) for candidate in shared)
+        options = [*options, *allowed] if "per_class" in claim.cues else shared
+    compare = partial(_outcomes, claim, report.has_finer_units)
+    return try_claim(claim, report.doubt_of(claim), options, compare)
 
 
 def match_count(claim: Claim, count: float) -> Match | None:
@@ -50,7 +49,10 @@ def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iter
     if results.task == "detection":
         yield from _images(claim, candidate)
         return
-    folds = (replace(candidate, reading=own, is_extra=True) for own in results.folds(reading))
+    folds = (
+        replace(candidate, reading=fold).at_most(Standing.ALLOWED)
+        for fold in results.folds(reading)
+    )
     for option in (candidate, *folds):
         for scored in results.runs(option.reading):
             data = scored.data
@@ -68,11 +70,11 @@ def _outcomes(claim: Claim, has_finer_units: bool, candidate: Candidate) -> Iter
 def _size_doubt(claim: Claim, count: float, is_nested: bool) -> Doubt:
     """`is_nested`: the rows may be parts of what the report counts, as windows are of patients."""
     stated = float(claim.number.value)
-    if "per_class" in claim.cues or claim.reading.metric in CELLS:
-        return Doubt()
+    if "per_class" in claim.cues or claim.reading.metric in (*CELLS, *ANSWERS):
+        return SURE
     if is_nested and 2 * stated <= count:
-        return _OTHER_UNIT
-    return _OTHER_ROWS if max(stated, count) >= _FAR_FACTOR * min(stated, count) else Doubt()
+        return doubts.PARTIAL_COUNT
+    return doubts.OTHER_ROWS if max(stated, count) >= _FAR_FACTOR * min(stated, count) else SURE
 
 
 def _images(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
@@ -81,7 +83,7 @@ def _images(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
         raise NoValue("counts of detections are not recomputed")
     # Images with no object may be missing from the truth.
     for count in (len(boxes.truth["images"]), len(boxes.truth["annotations"])):
-        yield Outcome(candidate, count, match=match_count(claim, count), doubt=_OTHER_UNIT)
+        yield Outcome(candidate, count, match=match_count(claim, count), doubt=doubts.PARTIAL_COUNT)
 
 
 def _counts(scored: Scored, reading: Reading) -> list[float]:
@@ -96,6 +98,11 @@ def _counts(scored: Scored, reading: Reading) -> list[float]:
         return [float(count) for count in counts]
     if data.task not in LABELS:
         raise NoValue(f"a {data.task} task has no classes")
+    if metric in ANSWERS:
+        correct = round(
+            data.size * METRICS["accuracy"].estimator(scored, reading.of("accuracy")).value()
+        )
+        return [correct if metric == "correct" else data.size - correct]
     if metric not in CELLS:
         return [float(scored.support[scored.position(reading.label)])]
     cells = getattr(scored.counts(scored.cut(reading)).observed, metric)

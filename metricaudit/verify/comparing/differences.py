@@ -7,7 +7,10 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
+from metricaudit.claims import doubts
+from metricaudit.claims.context.scope import RIVAL
+from metricaudit.claims.doubts import SURE, Doubt, gravest
+from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.listing import leading_reading
@@ -15,16 +18,15 @@ from metricaudit.metrics.paired import paired_test, rival
 from metricaudit.metrics.registry import LABELS, METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.verify.binding.candidates import Candidate, candidates, models_named
-from metricaudit.verify.comparing.judging import Outcome, judge
+from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
+from metricaudit.verify.binding.models import models_named
+from metricaudit.verify.binding.overview import Overview
+from metricaudit.verify.comparing.judging import Outcome, judge, try_claim
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, match
 from metricaudit.verify.comparing.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
 _DETERMINISTIC = {"mcnemar": "accuracy", "delong": "roc_auc", "welch_t": None, "corrected_t": None}
-_NO_METRIC = Doubt(Grade.OPEN, "the words do not say which metric it is of")
-_NO_PAIR = Doubt(Grade.OPEN, "the words do not say which two results it is between")
-_NO_TEST = Doubt(Grade.OPEN, "the report names no deterministic test")
 _MOST_RIVALS = 12
 
 
@@ -32,25 +34,26 @@ def named_test(cues: frozenset[str]) -> str | None:
     return next((test for test in (*_DETERMINISTIC, "bootstrap") if test in cues), None)
 
 
-def verify_difference(
-    claim: Claim, evaluations: Sequence[Results], decimals: Collection[int]
-) -> Verdict:
-    """`decimals` are those to which the report prints the metric, as a fraction."""
-    own = _with_metric(claim, evaluations)
-    verdict = judge(own, candidates(own, evaluations), partial(_differences, own, decimals))
-    return replace(verdict, claim=claim)
+def verify_difference(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Verdict:
+    read = _with_metric(claim, evaluations, report)
+    compare = partial(_differences, read, report.decimals.get(read.reading.metric, {2, 3}))
+    trial = try_claim(read, report.doubt_of(read), candidates(read, evaluations, report), compare)
+    return replace(judge(trial), claim=claim)
 
 
-def verify_p_value(claim: Claim, evaluations: Sequence[Results]) -> Verdict:
-    own = _with_metric(claim, evaluations)
+def verify_p_value(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Verdict:
+    read = _with_metric(claim, evaluations, report)
     if "mcnemar" in claim.cues:
-        own = replace(own, reading=own.reading.of("accuracy"), alternatives=(), doubt=claim.doubt)
-    verdict = judge(own, candidates(own, evaluations), partial(_p_values, own))
-    return replace(verdict, claim=claim)
+        read = replace(
+            read, reading=read.reading.of("accuracy"), alternatives=(), doubt=claim.doubt
+        )
+    options = candidates(read, evaluations, report)
+    trial = try_claim(read, report.doubt_of(read), options, partial(_p_values, read))
+    return replace(judge(trial), claim=claim)
 
 
-def _with_metric(claim: Claim, evaluations: Sequence[Results]) -> Claim:
-    """A claim that names no metric is about its test's metric, or else perhaps the primary one."""
+def _with_metric(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Claim:
+    """A claim that names no metric is about its test's, or one that the report gives values of."""
     if claim.reading.metric or not evaluations:
         return claim
     if tested := _DETERMINISTIC.get(named_test(claim.cues) or ""):
@@ -59,8 +62,10 @@ def _with_metric(claim: Claim, evaluations: Sequence[Results]) -> Claim:
     primary = claim.reading.but(
         metric=leading.metric, variant=leading.variant, label=leading.label, params=leading.params
     )
-    others = [claim.reading.but(metric="accuracy")] if evaluations[0].task in LABELS else []
-    doubt = gravest(claim.doubt, _NO_METRIC)
+    metrics = [*report.decimals] or (["accuracy"] if evaluations[0].task in LABELS else [])
+    others = [claim.reading.but(metric=metric) for metric in metrics]
+    is_only_metric = list(report.decimals) == [leading.metric]
+    doubt = claim.doubt if is_only_metric else gravest(claim.doubt, doubts.NO_METRIC)
     return replace(claim, reading=primary, alternatives=tuple(others), doubt=doubt)
 
 
@@ -69,13 +74,15 @@ def _rivals(claim: Claim, candidate: Candidate) -> list[tuple[str, Doubt]]:
     if claim.against is not None:
         found = models_named(claim.against, results)[:_MOST_RIVALS]
     elif claim.kind == "p_value" and len(results.models) == 2:
-        found = [(results.models[1], Doubt())]
+        found = [(results.models[1], SURE)]
     else:
-        models = (*results.models[:_MOST_RIVALS], results.trivial_baseline)
-        found = [(model, _NO_PAIR) for model in models]
+        found = [
+            (model, doubts.NO_PAIR) for model, _ in models_named(RIVAL, results)[:_MOST_RIVALS]
+        ]
+        found = [pair for pair in found if pair[0] in (*results.models, results.trivial_baseline)]
     others = [own for own in found if own[0] not in (candidate.reading.model, ALWAYS_POSITIVE)]
     if not others:
-        raise NoValue(_NO_PAIR.reason)
+        raise NoValue(doubts.NO_PAIR.reason)
     return others
 
 
@@ -85,40 +92,49 @@ def _differences(
     results, reading = candidate.results, candidate.reading
     number = replace(claim.number, value=abs(claim.number.value))
     if reading.metric not in METRICS:
-        raise NoValue(_NO_METRIC.reason)
+        raise NoValue(doubts.NO_METRIC.reason)
     is_share = METRICS[reading.metric].is_share
+    if candidate.standing >= Standing.UNNAMED and claim.against in (None, RIVAL):
+        return  # some pair of models differs by almost any number
     for against, doubt in _rivals(claim, candidate):
         outcome = partial(Outcome, candidate, against=against, doubt=doubt)
-        for own, other in _pairs(results, reading, rival(results, reading, against)):
-            for value, scale in _forms(claim, own, other, is_share):
-                yield outcome(value, scale, match(number, claim.relation, value * scale))
+        for own, other in _pairs(candidate, rival(results, reading, against)):
+            forms = _forms(claim, own, other, is_share)
+            for value, scale, basis in forms:
+                yield outcome(value, scale, match(number, claim.relation, value * scale), basis)
             for digits in sorted(decimals):
                 rounded = _forms(claim, round(own, digits), round(other, digits), is_share)
-                if any(number.rounds_from(value * scale) for value, scale in rounded):
-                    yield outcome(*_forms(claim, own, other, is_share)[0], FROM_ROUNDED)
+                if any(number.rounds_from(value * scale) for value, scale, _ in rounded):
+                    yield outcome(*forms[0][:2], FROM_ROUNDED)
 
 
-def _pairs(results: Results, reading: Reading, other: Reading) -> list[tuple[float, float]]:
+def _pairs(candidate: Candidate, other: Reading) -> list[tuple[float, float]]:
     """The two values, then their means over folds."""
-    repeated = zip(series(results, reading), series(results, other), strict=False)
-    means = [(fmean(own), fmean(theirs)) for own, theirs in repeated]
-    return [(results.value(reading), results.value(other)), *means]
+    results, values = candidate.results, (candidate.value(), candidate.value(other))
+    if candidate.parts:
+        return [values]
+    repeated = zip(series(results, candidate.reading), series(results, other), strict=False)
+    return [values, *((fmean(ours.values), fmean(theirs.values)) for ours, theirs in repeated)]
 
 
-def _forms(claim: Claim, own: float, other: float, is_share: bool) -> list[tuple[float, float]]:
-    """Each value that the difference may be given as, with its scale, the likeliest first."""
+def _forms(
+    claim: Claim, own: float, other: float, is_share: bool
+) -> list[tuple[float, float, str | None]]:
+    """Each form of the difference, with its scale and name, the likeliest first."""
     gap, number = abs(own - other), claim.number
+    as_points, as_is = (gap, 100, "in points"), (gap, 1, None)
     if claim.unit == "×" and min(own, other) > 0:
-        return [(max(own, other) / min(own, other), 1)]
+        return [(max(own, other) / min(own, other), 1, "as a ratio")]
     if not number.percent and is_share:
         if abs(number.value) >= 1:
-            return [(gap, 100)]
-        return [(gap, 100), (gap, 1)] if "points" in claim.cues else [(gap, 1), (gap, 100)]
+            return [as_points]
+        return [as_points, as_is] if "points" in claim.cues else [as_is, as_points]
     if not number.percent:
-        return [(gap, 1)]
-    # In points, relative to either value, or as a share of the rival's errors.
-    bases = [1, other, own, 1 - other] if is_share else [other, own]
-    return [(gap / abs(base), 100) for base in bases if base] or [(gap, 100)]
+        return [as_is]
+    bases = [(other, "relative to the rival's value"), (own, "relative to its own value")]
+    if is_share:
+        bases = [(1, "in points"), *bases, (1 - other, "as a share of the rival's errors")]
+    return [(gap / abs(base), 100, name) for base, name in bases if base] or [as_points]
 
 
 def _p_values(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
@@ -126,9 +142,11 @@ def _p_values(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     is_other_test = "other_test" in claim.cues and test not in _DETERMINISTIC
     if is_other_test or "adjusted" in claim.cues or candidate.reading.metric not in METRICS:
         raise NoValue("it is from a test or an adjustment that is not recomputed")
-    if candidate.is_unnamed:
+    if test is None:
+        raise NoValue("the report does not name the test")
+    if candidate.standing >= Standing.UNNAMED:
         return
-    by_method = Doubt() if test in _DETERMINISTIC else _NO_TEST
+    by_method = SURE if test in _DETERMINISTIC else doubts.NO_METHOD
     for against, by_rival in _rivals(claim, candidate)[:2]:
         result = paired_test(candidate.results, candidate.reading, against, test)
         doubt = gravest(by_rival, by_method)

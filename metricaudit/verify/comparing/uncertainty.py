@@ -9,21 +9,23 @@ from functools import lru_cache, partial
 from statistics import fmean, pstdev, stdev
 from typing import NamedTuple
 
-from metricaudit.claims.statements import Claim, Doubt, Grade
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import SURE, gravest
+from metricaudit.claims.statements import Claim
 from metricaudit.metrics import intervals
 from metricaudit.metrics.paired import paired_test
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import Curve, NoValue
 from metricaudit.verify.binding.candidates import Candidate
 from metricaudit.verify.comparing.differences import named_test
-from metricaudit.verify.comparing.judging import Outcome, judge
+from metricaudit.verify.comparing.judging import Outcome, judge, try_claim
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, TRUNCATED, Match, match
 from metricaudit.verify.comparing.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
-_NO_METHOD = Doubt(Grade.OPEN, "the report names no deterministic method for it")
-_NO_REPEATS = Doubt(Grade.OPEN, "the predictions hold no folds or runs to take a spread over")
-_OTHER_WAY = Doubt(Grade.OPEN, "the number that it belongs to was worked out another way")
+_OTHER_WAY = doubts.OTHER_DEFINITION.about(
+    "the number that it belongs to was worked out another way"
+)
 # Two bootstraps with different seeds differ by less than this share of the interval's width.
 _RESAMPLING_NOISE = 0.1
 _MOST_RESAMPLED_ROWS = 1_000_000
@@ -40,47 +42,61 @@ def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
     is_of_difference = (owner.claim.kind, claim.kind) == ("difference", "interval")
     if owner.claim.kind != "metric" and not is_of_difference:
         reason = f"the {claim.kind} of a {owner.claim.kind.replace('_', '-')} is not checked"
+    elif owner.is_over_evaluations:
+        reason = f"the {claim.kind} of a mean over evaluations is not checked"
     elif owner.is_accused:
         reason = "the number that it belongs to is wrong"
     if reason or not owner.is_accepted or owner.results is None:
-        return Verdict(claim, owner.reading, reason=reason or owner.reason, results=owner.results)
+        doubt = doubts.NOT_HELD.about(reason or owner.reason)
+        return Verdict(
+            claim, owner.reading, reason=doubt.reason, doubt=doubt, results=owner.results
+        )
     compare = partial(_spreads if claim.kind == "spread" else _ends, claim, owner.scale)
     if is_of_difference:
         compare = partial(_difference_ends, claim, owner)
     is_ours = owner.reason in (None, TRUNCATED) or any(c.name == "pooled" for c in owner.causes)
-    doubt = Doubt() if is_ours else _OTHER_WAY
-    return judge(claim, [Candidate(owner.results, owner.reading, doubt)], compare)
+    doubt = SURE if is_ours else _OTHER_WAY
+    doubt = gravest(doubt, SURE if owner.doubt == doubts.ONE_RUN else owner.doubt)
+    return judge(try_claim(claim, doubt, [Candidate(owner.results, owner.reading)], compare))
 
 
 def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
     level = claim.level or 0.95
     if not (repeated := series(candidate.results, candidate.reading)):
+        if "deviation" in claim.cues and "bootstrap" not in claim.cues:
+            raise NoValue("the predictions hold no folds or runs to take a spread over")
         for low, high, method in _intervals(candidate, level):
             for value in ((high - low) / 2, (high - low) / 2 / intervals.z_score(level)):
                 found = _near(claim, value, scale, method, value)
-                yield Outcome(candidate, value, scale, found, doubt=_NO_REPEATS)
+                yield Outcome(candidate, value, scale, found, f"by {method}", doubt=doubts.ONE_RUN)
         return
     named = claim.cues & {"deviation", "standard_error", "interval"}
     is_sure = "interval" not in named if named else "plus_minus" in claim.cues
-    doubt = Doubt() if is_sure and "bootstrap" not in claim.cues else _NO_METHOD
-    for values in repeated:
+    doubt = SURE if is_sure and "bootstrap" not in claim.cues else doubts.NO_METHOD
+    for values, over in repeated:
         rounded = [round(value * scale, (claim.of or claim).number.decimals) for value in values]
-        by_hand = (value for _, value in _spread_forms(rounded, level))
-        for (name, value), from_rounded in zip(_spread_forms(values, level), by_hand, strict=True):
-            if name in named or not named:
+        by_hand = (value for *_, value in _spread_forms(rounded, level))
+        for (kind, name, value), from_rounded in zip(
+            _spread_forms(values, level), by_hand, strict=True
+        ):
+            if kind in named or not named:
                 # A percentage may have a spread that is still a fraction.
                 found = match(claim.number, "=", value * scale) or match(claim.number, "=", value)
                 found = found or (FROM_ROUNDED if claim.number.rounds_from(from_rounded) else None)
-                yield Outcome(candidate, value, scale, found, doubt=doubt)
+                yield Outcome(candidate, value, scale, found, f"{name} over {over}", doubt=doubt)
 
 
-def _spread_forms(values: list[float], level: float) -> Iterator[tuple[str, float]]:
-    deviations = stdev(values), pstdev(values)
-    errors = [deviation / math.sqrt(len(values)) for deviation in deviations]
-    yield from (("deviation", own) for own in deviations)
-    yield from (("standard_error", own) for own in errors)
-    factors = _t_score(level, len(values)), intervals.z_score(level), 2
-    yield from (("interval", by * own) for by in factors for own in (*errors, *deviations))
+def _spread_forms(values: list[float], level: float) -> Iterator[tuple[str, str, float]]:
+    """Each kind of spread, with its name and value."""
+    divisors = {"divisor n − 1": stdev(values), "divisor n": pstdev(values)}
+    deviations = {f"standard deviation ({name})": value for name, value in divisors.items()}
+    root = math.sqrt(len(values))
+    errors = {f"standard error ({name})": value / root for name, value in divisors.items()}
+    yield from (("deviation", f"the {name}", value) for name, value in deviations.items())
+    yield from (("standard_error", f"the {name}", value) for name, value in errors.items())
+    for factor in (_t_score(level, len(values)), intervals.z_score(level), 2):
+        for name, value in (errors | deviations).items():
+            yield "interval", f"{factor:.3g} times the {name}", factor * value
 
 
 def _t_score(level: float, size: int) -> float:
@@ -101,7 +117,14 @@ def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]
     for low, high, method in found:
         value = low if "low" in claim.cues else high
         near = _near(claim, value, scale, method, high - low)
-        yield Outcome(candidate, value, scale, near, doubt=Doubt() if is_sure else _NO_METHOD)
+        yield Outcome(
+            candidate,
+            value,
+            scale,
+            near,
+            f"by {method}",
+            doubt=SURE if is_sure else doubts.NO_METHOD,
+        )
 
 
 def _difference_ends(claim: Claim, owner: Verdict, candidate: Candidate) -> Iterator[Outcome]:
@@ -114,13 +137,15 @@ def _difference_ends(claim: Claim, owner: Verdict, candidate: Candidate) -> Iter
     for low, high in ((test.low, test.high), (-test.high, -test.low)):
         value = low if "low" in claim.cues else high
         near = _near(claim, value, owner.scale, test.test, high - low)
-        yield Outcome(candidate, value, owner.scale, near, against=owner.against, doubt=_NO_METHOD)
+        yield Outcome(
+            candidate, value, owner.scale, near, against=owner.against, doubt=doubts.NO_METHOD
+        )
 
 
 def _near(claim: Claim, value: float, scale: float, method: str, width: float) -> Match | None:
     found = match(claim.number, "=", value * scale)
     gap = abs(float(claim.number.value) / scale - value) - float(claim.number.unit) / 2 / scale
-    if found is None and method == "bootstrap" and gap <= _RESAMPLING_NOISE * width:
+    if found is None and "bootstrap" in method and gap <= _RESAMPLING_NOISE * width:
         return RESAMPLED
     return found
 
@@ -130,7 +155,7 @@ def _intervals(candidate: Candidate, level: float) -> list[_Interval]:
     results, reading = candidate.results, candidate.reading
     found = [
         _Interval(fmean(values) - half, fmean(values) + half, "repeats")
-        for values in series(results, reading)
+        for values, _ in series(results, reading)
         for by in (_t_score(level, len(values)), intervals.z_score(level))
         for half in [by * stdev(values) / math.sqrt(len(values))]
     ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.verify.consistency import identities, matrices, per_class, ranges, supports
@@ -21,13 +22,17 @@ _TESTS = (
 )
 
 
-def mark_impossible(statements: Statements, verdicts: Mapping[Claim, Verdict]) -> None:
+def with_impossible(
+    statements: Statements, compared: Mapping[Claim, Verdict]
+) -> dict[Claim, Verdict]:
+    verdicts = dict(compared)
     for alone in (*ranges.range_conflicts(statements), *ranges.interval_conflicts(statements)):
-        _blame(alone, verdicts)
+        verdicts |= _blamed(alone, verdicts)
     opened = {with_open_average(claim): verdicts[claim] for claim in statements.claims}
     for together in sets_of(statements, list(opened)):
         for conflict in _conflicts(together, opened):
-            _blame(conflict, opened)
+            opened |= _blamed(conflict, opened)
+    return {verdict.claim: verdict for verdict in opened.values()}
 
 
 def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:
@@ -36,17 +41,21 @@ def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterato
         return
     for test in _TESTS:
         yield from test(together)
-    if not any(verdict.is_accused for verdict in own):
+    if not any(verdicts[claim].is_accused for claim in together.claims.values()):
         yield from supports.search_conflicts(together)
 
 
-def _blame(conflict: Conflict, verdicts: Mapping[Claim, Verdict]) -> None:
-    first, *_ = own = [verdicts[claim] for claim in conflict.claims]
-    unchecked = [v for v in own if v.status == "unchecked" and v.claim.kind == first.claim.kind]
-    if not unchecked or any(verdict.is_accused for verdict in own):
-        return
+def _blamed(conflict: Conflict, verdicts: Mapping[Claim, Verdict]) -> dict[Claim, Verdict]:
+    first = conflict.claims[0]
+    unchecked = [
+        c for c in conflict.claims if verdicts[c].status == "unchecked" and c.kind == first.kind
+    ]
+    if not unchecked or any(verdicts[claim].is_accused for claim in conflict.claims):
+        return {}
     culprit, reason = unchecked[0], conflict.arithmetic
     if culprit is not first:
-        reason = f"beside it stands {first.claim.number.text}, and {reason}"
-    culprit.status, culprit.reason, culprit.is_doubtful = "impossible", reason, False
-    culprit.related = [verdict.claim for verdict in own if verdict is not culprit]
+        reason = f"beside it stands {first.number.text}, and {reason}"
+    related = tuple(verdicts[claim].claim for claim in conflict.claims if claim is not culprit)
+    return {
+        culprit: replace(verdicts[culprit], status="impossible", reason=reason, related=related)
+    }

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from metricaudit.claims.context.scope import HELD_OUT, OURS
+from metricaudit.claims.doubts import Grade
 from metricaudit.claims.lexing.lexicon import bare_model_key
-from metricaudit.claims.statements import Claim, Grade
+from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
 from metricaudit.verify.comparing.matching import span_of
 from metricaudit.verify.verdicts import Verdict
 
-MOST_TWINS = 40
+MOST_COMPARED = 40
 
 _PARTS = ("threshold", "slice", "fold", "evaluation")
 
@@ -38,7 +39,7 @@ def contradictions(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdi
             model = verdict.reading.model and bare_model_key(verdict.reading.model)
             alike[stated.but(model=model, split=verdict.reading.split)].append(verdict)
     for twins in alike.values():
-        if pair := _contradiction(twins[:MOST_TWINS]):
+        if pair := _contradiction(twins[:MOST_COMPARED]):
             yield pair
 
 

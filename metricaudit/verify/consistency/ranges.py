@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from metricaudit.claims.statements import Claim, Grade, Statements
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Claim, Statements
 from metricaudit.metrics.registry import METRICS
 from metricaudit.verify.consistency.bounds import bounds, outside
 from metricaudit.verify.consistency.sets import Conflict, is_stated_result
@@ -56,7 +58,7 @@ def _is_plain(claim: Claim) -> bool:
     is_other_quantity = (number.is_whole and number.value > 100) or claim.unit is not None
     return (
         is_tight
-        and claim.doubt.grade < Grade.UNSURE
+        and (claim.doubt.grade == Grade.FIRM or claim.doubt.id == doubts.UNKNOWN_SUBJECT.id)
         and is_stated_result(claim)
         and not (is_other_quantity and metric.high <= 2)
         and (metric.is_share or not number.percent)

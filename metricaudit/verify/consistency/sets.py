@@ -7,14 +7,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
-from metricaudit.claims.statements import Claim, Grade, Statements
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import CELLS, Claim, Statements
 from metricaudit.core.reading import Reading
 
 Key = tuple[str, str | None, str | None]  # metric, variant, class
 _CountsByRows = dict[Reading, list[Claim]]
 
 _NEAR_BLOCKS = 3
+# These doubts are about what a number measures, and not about whose it is.
+_OF_NAMING = (doubts.FAR_METRIC, doubts.NO_METRIC, doubts.UNPLACED_COUNT, doubts.PARTIAL_COUNT)
 
 
 class Conflict(NamedTuple):
@@ -53,7 +57,7 @@ class Together:
 
 
 def is_stated_result(claim: Claim) -> bool:
-    is_wished = "supposed" in claim.doubt.reason or "target" in claim.doubt.reason
+    is_wished = claim.doubt in (doubts.SUPPOSED, doubts.MAYBE_SUPPOSED)
     return claim.relation == "=" and not is_wished and not claim.cues & {"log", "restated"}
 
 
@@ -65,9 +69,10 @@ def with_open_average(claim: Claim) -> Claim:
 
 
 def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Together]:
-    folded, finer, binary = (
+    folded = statements.averaging()
+    finer, binary = (
         {fact.position.document for fact in statements.stating(name)}
-        for name in ("folds", "finer_units", "binary")
+        for name in ("finer_units", "binary")
     )
     with_spread = {claim.of.location for claim in claims if claim.kind == "spread" and claim.of}
     stated = [
@@ -100,7 +105,14 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
                 c.location in with_spread or c.reading.split == "cv" for c in own.values()
             )
             is_summary = any(c.cues & {"mean", "median", "best", "worst"} for c in own.values())
-            is_exact = not is_mean and (is_printout or not (is_summary or document in folded))
+            # So are the counts of a test set's row.
+            is_counted = any(
+                c.reading.metric in CELLS and c.reading.split in ("test", HELD_OUT)
+                for c in own.values()
+            )
+            is_exact = not is_mean and (
+                is_printout or is_counted or not (is_summary or document in folded)
+            )
             if document in finer and not is_printout:
                 own.pop(("examples", None, None), None)
             yield Together(own, is_exact, document in binary, nearby)
@@ -118,7 +130,11 @@ def _can_join(claim: Claim) -> bool:
 
 def _subject(claim: Claim) -> object:
     readings = frozenset(_rows(reading) for reading in claim.readings)
-    return readings, claim.doubt.reason if claim.doubt.grade >= Grade.UNSURE else ""
+    return readings, claim.doubt if _is_set_apart(claim) else None
+
+
+def _is_set_apart(claim: Claim) -> bool:
+    return claim.doubt.grade > Grade.FIRM and claim.doubt not in _OF_NAMING
 
 
 def _rows(reading: Reading) -> Reading:
@@ -146,14 +162,13 @@ def _without_repeats(claims: list[Claim]) -> list[dict[Key, Claim]]:
 
 def _counts_for(claim: Claim, counts: _CountsByRows, is_only_result: bool) -> list[Claim]:
     """Those of a section's counts that are of the examples that a number was measured on."""
-    is_other_model = claim.reading.model and "qualifier" not in claim.doubt.reason
-    if claim.doubt.grade > (Grade.UNSURE if is_other_model else Grade.LOOSE):
+    if _is_set_apart(claim) and claim.doubt.id != doubts.MODEL_VARIANT.id:
         return []
 
     def is_its(count: Claim) -> bool:
         distance, grade = claim.position.block - count.position.block, count.doubt.grade
         if count.reading.metric in ("support", "examples"):
-            is_sure = grade <= (Grade.FIRM if distance else Grade.OPEN)
+            is_sure = grade == Grade.FIRM or not (distance or _is_set_apart(count))
             return is_sure and distance >= 0 and "per_class" not in count.cues
         is_beside = is_only_result and abs(distance) <= _NEAR_BLOCKS and grade == Grade.FIRM
         return is_beside and _rows(count.reading) == _rows(claim.reading)

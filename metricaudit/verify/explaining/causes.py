@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from statistics import fmean
 
@@ -39,23 +40,32 @@ _SWAPPABLE = (
 )
 
 
-def explain(verdicts: Sequence[Verdict], earlier: Earlier) -> None:
+def with_causes(verdicts: Sequence[Verdict], earlier: Earlier) -> list[Verdict]:
     """Give each wrong value its causes, those that explain several claims first."""
-    wrong = [own for own in verdicts if own.status == "mismatch" or own.is_doubtful]
-    trials: dict[object, list[Cause]] = {}
-    for verdict in (own for own in wrong if own.claim.relation in ("=", "~")):
-        claim, found = verdict.claim, dict[str, Cause]()
+    tried: dict[object, list[Cause]] = {}
+    found: dict[Verdict, list[Cause]] = {}
+    for verdict in filter(_can_be_explained, verdicts):
+        claim, by_name = verdict.claim, dict[str, Cause]()
         key = verdict.reading, verdict.recomputed, claim.reading.threshold, claim.number.digits
-        if key not in trials:
-            trials[key] = list(_trials(verdict, earlier))
-        for cause in trials[key]:
+        if key not in tried:
+            tried[key] = list(_trials(verdict, earlier))
+        for cause in tried[key]:
             matched = match_claim(claim, cause.value, verdict.reading.metric)
             if matched and matched[0].status == "verified":
-                found.setdefault(cause.name, cause)
-        verdict.causes = list(found.values())
-    explained = Counter(cause.name for verdict in wrong for cause in verdict.causes)
-    for verdict in wrong:
-        verdict.causes.sort(key=lambda cause: -explained[cause.name])
+                by_name.setdefault(cause.name, cause)
+        found[verdict] = list(by_name.values())
+    explained = Counter(cause.name for causes in found.values() for cause in causes)
+    return [
+        replace(verdict, causes=tuple(sorted(found[verdict], key=lambda c: -explained[c.name])))
+        if verdict in found
+        else verdict
+        for verdict in verdicts
+    ]
+
+
+def _can_be_explained(verdict: Verdict) -> bool:
+    is_point = verdict.claim.kind == "metric" and verdict.claim.relation in ("=", "~")
+    return is_point and verdict.differs and not verdict.is_over_evaluations
 
 
 def _trials(verdict: Verdict, earlier: Earlier) -> Iterator[Cause]:
@@ -79,7 +89,9 @@ def _trials(verdict: Verdict, earlier: Earlier) -> Iterator[Cause]:
 def _values(results: Results, reading: Reading) -> list[float]:
     """The value if there is one, and its mean over folds."""
     value = results.value_or_none(reading)
-    return [] if value is None else [value, *map(fmean, series(results, reading))]
+    return (
+        [] if value is None else [value, *(fmean(one.values) for one in series(results, reading))]
+    )
 
 
 def _slips(results: Results, reading: Reading, value: float) -> Iterator[Cause]:
@@ -91,6 +103,9 @@ def _slips(results: Results, reading: Reading, value: float) -> Iterator[Cause]:
         yield Cause("missing-root", "the MSE: the square root was not taken", value**2)
     elif reading.metric == "mse":
         yield Cause("missing-root", "the RMSE, not the MSE", value**0.5)
+    if None in (repeats := list(map(results.value_or_none, results.repeats(reading)))):
+        description = "the mean with the undefined folds or runs counted as 0"
+        yield Cause("undefined-as-zero", description, fmean(one or 0 for one in repeats))
     yield Cause("percent-scale", "100 times too large", value * 100)
     yield Cause("percent-scale", "100 times too small", value / 100)
     if reading.metric in _SWAPPABLE:

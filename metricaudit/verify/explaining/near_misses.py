@@ -3,23 +3,59 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from statistics import fmean
 
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import gravest
 from metricaudit.claims.statements import Claim
 from metricaudit.metrics.intervals import interval
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.verify.binding.candidates import Candidate
-from metricaudit.verify.comparing.judging import Outcome, outcome_of
+from metricaudit.verify.binding.candidates import Candidate, Standing
+from metricaudit.verify.comparing.judging import Outcome, Trial, judge, outcome_of
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, Match
+from metricaudit.verify.comparing.units import unit_doubt
 from metricaudit.verify.explaining.conventions import conventions
 from metricaudit.verify.explaining.rounded_inputs import from_rounded_inputs
 from metricaudit.verify.explaining.rounding import within_rounding
+from metricaudit.verify.verdicts import Cause, Verdict
 
 # The mean of the resamples lies within this share of the interval's width from the value.
 _RESAMPLING_BIAS = 0.05
 
 
-def excuses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
+def judge_with_near_misses(trial: Trial) -> Verdict:
+    """Only a number that is about to be questioned is worth the search."""
+    claim, verdict = trial.claim, judge(trial)
+    if not verdict.differs:
+        return verdict
+    if claim.relation in ("<", ">"):
+        doubt = doubts.QUALIFIER.about(min(claim.context)) if claim.context else unit_doubt(verdict)
+        return verdict.failing(gravest(verdict.doubt, doubt))
+    for candidate in dict.fromkeys(outcome.candidate for outcome in trial.outcomes):
+        if candidate.standing < Standing.UNNAMED:
+            with suppress(NoValue):
+                for near in (_near_means if candidate.parts else _near_misses)(claim, candidate):
+                    return judge(replace(trial, outcomes=[*trial.outcomes, near]))
+    return verdict.failing(gravest(verdict.doubt, unit_doubt(verdict)))
+
+
+def _near_means(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
+    """A mean over evaluations may be of rounded values, or be weighted by their sizes."""
+    meant = outcome_of(claim, candidate, candidate.value())
+    values = [part.value() for part in candidate.parts]
+    sizes = [part.results.scored(part.reading).data.size for part in candidate.parts]
+    rounded = fmean(round(value * meant.scale, claim.number.decimals) for value in values)
+    if claim.number.rounds_from(rounded):
+        yield replace(meant, match=FROM_ROUNDED)
+    elif outcome_of(claim, candidate, weighted := fmean(values, sizes)).is_exact:
+        cause = Cause("pooled", "the mean weighted by the data sets' sizes", weighted, None, True)
+        yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
+
+
+def _near_misses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     """The first that holds, if any does."""
     results, reading = candidate.results, candidate.reading
     meant = outcome_of(claim, candidate, results.value(reading))
@@ -27,7 +63,10 @@ def excuses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     def fits(value: float) -> bool:
         return outcome_of(claim, candidate, value).match == Match("verified")
 
-    if cause := next((own for own in conventions(results, reading) if fits(own.value)), None):
+    is_error = not METRICS[reading.metric].higher_is_better
+    if is_error and claim.number.value < 0 and fits(-meant.value):
+        yield replace(meant, match=Match("close", "it is negated, as scikit-learn's scores are"))
+    elif cause := next((own for own in conventions(results, reading) if fits(own.value)), None):
         yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
     elif any(map(fits, from_rounded_inputs(results, reading))):
         yield replace(meant, match=FROM_ROUNDED)

@@ -30,7 +30,7 @@ def within_rounding(claim: Claim, results: Results, reading: Reading) -> str | N
     """Why the claim may be right after all."""
     value, span = results.value(reading), span_of(claim)
     # Rounding moves a mean over folds about as far as it moves the pooled value.
-    shifts = [0, *(fmean(values) - value for values in series(results, reading))]
+    shifts = [0, *(fmean(values) - value for values, _ in series(results, reading))]
     limits = [(float(span.low) - shift, float(span.high) - shift) for shift in shifts]
     if all(abs(low - value) > _WIDEST_GAP * max(abs(value), 0.2) for low, _ in limits):
         return None

@@ -1,4 +1,4 @@
-"""Withdraw a mismatch that the rest of the report shows to be about something else.
+"""Lower an error to a warning where the rest of the report shows that it may be another result.
 
 A slip changes one number. Another version of a model, or another set of rows, changes them all, and
 the report then tells the two apart in words that we may not know.
@@ -6,151 +6,201 @@ the report then tells the two apart in words that we may not know.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import OURS
+from metricaudit.claims.doubts import Doubt, Grade
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
+from metricaudit.core.phrasing import shortened
+from metricaudit.core.resources import vocabulary
 from metricaudit.verify.comparing.judging import TELLING_DIGITS
 from metricaudit.verify.consistency.contradictions import differ, stand_side_by_side
-from metricaudit.verify.passages.index import Index, Passage, bear_out, passage_of, section_of
+from metricaudit.verify.passages.index import SameReading, section_of, telling_digits
+from metricaudit.verify.passages.other_run import stated_size
 from metricaudit.verify.verdicts import Verdict
 
-# How the words begin that mark a later version of a model.
-_REVISED = ("tun", "retun", "fine", "optimi", "calibrat", "improved", "final", "retrain", "smote")
 # Words that we don't know may well name another split, class or threshold, but never a slip.
 _NO_SLIPS = {"other-split", "other-class", "other-threshold", "other-metric"}
 _FAR_SIZE = 0.1
+_EXCERPT = 2.5  # a file that is this many times shorter than the report's set is a sample of it
 
 
-def reconsider(verdicts: Sequence[Verdict]) -> None:
-    index = Index(verdicts)
-    withdrawals = [
-        (verdict, *found)
-        for passage in index.passages.values()
-        if passage.wrong and "pinned" not in passage.wrong[0].claim.cues
-        for reason in [_reason_to_doubt(passage, index)]
-        for verdict in passage.wrong
-        if (found := _withdrawal(verdict, reason, index))
-    ]
-    for verdict, reason, is_doubtful in withdrawals:
-        verdict.withdraw(reason, is_doubtful)
-        verdict.causes = verdict.causes if is_doubtful else []
+def allow_other_versions(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    report = _Report([v for v in verdicts if v.claim.spot and v.claim.relation in ("=", "~")])
+    lowered: dict[Verdict, Verdict] = {}
+    for together in report.results.values():
+        wrong = [v for v in together if v.status == "mismatch" and "pinned" not in v.claim.cues]
+        shared = report.doubt_about(wrong) if wrong else None
+        for verdict in wrong:
+            if doubt := report.repetition(verdict) or shared:
+                lowered[verdict] = verdict.failing(doubt)
+    return [lowered.get(verdict, verdict) for verdict in verdicts]
 
 
-def _withdrawal(verdict: Verdict, reason: str | None, index: Index) -> tuple[str, bool] | None:
-    """The reason, and whether the number is still worth a warning."""
-    if source := _repeated_claim(verdict.claim, index):
-        return f"it seems to repeat the unchecked number at {source.location}", False
-    # Beside the right value, another one is hardly a failed attempt at it.
-    beside = (own for own in index.twins(verdict) if stand_side_by_side(verdict.claim, own.claim))
-    return (reason, not any(own.is_accepted for own in beside)) if reason else None
+def _result_of(claim: Claim) -> object:
+    """Numbers of one kind that are given together, under the same words, for one model."""
+    return claim.kind, claim.group, claim.context, claim.reading.model
 
 
-def _reason_to_doubt(passage: Passage, index: Index) -> str | None:
-    first = passage.wrong[0]
-    pairs = ((own, twin) for own in passage.wrong for twin in index.twins(own))
-    if any(_stands_apart(own, twin, index) for own, twin in pairs):
-        return "the report gives this reading several values, under words that we don't know"
-    if _is_another_size(first, index):
-        return "the report also gives a size that fits the predictions"
-    if _counts_other_rows(first.claim, index) and not _is_borne_out(first, index):
-        return "the counts given with it are of other rows than the predictions"
-    is_unsupported = _is_another_result(passage) and not bear_out(passage.right, first.claim)
-    if is_unsupported and _has_new_words(first.claim, index):
-        return "other results match, and none under the words that these stand under"
-    return None
+class _Report:
+    def __init__(self, verdicts: Sequence[Verdict]) -> None:
+        self.results: dict[object, list[Verdict]] = defaultdict(list)
+        self._sections: dict[object, list[Verdict]] = defaultdict(list)
+        self._set_aside: dict[object, list[Claim]] = defaultdict(list)
+        self._same_reading = SameReading(verdicts)
+        for verdict in verdicts:
+            claim = verdict.claim
+            self.results[_result_of(claim)].append(verdict)
+            self._sections[section_of(claim)].append(verdict)
+            if verdict.status == "unchecked" and claim.kind == "metric":
+                self._set_aside[claim.position.document, claim.reading.metric].append(claim)
+        verified = [verdict.claim for verdict in verdicts if verdict.status == "verified"]
+        self._matching_words = {claim.context for claim in verified if claim.kind == "metric"}
+        self._on_other_rows = _models_on_other_rows(verdicts)
+        self._wrong_cells = {
+            (verdict.reading, verdict.claim.number.value)
+            for verdict in verdicts
+            if verdict.status == "mismatch" and not isinstance(verdict.claim.group, Sentence)
+        }
+        self._sizes = {
+            (claim.position.document, float(claim.number.value))
+            for claim in (verdict.claim for verdict in verdicts)
+            if claim.reading.metric == "examples"
+        }
 
-
-def _repeated_claim(claim: Claim, index: Index) -> Claim | None:
-    """A sentence may take up a number whose qualifiers stand only where it first did."""
-    if claim.kind != "metric" or not isinstance(claim.group, Sentence):
+    def repetition(self, verdict: Verdict) -> Doubt | None:
+        """A sentence may take up a number whose qualifiers stand only where it first did."""
+        claim = verdict.claim
+        if claim.kind != "metric" or (verdict.reading, claim.number.value) in self._wrong_cells:
+            return None
+        for other in self._set_aside[claim.position.document, claim.reading.metric]:
+            is_telling = claim.number.digits >= TELLING_DIGITS or section_of(claim) == section_of(
+                other
+            )
+            is_allowed = any(
+                reading.split in (None, other.reading.split)
+                and (reading.model in (None, OURS, other.reading.model) or not other.reading.model)
+                for reading in claim.readings
+            )
+            is_source = other.group != claim.group and other.number.digits >= claim.number.digits
+            if is_source and is_telling and is_allowed and not differ(claim, other):
+                return doubts.REPEATED.about(other.location)
         return None
-    for other in index.set_aside[claim.position.document, claim.reading.metric]:
-        is_telling = claim.number.digits >= TELLING_DIGITS or section_of(claim) == section_of(other)
-        is_allowed = any(
-            own.split in (None, other.reading.split)
-            and (own.model in (None, OURS, other.reading.model) or other.reading.model is None)
-            for own in claim.readings
+
+    def doubt_about(self, wrong: list[Verdict]) -> Doubt | None:
+        for verdict in wrong:
+            for other in self._same_reading.beside(verdict):
+                if differ(verdict.claim, other.claim) and self._stands_apart(verdict, other):
+                    return doubts.OTHER_VERSION.about(other.claim.location)
+        first = wrong[0]
+        is_of_other_rows = (first.results, first.reading.model) in self._on_other_rows
+        if is_of_other_rows or self._is_another_size(first) or self._counts_other_rows(first):
+            return doubts.OTHER_ROWS
+        words = _unknown_words(first.claim)
+        is_new = self._matching_words and not any(words <= seen for seen in self._matching_words)
+        if is_new and self._fails_as_a_whole(first) and not self._is_borne_out(first):
+            return doubts.OTHER_SET_UP.about(shortened(" ".join(sorted(words))))
+        return None
+
+    def _stands_apart(self, verdict: Verdict, other: Verdict) -> bool:
+        """Whether the words may tell a wrong number from another value of the same reading."""
+        claim, second = verdict.claim, other.claim
+        is_revised = _is_revised(second, claim)
+        if "own_threshold" in claim.cues or (other.is_doubtful and not is_revised):
+            return False
+        if stand_side_by_side(claim, second):
+            return True
+        # An abstract or a conclusion gives the headline result, whatever else it says.
+        if "summary" in claim.cues and claim.reading.model in (None, OURS):
+            return False
+        is_prose = isinstance(claim.group, Sentence) or isinstance(second.group, Sentence)
+        is_parallel = not is_prose and section_of(claim) == section_of(second)
+        if not other.is_accepted:
+            return is_revised or is_parallel
+        has_other_words = (claim.context, claim.reading.model) != (
+            second.context,
+            second.reading.model,
         )
-        is_source = other.group != claim.group and other.number.digits >= claim.number.digits
-        if is_source and is_telling and is_allowed and not differ(claim, other):
-            return other
-    return None
+        theirs = self.results[_result_of(second)]
+        is_flawless = theirs[1:] and all(neighbour.is_accepted for neighbour in theirs)
+        if is_flawless and (has_other_words or is_parallel) and self._fails_as_a_whole(verdict):
+            return not (is_prose and _is_fully_named(claim))
+        is_final = second.reading.model == OURS and claim.reading.model not in (None, OURS)
+        is_later = claim.location.order < second.location.order
+        is_superseded = is_later and (is_final or other.doubt.grade > Grade.FIRM)
+        if is_revised or is_parallel or is_superseded:
+            return not self._is_borne_out(verdict)
+        is_marked = bool(_unknown_words(claim) - second.context)
+        return is_marked and not self._is_borne_out(verdict, by_other_rows=is_prose)
+
+    def _fails_as_a_whole(self, verdict: Verdict) -> bool:
+        """Whether several numbers are wrong, and not all through a mistake that we know."""
+        together = self.results[_result_of(verdict.claim)]
+        wrong = [other for other in together if other.status == "mismatch"]
+        explained = ({cause.name for cause in other.causes} - _NO_SLIPS for other in wrong)
+        # Some values coincide between two runs, short ones above all, and so prove little here.
+        precise = sum(v.is_accepted and v.claim.number.digits >= TELLING_DIGITS for v in together)
+        return len(wrong) > max(precise, 1) and not all(explained)
+
+    def _is_borne_out(self, verdict: Verdict, by_other_rows: bool = False) -> bool:
+        """Whether other numbers under the same words match, so that those words change nothing."""
+        claim = verdict.claim
+
+        def is_witness(other: Verdict) -> bool:
+            if other.status != "verified" or other.reading == verdict.reading:
+                return False
+            is_in_its_table = by_other_rows and other.claim.position == claim.position
+            if other.claim.group == claim.group or is_in_its_table:
+                return other.claim.context >= claim.context
+            is_alike = other.claim.context == claim.context and isinstance(claim.group, Sentence)
+            return is_alike and other.reading.of("") == verdict.reading.of("")
+
+        witnesses = filter(is_witness, self._sections[section_of(claim)])
+        return telling_digits(witnesses, claim) >= TELLING_DIGITS
+
+    def _is_another_size(self, verdict: Verdict) -> bool:
+        """A competition's unlabelled `test set` is not the rows that the author held out."""
+        claim, held = verdict.claim, verdict.recomputed or 0
+        is_far = abs(float(claim.number.value) - held) > _FAR_SIZE * held
+        is_size = claim.reading.metric == "examples" and "per_class" not in claim.cues
+        return is_size and is_far and (claim.position.document, held) in self._sizes
+
+    def _counts_other_rows(self, verdict: Verdict) -> bool:
+        """Sizes far from ours, under no split's name, where the predictions are accounted for."""
+        claim, section = verdict.claim, self._sections[section_of(verdict.claim)]
+        sizes = stated_size([v for v in section if v.claim.group == claim.group]) or stated_size(
+            section
+        )
+        if sizes is None or self._is_borne_out(verdict):
+            return False
+        stated, held = sizes
+        is_elsewhere = claim.reading.split is None and bool(self._matching_words)
+        return stated >= _EXCERPT * held or (is_elsewhere and abs(stated - held) > _FAR_SIZE * held)
 
 
-def _is_another_result(passage: Passage) -> bool:
-    """Whether several numbers are wrong, and not all through a mistake that we know."""
-    explained = ({cause.name for cause in own.causes} - _NO_SLIPS for own in passage.wrong)
-    return len(passage.wrong) > 1 and not all(explained)
+def _models_on_other_rows(verdicts: Sequence[Verdict]) -> set[object]:
+    """Where one model's numbers all match, another with other counts was scored on other rows."""
+    by_model: dict[object, list[Verdict]] = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.status != "unchecked" and verdict.claim.reading.model:
+            by_model[verdict.results, verdict.reading.model].append(verdict)
+    is_current = any(one[2:] and all(v.is_accepted for v in one) for one in by_model.values())
+    return {model for model, numbers in by_model.items() if is_current and stated_size(numbers)}
 
 
-def _has_new_words(claim: Claim, index: Index) -> bool:
-    known = {own.claim.context for verified in index.verified.values() for own in verified}
-    return bool(known) and not any(claim.context <= words for words in known)
+def _is_fully_named(claim: Claim) -> bool:
+    is_placed = "over_data_sets" in claim.cues or all(one.evaluation for one in claim.readings)
+    return is_placed and "declared" in claim.cues
 
 
-def _stands_apart(verdict: Verdict, twin: Verdict, index: Index) -> bool:
-    claim, other = verdict.claim, twin.claim
-    if "own_threshold" in claim.cues:
-        return False
-    if stand_side_by_side(claim, other):
-        return True
-    # An abstract or a conclusion gives the headline result, whatever else it says.
-    if "summary" in claim.cues and claim.reading.model in (None, OURS):
-        return False
-    own, theirs = index.passages[passage_of(claim)], index.passages[passage_of(other)]
-    is_prose = isinstance(claim.group, Sentence) or isinstance(other.group, Sentence)
-    is_parallel = not is_prose and section_of(claim) == section_of(other)
-    has_other_words = (claim.context, claim.reading.model) != (other.context, other.reading.model)
-    # Some values coincide between two runs, short ones above all, and so prove little here.
-    precise = sum(right.claim.number.digits >= TELLING_DIGITS for right in own.right)
-    is_flawless = len(theirs.right) > 1 and not theirs.wrong and precise <= len(own.wrong)
-    if is_flawless and _is_another_result(own) and (has_other_words or is_parallel):
-        return True
-    is_right = twin.is_accepted or twin.resembles is not None
-    if is_right and any(word.startswith(_REVISED) for word in other.context - claim.context):
-        return not bear_out(own.right, claim)
-    is_marked = bool(claim.context - other.context) or (is_right and _supersedes(twin, claim))
-    return (is_marked or is_parallel) and not _is_borne_out(verdict, index)
+def _unknown_words(claim: Claim) -> frozenset[str]:
+    """A declared model on a declared data set outweighs words that are only near."""
+    return frozenset() if _is_fully_named(claim) else claim.context
 
 
-def _supersedes(twin: Verdict, claim: Claim) -> bool:
-    """Whether a later number is the final model's, or stands under a qualifier."""
-    is_final = twin.claim.reading.model == OURS and claim.reading.model not in (None, OURS)
-    return claim.location.order < twin.claim.location.order and (is_final or not twin.is_tied)
-
-
-def _is_borne_out(verdict: Verdict, index: Index) -> bool:
-    """Whether other numbers under the same words match, so that those words change nothing."""
-    claim = verdict.claim
-
-    def is_witness(other: Verdict) -> bool:
-        if other.claim.group == claim.group:
-            return other.claim.context >= claim.context
-        is_alike = other.claim.context == claim.context and isinstance(claim.group, Sentence)
-        return is_alike and other.reading.of("") == verdict.reading.of("")
-
-    others = (own for own in index.verified[section_of(claim)] if own.reading != verdict.reading)
-    return bear_out(filter(is_witness, others), claim)
-
-
-def _is_another_size(verdict: Verdict, index: Index) -> bool:
-    """A competition's unlabelled `test set` is not the rows that the author held out."""
-    claim, held = verdict.claim, verdict.recomputed or 0
-    is_far = abs(float(claim.number.value) - held) > _FAR_SIZE * held
-    is_size = claim.reading.metric == "examples" and "per_class" not in claim.cues
-    return is_size and is_far and held in index.stated_sizes[claim.position.document]
-
-
-def _counts_other_rows(claim: Claim, index: Index) -> bool:
-    """Whether no word names the split, and every size in the section is far from ours."""
-    sizes = index.sizes[section_of(claim)]
-    stated, held = Counter[object](), Counter[object]()
-    for size in [own for own in sizes if own.claim.group == claim.group] or sizes:
-        key = size.claim.group if size.reading.metric == "confusion" else size
-        stated[key] += int(size.claim.number.value)
-        held[key] += int(size.recomputed or 0)
-    is_far = [abs(stated[key] - held[key]) > _FAR_SIZE * held[key] for key in held]
-    return claim.reading.split is None and bool(is_far) and all(is_far)
+def _is_revised(claim: Claim, earlier: Claim) -> bool:
+    stems = tuple(vocabulary("hints")["revised"])
+    return any(word.startswith(stems) for word in claim.context - earlier.context)

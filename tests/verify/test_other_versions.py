@@ -95,9 +95,9 @@ def test_a_report_that_is_wrong_throughout_is_caught(project):
     assert accused_in(project, report, fraud(project)) == ["0.941", "0.449", "0.740"]
 
 
-@pytest.mark.parametrize(("name", "warnings"), [("another data set", 1), ("untuned row", 0)])
-def test_a_withdrawn_number_is_doubtful_unless_the_right_one_is_beside_it(project, name, warnings):
+@pytest.mark.parametrize("name", ["another data set", "untuned row", "tuned later"])
+def test_an_error_is_lowered_to_one_warning_and_never_to_silence(project, name):
     claim = claims_in(project, ABOUT_SOMETHING_ELSE[name], fraud(project))["0.941"]
     assert claim["verdict"] == "unchecked"
     rules = [finding["rule"] for finding in project.check()["findings"]]
-    assert min(rules.count("doubtful-number"), 1) == warnings
+    assert rules.count("doubtful-number") == 1
