@@ -19,8 +19,8 @@ Job = Callable[[], list[list[float]]]
 def by_metricaudit(folder: Path) -> Job:
     from metricaudit.cli.inspect import load_evaluations
     from metricaudit.core.reading import Reading
-    from metricaudit.metrics import resampling
-    from metricaudit.metrics.intervals import intervals
+    from metricaudit.metrics.uncertainty import resampling
+    from metricaudit.metrics.uncertainty.intervals import intervals
 
     assert resampling.RESAMPLES == RESAMPLES
     [results] = load_evaluations(str(folder))

@@ -8,8 +8,8 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import with_value
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.intervals import interval
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import interval
 
 # Help is not worth a bootstrap of more rows than this.
 _MOST_ROWS = 100_000

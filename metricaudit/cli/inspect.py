@@ -12,9 +12,9 @@ from metricaudit.core.resources import rule_names
 from metricaudit.core.source import Source
 from metricaudit.discover.targets import find_manifest
 from metricaudit.manifest.schema import schema_text
-from metricaudit.metrics.alignment import Unpaired
 from metricaudit.metrics.listing import leading_reading, primary_reading
 from metricaudit.metrics.results import Results, load_results
+from metricaudit.metrics.uncertainty.alignment import Unpaired
 from metricaudit.output.all_metrics import all_rows, csv_text, tables_text
 from metricaudit.output.comparing import comparison_fields, comparison_sentence, comparison_tests
 from metricaudit.output.escaping import for_terminal

@@ -13,7 +13,7 @@ from metricaudit.discover.cuts import Gap
 from metricaudit.discover.naming import Words, folded, is_listed, model_in, says, split_in, without
 from metricaudit.discover.profile import Field, Sheet
 from metricaudit.discover.truths import Truth
-from metricaudit.predictions.spelling import in_class_order, label_key, polarity
+from metricaudit.predictions.labels.spelling import in_class_order, label_key, polarity
 
 _NARROW = 3  # columns in a table that can hold little but answers
 

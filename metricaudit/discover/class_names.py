@@ -16,7 +16,7 @@ from metricaudit.discover.answers import Answer
 from metricaudit.discover.naming import is_listed, says
 from metricaudit.discover.profile import Field
 from metricaudit.discover.truths import Truth
-from metricaudit.predictions.spelling import in_class_order
+from metricaudit.predictions.labels.spelling import in_class_order
 
 
 def class_names(truth: Truth, answer: Answer) -> dict[str, str]:

@@ -21,8 +21,8 @@ from metricaudit.discover.profile import Sheet, names_predictions, names_truth, 
 from metricaudit.discover.survey import path_words, relative_name, stem_words
 from metricaudit.discover.tables import TableGuesser
 from metricaudit.discover.writing import guessed_manifest
-from metricaudit.predictions.formats import SUFFIXES
 from metricaudit.predictions.load import Loader
+from metricaudit.predictions.readers.formats import SUFFIXES
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
 

@@ -18,7 +18,7 @@ from metricaudit.discover.survey import own_files, relative_name
 from metricaudit.discover.targets import Target
 from metricaudit.discover.wording import guesses, omissions
 from metricaudit.discover.writing import guessed_manifest
-from metricaudit.predictions.formats import SUFFIXES
+from metricaudit.predictions.readers.formats import SUFFIXES
 
 
 def guessed_target(

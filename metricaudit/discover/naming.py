@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from metricaudit.core.resources import vocabulary
+from metricaudit.predictions.readers.table import header_key
 from metricaudit.predictions.roles import split_named
-from metricaudit.predictions.table import header_key
 
 Words = tuple[str, ...]
 

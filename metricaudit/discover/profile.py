@@ -26,10 +26,10 @@ from metricaudit.predictions.columns import (
     as_numbers,
     is_list,
 )
-from metricaudit.predictions.formats import open_table
+from metricaudit.predictions.labels.spelling import label_key
+from metricaudit.predictions.readers.formats import open_table
+from metricaudit.predictions.readers.table import LoadedTable, Table, header_key
 from metricaudit.predictions.roles import data_columns, split_named
-from metricaudit.predictions.spelling import label_key
-from metricaudit.predictions.table import LoadedTable, Table, header_key
 
 # In the order in which they win: `pred_prob` is a score, and `predicted_label` a prediction.
 _HINTS = (

@@ -17,7 +17,7 @@ from metricaudit.discover.naming import folded, is_listed, says, split_in, telli
 from metricaudit.discover.profile import Field, Sheet
 from metricaudit.discover.survey import relative_name, stem_words
 from metricaudit.discover.truths import Truth, truths_alone, truths_beside_answers
-from metricaudit.predictions.table import header_key
+from metricaudit.predictions.readers.table import header_key
 
 _FEWEST_ROWS = 4
 _DATA_SET_COLUMNS = 4  # more than this, with no answer among them, are features

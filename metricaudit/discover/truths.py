@@ -10,7 +10,7 @@ import numpy as np
 from metricaudit.discover.joining import joining_id
 from metricaudit.discover.naming import Words, folded, is_listed, model_in, split_in, without
 from metricaudit.discover.profile import Field, Sheet
-from metricaudit.predictions.spelling import polarity
+from metricaudit.predictions.labels.spelling import polarity
 
 _FEW_CLASSES = 20
 _SURE_ANSWERS = ("prediction", "score")

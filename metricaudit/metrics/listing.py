@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import TRIVIAL_BASELINES
-from metricaudit.metrics.detection import ALL_IOUS, AREAS, MAX_DETS
+from metricaudit.metrics.estimators.detection import ALL_IOUS, AREAS, MAX_DETS
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import MOST_SLICE_VALUES, Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.labels.spelling import label_key
 from metricaudit.predictions.sets import BLANK
-from metricaudit.predictions.spelling import label_key
 
 _AT_K = ("precision_at_k", "recall_at_k", "lift", "gain")
 _DEFAULT_PRIMARY = {"regression": "mae", "detection": "map", "ranking": "ndcg"}

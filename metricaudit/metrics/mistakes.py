@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.from_labels import per_class
+from metricaudit.metrics.estimators.from_labels import per_class
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.predictions.columns import Array

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics import (
+from metricaudit.metrics.estimators import (
     calibration,
     detection,
     from_labels,

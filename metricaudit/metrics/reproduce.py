@@ -15,13 +15,13 @@ import numpy as np
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.from_labels import averaged_classes
+from metricaudit.metrics.estimators.from_labels import averaged_classes
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.labels.spelling import as_integer
 from metricaudit.predictions.sets import BLANK
-from metricaudit.predictions.spelling import as_integer
 
 _SIMPLE = {
     "accuracy": "accuracy_score",

@@ -14,14 +14,14 @@ from metricaudit.core.reading import Reading
 from metricaudit.core.source import Source, natural_order
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE, trivial_set
-from metricaudit.metrics.detection import ALL_IOUS
+from metricaudit.metrics.estimators.detection import ALL_IOUS
 from metricaudit.metrics.registry import METRICS, title
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Undefined
 from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
+from metricaudit.predictions.labels.spelling import label_key
 from metricaudit.predictions.load import Loader, TrainingRows
 from metricaudit.predictions.sets import BLANK, PredictionSet
-from metricaudit.predictions.spelling import label_key
 
 MOST_SLICE_VALUES = 500
 

@@ -10,7 +10,7 @@ from statistics import fmean, stdev
 
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.calibration import reliability
+from metricaudit.metrics.estimators.calibration import reliability
 from metricaudit.metrics.listing import all_readings
 from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results

@@ -8,12 +8,12 @@ from typing import Any
 from metricaudit.core.phrasing import p_value
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION
-from metricaudit.metrics.alignment import Unpaired
 from metricaudit.metrics.listing import leading_reading
-from metricaudit.metrics.paired import TEST_TITLES, PairedTest, paired_test, rival
-from metricaudit.metrics.resampling import RESAMPLES, unit_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.alignment import Unpaired
+from metricaudit.metrics.uncertainty.paired import TEST_TITLES, PairedTest, paired_test, rival
+from metricaudit.metrics.uncertainty.resampling import RESAMPLES, unit_of
 from metricaudit.output.listing import model_heading, place_name, shown
 from metricaudit.output.result import reading_fields
 

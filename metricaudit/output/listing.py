@@ -10,10 +10,10 @@ from typing import Any
 
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.intervals import Interval, intervals
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL, title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.output.grids import Grid
 from metricaudit.output.result import reading_fields
 from metricaudit.predictions.load import UNNAMED_MODEL

@@ -15,8 +15,8 @@ from metricaudit.metrics.listing import (
     slice_names,
     subjects,
 )
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.output.grids import Grid
 from metricaudit.output.listing import (
     caption,

@@ -12,12 +12,12 @@ import numpy as np
 from metricaudit.core import limits
 from metricaudit.manifest.model import Columns, Evaluation
 from metricaudit.predictions.columns import Array, Labels, is_list, list_items
-from metricaudit.predictions.label_cells import flags_in, label_sets_in, scores_by_name
-from metricaudit.predictions.matrix import Matrix
+from metricaudit.predictions.labels.cells import flags_in, label_sets_in, scores_by_name
+from metricaudit.predictions.labels.matrix import Matrix
+from metricaudit.predictions.labels.spelling import as_integer, is_fraction, label_key
 from metricaudit.predictions.numerals import MISSING_WORDS, SPREADSHEET_ERRORS
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.spelling import as_integer, is_fraction, label_key
 
 _MISSING_HELP = "Fill it in, or set `missing: wrong` or `missing: drop` in the entry."
 _SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|mean|average|avg|accuracy)\b.{0,20}")

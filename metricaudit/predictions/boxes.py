@@ -7,10 +7,10 @@ import numpy as np
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.manifest.model import Entry, Evaluation
-from metricaudit.predictions.coco import read_coco
+from metricaudit.predictions.labels.spelling import Spellings
+from metricaudit.predictions.readers.coco import read_coco
+from metricaudit.predictions.readers.yolo import read_yolo
 from metricaudit.predictions.sets import Notify, PredictionSet
-from metricaudit.predictions.spelling import Spellings
-from metricaudit.predictions.yolo import read_yolo
 
 
 def read_boxes(

@@ -10,16 +10,16 @@ from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.phrasing import listed
 from metricaudit.manifest.model import Columns, Entry, Evaluation
 from metricaudit.predictions.answers import Answers, read_answers
-from metricaudit.predictions.classes import encode_classes
 from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
-from metricaudit.predictions.matrix import Matrix
+from metricaudit.predictions.labels.classes import encode_classes
+from metricaudit.predictions.labels.label_sets import encode_label_sets
+from metricaudit.predictions.labels.matrix import Matrix
+from metricaudit.predictions.labels.score_columns import is_confidence, score_form
+from metricaudit.predictions.labels.spelling import Spellings, label_key, polarity
 from metricaudit.predictions.missing import settle_blanks
-from metricaudit.predictions.multilabel import encode_label_sets
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.score_columns import is_confidence, score_form
 from metricaudit.predictions.sets import Notify, PredictionSet
-from metricaudit.predictions.spelling import Spellings, label_key, polarity
 
 _KEY_ROLES = {"id": "ids", "fold": "fold", "group": "group", "time": "time", "query": "query"}
 

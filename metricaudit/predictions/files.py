@@ -12,7 +12,7 @@ from metricaudit.core.errors import MissingFileError
 from metricaudit.core.location import Location
 from metricaudit.core.source import Source, fixed_regex, natural_order
 from metricaudit.manifest.model import Entry, Evaluation
-from metricaudit.predictions.formats import SUFFIXES
+from metricaudit.predictions.readers.formats import SUFFIXES
 
 _PLACEHOLDER = re.compile(r"\{(evaluation|model|run|fold)\}")
 

@@ -15,15 +15,15 @@ from metricaudit.predictions.answers import holds_numbers
 from metricaudit.predictions.boxes import read_boxes
 from metricaudit.predictions.build import build_set
 from metricaudit.predictions.columns import Labels
-from metricaudit.predictions.delimited import FAST_LANE_BYTES
-from metricaudit.predictions.division import as_splits, divided
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
-from metricaudit.predictions.formats import open_table
 from metricaudit.predictions.joins import join_by_id, join_by_position
+from metricaudit.predictions.partition import as_splits, divided
+from metricaudit.predictions.readers.delimited import FAST_LANE_BYTES
+from metricaudit.predictions.readers.formats import open_table
+from metricaudit.predictions.readers.table import header_key
 from metricaudit.predictions.roles import column_names, complete_roles, usual_column
 from metricaudit.predictions.rows import Rows
 from metricaudit.predictions.sets import Notify, PredictionSet
-from metricaudit.predictions.table import header_key
 
 UNNAMED_MODEL = "model"
 

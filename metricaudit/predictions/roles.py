@@ -10,7 +10,7 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import listed
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Columns, Entry
-from metricaudit.predictions.table import Table, header_key
+from metricaudit.predictions.readers.table import Table, header_key
 
 Declared = str | list[str] | dict[str, str]
 

@@ -24,7 +24,7 @@ from metricaudit.predictions.columns import (
     concatenate,
 )
 from metricaudit.predictions.packed import WORTH_PACKING, as_bytes
-from metricaudit.predictions.table import Table
+from metricaudit.predictions.readers.table import Table
 
 ABSENT = -1  # the position of a row that the file lacks, which reads as blank
 

@@ -9,9 +9,9 @@ from functools import partial
 import numpy as np
 from scipy import integrate, special, stats
 
-from metricaudit.metrics.intervals import interval
-from metricaudit.metrics.paired import paired_test
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import interval
+from metricaudit.metrics.uncertainty.paired import paired_test
 from tests.metrics.examples import predictions, reading_of, results_of
 
 GAP = 1.5  # between the classes' means, in standard deviations. The threshold is halfway.

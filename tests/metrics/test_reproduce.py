@@ -8,7 +8,8 @@ from scipy import stats
 from scipy.special import expit, softmax
 from sklearn import metrics
 
-from metricaudit.metrics import from_labels, registry
+from metricaudit.metrics import registry
+from metricaudit.metrics.estimators import from_labels
 from metricaudit.metrics.reproduce import cross_check, reproducing_call
 from metricaudit.predictions.sets import BLANK
 from tests.metrics.examples import (

@@ -13,8 +13,8 @@ from metricaudit.checks.sampling import glance
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.calibration import Reliability, reliability
-from metricaudit.metrics.from_labels import averaged_classes, per_class
+from metricaudit.metrics.estimators.calibration import Reliability, reliability
+from metricaudit.metrics.estimators.from_labels import averaged_classes, per_class
 from metricaudit.metrics.mistakes import worst_mistakes
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
 from metricaudit.metrics.results import Results

@@ -16,8 +16,8 @@ from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION
-from metricaudit.metrics.detection import ALL_IOUS
-from metricaudit.metrics.from_labels import per_class
+from metricaudit.metrics.estimators.detection import ALL_IOUS
+from metricaudit.metrics.estimators.from_labels import per_class
 from metricaudit.metrics.mistakes import weakest_class
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
 from metricaudit.metrics.tallies import NoValue

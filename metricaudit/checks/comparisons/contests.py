@@ -10,9 +10,9 @@ from metricaudit.checks.comparisons.gaps import advantage
 from metricaudit.checks.findings import Finding
 from metricaudit.claims.statements import Comparison, Grade
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.verify.binding.candidates import bind, models_named
 from metricaudit.verify.comparing.differences import named_test
 

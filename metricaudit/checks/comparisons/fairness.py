@@ -11,11 +11,11 @@ from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.alignment import Unpaired, aligned
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.alignment import Unpaired, aligned
+from metricaudit.metrics.uncertainty.paired import rival
 
 
 def no_better_than_baseline(case: Case) -> Iterator[Finding]:

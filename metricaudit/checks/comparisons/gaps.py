@@ -14,13 +14,19 @@ from metricaudit.checks.findings import with_value
 from metricaudit.checks.sampling import sample_rows
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.alignment import aligned
-from metricaudit.metrics.intervals import z_score
-from metricaudit.metrics.paired import TEST_TITLES, PairedTest, fitting_test, paired_test, rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.alignment import aligned
+from metricaudit.metrics.uncertainty.intervals import z_score
+from metricaudit.metrics.uncertainty.paired import (
+    TEST_TITLES,
+    PairedTest,
+    fitting_test,
+    paired_test,
+    rival,
+)
 
 SAMPLE_SIZES = (4_000, 40_000)
 # A metric of labels is resampled on its few cells, and any other on its rows.

@@ -10,8 +10,8 @@ from metricaudit.checks.comparisons.contests import Contest, contests, unplaced
 from metricaudit.checks.comparisons.gaps import Gap, advantage, both_scores, gap_between
 from metricaudit.checks.findings import Finding, NotChecked
 from metricaudit.core.phrasing import p_value
-from metricaudit.metrics.paired import TEST_TITLES, holm, paired_test
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.paired import TEST_TITLES, holm, paired_test
 from metricaudit.verify.comparing.differences import named_test
 
 # A bootstrap with another seed may land this many times above or below our p.

@@ -16,10 +16,10 @@ from metricaudit.core.reading import Reading
 from metricaudit.history.git import Commit
 from metricaudit.history.versions import History
 from metricaudit.manifest.model import Evaluation
-from metricaudit.metrics.alignment import aligned
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.alignment import aligned
 from metricaudit.predictions.columns import Array
 
 ITERATE_ELSEWHERE = (

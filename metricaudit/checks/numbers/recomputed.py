@@ -9,9 +9,9 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, NotChecked, about
 from metricaudit.checks.settings import is_milder
 from metricaudit.core.phrasing import figure
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import reproducing_call
+from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import Verdict
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.calibration import reliability
+from metricaudit.metrics.estimators.calibration import reliability
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.sweep import sweep
 from metricaudit.metrics.tallies import Curve, NoValue

@@ -8,11 +8,11 @@ import numpy as np
 
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.intervals import Interval, intervals
 from metricaudit.metrics.listing import leading_reading, subjects
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import Interval, intervals
+from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.output.listing import model_heading
 from metricaudit.output.plots.canvas import CHANCE, COLOURS, Plot, label
 

@@ -13,14 +13,14 @@ from metricaudit.checks.pages import page
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION
-from metricaudit.metrics.intervals import interval
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import weakest_class
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import interval
+from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.output.mistakes import mistakes_grid
 
 _FEWEST, _MOST, _ANSWERS = 3, 8, 3

@@ -8,11 +8,11 @@ from contextlib import suppress
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import CLASSIFICATION
-from metricaudit.metrics.intervals import Interval, intervals
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import weakest_class
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.output import summary_tables as tables
 from metricaudit.output.comparing import comparison_sentence, comparison_tests
 from metricaudit.output.listing import confusion_grid

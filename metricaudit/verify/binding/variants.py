@@ -5,10 +5,10 @@ from __future__ import annotations
 from metricaudit.claims.lexing.lexicon import phrase_key
 from metricaudit.claims.statements import Doubt, Grade
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.detection import ALL_IOUS
+from metricaudit.metrics.estimators.detection import ALL_IOUS
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.predictions.spelling import as_integer, label_key, polarity
+from metricaudit.predictions.labels.spelling import as_integer, label_key, polarity
 
 SURE = Doubt()
 

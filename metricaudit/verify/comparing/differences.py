@@ -11,10 +11,10 @@ from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.listing import leading_reading
-from metricaudit.metrics.paired import paired_test, rival
 from metricaudit.metrics.registry import LABELS, METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.paired import paired_test, rival
 from metricaudit.verify.binding.candidates import Candidate, candidates, models_named
 from metricaudit.verify.comparing.judging import Outcome, judge
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, match

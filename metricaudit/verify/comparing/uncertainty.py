@@ -10,10 +10,10 @@ from statistics import fmean, pstdev, stdev
 from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
-from metricaudit.metrics import intervals
-from metricaudit.metrics.paired import paired_test
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import Curve, NoValue
+from metricaudit.metrics.uncertainty import intervals
+from metricaudit.metrics.uncertainty.paired import paired_test
 from metricaudit.verify.binding.candidates import Candidate
 from metricaudit.verify.comparing.differences import named_test
 from metricaudit.verify.comparing.judging import Outcome, judge

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import AVERAGES
-from metricaudit.metrics.from_labels import OVERALL
+from metricaudit.metrics.estimators.from_labels import OVERALL
 from metricaudit.metrics.registry import METRICS
-from metricaudit.predictions.spelling import label_key, polarity
+from metricaudit.predictions.labels.spelling import label_key, polarity
 from metricaudit.verify.consistency.bounds import centre
 from metricaudit.verify.consistency.search import SEARCHABLE, Over
 from metricaudit.verify.consistency.sets import Together

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from metricaudit.metrics.from_labels import OVERALL, PROPORTIONS, averaged, per_class
+from metricaudit.metrics.estimators.from_labels import OVERALL, PROPORTIONS, averaged, per_class
 from metricaudit.metrics.tallies import Counts, binary_counts
 from metricaudit.predictions.columns import Array
 

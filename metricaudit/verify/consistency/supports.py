@@ -9,7 +9,7 @@ from typing import NamedTuple
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.metrics.registry import METRICS, title
-from metricaudit.predictions.spelling import label_key, polarity
+from metricaudit.predictions.labels.spelling import label_key, polarity
 from metricaudit.verify.consistency.bounds import bounds, centre, like
 from metricaudit.verify.consistency.readings import matrix_metrics, open_overs, overs_of
 from metricaudit.verify.consistency.search import Constraint, Over, Region, fitting_region, reach

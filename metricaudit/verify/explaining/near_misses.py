@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from metricaudit.claims.statements import Claim
-from metricaudit.metrics.intervals import interval
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import interval
 from metricaudit.verify.binding.candidates import Candidate
 from metricaudit.verify.comparing.judging import Outcome, outcome_of
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, Match

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from metricaudit.core.reading import AVERAGES, Reading
-from metricaudit.metrics.detection import ALL_IOUS
+from metricaudit.metrics.estimators.detection import ALL_IOUS
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 

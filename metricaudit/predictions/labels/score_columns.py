@@ -11,9 +11,9 @@ import numpy as np
 from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import listed
 from metricaudit.predictions.columns import Array, Labels
-from metricaudit.predictions.matrix import Matrix
+from metricaudit.predictions.labels.matrix import Matrix
+from metricaudit.predictions.labels.spelling import Spellings, as_integer, label_key
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.spelling import Spellings, as_integer, label_key
 
 _WORD_BREAK = re.compile(r"(?<=[_ .\-(\[=:])|(?=[_ .\-)\]])|(?<=[a-z])(?=[0-9A-Z])")
 _MAP_HELP = "Map each class to its column under `columns.score`."

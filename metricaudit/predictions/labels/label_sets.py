@@ -9,13 +9,13 @@ import numpy as np
 from metricaudit.core.phrasing import listed
 from metricaudit.manifest.model import Evaluation
 from metricaudit.predictions.answers import Answers
-from metricaudit.predictions.classes import nothing_in_common
 from metricaudit.predictions.columns import Array
-from metricaudit.predictions.matrix import Matrix
+from metricaudit.predictions.labels.classes import nothing_in_common
+from metricaudit.predictions.labels.matrix import Matrix
+from metricaudit.predictions.labels.score_columns import named_classes, without_common_affix
+from metricaudit.predictions.labels.spelling import Spellings, as_integer, in_class_order, label_key
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.score_columns import named_classes, without_common_affix
 from metricaudit.predictions.sets import Notify
-from metricaudit.predictions.spelling import Spellings, as_integer, in_class_order, label_key
 
 
 def encode_label_sets(

@@ -8,8 +8,8 @@ from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.labels.spelling import label_key
 from metricaudit.predictions.sets import PredictionSet
-from metricaudit.predictions.spelling import label_key
 
 
 class Unpaired(NoValue):

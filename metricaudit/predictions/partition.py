@@ -12,10 +12,10 @@ from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.phrasing import listed, plural, shortened
 from metricaudit.manifest.model import Columns, Entry
 from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.readers.table import header_key
 from metricaudit.predictions.roles import header_words, split_named
 from metricaudit.predictions.rows import Rows
 from metricaudit.predictions.sets import Notify
-from metricaudit.predictions.table import header_key
 
 # The model, split and run that some rows share.
 Group = tuple[dict[str, str], Rows]

@@ -18,7 +18,7 @@ import numpy as np
 from metricaudit.core import limits
 from metricaudit.predictions.columns import Array, Column, Labels, Pieces, as_labels
 from metricaudit.predictions.packed import WIDEST, code_type
-from metricaudit.predictions.table import Wanted
+from metricaudit.predictions.readers.table import Wanted
 
 BLOCK_BYTES = 2 * limits.MB
 _MOST_THREADS = 4

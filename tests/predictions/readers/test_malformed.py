@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.predictions import test_detection as boxes
+from tests.predictions.readers.test_formats import FILES
 from tests.predictions.samples import csv, declare, lines
-from tests.predictions.test_formats import FILES
 
 EXAMPLES = int(os.environ.get("METRICAUDIT_EXAMPLES", "40"))
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from metricaudit.core import limits
 from metricaudit.predictions.columns import Array, CellError, Labels, is_list, list_items
-from metricaudit.predictions.matrix import Matrix
+from metricaudit.predictions.labels.matrix import Matrix
+from metricaudit.predictions.labels.spelling import in_class_order, is_fraction, label_key, polarity
 from metricaudit.predictions.numerals import is_number, parse_numbers
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.spelling import in_class_order, is_fraction, label_key, polarity
 
 _QUOTED = re.compile(r"""'([^']{0,500})'|"([^"]{0,500})\"""")
 _NAMED_SCORE = re.compile(r"""[{,]\s{0,9}('[^']{0,500}'|"[^"]{0,500}"|\d{1,9}): ?([^,}]{1,60})""")

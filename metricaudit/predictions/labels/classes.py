@@ -11,16 +11,20 @@ from metricaudit.core.phrasing import listed, shortened
 from metricaudit.manifest.model import Evaluation
 from metricaudit.predictions.answers import Answers
 from metricaudit.predictions.columns import Array, Labels, code_type
-from metricaudit.predictions.matrix import Matrix
-from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.score_columns import in_order, score_classes, without_common_affix
-from metricaudit.predictions.sets import BLANK, Notify
-from metricaudit.predictions.spelling import (
+from metricaudit.predictions.labels.matrix import Matrix
+from metricaudit.predictions.labels.score_columns import (
+    in_order,
+    score_classes,
+    without_common_affix,
+)
+from metricaudit.predictions.labels.spelling import (
     Spellings,
     in_class_order,
     label_key,
     polarity,
 )
+from metricaudit.predictions.rows import Rows
+from metricaudit.predictions.sets import BLANK, Notify
 
 _SAMPLE = slice(100_000)
 

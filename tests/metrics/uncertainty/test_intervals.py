@@ -3,9 +3,9 @@ import pytest
 from scipy import special, stats
 from statsmodels.stats.proportion import proportion_confint
 
-from metricaudit.metrics import resampling
-from metricaudit.metrics.intervals import interval, intervals, wilson
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty import resampling
+from metricaudit.metrics.uncertainty.intervals import interval, intervals, wilson
 from tests.metrics.examples import from_counts, predictions, random_set, reading_of, results_of
 from tests.metrics.oracles import delong_covariance
 

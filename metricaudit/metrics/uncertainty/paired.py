@@ -9,19 +9,19 @@ from statistics import NormalDist, fmean, variance
 import numpy as np
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.alignment import aligned
-from metricaudit.metrics.intervals import delong_variance, placements, z_score
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
-from metricaudit.metrics.resampling import (
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.alignment import aligned
+from metricaudit.metrics.uncertainty.intervals import delong_variance, placements, z_score
+from metricaudit.metrics.uncertainty.resampling import (
     p_of_no_difference,
     percentiles,
     replicates,
     require_uncertainty,
     unit_of,
 )
-from metricaudit.metrics.results import Results
-from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
 
 TEST_TITLES = {

@@ -16,10 +16,10 @@ from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import shortened
 from metricaudit.predictions.columns import Column, Labels, cell_text, concatenate
-from metricaudit.predictions.header import expected_keys
-from metricaudit.predictions.json_layouts import Keys, Layouts, flat_keys, value_at
-from metricaudit.predictions.streams import Stream
-from metricaudit.predictions.table import (
+from metricaudit.predictions.readers.header import expected_keys
+from metricaudit.predictions.readers.json_layouts import Keys, Layouts, flat_keys, value_at
+from metricaudit.predictions.readers.streams import Stream
+from metricaudit.predictions.readers.table import (
     BARE,
     LoadedTable,
     Table,

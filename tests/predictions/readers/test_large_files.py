@@ -18,10 +18,13 @@ from sklearn import metrics as sk
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
-from metricaudit.predictions import delimited, fastlane, packed
+from metricaudit.predictions import packed
 from metricaudit.predictions.columns import Labels, as_labels, concatenate
-from metricaudit.predictions.formats import open_table
+from metricaudit.predictions.readers import delimited
+from metricaudit.predictions.readers import large_csv as fastlane
+from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.rows import Rows
+from tests.predictions.readers.test_formats import FILES
 from tests.predictions.samples import (
     BINARY_NUMBERS,
     CLEAN,
@@ -32,7 +35,6 @@ from tests.predictions.samples import (
     refusal,
     saved,
 )
-from tests.predictions.test_formats import FILES
 from tests.predictions.test_refusals import BAD_FILES
 from tests.support import start_interruptible
 

@@ -16,7 +16,7 @@ from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.phrasing import listed, shortened
 from metricaudit.core.source import Source
 from metricaudit.predictions.columns import Array, cell_text
-from metricaudit.predictions.formats import read_json
+from metricaudit.predictions.readers.formats import read_json
 from metricaudit.predictions.sets import Boxes
 
 Record = dict[str, Any]

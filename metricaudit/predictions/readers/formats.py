@@ -9,15 +9,15 @@ from typing import Any
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.location import Location
 from metricaudit.core.source import Source
-from metricaudit.predictions.arrays import pickle_refused, read_arrays
 from metricaudit.predictions.columns import Labels, list_items
-from metricaudit.predictions.delimited import DelimitedTable
-from metricaudit.predictions.excel import read_excel
-from metricaudit.predictions.json_tables import parse_json, read_json_table
 from metricaudit.predictions.numerals import is_number
-from metricaudit.predictions.parquet import ParquetTable
-from metricaudit.predictions.streams import Stream
-from metricaudit.predictions.table import BARE, LoadedTable, Table, empty_file
+from metricaudit.predictions.readers.arrays import pickle_refused, read_arrays
+from metricaudit.predictions.readers.delimited import DelimitedTable
+from metricaudit.predictions.readers.excel import read_excel
+from metricaudit.predictions.readers.json_tables import parse_json, read_json_table
+from metricaudit.predictions.readers.parquet import ParquetTable
+from metricaudit.predictions.readers.streams import Stream
+from metricaudit.predictions.readers.table import BARE, LoadedTable, Table, empty_file
 
 _EXCEL = (".xlsx", ".xlsm", ".xls")
 _JSON = (".json", ".jsonl", ".ndjson")

@@ -10,12 +10,17 @@ from statistics import NormalDist
 import numpy as np
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.from_labels import PROPORTIONS
+from metricaudit.metrics.estimators.from_labels import PROPORTIONS
 from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
-from metricaudit.metrics.resampling import percentiles, replicates, require_uncertainty, unit_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Counts, Curve, Estimator, NoValue, Tally, dot
+from metricaudit.metrics.uncertainty.resampling import (
+    percentiles,
+    replicates,
+    require_uncertainty,
+    unit_of,
+)
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.sets import PredictionSet
 

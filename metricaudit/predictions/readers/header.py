@@ -9,7 +9,7 @@ from functools import cache
 from metricaudit.core.resources import vocabulary
 from metricaudit.core.source import Source
 from metricaudit.predictions.numerals import MISSING_WORDS, is_list, is_number
-from metricaudit.predictions.table import by_position, empty_file, header_key
+from metricaudit.predictions.readers.table import by_position, empty_file, header_key
 
 Row = Sequence[str]
 

@@ -8,7 +8,7 @@ from scipy.special import expit, softmax
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
 
-from metricaudit.metrics.calibration import reliability
+from metricaudit.metrics.estimators.calibration import reliability
 from metricaudit.metrics.mistakes import weakest_class, worst_mistakes
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.sweep import sweep

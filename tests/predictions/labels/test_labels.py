@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as sk
 
-from metricaudit.predictions.spelling import label_key
+from metricaudit.predictions.labels.spelling import label_key
 from tests.predictions.samples import (
     ANIMALS,
     BINARY,

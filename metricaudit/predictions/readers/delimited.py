@@ -19,11 +19,11 @@ from metricaudit.core import limits, progress
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.location import Location
 from metricaudit.predictions.columns import Column, Labels, concatenate
-from metricaudit.predictions.dialect import ONE_COLUMN, SPACES, find_dialect
-from metricaudit.predictions.header import SAMPLE_ROWS, find_header
 from metricaudit.predictions.numerals import shows_decimal_comma
-from metricaudit.predictions.streams import Stream
-from metricaudit.predictions.table import Table, Wanted, by_position
+from metricaudit.predictions.readers.dialect import ONE_COLUMN, SPACES, find_dialect
+from metricaudit.predictions.readers.header import SAMPLE_ROWS, find_header
+from metricaudit.predictions.readers.streams import Stream
+from metricaudit.predictions.readers.table import Table, Wanted, by_position
 
 # Below this, importing pandas takes longer than it saves.
 FAST_LANE_BYTES = 4 * limits.MB
@@ -83,7 +83,7 @@ class DelimitedTable(Table):
         worthwhile = FAST_LANE_BYTES // (64 if self.is_one_of_many else 1)
         if stream.size < worthwhile or not is_usual:
             return None
-        from metricaudit.predictions.fastlane import FastLane, Irregular
+        from metricaudit.predictions.readers.large_csv import FastLane, Irregular
 
         marks = self._dialect.delimiter, "," if self.decimal_comma else "."
         lane = FastLane(*marks, encoding, self.header, self._sample, wanted)

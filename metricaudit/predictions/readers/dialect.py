@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from metricaudit.predictions.header import SAMPLE_ROWS, TITLE_ROWS, expected_keys, hits_in
 from metricaudit.predictions.numerals import is_number
-from metricaudit.predictions.table import names_later_position
+from metricaudit.predictions.readers.header import SAMPLE_ROWS, TITLE_ROWS, expected_keys, hits_in
+from metricaudit.predictions.readers.table import names_later_position
 
 ONE_COLUMN = "\x1f"  # a delimiter that no file holds
 SPACES = " "

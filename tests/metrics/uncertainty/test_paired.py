@@ -5,9 +5,9 @@ from sklearn.metrics import f1_score
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
-from metricaudit.metrics.alignment import Unpaired
-from metricaudit.metrics.paired import holm, paired_test
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.alignment import Unpaired
+from metricaudit.metrics.uncertainty.paired import holm, paired_test
 from tests.metrics.examples import predictions, random_set, reading_of, results_of
 from tests.metrics.oracles import delong_covariance
 from tests.metrics.simulation import classifier, regressor

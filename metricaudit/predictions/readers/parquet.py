@@ -19,7 +19,7 @@ from metricaudit.predictions.columns import (
     widened,
 )
 from metricaudit.predictions.packed import WIDEST, WORTH_PACKING, Packed
-from metricaudit.predictions.table import Table, Wanted
+from metricaudit.predictions.readers.table import Table, Wanted
 
 _BATCH_ROWS = 250_000
 

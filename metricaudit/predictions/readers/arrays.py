@@ -14,7 +14,7 @@ from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source, checked_zip
 from metricaudit.predictions.columns import Array, Column, Labels, cell_text, widened
-from metricaudit.predictions.table import (
+from metricaudit.predictions.readers.table import (
     BARE,
     LoadedTable,
     Table,

@@ -10,8 +10,8 @@ from typing import Any
 
 from metricaudit.core import limits
 from metricaudit.core.resources import vocabulary
-from metricaudit.predictions.header import hits_in
-from metricaudit.predictions.table import header_key
+from metricaudit.predictions.readers.header import hits_in
+from metricaudit.predictions.readers.table import header_key
 
 Keys = tuple[str, ...]
 Values = Callable[[], list[Any]]

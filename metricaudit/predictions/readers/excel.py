@@ -14,14 +14,20 @@ from metricaudit.core.location import Location
 from metricaudit.core.phrasing import listed
 from metricaudit.core.source import Source
 from metricaudit.predictions.columns import Column, Labels, cell_text
-from metricaudit.predictions.header import (
+from metricaudit.predictions.readers.header import (
     SAMPLE_ROWS,
     TITLE_ROWS,
     expected_keys,
     find_header,
     hits_in,
 )
-from metricaudit.predictions.table import LoadedTable, Table, by_position, empty_file, header_key
+from metricaudit.predictions.readers.table import (
+    LoadedTable,
+    Table,
+    by_position,
+    empty_file,
+    header_key,
+)
 
 Cells = list[list[Any]]
 
