@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.case import Case
 from metricaudit.checks.engine import run_rules
 from metricaudit.checks.settings import Choices, check_options
@@ -17,7 +17,7 @@ from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core.errors import MissingFileError
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
-from metricaudit.discover.targets import Target, find_target, report_files
+from metricaudit.discover.targets.paths import Target, find_target, report_files
 from metricaudit.documents.model import Document
 from metricaudit.documents.read import read_document
 from metricaudit.history.versions import History

@@ -17,7 +17,7 @@ from metricaudit.checks.settings import Choices
 from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.location import Location
 from metricaudit.core.progress import counted
-from metricaudit.discover.submissions import Submission, target_of
+from metricaudit.discover.targets.submissions import Submission, target_of
 from metricaudit.manifest.model import Policy
 from metricaudit.output.escaping import for_file_name
 from metricaudit.output.review.overview import Overview, csv_bytes, overview

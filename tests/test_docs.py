@@ -10,7 +10,7 @@ from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core import limits
 from metricaudit.core.source import Source
-from metricaudit.discover.targets import find_target
+from metricaudit.discover.targets.paths import find_target
 from metricaudit.documents.text import Origin
 from metricaudit.manifest.load import load_manifest
 from metricaudit.metrics.registry import METRICS

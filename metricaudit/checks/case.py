@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from metricaudit.checks import from_words
+from metricaudit.checks import from_report
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, with_value
 from metricaudit.claims.statements import Grade, Statements
 from metricaudit.core.location import Location
@@ -87,7 +87,7 @@ class Case:
     def require_task(self, *tasks: str) -> None:
         if self.task is None:
             raise NotChecked("the task cannot be told from the report")
-        possible = set(SINGLE_LABEL) if self.task == from_words.ANY_CLASSES else {self.task}
+        possible = set(SINGLE_LABEL) if self.task == from_report.ANY_CLASSES else {self.task}
         if possible.isdisjoint(tasks):
             raise DoesNotApply(f"this is a {self.task} task")
         if not possible.issubset(tasks):
@@ -135,13 +135,13 @@ class Case:
         baseline, model = self.evaluation and self.evaluation.baseline, verdict.reading.model
         if self.held and model == self.held.headline.model:
             return False
-        return from_words.is_baselines(verdict.claim) or bool(baseline and model == baseline.name)
+        return from_report.is_baselines(verdict.claim) or bool(baseline and model == baseline.name)
 
     def lacks(self, *metrics: str) -> bool:
         """Whether no report gives any of these metrics. Raises NotChecked if one might."""
         if self.giving(*metrics):
             return False
-        if unread := from_words.unread_metrics(self.statements).intersection(metrics):
+        if unread := from_report.unread_metrics(self.statements).intersection(metrics):
             name = title(Reading(min(unread)))
             raise NotChecked(f"the report names {name} beside a number that could not be read")
         return True
@@ -161,13 +161,13 @@ class Case:
         """With no manifest this is read off the report, and may be just `classification`."""
         if self.results:
             return self.results.task
-        return from_words.task([verdict.claim for verdict in self.reported], self.statements)
+        return from_report.task([verdict.claim for verdict in self.reported], self.statements)
 
     @cached_property
     def supports(self) -> dict[str, float]:
         """The size of each test class that has examples, by the name that the report uses."""
         if self.held is None:
-            if stated := from_words.supports(own.claim for own in self.counts("support")):
+            if stated := from_report.supports(own.claim for own in self.counts("support")):
                 return stated
             raise NotChecked("there are no predictions, and no class counts could be read")
         scored = self.headline()
@@ -212,7 +212,7 @@ class Case:
             for index, model in enumerate(results.models)
             if results.headline.split in results.splits(model)
             and not (
-                index and (from_words.is_trivial(model) or (baseline and baseline.name == model))
+                index and (from_report.is_trivial(model) or (baseline and baseline.name == model))
             )
         ]
 

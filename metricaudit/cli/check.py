@@ -7,15 +7,15 @@ import typer
 from typer import Argument, Option
 
 from metricaudit.auditing import run_audit
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, say_json, with_clear_errors
 from metricaudit.cli.fixing import apply_fixes, show_fixes
 from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.source import Source
-from metricaudit.discover.changed import affected_manifests
-from metricaudit.discover.targets import Target, find_target
+from metricaudit.discover.targets.changed_files import affected_manifests
+from metricaudit.discover.targets.paths import Target, find_target
 from metricaudit.manifest.load import load_policy
 from metricaudit.manifest.model import Policy
 from metricaudit.output.annotations import github_lines, sarif
@@ -138,7 +138,7 @@ def _rules(lists: list[str] | None) -> list[str]:
 
 
 def _guess(paths: Sequence[Source], predictions: Sequence[str]) -> Target:
-    from metricaudit.discover.guess import guessed_target
+    from metricaudit.discover.targets.guessed import guessed_target
 
     if not paths or any(own.is_folder() or own.suffix in (".yaml", ".yml") for own in paths):
         help = "Run `metricaudit check REPORT --predictions FILE`."

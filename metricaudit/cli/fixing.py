@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.cli.console import say, write_document
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.output.edits import Rewrite, rewrites

@@ -10,7 +10,7 @@ from metricaudit.cli.console import say, say_json, with_clear_errors, write_docu
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.resources import rule_names
 from metricaudit.core.source import Source
-from metricaudit.discover.targets import find_manifest
+from metricaudit.discover.targets.paths import find_manifest
 from metricaudit.manifest.schema import schema_text
 from metricaudit.metrics.listing import leading_reading, primary_reading
 from metricaudit.metrics.results import Results, load_results

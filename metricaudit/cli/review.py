@@ -9,7 +9,7 @@ from metricaudit.cli.check import PolicyFile, read_policy
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, with_clear_errors
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
-from metricaudit.discover.targets import manifests_above
+from metricaudit.discover.targets.paths import manifests_above
 from metricaudit.output.escaping import for_terminal
 
 
@@ -23,7 +23,7 @@ def review(
     policy: PolicyFile = None,
 ) -> None:
     """Write a page for each submission, for the person who marks it."""
-    from metricaudit.discover.submissions import submissions
+    from metricaudit.discover.targets.submissions import submissions
     from metricaudit.output.review.pages import INDEX
     from metricaudit.review import review_all
 

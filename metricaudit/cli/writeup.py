@@ -11,7 +11,7 @@ from metricaudit.cli.inspect import ManifestPath, load_evaluations
 from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
-from metricaudit.discover.targets import find_manifest
+from metricaudit.discover.targets.paths import find_manifest
 from metricaudit.metrics.results import Results
 from metricaudit.output.escaping import for_file_name, for_terminal
 

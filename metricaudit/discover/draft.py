@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from metricaudit.core.source import Source
-from metricaudit.discover.naming import Words
+from metricaudit.discover.names import Words
 from metricaudit.predictions.sets import PredictionSet
 
 ColumnNames = dict[str, str | list[str] | dict[str, str]]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
+from metricaudit.history.commit_contents import State, StateReader
 from metricaudit.history.git import Commit, NoHistory, Repository, blob_id
-from metricaudit.history.states import State, StateReader
 from metricaudit.manifest.model import Manifest
 from metricaudit.metrics.results import Results
 from metricaudit.predictions.files import prediction_files

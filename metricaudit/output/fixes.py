@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.core.source import Source

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import SEVERITIES, RuleStatus
 from metricaudit.core.location import Location
 from metricaudit.core.reading import Param, Reading

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from typer import style
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import SEVERITIES, Finding, RuleStatus
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem

@@ -3,7 +3,7 @@
 from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core.source import Source
-from metricaudit.discover.guess import guessed_target
+from metricaudit.discover.targets.guessed import guessed_target
 from tests.checks.scenes import CASES, build, findings_of, load, status_of
 
 FRAUD = load(CASES / "projects" / "fraud.yaml")["files"]["test.csv"]

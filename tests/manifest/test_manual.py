@@ -5,8 +5,8 @@ import re
 from itertools import product
 
 from metricaudit.checks.settings import check_options
-from metricaudit.discover.entries import MOST_TABLES
-from metricaudit.discover.reports import MOST_READ
+from metricaudit.discover.drafting.entries import MOST_TABLES
+from metricaudit.discover.drafting.reports import MOST_READ
 from metricaudit.manifest.schema import schema_text
 from tests.manifest.loading import loaded
 from tests.support import REPOSITORY, table

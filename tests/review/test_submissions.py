@@ -140,7 +140,7 @@ class _Fatal:
 
 
 def test_a_process_that_dies_stops_no_other(project, submit):
-    from metricaudit.discover.submissions import Submission
+    from metricaudit.discover.targets.submissions import Submission
     from metricaudit.manifest.model import Policy
     from metricaudit.review import review_all
 

@@ -1,19 +1,19 @@
 """Rules on whether the metrics suit the task and the predictions."""
 
-from metricaudit.checks.choice import behaviour, counterparts, fitness
+from metricaudit.checks.choice import hidden_problems, misleading_metrics, missing_metrics
 
 RULES = (
-    fitness.accuracy_on_imbalanced,
-    fitness.roc_auc_on_imbalanced,
-    fitness.majority_dominated_average,
-    fitness.metric_ignores_cost,
-    counterparts.one_sided_metric,
-    counterparts.required_metrics,
-    counterparts.missing_per_class_table,
-    counterparts.incomplete_regression_metrics,
-    behaviour.outlier_errors,
-    behaviour.miscalibrated,
-    counterparts.missing_ranking_metric,
-    counterparts.incomplete_detection_metrics,
-    behaviour.undefined_metric,
+    misleading_metrics.accuracy_on_imbalanced,
+    misleading_metrics.roc_auc_on_imbalanced,
+    misleading_metrics.majority_dominated_average,
+    misleading_metrics.metric_ignores_cost,
+    missing_metrics.one_sided_metric,
+    missing_metrics.required_metrics,
+    missing_metrics.missing_per_class_table,
+    missing_metrics.incomplete_regression_metrics,
+    hidden_problems.outlier_errors,
+    hidden_problems.miscalibrated,
+    missing_metrics.missing_ranking_metric,
+    missing_metrics.incomplete_detection_metrics,
+    hidden_problems.undefined_metric,
 )

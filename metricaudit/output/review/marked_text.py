@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
 from metricaudit.documents.model import Block, Comment, Document, Gap, Picture, Table, texts_of
 from metricaudit.documents.text import Text

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import SEVERITIES, RuleStatus
 from metricaudit.checks.pages import page
 from metricaudit.metrics.listing import leading_reading

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem
 from metricaudit.metrics.results import Results

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
 from metricaudit.documents.model import Document
 from metricaudit.documents.word import W, open_word, pieces

@@ -1,0 +1,135 @@
+"""What a score means nothing without: a baseline, the class mix and the threshold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from metricaudit.checks import from_report
+from metricaudit.checks.case import Case
+from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
+from metricaudit.claims.lexing.lexicon import phrase_key
+from metricaudit.claims.statements import Claim, Grade
+from metricaudit.core.phrasing import listed
+from metricaudit.core.reading import Reading
+from metricaudit.manifest.model import CLASSIFICATION, Baseline
+from metricaudit.metrics.registry import METRICS
+
+_BASELINE_FOR = {"regression": "mean", "detection": "{name: ..., source: ...}"}
+_CUT_METRICS = ("precision", "recall", "f1", "fbeta")
+
+
+def missing_baseline(case: Case) -> Iterator[Finding]:
+    baseline = case.evaluation.baseline if case.evaluation else None
+    if case.evaluation and not baseline:
+        key = f"Add `baseline: {_BASELINE_FOR.get(case.evaluation.task, 'majority')}`."
+        help = f"{key} {_baseline_help(case, None)}"
+        yield Finding("the manifest declares no baseline", case.where("baseline"), help)
+        return
+    place = case.place_of_results()
+    if not _gives_baseline(case, baseline):
+        name = f"the baseline, {baseline.name}" if baseline else "a baseline"
+        yield Finding(f"no report gives the score of {name}", place, _baseline_help(case, baseline))
+
+
+def _gives_baseline(case: Case, baseline: Baseline | None) -> bool:
+    values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
+    claims = [verdict.claim for verdict in values]
+    if case.states("baseline") or any(map(from_report.is_baselines, claims)):
+        return True
+    names = {claim.reading.model for claim in claims if claim.reading.model}
+    if baseline is None:
+        # With nothing declared, any second model serves.
+        subjects = {(claim.reading.model, claim.doubt.reason) for claim in claims}
+        return len(subjects) > 1 and (bool(names) or len({claim.group for claim in claims}) > 1)
+    if baseline.published and any(claim.doubt.grade == Grade.FOREIGN for claim in claims):
+        return True
+    names |= {str(verdict.reading.model) for verdict in values if verdict.is_accepted}
+    return any(phrase_key(baseline.name) in phrase_key(name) for name in names)
+
+
+def _baseline_help(case: Case, baseline: Baseline | None) -> str:
+    if results := case.held:
+        model = baseline.name if baseline and not baseline.published else results.trivial_baseline
+        usual = ("mae", "rmse") if case.task == "regression" else ("accuracy",)
+        readings = (case.leading.but(threshold=None), *map(Reading, usual))
+        if scores := case.scores(*(results.complete(own.but(model=model)) for own in readings)):
+            return f"Report it beside your result: {case.model_title(model)} gets {listed(scores)}."
+    return "Give the score of a trivial answer, or of a simple model, beside yours."
+
+
+def missing_class_distribution(case: Case) -> Iterator[Finding]:
+    place = case.report()
+    case.require_task(*CLASSIFICATION)
+    counts = [own.claim for own in case.counts("support", "share", "confusion", "tn")]
+    is_of_training = _is_of_training_alone(case, counts)
+    if (counts or case.states("class_distribution")) and not is_of_training:
+        return
+    if case.states("pictured_matrix"):
+        raise NotChecked("it may stand in a picture of the confusion matrix")
+    help = "Give the number of test examples in each class."
+    if case.held:
+        sizes = listed(f"{size:,.0f} of '{name}'" for name, size in case.supports.items())
+        help = f"Say that the {case.held.headline.split} set has {sizes}."
+    but = " of the test set, only that of the training set" if is_of_training else ""
+    yield Finding(f"no report gives the class distribution{but}", place, help)
+
+
+def _is_of_training_alone(case: Case, counts: list[Claim]) -> bool:
+    """A stratified split gives the test set the training set's mix, and so may an unknown one."""
+    split = case.evaluation.split if case.evaluation else None
+    if split is None or split.method in (None, "stratified") or split.name != "test":
+        return False
+    blocks = {claim.position for claim in counts}
+    facts = case.statements.stating("class_distribution")
+    return (
+        {claim.reading.split for claim in counts} == {"train"}
+        and len(facts) <= len(blocks)
+        and all(fact.position in blocks for fact in facts)
+    )
+
+
+def missing_threshold(case: Case) -> Iterator[Finding]:
+    is_stated = case.states("threshold") or any(
+        verdict.claim.reading.threshold is not None for verdict in case.reported
+    )
+    if case.results is None:
+        case.report()
+        if is_stated:
+            return
+    case.require_task("binary", "multilabel")
+    if evaluation := case.evaluation:
+        thresholds = [entry.threshold for entry in evaluation.entries] or [evaluation.threshold]
+        if all(threshold.no_scores for threshold in thresholds):
+            raise DoesNotApply("the model has no scores")
+        if path := _uncut_file(case):
+            message = f"{path} holds scores, and the manifest declares no threshold to cut them at"
+            help = "Add `threshold: 0.5`, or the value that you used."
+            yield Finding(message, case.where("threshold"), help)
+            return
+    case.report()
+    if is_stated:
+        return
+    affected = case.giving(*_CUT_METRICS)
+    if not affected:
+        raise DoesNotApply("no precision, recall or F1 is reported")
+    names = listed(METRICS[verdict.reading.metric].title for verdict in affected)
+    message = f"no report states the threshold behind its {names}"
+    yield about(affected[0], message, _threshold_help(case))
+
+
+def _uncut_file(case: Case) -> str | None:
+    """A file of bare scores that some metric needs as labels."""
+    needed = [own.reading for own in case.reported if own.claim.reading.threshold is None]
+    if any(own and METRICS[own.metric].uses_threshold for own in (*needed, case.primary)):
+        for data in case.held.sets if case.held else ():
+            if data.prediction is None and data.threshold is None:
+                return data.path
+    return None
+
+
+def _threshold_help(case: Case) -> str:
+    if case.evaluation is None:
+        return "State it. The `predict` method of most libraries cuts at 0.5."
+    if case.held and (value := case.held.threshold(case.held.headline)) is not None:
+        return f"Say that it is {value:g}."
+    return "State it. For a model with no scores, set `threshold: none`."

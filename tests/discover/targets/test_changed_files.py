@@ -1,0 +1,85 @@
+"""`check --changed` audits the manifests that govern a commit's files, and no others."""
+
+import pytest
+
+from metricaudit.core.source import Source
+from metricaudit.discover.targets.changed_files import affected_manifests
+
+MANIFEST = """
+    version: 1
+    task: binary
+    split: {train: {file: ../data/train.csv}}
+    predictions:
+      - {file: "runs/{model}/seed{run}.csv", truth_file: 'data\\gold.csv'}
+      - {model: Parts, file: parts}
+      - {model: Folds, file: "fold[0-4].csv"}
+    reports: [../docs/*.md, paper.tex]
+    extends: house.yaml
+"""
+
+
+@pytest.fixture
+def repository(project):
+    project.write("study/metricaudit.yaml", MANIFEST)
+    project.write("study/house.yaml", "version: 1")
+    project.write("study/paper.tex", "\\input{tables/main}")
+    project.write("study/tables/main.tex", "Accuracy is 0.9.")
+    project.write("study/runs/svm/seed1.csv", "")
+    project.write("docs/results.md", "")
+    project.write("other/metricaudit.yaml", "version: 1\ntask: binry\nreports: [notes.md]")
+    project.write("train.py", "")
+    project.commit("Start")
+    return project
+
+
+def affected(*names):
+    return [own.name for own in affected_manifests([Source.at(name) for name in names])]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "study/metricaudit.yaml",
+        "study/house.yaml",
+        "study/runs/knn/seed7.csv",
+        "study/data/gold.csv",
+        "study/parts/0.csv",
+        "study/fold3.csv",
+        "study/tables/main.tex",
+        "data/train.csv",
+        "docs/results.md",
+    ],
+)
+def test_a_governed_file(repository, name):
+    assert affected("train.py", name) == ["study/metricaudit.yaml"]
+
+
+def test_files_that_no_manifest_names(repository):
+    names = ("train.py", "study/runs/svm/log.txt", "study/draft.tex", "docs/old/results.md")
+    assert affected(*names) == affected() == []
+
+
+@pytest.mark.parametrize("name", ["runs/svm/seed1.csv", "house.yaml", "tables/main.tex"])
+def test_a_lost_file(repository, name):
+    repository.git("rm", f"study/{name}")
+    assert affected() == ["study/metricaudit.yaml"]
+
+
+def test_a_deleted_manifest_governs_nothing(repository):
+    repository.git("rm", "-r", "study")
+    assert affected("docs/results.md") == []
+
+
+def test_a_broken_manifest_blocks_only_its_own_files(repository):
+    assert repository.run("check", "--changed", "train.py").exit_code == 0
+    result = repository.run("check", "--changed", "other/notes.md")
+    assert result.exit_code == 2
+    assert "`task` cannot be `binry`" in result.stderr
+
+
+@pytest.mark.parametrize("is_repository", [False, True])
+def test_before_any_commit(project, is_repository):
+    project.write("study/metricaudit.yaml", "version: 1\ntask: binary\nreports: [a.md]")
+    if is_repository:
+        project.git("init", "--quiet")
+    assert affected("study/a.md") == ["study/metricaudit.yaml"]
