@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from metricaudit.checks.audit import Audit
 from metricaudit.cli.console import say, write_document
 from metricaudit.core.phrasing import listed, plural
-from metricaudit.output.edits import Rewrite, rewrites
 from metricaudit.output.escaping import for_terminal
-from metricaudit.output.fixes import fixes
+from metricaudit.output.fixes.edits import Rewrite, rewrites
+from metricaudit.output.fixes.proposals import fixes
 
 
 def show_fixes(audits: Sequence[Audit], unsafe: bool) -> None:

@@ -51,7 +51,7 @@ def writeup(
 
 
 def _save_plots(results: Results, folder: Path, format: Format) -> "list[Figure]":
-    from metricaudit.output.plots.choosing import plots_of
+    from metricaudit.output.plots.by_task import plots_of
     from metricaudit.output.writeup.parts import Figure
 
     folder.mkdir(parents=True, exist_ok=True)

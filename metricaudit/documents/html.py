@@ -9,10 +9,10 @@ from html.parser import HTMLParser
 
 from metricaudit.core import limits
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Cell, Layout, span
+from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import printout
 
 _HIDDEN = {"script", "style", "title", "svg", "del", "s", "strike", "annotation", "template", "nav"}
 _BREAKS = {

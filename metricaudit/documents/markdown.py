@@ -12,11 +12,11 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from metricaudit.documents.grid import Layout
 from metricaudit.documents.html import read_html
+from metricaudit.documents.merged_cells import Layout
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
+from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import printout
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\r?\n(?=\w+:)(?s:.{0,20000}?)\n(?:---|\.\.\.)[ \t]*\r?\n")
 _ABSTRACT = re.compile(r"(?m)^abstract: {0,9}[|>\"']?[-+]?(.*(?:\n[ \t].*|\n\r?$)*)")

@@ -9,12 +9,12 @@ from typing import Any
 
 from metricaudit.core import limits
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Layout
 from metricaudit.documents.html import read_html
 from metricaudit.documents.markdown import read_markdown
+from metricaudit.documents.merged_cells import Layout
 from metricaudit.documents.model import Block, Picture
+from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin
-from metricaudit.documents.tidy import printout
 
 
 def read_notebook(source: Source) -> Iterator[Block]:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Table
+from metricaudit.documents.postprocess import BULLET, NUMBERED_TITLE, printout
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import BULLET, NUMBERED_TITLE, printout
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _COLUMN_RULES = re.compile(r"(?: *+[=-]{2,}+){2,50}+ *+")

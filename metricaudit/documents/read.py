@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import enforce_cells
+from metricaudit.documents.merged_cells import enforce_cells
 from metricaudit.documents.model import Block, Document, Gap, Picture, Table, texts_of
+from metricaudit.documents.postprocess import tidy
 from metricaudit.documents.text import Origin
-from metricaudit.documents.tidy import tidy
 
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 LATEX = (".tex", ".ltx")
@@ -51,15 +51,15 @@ def read_document(source: Source) -> Document:
 def _blocks(source: Source, included: list[Source]) -> Iterable[Block]:
     suffix = source.suffix
     if suffix == ".pdf":
-        from metricaudit.documents.pdf import read_pdf
+        from metricaudit.documents.pdf.reader import read_pdf
 
         return read_pdf(source)
     if suffix == ".docx":
-        from metricaudit.documents.word import read_word
+        from metricaudit.documents.office.word import read_word
 
         return read_word(source)
     if suffix == ".pptx":
-        from metricaudit.documents.slides import read_slides
+        from metricaudit.documents.office.slides import read_slides
 
         return read_slides(source)
     if suffix == ".ipynb":
@@ -77,7 +77,7 @@ def _blocks(source: Source, included: list[Source]) -> Iterable[Block]:
 
         return read_markdown(origin)
     if suffix in LATEX:
-        from metricaudit.documents.latex import read_latex
+        from metricaudit.documents.latex.reader import read_latex
 
         return read_latex(origin, included)
     from metricaudit.documents.plain import read_plain, read_result_table

@@ -14,7 +14,7 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from metricaudit.core.resources import rule_names
-from metricaudit.output.grids import Grid
+from metricaudit.output.tables.grid import Grid
 from tests.metrics.examples import random_set
 from tests.support import table, tool
 

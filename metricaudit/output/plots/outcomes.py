@@ -13,8 +13,8 @@ from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.metrics.uncertainty.paired import rival
-from metricaudit.output.listing import model_heading
 from metricaudit.output.plots.canvas import CHANCE, COLOURS, Plot, label
+from metricaudit.output.tables.rows import model_heading
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,15 +12,15 @@ from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem
 from metricaudit.metrics.results import Results
-from metricaudit.output import summary_tables as tables
-from metricaudit.output.grids import Grid
-from metricaudit.output.mistakes import mistakes_grid
 from metricaudit.output.plain_words import plain_words
-from metricaudit.output.plots.choosing import plots_of
+from metricaudit.output.plots.by_task import plots_of
 from metricaudit.output.review.marked_text import MarkedText, spanned_rows
 from metricaudit.output.review.overview import OUTCOMES, Overview, checklist
 from metricaudit.output.review.rendering import render
 from metricaudit.output.review.viva import questions
+from metricaudit.output.tables import summary as tables
+from metricaudit.output.tables.grid import Grid
+from metricaudit.output.tables.mistakes import mistakes_grid
 
 INDEX, SUMMARY = "index.html", "summary.csv"
 

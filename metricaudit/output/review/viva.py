@@ -21,7 +21,7 @@ from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import interval
 from metricaudit.metrics.uncertainty.paired import rival
-from metricaudit.output.mistakes import mistakes_grid
+from metricaudit.output.tables.mistakes import mistakes_grid
 
 _FEWEST, _MOST, _ANSWERS = 3, 8, 3
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
 from metricaudit.documents.model import Document
-from metricaudit.documents.word import W, open_word, pieces
+from metricaudit.documents.office.word import W, open_word, pieces
 from metricaudit.output.escaping import for_terminal
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"

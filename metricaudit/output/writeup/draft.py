@@ -13,12 +13,12 @@ from metricaudit.metrics.mistakes import weakest_class
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
-from metricaudit.output import summary_tables as tables
-from metricaudit.output.comparing import comparison_sentence, comparison_tests
-from metricaudit.output.listing import confusion_grid
-from metricaudit.output.mistakes import mistakes_grid
+from metricaudit.output.paired_tests import comparison_sentence, comparison_tests
 from metricaudit.output.plain_words import plain_words
-from metricaudit.output.writeup import setup
+from metricaudit.output.tables import summary as tables
+from metricaudit.output.tables.mistakes import mistakes_grid
+from metricaudit.output.tables.rows import confusion_grid
+from metricaudit.output.writeup import methods
 from metricaudit.output.writeup.parts import Figure, Gap, Heading, Part
 
 _WORST = 5
@@ -61,11 +61,11 @@ def _naming(results: Results, reading: Reading) -> str:
 
 
 def _set_up(results: Results) -> Iterator[Part]:
-    yield list(setup.data_sentences(results))
+    yield list(methods.data_sentences(results))
     if results.task in CLASSIFICATION:
         yield tables.class_distribution(results)
-    yield list(setup.primary_sentences(results))
-    yield list(setup.baseline_sentences(results))
+    yield list(methods.primary_sentences(results))
+    yield list(methods.baseline_sentences(results))
 
 
 def _scores(results: Results, required: Collection[str]) -> Iterator[Part | None]:
@@ -78,7 +78,7 @@ def _scores(results: Results, required: Collection[str]) -> Iterator[Part | None
 
 def _threshold(results: Results) -> Iterator[Part]:
     if results.task in ("binary", "multilabel"):
-        yield list(setup.threshold_sentences(results))
+        yield list(methods.threshold_sentences(results))
         if trade := tables.threshold_trade(results):
             yield [
                 "A lower threshold finds more positives and raises more false alarms.",

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from metricaudit.output.escaping import for_latex, for_markdown
-from metricaudit.output.grids import Grid
+from metricaudit.output.tables.grid import Grid
 
 _LATEX_HEADINGS = ("section", "subsection", "subsubsection")
 

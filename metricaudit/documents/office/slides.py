@@ -11,11 +11,11 @@ from pptx.oxml import parse_xml
 
 from metricaudit.core import limits
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Cell, Layout, span
+from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
-from metricaudit.documents.slide_boxes import INCH, Extent, TextBox, arrange
+from metricaudit.documents.office.slide_boxes import INCH, Extent, TextBox, arrange
+from metricaudit.documents.postprocess import BULLET
 from metricaudit.documents.text import Origin, Text, upright
-from metricaudit.documents.tidy import BULLET
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 _FURNITURE = ("sldNum", "ftr", "dt")

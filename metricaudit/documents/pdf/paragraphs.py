@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from metricaudit.documents.headers import CAPTION
-from metricaudit.documents.hyphens import LINE_END_HYPHENS, Spelling
+from metricaudit.documents.aligned.headers import CAPTION
 from metricaudit.documents.model import Block, Heading, Paragraph
-from metricaudit.documents.pdf_lines import PageLine
+from metricaudit.documents.pdf.hyphens import LINE_END_HYPHENS, Spelling
+from metricaudit.documents.pdf.lines import PageLine
+from metricaudit.documents.postprocess import BULLET, NUMBERED_TITLE, printout
 from metricaudit.documents.text import Text
-from metricaudit.documents.tidy import BULLET, NUMBERED_TITLE, printout
 
 _RESULT = re.compile(r"\d[.,]\d{1,30}\W{0,3}$|[%=]")
 _AS_HYPHEN = dict.fromkeys(map(ord, LINE_END_HYPHENS), "-")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from metricaudit.documents.grid import Cell
-from metricaudit.documents.latex_macros import Stream, Token
+from metricaudit.documents.latex.macros import Stream, Token
+from metricaudit.documents.merged_cells import Cell
 
 
 def split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:

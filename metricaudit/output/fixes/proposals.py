@@ -12,7 +12,7 @@ from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.core.source import Source
 from metricaudit.documents.read import LATEX, MARKDOWN, PLAIN
-from metricaudit.output.edits import Edit
+from metricaudit.output.fixes.edits import Edit
 from metricaudit.verify.verdicts import Verdict
 
 _EDITABLE = (*MARKDOWN, *LATEX, *PLAIN)

@@ -11,10 +11,10 @@ from typing import Any
 from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Cell, Layout, span
+from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.postprocess import BULLET, printout
 from metricaudit.documents.text import Origin, Text, upright
-from metricaudit.documents.tidy import BULLET, printout
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 

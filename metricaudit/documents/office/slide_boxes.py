@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from metricaudit.documents.aligned import find_tables
+from metricaudit.documents.aligned.lines import Line, Piece
+from metricaudit.documents.aligned.tables import find_tables
 from metricaudit.documents.model import Block, Paragraph
-from metricaudit.documents.rows import Line, Piece
+from metricaudit.documents.postprocess import LONE_VALUE
 from metricaudit.documents.text import Text
-from metricaudit.documents.tidy import LONE_VALUE
 
 INCH = 914_400
 _MOST_BOXES = 400

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from metricaudit.documents.aligned import find_tables
-from metricaudit.documents.headers import CAPTION
+from metricaudit.documents.aligned.headers import CAPTION
+from metricaudit.documents.aligned.lines import Line
+from metricaudit.documents.aligned.tables import find_tables
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
-from metricaudit.documents.rows import Line
 from metricaudit.documents.text import Text
 
 LONE_VALUE = re.compile(r"\s{0,9}[~≈$]?-?\d[\d.,]{0,30}\s?%?\s{0,9}")

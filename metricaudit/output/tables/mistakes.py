@@ -8,7 +8,7 @@ from metricaudit.core.phrasing import figure
 from metricaudit.metrics.mistakes import worst_mistakes
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.output.grids import Grid
+from metricaudit.output.tables.grid import Grid
 
 
 def mistakes_grid(results: Results, most: int) -> Grid | None:

@@ -14,8 +14,8 @@ from metricaudit.metrics.registry import METRICS, SINGLE_LABEL, title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
-from metricaudit.output.grids import Grid
 from metricaudit.output.result import reading_fields
+from metricaudit.output.tables.grid import Grid
 from metricaudit.predictions.load import UNNAMED_MODEL
 
 _LARGEST_MATRIX = 20

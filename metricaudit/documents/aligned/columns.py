@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from metricaudit.documents.rows import Line, Piece, is_number
+from metricaudit.documents.aligned.lines import Line, Piece, is_number
 from metricaudit.documents.text import Text
 
 Row = list[Text]

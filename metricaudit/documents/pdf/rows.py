@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
 
-from metricaudit.documents.hyphens import Spelling, is_cut_number
-from metricaudit.documents.pdf_lines import Box, PageLine
-from metricaudit.documents.rows import Line, Piece, is_number
+from metricaudit.documents.aligned.lines import Line, Piece, is_number
+from metricaudit.documents.pdf.hyphens import Spelling, is_cut_number
+from metricaudit.documents.pdf.lines import Box, PageLine
 from metricaudit.documents.text import Text
 
 _MOST_LINES_IN_A_CELL = 12

@@ -14,8 +14,8 @@ from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.alignment import Unpaired
 from metricaudit.metrics.uncertainty.paired import TEST_TITLES, PairedTest, paired_test, rival
 from metricaudit.metrics.uncertainty.resampling import RESAMPLES, unit_of
-from metricaudit.output.listing import model_heading, place_name, shown
 from metricaudit.output.result import reading_fields
+from metricaudit.output.tables.rows import model_heading, place_name, shown
 
 ALPHA = 0.05
 

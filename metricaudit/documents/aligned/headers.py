@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from metricaudit.documents.columns import (
+from metricaudit.documents.aligned.columns import (
     Row,
     covered,
     first_value,
@@ -13,7 +13,7 @@ from metricaudit.documents.columns import (
     nearest,
     placed,
 )
-from metricaudit.documents.rows import Line, Piece
+from metricaudit.documents.aligned.lines import Line, Piece
 
 CAPTION = re.compile(
     r"\W{0,3}(?:(table|tab\.|tableau|tabla|tabelle|tabela|tabel)|fig(?:ure|ura|\.)?|abbildung)"

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from metricaudit.documents.hyphens import LINE_END_HYPHENS
-from metricaudit.documents.rows import Line, Piece
+from metricaudit.documents.aligned.lines import Line, Piece
+from metricaudit.documents.pdf.hyphens import LINE_END_HYPHENS
 from metricaudit.documents.text import Origin, Text, superscript, upright
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHENS}]+[{LINE_END_HYPHENS}]?")

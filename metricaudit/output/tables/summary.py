@@ -17,8 +17,8 @@ from metricaudit.metrics.listing import (
 )
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.uncertainty.paired import rival
-from metricaudit.output.grids import Grid
-from metricaudit.output.listing import (
+from metricaudit.output.tables.grid import Grid
+from metricaudit.output.tables.rows import (
     caption,
     class_grid,
     metrics_grid,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from metricaudit.documents.columns import (
+from metricaudit.documents.aligned.columns import (
     Row,
     columns_of,
     covered,
@@ -13,9 +13,9 @@ from metricaudit.documents.columns import (
     lines_up,
     table_row,
 )
-from metricaudit.documents.headers import CAPTION, header_above
+from metricaudit.documents.aligned.headers import CAPTION, header_above
+from metricaudit.documents.aligned.lines import Line, Piece
 from metricaudit.documents.model import Table
-from metricaudit.documents.rows import Line, Piece
 
 
 def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:

@@ -8,7 +8,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from metricaudit.cli.inspect import load_evaluations
-from metricaudit.output.plots.choosing import plots_of
+from metricaudit.output.plots.by_task import plots_of
 from tests import projects
 
 

@@ -16,8 +16,8 @@ from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.escaping import for_spreadsheet, for_terminal
-from metricaudit.output.grids import Grid
-from metricaudit.output.listing import (
+from metricaudit.output.tables.grid import Grid
+from metricaudit.output.tables.rows import (
     Row,
     caption,
     class_grid,

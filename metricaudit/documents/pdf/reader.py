@@ -12,12 +12,12 @@ import pypdfium2
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
-from metricaudit.documents.aligned import find_tables
-from metricaudit.documents.hyphens import Spelling
+from metricaudit.documents.aligned.tables import find_tables
 from metricaudit.documents.model import Block, Gap, Picture
-from metricaudit.documents.pdf_flow import Flow
-from metricaudit.documents.pdf_lines import Box, Page, PageLine, read_page
-from metricaudit.documents.pdf_rows import Row, page_rows
+from metricaudit.documents.pdf.hyphens import Spelling
+from metricaudit.documents.pdf.lines import Box, Page, PageLine, read_page
+from metricaudit.documents.pdf.paragraphs import Flow
+from metricaudit.documents.pdf.rows import Row, page_rows
 from metricaudit.documents.text import Origin, Text
 
 _PAGE_NUMBER = re.compile(

@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from metricaudit.core import limits
 from metricaudit.core.source import Source
-from metricaudit.documents.grid import Cell, Layout, span
-from metricaudit.documents.latex_macros import Expander, Stream, Token, typed
-from metricaudit.documents.latex_rows import raise_labels, split_rows
-from metricaudit.documents.latex_symbols import accented, symbol
+from metricaudit.documents.latex.macros import Expander, Stream, Token, typed
+from metricaudit.documents.latex.symbols import accented, symbol
+from metricaudit.documents.latex.tabular import raise_labels, split_rows
+from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
-from metricaudit.documents.tidy import printout
 
 _LEVELS = {
     "title": 1,

@@ -1,0 +1,1 @@
+"""LaTeX: source to tokens, macros expanded, then tokens to blocks."""

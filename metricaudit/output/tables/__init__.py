@@ -1,0 +1,1 @@
+"""Tables of recomputed numbers, shared by `metrics`, the review and the write-up."""
