@@ -20,7 +20,7 @@ from metricaudit.core.location import Location
 
 Snapshot = Mapping[Path, Callable[[], bytes]]
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is taken
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LFS_POINTER = b"version https://git-lfs"
 _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
@@ -191,11 +191,17 @@ class Source:
 
 
 def decode(data: bytes, path: str) -> CharsetMatch:
-    # Tables and formulas look like noise to the library's test for prose, so that test is off.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    match = min(matches, key=lambda own: _ENCODINGS.index(own.encoding), default=None)
-    if match is None or (start := str(match)[:1000]).count("\0") > len(start) / 4:
-        raise AuditError("this is not a text file", Location(path), "Save it as UTF-8 text.")
+    # The library judges a sample by how much it looks like prose, which garbles tables and
+    # formulas. With an empty sample it takes the first encoding in which the bytes are valid.
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise AuditError(
+            "this file's encoding is not UTF-8, UTF-16 or Windows-1252, or it is not a text file",
+            Location(path),
+            "Save it as UTF-8 text.",
+        )
     return match
 
 

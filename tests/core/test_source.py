@@ -124,9 +124,9 @@ def test_valid_utf_8_is_never_taken_for_cp1252(text):
     assert str(decode(text.encode(), "a.txt")) == text
 
 
-@pytest.mark.parametrize("data", [bytes(range(256)), "a,b\n".encode("utf-16-le")])
+@pytest.mark.parametrize("data", [bytes(range(256)), "精度、再現率".encode("shift_jis")])
 def test_other_bytes_are_not_text(data):
-    with pytest.raises(AuditError, match="not a text file"):
+    with pytest.raises(AuditError, match=r"encoding .* not a text file"):
         decode(data, "a.txt")
 
 
