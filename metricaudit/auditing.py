@@ -24,9 +24,10 @@ from metricaudit.history.versions import History
 from metricaudit.manifest.model import Evaluation, Manifest
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import cross_check
-from metricaudit.metrics.results import Results, load_results
+from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.result import Result, result_of
+from metricaudit.tasks.load import load_results, results_of
 from metricaudit.verify.verdicts import Verdict
 from metricaudit.verify.verify import verify_claims
 
@@ -113,7 +114,7 @@ def _results(
             help = f"{problem.help or ''} --allow-missing-predictions audits the text alone."
             raise MissingFileError(problem.message, problem.location, help.strip()) from None
         notices.append(f"{error.problems[0].message}, so the text was audited alone")
-        return Results(evaluation, [])
+        return results_of(evaluation, [])
 
 
 def _merged(parts: Sequence[Statements]) -> Statements:

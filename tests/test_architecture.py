@@ -8,22 +8,24 @@ import metricaudit
 from tests.support import REPOSITORY
 
 PACKAGE = REPOSITORY / "metricaudit"
-NUMBERS = ["core", "manifest", "predictions", "metrics", "history"]
+NUMBERS = ["core", "manifest", "predictions", "metrics", "tasks", "history"]
 WORDS = ["core", "manifest", "documents", "claims"]
 BOTH = [*NUMBERS, "documents", "claims", "verify", "checks", "output"]
 MAY_IMPORT = {
     **{stage: BOTH[:index] for index, stage in enumerate(BOTH)},
     "documents": ["core"],
-    "claims": WORDS,
+    "claims": [*WORDS, "metrics", "tasks"],  # for their traits
     "discover": [*NUMBERS, *WORDS],
     "auditing": [*BOTH, "discover"],
     "review": [*BOTH, "discover", "auditing"],
     "cli": [*BOTH, "discover", "auditing", "review"],
 }
+# Earlier stages are handed a task, and may name its type.
+TASK_TYPE = "if TYPE_CHECKING:\n    from metricaudit.tasks.task import Task\n"
 
 
 def imported_stages(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8").replace(TASK_TYPE, ""))):
         if isinstance(node, ast.ImportFrom):
             assert not node.level, f"{path} has a relative import"
             names = [f"{node.module}.{alias.name}" for alias in node.names]

@@ -20,7 +20,7 @@ from metricaudit.metrics.listing import leading_reading, primary_reading
 from metricaudit.metrics.registry import SINGLE_LABEL, title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
-from metricaudit.predictions.load import UNNAMED_MODEL
+from metricaudit.predictions.sets import UNNAMED_MODEL
 from metricaudit.verify.verdicts import Verdict
 
 

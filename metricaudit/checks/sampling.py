@@ -34,4 +34,4 @@ def glance(results: Results, subject: Reading) -> Results | None:
     """One model's results on a sample of its first run, if the run is large."""
     data = results.scored(subject).data
     rows = sample_rows(data, GLANCE_ROWS) if data.count is None else None
-    return None if rows is None else Results(results.evaluation, [data.subset(rows)])
+    return None if rows is None else results.on([data.subset(rows)])

@@ -13,12 +13,13 @@ from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import find_manifest
 from metricaudit.manifest.schema import schema_text
 from metricaudit.metrics.listing import leading_reading, primary_reading
-from metricaudit.metrics.results import Results, load_results
+from metricaudit.metrics.results import Results
 from metricaudit.metrics.uncertainty.alignment import Unpaired
 from metricaudit.output.escaping import for_terminal
 from metricaudit.output.paired_tests import comparison_fields, comparison_sentence, comparison_tests
 from metricaudit.output.result import SCHEMA_VERSION
 from metricaudit.output.tables.all_metrics import all_rows, csv_text, tables_text
+from metricaudit.tasks.load import load_results
 
 ManifestPath = Annotated[
     str, Argument(metavar="[PATH]", help="A manifest, or a folder. Default: the nearest manifest.")

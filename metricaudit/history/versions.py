@@ -15,7 +15,7 @@ from metricaudit.history.git import Commit, NoHistory, Repository, blob_id
 from metricaudit.manifest.model import Manifest
 from metricaudit.metrics.results import Results
 from metricaudit.predictions.files import prediction_files
-from metricaudit.predictions.load import Loader
+from metricaudit.tasks.load import load_sets, results_of
 
 _TOO_LARGE = f"predictions past {limits.HISTORY_BYTES // limits.MB} MB in all are not read from git"
 
@@ -114,6 +114,6 @@ class History:
             return None
         for evaluation in state.readable:
             with suppress(AuditError):
-                return Results(evaluation, Loader(state.folder, evaluation).load())
+                return results_of(evaluation, load_sets(state.folder, evaluation))
         self._unread = f"the predictions of commit {state.commit.short} cannot be read"
         return None

@@ -1,10 +1,15 @@
-"""Every metric: its name for people, its range, its tasks, and how it is computed."""
+"""Every metric, with all that other code may ask about it.
+
+The manifest's schema and the manual's table are written from here, by `docs/make_metric_lists.py`.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators import (
@@ -16,149 +21,424 @@ from metricaudit.metrics.estimators import (
     regression,
 )
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Estimator
+from metricaudit.metrics.tallies import Estimator, NoValue
 
 SINGLE_LABEL = ("binary", "multiclass")
 LABELS = (*SINGLE_LABEL, "multilabel")
-LISTS = ("binary", "ranking")
-REGRESSION = ("regression",)
+
+Estimate = Callable[[Scored, Reading], Estimator]
+
+# The two kinds of error, as the manifest's `costly_error` names them.
+MISSES, FALSE_ALARMS = "false_negative", "false_positive"
+
+
+class Needs(Enum):
+    """What a metric is computed from. A task has the metrics whose needs it gives."""
+
+    LABELS = auto()  # true classes, one or several per example
+    ONE_LABEL = auto()  # exactly one per example
+    SCORES = auto()  # that should put a class, or what is relevant, above the rest
+    RANKED_CLASSES = auto()  # an order of the classes for each example
+    RANKED_LIST = auto()  # an order of the examples
+    AMOUNTS = auto()
+    BOXES = auto()
+
+
+def _not_recomputed(scored: Scored, reading: Reading) -> Estimator:
+    raise NoValue(f"{title(reading)} cannot be recomputed from predictions")
 
 
 @dataclass(frozen=True)
 class Metric:
     title: str
-    estimator: Callable[[Scored, Reading], Estimator]
-    tasks: tuple[str, ...]
+    definition: str  # for the manual
+    # Without these two, a metric is known by its range and direction, and never recomputed.
+    estimator: Estimate = _not_recomputed
+    needs: Needs | None = None
+    undefined_when: str = "its denominator is 0"
+
+    # Its values.
     low: float = 0
     high: float = 1
     higher_is_better: bool = True
-    has_variants: bool = False
-    uses_threshold: bool = False
     is_share: bool = True  # may be printed as a percentage
-    no_interval: str | None = None
-    undefined_when: str = "its denominator is 0"
+    unit_power: int = 0  # 1 if it is in the target's unit, and 2 if in the square of that
 
+    # What a reading of it may state.
+    params: tuple[str, ...] = ()
+    has_variants: bool = False  # it is of one class, or an average over classes
+    uses_threshold: bool = False
 
-def _by_class(title: str, undefined_when: str, higher_is_better: bool = True) -> Metric:
-    return Metric(
-        title,
-        from_labels.by_class,
-        LABELS,
-        higher_is_better=higher_is_better,
-        has_variants=True,
-        uses_threshold=True,
-        undefined_when=undefined_when,
-    )
+    # What kind of metric it is.
+    is_accuracy: bool = False  # the share of answers that are right, or wrong
+    is_area: bool = False  # under a curve over all thresholds
+    is_f_score: bool = False
+    is_often_averaged: bool = False  # reports give its average even over two classes
+    is_mean_loss: bool = False  # the mean of a loss that each row has by itself
+    is_per_query: bool = False  # retrieval reports it as a mean over queries
+    is_symmetric: bool = True  # swapping truth and prediction is no mistake to look for
+    uses_probabilities: bool = False
+    needs_queries: bool = False  # on a single list it says little, and has no interval
+    sorts_rows: bool = False  # each reading takes a sort of its own, which is slow
+    punishes: str | None = None  # MISSES or FALSE_ALARMS, if it sees only one of them
 
+    # Related metrics, by key.
+    complement: str | None = None  # this is 1 minus that
+    at_k: str | None = None  # what its name means with a k, as in precision@5
 
-def _agreement(title: str) -> Metric:
-    why = "the truth or the predictions hold only one class"
-    return Metric(
-        title, from_labels.overall, SINGLE_LABEL, -1, uses_threshold=True, undefined_when=why
-    )
+    # Uncertainty, and the call that reproduces it.
+    paired_test: str | None = None  # the test made for it
+    no_interval: str | None = None  # why it has none
+    function: str | None = None  # in scikit-learn or SciPy
 
+    @property
+    def is_at_k(self) -> bool:
+        """Whether it looks at the top of a ranked list of examples."""
+        return self.needs is Needs.RANKED_LIST
 
-def _area(title: str) -> Metric:
-    why = "the truth holds only one class"
-    tasks = (*LABELS, "ranking")
-    return Metric(title, from_scores.area_under_curve, tasks, has_variants=True, undefined_when=why)
-
-
-def _loss(
-    title: str,
-    estimator: Callable[[Scored, Reading], Estimator],
-    tasks: tuple[str, ...],
-    high: float = math.inf,
-) -> Metric:
-    return Metric(title, estimator, tasks, 0, high, higher_is_better=False, is_share=False)
-
-
-def _coco(title: str) -> Metric:
-    return Metric(
-        title,
-        detection.coco,
-        ("detection",),
-        no_interval="detections are not resampled",
-        undefined_when="the truth holds no such object",
-    )
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        return {
+            Needs.LABELS: LABELS,
+            Needs.ONE_LABEL: SINGLE_LABEL,
+            Needs.SCORES: (*LABELS, "ranking"),
+            Needs.RANKED_CLASSES: ("multiclass",),
+            Needs.RANKED_LIST: ("binary", "ranking"),
+            Needs.AMOUNTS: ("regression",),
+            Needs.BOXES: ("detection",),
+            None: (),
+        }[self.needs]
 
 
 _ABSENT = "the class has no example"
-_IRRELEVANT = "nothing is relevant"
 _ALONE = "every example is of this class"
+_IRRELEVANT = "nothing is relevant"
+_ONE_CLASS = "the truth or the predictions hold only one class"
+
+# Families of metrics, with the traits that their members share.
+_overall = partial(Metric, estimator=from_labels.overall, uses_threshold=True)
+_agreement = partial(_overall, needs=Needs.ONE_LABEL, low=-1, undefined_when=_ONE_CLASS)
+_by_class = partial(
+    Metric,
+    estimator=from_labels.by_class,
+    needs=Needs.LABELS,
+    has_variants=True,
+    uses_threshold=True,
+    is_symmetric=False,
+)
+_f_score = partial(
+    _by_class,
+    undefined_when="the class is absent and never predicted",
+    is_f_score=True,
+    is_often_averaged=True,
+)
+_area = partial(
+    Metric,
+    estimator=from_scores.area_under_curve,
+    needs=Needs.SCORES,
+    undefined_when="the truth holds only one class",
+    has_variants=True,
+    is_area=True,
+)
+_loss = partial(Metric, high=math.inf, higher_is_better=False, is_share=False)
+_at_k = partial(Metric, estimator=ranking.at_k, needs=Needs.RANKED_LIST, params=("k",))
+_by_place = partial(_at_k, is_per_query=True, needs_queries=True, sorts_rows=True)
+_correlation = partial(Metric, estimator=regression.correlation, needs=Needs.AMOUNTS, low=-1)
+_coco = partial(
+    Metric,
+    estimator=detection.coco,
+    needs=Needs.BOXES,
+    undefined_when="the truth holds no such object",
+    params=("iou", "area", "max_dets"),
+    no_interval="detections are not resampled",
+)
 
 METRICS: dict[str, Metric] = {
-    "accuracy": Metric("accuracy", from_labels.overall, LABELS, uses_threshold=True),
-    "balanced_accuracy": Metric(
-        "balanced accuracy", from_labels.overall, SINGLE_LABEL, uses_threshold=True
+    "accuracy": _overall(
+        "accuracy",
+        "The share right. Multilabel: subset accuracy, where every label of a row must be right.",
+        needs=Needs.LABELS,
+        is_accuracy=True,
+        at_k="top_k_accuracy",
+        paired_test="mcnemar",
+        function="accuracy_score",
     ),
-    "error_rate": Metric(
-        "error rate", from_labels.overall, LABELS, higher_is_better=False, uses_threshold=True
+    "balanced_accuracy": _overall(
+        "balanced accuracy",
+        "The mean recall of the classes in the truth.",
+        needs=Needs.ONE_LABEL,
+        is_symmetric=False,
+        function="balanced_accuracy_score",
     ),
-    "precision": _by_class("precision", "the class is never predicted"),
-    "recall": _by_class("recall", _ABSENT),
-    "specificity": _by_class("specificity", _ALONE),
-    "npv": _by_class("negative predictive value", "the class is always predicted"),
-    "fpr": _by_class("false-positive rate", _ALONE, higher_is_better=False),
-    "fnr": _by_class("false-negative rate", _ABSENT, higher_is_better=False),
-    "f1": _by_class("F1", "the class is absent and never predicted"),
-    "fbeta": _by_class("F-beta", "the class is absent and never predicted"),
-    "mcc": _agreement("MCC"),
-    "kappa": _agreement("Cohen's kappa"),
-    "roc_auc": _area("ROC-AUC"),
-    "pr_auc": _area("PR-AUC"),
-    "log_loss": _loss("log loss", calibration.log_loss, LABELS),
-    "brier": _loss("Brier score", calibration.brier, LABELS, high=2),
+    "error_rate": _overall(
+        "error rate",
+        "1 − accuracy",
+        needs=Needs.LABELS,
+        higher_is_better=False,
+        is_accuracy=True,
+        complement="accuracy",
+        paired_test="mcnemar",
+        function="zero_one_loss",
+    ),
+    "precision": _by_class(
+        "precision",
+        "TP / (TP + FP)",
+        undefined_when="the class is never predicted",
+        is_often_averaged=True,
+        punishes=FALSE_ALARMS,
+        at_k="precision_at_k",
+        function="precision_score",
+    ),
+    "recall": _by_class(
+        "recall",
+        "TP / (TP + FN)",
+        undefined_when=_ABSENT,
+        is_often_averaged=True,
+        punishes=MISSES,
+        at_k="recall_at_k",
+        function="recall_score",
+    ),
+    "specificity": _by_class(
+        "specificity", "TN / (TN + FP)", undefined_when=_ALONE, punishes=FALSE_ALARMS
+    ),
+    "npv": _by_class(
+        "negative predictive value",
+        "TN / (TN + FN)",
+        undefined_when="the class is always predicted",
+        punishes=MISSES,
+    ),
+    "fpr": _by_class(
+        "false-positive rate",
+        "FP / (TN + FP)",
+        undefined_when=_ALONE,
+        higher_is_better=False,
+        punishes=FALSE_ALARMS,
+        complement="specificity",
+    ),
+    "fnr": _by_class(
+        "false-negative rate",
+        "FN / (TP + FN)",
+        undefined_when=_ABSENT,
+        higher_is_better=False,
+        punishes=MISSES,
+        complement="recall",
+    ),
+    "f1": _f_score("F1", "2 TP / (2 TP + FN + FP)", function="f1_score"),
+    "fbeta": _f_score(
+        "F-beta",
+        "(1 + β²) TP / ((1 + β²) TP + β² FN + FP)",
+        params=("beta",),
+        function="fbeta_score",
+    ),
+    "mcc": _agreement("MCC", "Matthews' correlation.", function="matthews_corrcoef"),
+    "kappa": _agreement("Cohen's kappa", "Unweighted.", function="cohen_kappa_score"),
+    "roc_auc": _area(
+        "ROC-AUC",
+        "A tie counts half. With several classes, one against the rest.",
+        paired_test="delong",
+        function="roc_auc_score",
+    ),
+    "pr_auc": _area(
+        "PR-AUC",
+        "Average precision, not the trapezoid area. Constant scores give the share of positives.",
+        function="average_precision_score",
+    ),
+    "log_loss": _loss(
+        "log loss",
+        "Natural logarithm, with probabilities clipped at 2.2e-16. "
+        "Multilabel: the mean over labels.",
+        calibration.log_loss,
+        Needs.LABELS,
+        is_mean_loss=True,
+        uses_probabilities=True,
+        function="log_loss",
+    ),
+    "brier": _loss(
+        "Brier score",
+        "Binary: the positive class's squared error. Multiclass: summed over classes. "
+        "Multilabel: the mean over labels.",
+        calibration.brier,
+        Needs.LABELS,
+        high=2,
+        is_mean_loss=True,
+        uses_probabilities=True,
+        function="brier_score_loss",
+    ),
     "ece": Metric(
         "ECE",
+        "10 equal bins by default, each closed at the top. "
+        "Binary: the positive class's probability. Multiclass: the top label's.",
         calibration.ece,
-        SINGLE_LABEL,
+        Needs.ONE_LABEL,
         higher_is_better=False,
+        params=("bins",),
+        uses_probabilities=True,
         no_interval="resampling biases ECE upward",
     ),
     "top_k_accuracy": Metric(
-        "top-k accuracy", from_scores.top_k_accuracy, ("multiclass",), undefined_when=_ABSENT
+        "top-k accuracy",
+        "The share whose true class is among the k highest scores. A tie favours the later class.",
+        from_scores.top_k_accuracy,
+        Needs.RANKED_CLASSES,
+        undefined_when=_ABSENT,
+        params=("k",),
+        function="top_k_accuracy_score",
     ),
-    "precision_at_k": Metric("precision@k", ranking.at_k, LISTS),
-    "recall_at_k": Metric("recall@k", ranking.at_k, LISTS, undefined_when=_IRRELEVANT),
-    "ndcg": Metric("NDCG@k", ranking.ndcg, LISTS),
-    "mrr": Metric("MRR@k", ranking.mrr, LISTS),
-    "lift": Metric(
-        "lift@k", ranking.at_k, LISTS, high=math.inf, is_share=False, undefined_when=_IRRELEVANT
+    "precision_at_k": _at_k(
+        "precision@k",
+        "Relevant items in the top k, over k, even where the list is shorter.",
+        is_per_query=True,
+        punishes=FALSE_ALARMS,
     ),
-    "gain": Metric("cumulative gain@k", ranking.at_k, LISTS, undefined_when=_IRRELEVANT),
-    "mae": _loss("MAE", regression.mae, REGRESSION),
-    "mse": _loss("MSE", regression.mse, REGRESSION),
-    "rmse": _loss("RMSE", regression.rmse, REGRESSION),
-    "r2": Metric("R²", regression.r2, REGRESSION, low=-math.inf),
-    "mape": Metric("MAPE", regression.mape, REGRESSION, high=math.inf, higher_is_better=False),
-    "pearson": Metric("Pearson's r", regression.correlation, REGRESSION, low=-1),
-    "spearman": Metric("Spearman's rho", regression.correlation, REGRESSION, low=-1),
-    "map": _coco("mAP"),
-    "mar": _coco("mAR"),
+    "recall_at_k": _at_k(
+        "recall@k",
+        "Relevant items in the top k, over all relevant items.",
+        undefined_when=_IRRELEVANT,
+        is_per_query=True,
+        punishes=MISSES,
+    ),
+    "ndcg": _by_place(
+        "NDCG@k",
+        "Linear gains and a log₂ discount, over the whole list or the top k.",
+        estimator=ranking.ndcg,
+        function="ndcg_score",
+    ),
+    "mrr": _by_place(
+        "MRR@k",
+        "1 over the place of the first relevant item, or 0 if that is past k.",
+        estimator=ranking.mrr,
+    ),
+    "lift": _at_k(
+        "lift@k",
+        "The share relevant in the top k, over the share relevant in the list.",
+        undefined_when=_IRRELEVANT,
+        high=math.inf,
+        is_share=False,
+        punishes=FALSE_ALARMS,
+    ),
+    "gain": _at_k(
+        "cumulative gain@k",
+        "The same as `recall_at_k`.",
+        undefined_when=_IRRELEVANT,
+        punishes=MISSES,
+    ),
+    "mae": _loss(
+        "MAE",
+        "The mean absolute error, in the target's unit.",
+        regression.mae,
+        Needs.AMOUNTS,
+        unit_power=1,
+        is_mean_loss=True,
+        function="mean_absolute_error",
+    ),
+    "mse": _loss(
+        "MSE",
+        "The mean squared error, in the square of that unit.",
+        regression.mse,
+        Needs.AMOUNTS,
+        unit_power=2,
+        is_mean_loss=True,
+        function="mean_squared_error",
+    ),
+    "rmse": _loss(
+        "RMSE",
+        "The square root of MSE.",
+        regression.rmse,
+        Needs.AMOUNTS,
+        unit_power=1,
+        function="root_mean_squared_error",
+    ),
+    "r2": Metric(
+        "R²",
+        "1 − MSE / variance of the truth. The truth must vary.",
+        regression.r2,
+        Needs.AMOUNTS,
+        low=-math.inf,
+        is_symmetric=False,
+        function="r2_score",
+    ),
+    "mape": Metric(
+        "MAPE",
+        "The mean of error over truth, as a fraction: 0.12 is 12%. No true value may be 0.",
+        regression.mape,
+        Needs.AMOUNTS,
+        high=math.inf,
+        higher_is_better=False,
+        is_mean_loss=True,
+        is_symmetric=False,
+        function="mean_absolute_percentage_error",
+    ),
+    "pearson": _correlation(
+        "Pearson's r", "The linear correlation. Both sides must vary.", function="pearsonr"
+    ),
+    "spearman": _correlation(
+        "Spearman's rho",
+        "The same on ranks, where ties get their mean rank.",
+        sorts_rows=True,
+        function="spearmanr",
+    ),
+    "map": _coco(
+        "mAP",
+        "COCO's average precision on 101 levels of recall, averaged over the classes in the truth. "
+        "With a `class`, that class's AP.",
+    ),
+    "mar": _coco("mAR", "COCO's average recall.", punishes=MISSES),
 }
+
+_UNKNOWN = Metric("", "", low=-math.inf, high=math.inf, is_share=False)
+
+
+def metric_of(reading: Reading) -> Metric:
+    """A reading's metric. A count, or a metric that we do not know, has no trait."""
+    return METRICS.get(reading.metric, _UNKNOWN)
+
+
+def metrics_with(**traits: object) -> tuple[str, ...]:
+    """The keys of the metrics that have all of these traits, as in `metrics_with(is_area=True)`."""
+    return tuple(
+        key
+        for key, metric in METRICS.items()
+        if all(getattr(metric, trait) == value for trait, value in traits.items())
+    )
+
+
+def estimator(scored: Scored, reading: Reading) -> Estimator:
+    """How a reading is computed on these rows: in their task's own way, if it has one."""
+    task, metric = scored.data.traits, METRICS[reading.metric]
+    if metric.needs is not None and reading.metric not in task.metrics:
+        raise NoValue(f"{title(Reading(reading.metric))} is not a metric of a {task.name} task")
+    return task.estimators.get(reading.metric, metric.estimator)(scored, reading)
 
 
 def title(reading: Reading, class_name: str | None = None) -> str:
     """A reading's metric as a report would name it, such as `macro-F1` or `recall for fraud`."""
     if reading.metric not in METRICS:
         return reading.metric.replace("_", " ")
-    name, k = METRICS[reading.metric].title, reading.param("k")
-    name = name.replace("top-k", f"top-{k or 'k'}").replace("@k", f"@{k}" if k else "")
-    if beta := reading.param("beta"):
-        name = f"F{beta:g}"
-    if reading.metric == "ece" and (bins := reading.param("bins")) not in (None, 10):
-        name += f" on {bins} bins"
-    if reading.metric in ("map", "mar"):
-        name = name.removeprefix("m") if reading.label else name
-        name += f"@{iou}" if (iou := reading.param("iou")) else ""
-        name += f", {area} objects" if (area := reading.param("area")) not in (None, "all") else ""
-        most = reading.param("max_dets")
-        name += f", maxDets={most}" if most not in (None, 100) else ""
+    name = _title_with_params(reading)
     if reading.variant not in (None, "binary"):
-        is_f_score = reading.metric in ("f1", "fbeta") and reading.variant in ("macro", "micro")
-        name = f"{reading.variant}{'-' if is_f_score else ' '}{name}"
+        is_joined = metric_of(reading).is_f_score and reading.variant in ("macro", "micro")
+        name = f"{reading.variant}{'-' if is_joined else ' '}{name}"
     label = class_name or reading.label
     if label is None:
         return name
     return f"{name} for {'class ' if label.lstrip('-').isdigit() else ''}{label}"
+
+
+def _title_with_params(reading: Reading) -> str:
+    metric, k = metric_of(reading), reading.param("k")
+    name = metric.title.replace("top-k", f"top-{k or 'k'}").replace("@k", f"@{k}" if k else "")
+    if beta := reading.param("beta"):
+        name = f"F{beta:g}"
+    if "bins" in metric.params and reading.param("bins") not in (None, calibration.BINS):
+        name += f" on {reading.param('bins')} bins"
+    if metric.needs is not Needs.BOXES:
+        return name
+    if reading.label:  # one class's is not a mean
+        name = name.removeprefix("m")
+    if reading.param("iou"):
+        name += f"@{reading.param('iou')}"
+    if reading.param("area") not in (None, "all"):
+        name += f", {reading.param('area')} objects"
+    if reading.param("max_dets") not in (None, detection.MAX_DETS[-1]):
+        name += f", maxDets={reading.param('max_dets')}"
+    return name

@@ -6,22 +6,25 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.reading import Reading
-from metricaudit.core.source import Source, natural_order
+from metricaudit.core.source import natural_order
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
-from metricaudit.metrics.baselines import ALWAYS_POSITIVE, trivial_set
+from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.estimators.detection import ALL_IOUS
-from metricaudit.metrics.registry import METRICS, title
+from metricaudit.metrics.registry import METRICS, estimator, title
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Undefined
 from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
 from metricaudit.predictions.labels.spelling import label_key
-from metricaudit.predictions.load import Loader, TrainingRows
+from metricaudit.predictions.load import TrainingRows
 from metricaudit.predictions.sets import BLANK, PredictionSet
+
+if TYPE_CHECKING:
+    from metricaudit.tasks.task import Task
 
 MOST_SLICE_VALUES = 500
 
@@ -30,17 +33,22 @@ class Results:
     def __init__(
         self,
         evaluation: Evaluation,
+        traits: Task,
         sets: Sequence[PredictionSet],
         training: TrainingRows | None = None,
     ) -> None:
         self.evaluation, self.sets, self.training = evaluation, sets, training
-        self.task = evaluation.task
+        self.task, self.traits = evaluation.task, traits
         self.models = list(dict.fromkeys(data.model for data in sets))
         self._whole: dict[tuple[str, str], list[Scored]] = {}
         for data in sets:
             self._whole.setdefault((data.model, data.split), []).append(Scored(data))
         self._parts: dict[tuple[object, ...], list[Scored]] = {}
         self._values: dict[Reading, float | NoValue] = {}
+
+    def on(self, sets: Sequence[PredictionSet]) -> Results:
+        """The same evaluation on other rows, such as a sample."""
+        return Results(self.evaluation, self.traits, sets, self.training)
 
     @cached_property
     def headline(self) -> Reading:
@@ -140,10 +148,7 @@ class Results:
         return self.runs(reading)[0]
 
     def estimator(self, reading: Reading, scored: Scored) -> Estimator:
-        metric = METRICS[reading.metric]
-        if self.task not in metric.tasks:
-            raise NoValue(f"{title(Reading(reading.metric))} is not a metric of a {self.task} task")
-        return metric.estimator(scored, reading)
+        return estimator(scored, reading)
 
     def value_on(self, reading: Reading, scored: Scored) -> float:
         value = self.estimator(reading, scored).value()
@@ -203,14 +208,19 @@ class Results:
         if model in (*TRIVIAL_BASELINES, ALWAYS_POSITIVE):
             for (_, own_split), runs in self._whole.items():
                 if own_split == split:
-                    return [
-                        Scored(trivial_set(model, own, self.training_values))
-                        for own in _with_own_truth(runs)
-                    ]
+                    return [self._baseline(model, own) for own in _with_own_truth(runs)]
             raise NoValue(f"there are no {split} predictions")
         raise NoValue(
             f"there are no predictions for {model}" if self.sets else "there are no predictions"
         )
+
+    def _baseline(self, name: str, scored: Scored) -> Scored:
+        """A model that ignores its input, on the same rows."""
+        is_known = ("majority" if name == ALWAYS_POSITIVE else name) in self.traits.baselines
+        if self.traits.baseline_set is None or not is_known:
+            raise NoValue(f"a {self.task} task has no `{name}` baseline")
+        data = self.traits.baseline_set(name, scored, self)
+        return Scored(data.but(model=name, is_trivial=True, score_kind="probability"))
 
     @cached_property
     def training_values(self) -> Array | None:
@@ -222,23 +232,6 @@ class Results:
             except CellError:
                 return None
         return next((d.truth for d in self.sets if d.split == "train" and d.count is None), None)
-
-
-def load_results(folder: Source, evaluation: Evaluation, notices: list[str]) -> Results:
-    loader = Loader(folder, evaluation, notices)
-    results = Results(evaluation, loader.load(), loader.training_rows())
-    baseline, known = evaluation.baseline, (*results.models, *TRIVIAL_BASELINES)
-    if results.sets and baseline and not baseline.published and baseline.name not in known:
-        help = (
-            f"{suggest(baseline.name, known)} For a published result, use "
-            f"`{{name: ..., source: ...}}`."
-        )
-        raise AuditError(
-            f"the baseline `{baseline.name}` is not a declared model",
-            evaluation.where("baseline"),
-            help,
-        )
-    return results
 
 
 def _with_own_truth(runs: list[Scored]) -> list[Scored]:

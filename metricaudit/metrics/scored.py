@@ -50,6 +50,11 @@ class Scored:
         share = mean_of(lambda rows: ~np.isnan(values[rows]))
         return Estimator(self.rows, lambda weights: ratio(total(weights), share(weights)))
 
+    def examples_in(self, rows: Array) -> int:
+        """How many examples the rows in a mask stand for."""
+        count = self.data.count
+        return int(np.count_nonzero(rows) if count is None else count[rows].sum())
+
     @cached_property
     def support(self) -> Array:
         """Examples per class."""
@@ -144,6 +149,15 @@ class Scored:
         if data.task == "multilabel":
             return is_positive
         return (is_positive if data.positive else ~is_positive).view(np.int8)
+
+    def is_right(self, threshold: float | None = None) -> Array:
+        """Whether each row's prediction is its truth, in every label."""
+        agrees = self.decisions(threshold) == self.data.truth
+        return np.asarray(agrees if agrees.ndim == 1 else agrees.all(axis=1))
+
+    def shown_scores(self) -> Array:
+        """Scores as people read them, so logits as probabilities."""
+        return self.scores() if self.data.score_kind == "raw" else self.probabilities
 
     def comparable_scores(self, threshold: float | tuple[float, ...] | None) -> Array:
         """Scores on the threshold's scale. Between 0 and 1 it is a probability, even for logits."""

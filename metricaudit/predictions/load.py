@@ -5,27 +5,33 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.manifest.model import Columns, Entry, Evaluation
-from metricaudit.predictions.answers import holds_numbers
-from metricaudit.predictions.boxes import read_boxes
-from metricaudit.predictions.build import build_set
 from metricaudit.predictions.columns import Labels
+from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
 from metricaudit.predictions.joins import join_by_id, join_by_position
 from metricaudit.predictions.partition import as_splits, divided
 from metricaudit.predictions.readers.delimited import FAST_LANE_BYTES
 from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.readers.table import header_key
-from metricaudit.predictions.roles import column_names, complete_roles, usual_column
+from metricaudit.predictions.roles import (
+    ANSWERS,
+    column_names,
+    complete_roles,
+    holds_numbers,
+    usual_column,
+)
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.sets import Notify, PredictionSet
+from metricaudit.predictions.sets import UNNAMED_MODEL, Notify, PredictionSet
 
-UNNAMED_MODEL = "model"
+if TYPE_CHECKING:
+    from metricaudit.tasks.task import Task
 
 _Run = tuple[Entry, str | None, list[Match]]
 
@@ -39,6 +45,24 @@ class TrainingRows:
     ids: Labels | None = None
     group: Labels | None = None
     time: Labels | None = None
+
+
+@dataclass(frozen=True)
+class RunFiles:
+    """The files of one run of one model, for a task whose files are not tables."""
+
+    evaluation: Evaluation
+    task: Task
+    entry: Entry
+    predictions: list[Source]
+    truth: list[Source]
+    notify: Notify
+
+    def as_set(self, **answers: Any) -> PredictionSet:
+        first, *others = self.predictions
+        path = first.parent.name if others else first.name
+        model = self.entry.model or UNNAMED_MODEL
+        return PredictionSet(self.task, model, self.entry.split, path, **answers)
 
 
 @dataclass(frozen=True)
@@ -57,6 +81,7 @@ class _Job:
 class Loader:
     folder: Source
     evaluation: Evaluation
+    task: Task
     notices: list[str] = field(default_factory=list)
     _open: dict[tuple[object, ...], Rows] = field(default_factory=dict)
 
@@ -66,9 +91,9 @@ class Loader:
             for entry in _with_names(self.evaluation.entries)
             for run in entry_runs(self.folder, self.evaluation, entry)
         ]
-        is_detection = self.evaluation.task == "detection"
+        read = self._from_tables if self.task.from_rows else self._from_files
         sets: dict[tuple[str, str, str | None], PredictionSet] = {}
-        for entry, built in self._detections(runs) if is_detection else self._tables(runs):
+        for entry, built in read(runs):
             if sets.setdefault((built.model, built.split, built.run), built) is not built:
                 raise AuditError(
                     f"`{built.model}` has two entries for the {built.split} split",
@@ -98,15 +123,15 @@ class Loader:
         rows.prefetch({name: False for names in wanted.values() for name in names})
         return TrainingRows(rows.name, **{key: rows.keys(names) for key, names in wanted.items()})
 
-    def _detections(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
-        for entry, run, files in runs:
-            truth = truth_files(self.folder, self.evaluation, entry, run)
-            named = replace(entry, model=entry.model or UNNAMED_MODEL)
-            sources = [[match.source for match in own] for own in (files, truth)]
-            built = read_boxes(self.evaluation, named, sources[0], sources[1], self._notify)
-            yield entry, built.but(run=run)
+    def _from_files(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
+        assert self.task.from_files
+        for entry, run, matches in runs:
+            predicted = [match.source for match in matches]
+            truth = [m.source for m in truth_files(self.folder, self.evaluation, entry, run)]
+            files = RunFiles(self.evaluation, self.task, entry, predicted, truth, self._notify)
+            yield entry, self.task.from_files(files).but(run=run)
 
-    def _tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
+    def _from_tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
         jobs = [self._job(*run) for run in runs]
         tables = {table for job in jobs for table in (*job.rows.tables, *job.truth_rows.tables)}
         is_much = sum(table.source.size() for table in tables) >= FAST_LANE_BYTES
@@ -131,7 +156,7 @@ class Loader:
         rows = truth_rows = self._rows(files, entry, entry.sheet)
         if truth := truth_files(self.folder, self.evaluation, entry, run):
             truth_rows = self._rows(truth, entry)
-        columns = complete_roles(entry, self.evaluation.task, rows.tables[0], truth_rows.tables[0])
+        columns = complete_roles(entry, self.task, rows.tables[0], truth_rows.tables[0])
         folds = {file.source: file.parts["fold"] for file in files if "fold" in file.parts}
         names = [folds.get(table.source, table.source.path.stem) for table in rows.tables]
         return _Job(entry, run, names if folds else None, rows, truth_rows, columns)
@@ -150,10 +175,10 @@ class Loader:
     def _columns_in(self, rows: Rows, job: _Job) -> Iterator[tuple[str, bool]]:
         for role in job.columns:
             home = job.truth_rows if role == "truth" else job.rows
-            is_answer = role in ("truth", "prediction", "score")
+            is_answer = role in ANSWERS
             for name in column_names(job.columns, role):
                 if rows is home if is_answer else rows.has(name):
-                    yield name, holds_numbers(self.evaluation.task, role, job.columns)
+                    yield name, holds_numbers(self.task, role, job.columns)
 
     def _notify(self, notice: str) -> None:
         if notice not in self.notices:
@@ -179,8 +204,11 @@ class Loader:
             if job.truth_rows is not job.rows:
                 rows, truth_rows = _joined(job, rows, entry.split, notify)
             folds = rows.per_file(job.folds) if job.folds else None
-            built = build_set(self.evaluation, entry, job.columns, rows, truth_rows, folds, notify)
-            yield built.but(run=names.get("run", job.run))
+            examples = Examples(
+                self.evaluation, self.task, entry, job.columns, rows, truth_rows, notify, folds
+            )
+            assert self.task.from_rows
+            yield self.task.from_rows(examples.counted()).but(run=names.get("run", job.run))
 
 
 def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Rows]:

@@ -42,6 +42,10 @@ class Rows:
         return f"{first} and {plural(others, 'more file')}" if others else first
 
     @property
+    def is_bare(self) -> bool:
+        return self.tables[0].is_bare
+
+    @property
     def sizes(self) -> list[int]:
         """Rows per file, known once a column has been read."""
         return self._sizes
@@ -124,6 +128,9 @@ class Rows:
         labels = Labels(np.repeat(files.codes, self._sizes), files.names)
         return labels if self.selection is None else labels[self.selection]
 
+    def header_place(self) -> Location:
+        return self.tables[0].header_place()
+
     def place(self, row: int) -> Location:
         table, own = self._home(row)
         return table.source.location if own == ABSENT else table.place(own)
@@ -153,5 +160,5 @@ class Rows:
         try:
             yield
         except CellError as error:
-            what = "this row" if self.tables[0].is_bare else f"column `{name}`"
+            what = "this row" if self.is_bare else f"column `{name}`"
             raise self.error(error.row, f"{what} {error.message}", error.help) from None

@@ -2,15 +2,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from metricaudit.core.location import Location
 from metricaudit.predictions.columns import Array, Labels
 
+if TYPE_CHECKING:
+    from metricaudit.tasks.task import Task
+
 # Tells the user how a file was read, where that was not the only way.
 Notify = Callable[[str], None]
+
+UNNAMED_MODEL = "model"
 
 # The prediction of a row left blank under `missing: wrong`. It is in no average.
 BLANK = "(blank)"
@@ -36,7 +41,7 @@ class PredictionSet:
     A binary score is one column, for the positive class.
     """
 
-    task: str
+    traits: Task
     model: str
     split: str
     path: str
@@ -59,6 +64,10 @@ class PredictionSet:
     slices: Mapping[str, Labels] = field(default_factory=dict)
     boxes: Boxes | None = None
     is_trivial: bool = False
+
+    @property
+    def task(self) -> str:
+        return self.traits.name
 
     @property
     def rows(self) -> int:

@@ -11,6 +11,7 @@ from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.predictions.columns import Labels
 from metricaudit.predictions.sets import PredictionSet
+from metricaudit.tasks import TASKS
 
 TABLE_TASKS = ("binary", "multiclass", "multilabel", "regression", "ranking")
 
@@ -41,11 +42,15 @@ def predictions(task, truth, model="A", **fields):
         fields.setdefault("classes", tuple(map(str, range(size))))
     if task in ("binary", "multilabel") and "score" in fields:
         fields.setdefault("threshold", 0.5)
-    return PredictionSet(task, model, "test", "rows.csv", truth, lambda _: Location("x"), **fields)
+    return PredictionSet(
+        TASKS[task], model, "test", "rows.csv", truth, lambda _: Location("x"), **fields
+    )
 
 
 def results_of(*sets):
-    return Results(Evaluation(sets[0].task, {"": Location("metricaudit.yaml")}), sets)
+    return Results(
+        Evaluation(sets[0].task, {"": Location("metricaudit.yaml")}), sets[0].traits, sets
+    )
 
 
 def reading_of(results, metric, variant=None, label=None, **parts):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics as sk
 
-from tests.predictions import test_detection as boxes
+from tests.predictions.readers import test_detection as boxes
 from tests.predictions.samples import (
     BINARY,
     BINARY_NUMBERS,

@@ -130,4 +130,4 @@ def _samples(results: Results, reading: Reading, other: Reading) -> Iterator[Res
             return
         if other.model in results.models and len(sets) == 1:
             sets.append(aligned(first, results.scored(other)).data)
-        yield Results(results.evaluation, [own.subset(rows) for own in sets], results.training)
+        yield results.on([own.subset(rows) for own in sets])

@@ -21,10 +21,10 @@ from metricaudit.discover.inference.sheets import Sheet, names_predictions, name
 from metricaudit.discover.inference.table_entries import TableGuesser
 from metricaudit.discover.names import folded, listed_words, says, split_in, telling, words_of
 from metricaudit.discover.project_files import path_words, relative_name, stem_words
-from metricaudit.predictions.load import Loader
 from metricaudit.predictions.readers.formats import SUFFIXES
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
+from metricaudit.tasks.load import load_sets
 
 MOST_TABLES = 500
 # A file that must be read whole, and whose name says nothing, is not opened above this size.
@@ -121,7 +121,7 @@ class EntryFinder:
     def _load(self, entry: EntryDraft) -> list[PredictionSet]:
         trial = EvaluationDraft(entry.task, [entry], positive=entry.scored_class)
         manifest = guessed_manifest(Draft(self._folder, [trial]))
-        return Loader(self._folder, manifest.evaluations[0]).load()
+        return load_sets(self._folder, manifest.evaluations[0])
 
     def _detected(self) -> Iterator[EntryDraft]:
         for results in self._detections.results:

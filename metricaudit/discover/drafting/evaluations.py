@@ -8,8 +8,8 @@ import numpy as np
 
 from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
 from metricaudit.discover.names import Words, folded, model_in, without
-from metricaudit.predictions.load import UNNAMED_MODEL
 from metricaudit.predictions.roles import column_names
+from metricaudit.predictions.sets import UNNAMED_MODEL
 
 _HEADLINE_SPLITS = ("test", "cv", "validation", "train")
 

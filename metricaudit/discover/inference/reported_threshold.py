@@ -8,7 +8,7 @@ import numpy as np
 
 from metricaudit.claims.statements import Claim, Grade
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import METRICS, estimator
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.sweep import counts_at
 from metricaudit.metrics.tallies import Counts
@@ -69,4 +69,4 @@ def _values(scored: Scored, reading: Reading, counts: Counts) -> Array:
     elif metric.has_variants:
         readings = [whole.but(variant="binary", label=own) for own in scored.data.classes]
         readings += [whole.but(variant=own) for own in ("macro", "weighted") if not reading.label]
-    return np.array([metric.estimator(scored, own).formula(counts) for own in readings])
+    return np.array([estimator(scored, own).formula(counts) for own in readings])

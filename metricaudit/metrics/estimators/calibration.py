@@ -12,6 +12,7 @@ from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, blocks, mean_of, ratio
 from metricaudit.predictions.columns import Array
 
+BINS = 10
 _EPSILON = np.finfo(float).eps
 
 
@@ -81,7 +82,7 @@ def log_loss(scored: Scored, reading: Reading) -> Estimator:
 
 
 def reliability(
-    scored: Scored, bins: int = 10, form: object = None, label: str | None = None
+    scored: Scored, bins: int = BINS, form: object = None, label: str | None = None
 ) -> Reliability:
     """Bins of one class's probability or, for multiclass as a whole, of the top label's."""
     forecasts, count = _Forecasts(scored, label), scored.data.count
@@ -122,6 +123,6 @@ def _bin_of(given: Array, edges: Array) -> Array:
 
 
 def ece(scored: Scored, reading: Reading) -> Estimator:
-    bins = int(reading.param("bins") or 10)
+    bins = int(reading.param("bins") or BINS)
     error = reliability(scored, bins, reading.param("form"), reading.label).error
     return Estimator(scored.rows, lambda _: ratio(error, 1))

@@ -85,10 +85,7 @@ def overall(scored: Scored, reading: Reading) -> Estimator:
     if reading.label is not None:
         position = scored.position(reading.label)
         return Estimator(scored.counts(cut), lambda counts: formula(counts.against_rest(position)))
-    if scored.data.task != "multilabel":
-        return Estimator(scored.counts(cut), formula)
-    all_right = (scored.decisions(cut) == scored.data.truth).all(axis=1)
-    return scored.mean(all_right if reading.metric == "accuracy" else ~all_right)
+    return Estimator(scored.counts(cut), formula)
 
 
 def by_class(scored: Scored, reading: Reading) -> Estimator:

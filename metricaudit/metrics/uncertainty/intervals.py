@@ -11,7 +11,7 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.from_labels import PROPORTIONS
-from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Counts, Curve, Estimator, NoValue, Tally, dot
@@ -85,13 +85,14 @@ def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | Non
     if reading.metric not in PROPORTIONS or is_averaged:
         return None
     if reading.label is None and reading.variant is None:
-        size = scored.data.size
-        return round(METRICS[reading.metric].estimator(scored, reading).value() * size), size
+        is_right = scored.is_right(scored.cut(reading))
+        hits = scored.examples_in(is_right if reading.metric == "accuracy" else ~is_right)
+        return hits, scored.data.size
     counts: Counts = scored.counts(scored.cut(reading)).observed.pick(
         scored.position(reading.label)
     )
-    hits, total = PROPORTIONS[reading.metric](counts)
-    return float(hits), float(total)
+    part, whole = PROPORTIONS[reading.metric](counts)
+    return float(part), float(whole)
 
 
 def _is_accuracy(reading: Reading, scored: Scored) -> bool:

@@ -12,7 +12,6 @@ from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem
 from metricaudit.metrics.results import Results
-from metricaudit.output.plain_words import plain_words
 from metricaudit.output.plots.by_task import plots_of
 from metricaudit.output.review.marked_text import MarkedText, spanned_rows
 from metricaudit.output.review.overview import OUTCOMES, Overview, checklist
@@ -21,6 +20,7 @@ from metricaudit.output.review.viva import questions
 from metricaudit.output.tables import summary as tables
 from metricaudit.output.tables.grid import Grid
 from metricaudit.output.tables.mistakes import mistakes_grid
+from metricaudit.tasks.plain_words import plain_words
 
 INDEX, SUMMARY = "index.html", "summary.csv"
 

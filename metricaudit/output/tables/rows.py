@@ -16,7 +16,7 @@ from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.output.result import reading_fields
 from metricaudit.output.tables.grid import Grid
-from metricaudit.predictions.load import UNNAMED_MODEL
+from metricaudit.predictions.sets import UNNAMED_MODEL
 
 _LARGEST_MATRIX = 20
 _SPLITS = {

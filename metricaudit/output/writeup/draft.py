@@ -14,12 +14,12 @@ from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.output.paired_tests import comparison_sentence, comparison_tests
-from metricaudit.output.plain_words import plain_words
 from metricaudit.output.tables import summary as tables
 from metricaudit.output.tables.mistakes import mistakes_grid
 from metricaudit.output.tables.rows import confusion_grid
 from metricaudit.output.writeup import methods
 from metricaudit.output.writeup.parts import Figure, Gap, Heading, Part
+from metricaudit.tasks.plain_words import plain_words
 
 _WORST = 5
 

@@ -1,98 +1,102 @@
-"""Line up a multilabel set's truth, predictions and scores, one column per label."""
+"""Several labels per row: the truth, predictions and scores lined up, one column per label."""
 
 from __future__ import annotations
 
-from typing import Any
+from itertools import chain
 
 import numpy as np
 
 from metricaudit.core.phrasing import listed
-from metricaudit.manifest.model import Evaluation
 from metricaudit.predictions.answers import Answers
 from metricaudit.predictions.columns import Array
+from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.labels.classes import nothing_in_common
 from metricaudit.predictions.labels.matrix import Matrix
 from metricaudit.predictions.labels.score_columns import named_classes, without_common_affix
-from metricaudit.predictions.labels.spelling import Spellings, as_integer, in_class_order, label_key
+from metricaudit.predictions.labels.spelling import (
+    Spellings,
+    are_positions,
+    in_class_order,
+)
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.sets import Notify
 
 
-def encode_label_sets(
-    answers: Answers, evaluation: Evaluation, rows: Rows, truth_rows: Rows, notify: Notify
-) -> dict[str, Any]:
-    truth = answers.truth
+def label_columns(
+    answers: Answers, examples: Examples
+) -> tuple[list[str], Array, Array | None, Array | None]:
+    """The labels, and with a column for each: the truth, the predictions and the scores."""
+    truth, rows, truth_rows = answers.truth, examples.rows, examples.truth_rows
     assert isinstance(truth, Matrix)
-    others = {"prediction": answers.prediction, "score": answers.score}
-    matrices = {role: own for role, own in others.items() if isinstance(own, Matrix)}
-    spellings = Spellings(evaluation, notify)
+    given = {"prediction": answers.prediction, "score": answers.score}
+    matrices = {role: answer for role, answer in given.items() if isinstance(answer, Matrix)}
+    spellings = examples.spellings()
     true_labels = [spellings.add(name) for name in _true_names(truth, matrices, spellings)]
-    classes = list(dict.fromkeys(true_labels))
-    labels = {role: _labels(own, classes, spellings, rows) for role, own in matrices.items()}
-    if truth.lists_members:
-        classes = [*evaluation.classes, *classes]
-    classes = list(dict.fromkeys([*classes, *(x for own in labels.values() for x in own or ())]))
+    known = list(dict.fromkeys(true_labels))
+    labels = {role: _labels(matrix, known, spellings, rows) for role, matrix in matrices.items()}
+
+    declared = spellings.declared if truth.lists_members else ()
+    classes = list(dict.fromkeys(chain(declared, known, *labels.values())))
     if not classes:
         raise truth_rows.error(0, "no row has a label", "Name another `truth` column.")
-    if truth.lists_members and not evaluation.classes:
+    if truth.lists_members and not declared:
         classes = in_class_order(classes)
 
-    truth_rows.refuse(
-        _is_not_flags(truth), "a multilabel truth must be 0 or 1", "Correct the cell."
-    )
-    fields: dict[str, Any] = {"truth": _spread(truth, true_labels, classes) == 1}
-    for role, matrix in matrices.items():
-        own = labels[role] or classes
-        if not matrix.lists_members and not _width(matrix) == len(set(own)) == len(classes):
-            message = f"the {role} has {_width(matrix)} labels, but there are {len(classes)}"
-            raise rows.error(0, message, f"Give one column each for {listed(classes)}.")
-        fields[role] = _spread(
-            matrix, (labels[role] or []) if matrix.lists_members else own, classes
-        )
-    if "prediction" in fields:
+    message = "a multilabel truth must be 0 or 1"
+    truth_rows.refuse(_is_not_flags(truth), message, "Correct the cell.")
+    lined_up = {
+        role: _lined_up(role, matrix, labels[role], classes, rows)
+        for role, matrix in matrices.items()
+    }
+    prediction = None
+    if "prediction" in matrices:
         faulty = _is_not_flags(matrices["prediction"]) & ~answers.blank
         rows.refuse(faulty, "a multilabel prediction must be 0 or 1", "Declare it as `score`.")
-        fields["prediction"] = fields["prediction"] == 1
-    return fields | {"classes": tuple(classes)}
+        prediction = lined_up["prediction"] == 1
+    return classes, _spread(truth, true_labels, classes) == 1, prediction, lined_up.get("score")
 
 
 def _true_names(truth: Matrix, others: dict[str, Matrix], spellings: Spellings) -> list[str]:
-    named = [own.names for own in others.values() if own.names and not own.lists_members]
+    """What the truth's columns are called, by its own header or by another column's."""
+    headers = [other.names for other in others.values() if other.names and not other.lists_members]
     if truth.names is None:
-        fitting = [names for names in named if len(names) == _width(truth)]
-        positions = spellings.by_position(_width(truth))
-        return fitting[0] if fitting and not spellings.declared else positions
+        fitting = [names for names in headers if len(names) == truth.width]
+        if fitting and not spellings.declared:
+            return fitting[0]
+        return spellings.by_position(truth.width)
     if truth.lists_members:
         spellings.number_classes(truth.names)
         return truth.names
-    if truth.names in named and not spellings.declared:
+    if truth.names in headers and not spellings.declared:
         return truth.names
     # `true_cat` is the label `cat` where the manifest lists that, or `pred_cat` stands beside it.
-    theirs = [set(own) for names in named for own in without_common_affix(names)]
+    other_forms = [set(form) for names in headers for form in without_common_affix(names)]
     forms = without_common_affix(truth.names)
-    fitting = [own for own in forms if all(map(spellings.find, own))]
-    fitting += [own for own in reversed(forms) if set(own) in theirs][:1]
+    fitting = [form for form in forms if all(map(spellings.find, form))]
+    fitting += [form for form in reversed(forms) if set(form) in other_forms]
     return fitting[0] if fitting else truth.names
 
 
-def _labels(
-    matrix: Matrix, classes: list[str], spellings: Spellings, rows: Rows
-) -> list[str] | None:
-    """The label of each column. None where they can only be in the truth's order."""
+def _labels(matrix: Matrix, known: list[str], spellings: Spellings, rows: Rows) -> list[str]:
+    """The label of each column. Empty where they can only be in the truth's order."""
+    if matrix.lists_members:
+        labels = [spellings.add(name) for name in matrix.names or ()]
+        if labels and known and set(labels).isdisjoint(known):
+            raise nothing_in_common(known, labels, rows)
+        return labels
+    if matrix.names is None and len(known) < matrix.width and are_positions(known, matrix.width):
+        return [spellings.add(str(position)) for position in range(matrix.width)]
+    return named_classes(matrix.names or [], len(known), spellings) or []
+
+
+def _lined_up(
+    role: str, matrix: Matrix, labels: list[str], classes: list[str], rows: Rows
+) -> Array:
     if not matrix.lists_members:
-        numbers = [as_integer(label_key(label)) for label in classes]
-        are_positions = all(n is not None and 0 <= n < _width(matrix) for n in numbers)
-        if matrix.names is None and are_positions and len(classes) < _width(matrix):
-            return [spellings.add(str(position)) for position in range(_width(matrix))]
-        return named_classes(matrix.names or [], len(classes), spellings)
-    labels = [spellings.add(name) for name in matrix.names or ()]
-    if labels and classes and set(labels).isdisjoint(classes):
-        raise nothing_in_common(classes, labels, rows)
-    return labels
-
-
-def _width(matrix: Matrix) -> int:
-    return 1 if matrix.values.ndim == 1 else int(matrix.values.shape[1])
+        labels = labels or classes
+        if not matrix.width == len(set(labels)) == len(classes):
+            message = f"the {role} has {matrix.width} labels, but there are {len(classes)}"
+            raise rows.error(0, message, f"Give one column each for {listed(classes)}.")
+    return _spread(matrix, labels, classes)
 
 
 def _is_not_flags(matrix: Matrix) -> Array:
@@ -102,13 +106,13 @@ def _is_not_flags(matrix: Matrix) -> Array:
 
 def _spread(matrix: Matrix, labels: list[str], classes: list[str]) -> Array:
     """The columns in the order of `classes`. Two spellings of one label are one column."""
-    values = matrix.values.reshape(len(matrix.values), _width(matrix))
+    values = matrix.values.reshape(len(matrix.values), matrix.width)
     if labels == classes:
         return values
     spread, seen = np.zeros((len(values), len(classes)), values.dtype), set()
-    index = {label: at for at, label in enumerate(classes)}
+    position = {label: index for index, label in enumerate(classes)}
     for column, label in zip(values.T, labels, strict=True):
-        at = index[label]
+        at = position[label]
         spread[:, at] = np.maximum(spread[:, at], column) if label in seen else column
         seen.add(label)
     return spread

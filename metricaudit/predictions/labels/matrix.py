@@ -12,3 +12,7 @@ class Matrix:
     values: Array
     names: list[str] | None = None
     lists_members: bool = False  # from cells that name the labels that apply, so some may be absent
+
+    @property
+    def width(self) -> int:
+        return 1 if self.values.ndim == 1 else int(self.values.shape[1])

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import listed
 from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.labels.matrix import Matrix
-from metricaudit.predictions.labels.spelling import Spellings, as_integer, label_key
+from metricaudit.predictions.labels.spelling import Spellings, are_positions, as_integer, label_key
 from metricaudit.predictions.rows import Rows
 
 _WORD_BREAK = re.compile(r"(?<=[_ .\-(\[=:])|(?=[_ .\-)\]])|(?<=[a-z])(?=[0-9A-Z])")
@@ -59,7 +59,7 @@ def score_classes(
     if width == len(known):
         is_settled = score.names is None and None not in numbers
         return known if is_settled else _unnamed_order(score, known, evidence, spellings, rows)
-    if all(number is not None and 0 <= number < width for number in numbers) and 0 in numbers:
+    if are_positions(known, width) and 0 in numbers:
         return [spellings.add(str(number)) for number in range(width)]
     raise rows.error(
         0,
@@ -89,7 +89,7 @@ def _unnamed_order(
         if agreement(shown) - agreement(best) > max(0.2 * len(given), 3 * len(given) ** 0.5):
             raise AuditError(
                 f"the score columns seem to be for {listed(shown)}, and not for {listed(best)}",
-                rows.tables[0].header_place(),
+                rows.header_place(),
                 f"{_MAP_HELP} Or list the classes in the columns' order under `classes`.",
             )
     if score.names is not None and len(known) > 2:
@@ -107,34 +107,21 @@ def in_order(
         return 1 - own if _are_shares(own) else -own
     index = {label: position for position, label in enumerate(columns)}
     if absent := [label for label in classes if label not in index]:
-        place = rows.tables[0].header_place()
+        place = rows.header_place()
         raise AuditError(f"class `{absent[0]}` has no score", place, _MAP_HELP)
     return values if columns == classes else values[:, [index[label] for label in classes]]
 
 
-def score_form(task: str, score: Array, positive: int | None, names: list[str]) -> dict[str, Any]:
+def score_form(score: Array, examples: Examples) -> tuple[Array, str]:
     """The `score` and `score_kind` of a PredictionSet."""
-    if task != "multilabel" and score.ndim > 1 and _are_percentages(score):
+    if examples.task.is_single_label and score.ndim > 1 and _are_percentages(score):
         score = score / 100
     # A column named `logit` that stays within [0, 1] comes from a logistic regression.
-    kind = "probability" if _are_shares(score) else "raw"
-    says_logit = any("logit" in name.lower() for name in names)
-    if kind == "raw" and (says_logit or (score.ndim > 1 and np.nanmin(score) < -_STRAY)):
-        kind = "logit"
-    if positive is not None and score.ndim > 1:
-        own, other = score[:, positive], score[:, 1 - positive]
-        score, kind = (own.copy(), kind) if kind == "probability" else (own - other, "logit")
-    return {"score": score, "score_kind": kind}
-
-
-def is_confidence(score: Array, prediction: Array | None) -> bool:
-    """Whether a binary score is that of the predicted class, which no threshold would explain."""
-    if prediction is None or not 0.5 <= np.nanmin(score) <= np.nanmax(score) <= 1:
-        return False
-    first, second = (score[(prediction == label) & ~np.isnan(score)] for label in (0, 1))
-    if not (len(first) and len(second)):
-        return False
-    return bool(first.max() > second.min() and second.max() > first.min())
+    if _are_shares(score):
+        return score, "probability"
+    says_logit = any("logit" in name.lower() for name in examples.score_names)
+    is_logit = says_logit or (score.ndim > 1 and np.nanmin(score) < -_STRAY)
+    return score, "logit" if is_logit else "raw"
 
 
 def _are_shares(score: Array) -> bool:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from metricaudit.manifest.model import Evaluation
 from metricaudit.predictions.columns import Labels
 from metricaudit.predictions.roles import header_words
 from metricaudit.predictions.sets import Notify
@@ -41,6 +40,12 @@ def as_integer(key: str) -> int | None:
     return int(key) if re.fullmatch(r"-?[0-9]{1,18}", key) else None
 
 
+def are_positions(labels: Iterable[str], width: int) -> bool:
+    """Whether the labels are all whole numbers that could each name one of `width` columns."""
+    numbers = (as_integer(label_key(label)) for label in labels)
+    return all(number is not None and 0 <= number < width for number in numbers)
+
+
 def is_fraction(key: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]*[.,][0-9]+(?:e[+-]?[0-9]+)?|-?[0-9]e-[0-9]+", key[:60]))
 
@@ -62,9 +67,13 @@ def in_class_order(labels: Iterable[str]) -> list[str]:
 class Spellings:
     """Every way in which a class is written, to the one label that stands for it."""
 
-    def __init__(self, evaluation: Evaluation, notify: Notify) -> None:
-        self.notify, self._task = notify, evaluation.task
-        self.declared = evaluation.classes
+    def __init__(
+        self,
+        declared: Mapping[str, tuple[str, ...]],
+        notify: Notify = lambda _: None,
+        is_yes_or_no: bool = False,
+    ) -> None:
+        self.declared, self.notify, self._is_yes_or_no = declared, notify, is_yes_or_no
         self._labels = {label_key(label): label for label in reversed([*self.declared])}
         self._aliases = {
             label_key(name): label for label, names in self.declared.items() for name in names
@@ -80,7 +89,7 @@ class Spellings:
     def add(self, text: str) -> str:
         key = label_key(text)
         # Beside `mostly true`, `true` is a word and not the number 1.
-        is_number = as_integer(key) is not None and (self._task == "binary" or not text.isalpha())
+        is_number = as_integer(key) is not None and (self._is_yes_or_no or not text.isalpha())
         label = self.find(text) or (key if is_number else unwrapped(text.strip()))
         first = self._met.setdefault(key, text)
         if first != text and as_integer(key) is None and self.find(first) == label:
@@ -106,7 +115,7 @@ class Spellings:
         """Take labels 0, 1, 2 as positions in `classes: [cat, dog, fox]`."""
         names = {str(position): label for position, label in enumerate(self.declared)}
         are_words = all(as_integer(label_key(label)) is None for label in self.declared)
-        are_positions = all(label_key(text) in names and not self.find(text) for text in labels)
-        if are_words and are_positions and len(names) > 1:
+        are_numbers = all(label_key(text) in names and not self.find(text) for text in labels)
+        if are_words and are_numbers and len(names) > 1:
             self._aliases |= names
             self.notify(f"read labels as positions in `classes`, so 0 is `{names['0']}`")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.predictions import test_detection as boxes
+from tests.predictions.readers import test_detection as boxes
 from tests.predictions.readers.test_formats import FILES
 from tests.predictions.samples import csv, declare, lines
 

@@ -1,6 +1,6 @@
 import pytest
 
-from metricaudit.output.plain_words import out_of
+from metricaudit.tasks.plain_words import out_of
 
 
 @pytest.mark.parametrize(
