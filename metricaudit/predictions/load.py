@@ -17,7 +17,7 @@ from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
 from metricaudit.predictions.joins import join_by_id, join_by_position
 from metricaudit.predictions.partition import as_splits, divided
-from metricaudit.predictions.readers.delimited import FAST_LANE_BYTES
+from metricaudit.predictions.readers.delimited import LARGE_BYTES
 from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.readers.table import header_key
 from metricaudit.predictions.roles import (
@@ -134,7 +134,7 @@ class Loader:
     def _from_tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
         jobs = [self._job(*run) for run in runs]
         tables = {table for job in jobs for table in (*job.rows.tables, *job.truth_rows.tables)}
-        is_much = sum(table.source.size() for table in tables) >= FAST_LANE_BYTES
+        is_much = sum(table.source.size() for table in tables) >= LARGE_BYTES
         for table in tables:
             table.is_one_of_many = is_much
         # A file is read once for all the models that share it, and freed after the last.

@@ -1,6 +1,6 @@
 """CSV, TSV and plain text.
 
-The csv module reads every file exactly and knows its lines. A large file tries the fast lane first.
+The csv module reads every file exactly and knows its lines. A large file tries Arrow first.
 """
 
 from __future__ import annotations
@@ -18,15 +18,15 @@ import numpy as np
 from metricaudit.core import limits, progress
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.location import Location
-from metricaudit.predictions.columns import Column, Labels, concatenate
+from metricaudit.predictions.columns import Column, Labels, Pieces, concatenate
 from metricaudit.predictions.numerals import shows_decimal_comma
 from metricaudit.predictions.readers.dialect import ONE_COLUMN, SPACES, find_dialect
 from metricaudit.predictions.readers.header import SAMPLE_ROWS, find_header
 from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import Table, Wanted, by_position
 
-# Below this, importing pandas takes longer than it saves.
-FAST_LANE_BYTES = 4 * limits.MB
+# Below this, importing Arrow takes longer than it saves.
+LARGE_BYTES = 2 * limits.MB
 _CHUNK_CELLS = 200_000
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -37,7 +37,7 @@ class DelimitedTable(Table):
     def __init__(self, stream: Stream, declared: Collection[str]) -> None:
         csv.field_size_limit(limits.LINE_BYTES)
         self._stream, source = stream, stream.source
-        lines = list(islice(io.StringIO(stream.start[0], newline=""), 10 * SAMPLE_ROWS))
+        lines = list(islice(io.StringIO(stream.start, newline=""), 10 * SAMPLE_ROWS))
         with reading_as("table", source.name):
             self._dialect = find_dialect(lines, declared, stream.suffix == ".txt")
             reader = self._dialect.reader(lines)
@@ -62,7 +62,8 @@ class DelimitedTable(Table):
 
     def read(self, wanted: Wanted) -> dict[int, Column]:
         with reading_as("table", self.source.name):
-            return self._read_fast(wanted) or self._read_exactly(wanted)
+            columns = self._read_with_arrow(wanted) if self._suits_arrow() else None
+            return columns or self._read_exactly(wanted)
 
     def line(self, row: int) -> int:
         if self._jumps is None:
@@ -76,28 +77,43 @@ class DelimitedTable(Table):
     def header_place(self) -> Location:
         return Location(self.source.name, max(self._lines_above, 1))
 
-    def _read_fast(self, wanted: Wanted) -> dict[int, Column] | None:
-        stream, encoding = self._stream, self._stream.start[1].removesuffix("-sig")
-        is_usual = self._dialect.has_quotes and self._dialect.delimiter != SPACES
-        is_usual &= not (self._has_bare_returns or encoding.startswith("utf_16"))
-        worthwhile = FAST_LANE_BYTES // (64 if self.is_one_of_many else 1)
-        if stream.size < worthwhile or not is_usual:
-            return None
-        from metricaudit.predictions.readers.large_csv import FastLane, Irregular
+    def _suits_arrow(self) -> bool:
+        least = LARGE_BYTES // 32 if self.is_one_of_many else LARGE_BYTES
+        return (
+            self._stream.size >= least
+            and self._dialect.has_quotes
+            and self._dialect.delimiter != SPACES
+            and not self._has_bare_returns
+            and not self._stream.encoding.startswith("utf_16")
+        )
 
-        marks = self._dialect.delimiter, "," if self.decimal_comma else "."
-        lane = FastLane(*marks, encoding, self.header, self._sample, wanted)
-        bar = progress.reading(self.source.name, stream.size)
-        with suppress(Irregular), stream.open() as file, bar as update:
-            if file.read(3) != b"\xef\xbb\xbf":
-                file.seek(0)
+    def _read_with_arrow(self, wanted: Wanted) -> dict[int, Column] | None:
+        from metricaudit.predictions.readers import large_csv
+
+        stream, pieces, lines = self._stream, {position: Pieces() for position in wanted}, 0
+        plain = {at: numeric and self._has_plain_numbers(at) for at, numeric in wanted.items()}
+        marks = self._dialect.delimiter, self.decimal_comma
+        with stream.open() as file, progress.reading(self.source.name, stream.size) as update:
             for _ in range(self._lines_above):
                 file.readline()
-            columns, lines = lane.read(file, stream.size, update)
-            if all(len(column) == lines for column in columns.values()):
-                self._jumps = [0], [self._lines_above + 1]
-            return columns
-        return None
+            try:
+                for block in large_csv.blocks_of(file):
+                    lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+                    columns = large_csv.parse(stream.as_utf8(block), self.header, plain, *marks)
+                    for position, column in columns.items():
+                        pieces[position].add(column, file.tell() / stream.size)
+                    update(file.tell() / stream.size)
+            except (large_csv.Irregular, UnicodeError):
+                return None
+        columns = {position: column.whole() for position, column in pieces.items()}
+        if all(len(column) == lines for column in columns.values()):
+            self._jumps = [0], [self._lines_above + 1]
+        return columns
+
+    def _has_plain_numbers(self, position: int) -> bool:
+        """Lists and percentages are read as text, and turned into numbers later."""
+        cells = (row[position] for row in self._sample if position < len(row))
+        return all(set(cell).isdisjoint("[(%") for cell in cells)
 
     def _read_exactly(self, wanted: Wanted) -> dict[int, Column]:
         parts: dict[int, list[Column]] = {position: [] for position in wanted}
@@ -112,7 +128,7 @@ class DelimitedTable(Table):
                 for position, numeric in wanted.items():
                     parts[position].append(self._column(chunk, position, numeric))
         self._jumps = rows, lines
-        return {position: concatenate(own) for position, own in parts.items()}
+        return {position: concatenate(chunks) for position, chunks in parts.items()}
 
     def _column(self, chunk: list[Record], position: int, numeric: bool) -> Column:
         cells = [row[position] if position < len(row) else "" for _, row in chunk]

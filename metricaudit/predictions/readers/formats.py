@@ -15,7 +15,6 @@ from metricaudit.predictions.readers.arrays import pickle_refused, read_arrays
 from metricaudit.predictions.readers.delimited import DelimitedTable
 from metricaudit.predictions.readers.excel import read_excel
 from metricaudit.predictions.readers.json_tables import parse_json, read_json_table
-from metricaudit.predictions.readers.parquet import ParquetTable
 from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import BARE, LoadedTable, Table, empty_file
 
@@ -50,6 +49,8 @@ def open_table(source: Source, declared: Collection[str] = (), sheet: str | None
         help = "Save the predictions as CSV or Parquet."
         raise AuditError(f"{suffix} files cannot be read", source.location, help)
     if suffix in _PARQUET or head.startswith(b"PAR1\x15"):
+        from metricaudit.predictions.readers.parquet import ParquetTable  # Arrow is slow to import
+
         return ParquetTable(source)
     if suffix in _NUMPY or head.startswith(b"\x93NUMPY"):
         return read_arrays(source, declared)
@@ -80,7 +81,7 @@ def _text_table(stream: Stream, declared: Collection[str]) -> Table:
         raise AuditError("this is a web page, not a table", Location(source.name, 1), help)
     if stream.suffix in _JSON or re.match(rb'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:', head):
         return read_json_table(stream, declared)
-    text = stream.start[0].strip()
+    text = stream.start.strip()
     if text.count("[") <= 1 and ("\n" not in text or text[0] + text[-1] == "[]"):
         values = list_items(text)  # as `print(y_pred)` or `",".join(...)` leaves them
         if len(values) > 2 and all(map(is_number, values)) and stream.size < 4 * len(text) + 99:

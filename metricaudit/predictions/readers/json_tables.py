@@ -119,7 +119,7 @@ def _is_one_value_a_line(stream: Stream) -> bool:
     with reading_as("JSON file", stream.source.name), stream.open() as file:
         if b"\n" not in (head := file.read(limits.LINE_BYTES)).strip() and b"\r" not in head:
             return False
-    first, *rest = re.split("[\r\n]", stream.start[0].strip(), maxsplit=1)
+    first, *rest = re.split("[\r\n]", stream.start.strip(), maxsplit=1)
     with suppress(ValueError, RecursionError):
         json.loads(first)
         return bool(rest)

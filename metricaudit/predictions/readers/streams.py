@@ -16,6 +16,7 @@ from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source, checked_zip, decode
 
 _GZIP = b"\x1f\x8b"
+_UTF_8 = "utf-8-sig"  # with or without a byte order mark
 _SAMPLE_BYTES = 256 * 1024
 
 
@@ -43,9 +44,20 @@ class Stream:
                 )
         return total
 
+    @property
+    def start(self) -> str:
+        """The first lines."""
+        return self._decoded_start[0]
+
+    @property
+    def encoding(self) -> str:
+        return self._decoded_start[1]
+
+    def as_utf8(self, data: bytes) -> bytes:
+        return data if self.encoding == _UTF_8 else data.decode(self.encoding).encode()
+
     @cached_property
-    def start(self) -> tuple[str, str]:
-        """The first lines as text, and the encoding that they are in."""
+    def _decoded_start(self) -> tuple[str, str]:
         with reading_as("table", self.source.name), self.open() as file:
             head = file.read(_SAMPLE_BYTES)
             is_whole = len(head) < _SAMPLE_BYTES
@@ -58,7 +70,7 @@ class Stream:
             # A little-endian UTF-16 line break has a second byte.
             head = head[: end + 1 + (head[:2] == b"\xff\xfe" and end % 2 == 0)]
         match = decode(head, self.source.name)
-        return str(match), "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+        return str(match), _UTF_8 if match.encoding == "utf_8" else match.encoding
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -76,11 +88,12 @@ class Stream:
                 done += len(line)
                 if done - shown > limits.MB:
                     limits.enforce(len(line), limits.LINE_BYTES, "bytes on a line", name)
-                    update((shown := done) / size)
+                    shown = done
+                    update(done / size)
                 yield line
 
         with self.open() as file, progress.reading(name, size) as update:
-            yield read(io.TextIOWrapper(file, self.start[1], "surrogateescape", newline=""))
+            yield read(io.TextIOWrapper(file, self.encoding, "surrogateescape", newline=""))
 
     def text(self) -> str:
         help = "Save it as JSON Lines, CSV or Parquet, which are read in pieces."

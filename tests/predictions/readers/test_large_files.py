@@ -1,4 +1,4 @@
-"""The fast lane, packed ids, the progress bar and Ctrl-C."""
+"""Large CSV files, packed ids, the progress bar and Ctrl-C."""
 
 import gzip
 import os
@@ -20,8 +20,7 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.predictions import packed
 from metricaudit.predictions.columns import Labels, as_labels, concatenate
-from metricaudit.predictions.readers import delimited
-from metricaudit.predictions.readers import large_csv as fastlane
+from metricaudit.predictions.readers import delimited, large_csv
 from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.rows import Rows
 from tests.predictions.readers.test_formats import FILES
@@ -47,8 +46,8 @@ REGULAR = [
 
 @pytest.fixture
 def all_files_are_large(monkeypatch):
-    monkeypatch.setattr(delimited, "FAST_LANE_BYTES", 0)
-    monkeypatch.setattr(fastlane, "BLOCK_BYTES", 700)
+    monkeypatch.setattr(delimited, "LARGE_BYTES", 0)
+    monkeypatch.setattr(large_csv, "BLOCK_BYTES", 700)
 
 
 @pytest.mark.parametrize("name", TEXT_FILES)
@@ -87,18 +86,21 @@ ODD_CELLS = [
     '"a,b"',
     '"a\nb"',
     '5" x',
+    ' "a"',
+    '"a',
+    "nan",
     "y",
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.lists(st.sampled_from(ODD_CELLS), max_size=3), max_size=4), st.booleans())
 def test_both_lanes_read_the_same_rows_and_lines(rows, numeric):
     text = lines(["x,y,z", "1,2,3", "4,5,6", *map(",".join, rows)])
     source = Source(Path("p.csv"), snapshot={Path("p.csv"): text.encode})
 
     def read(fast_from):
-        with mock.patch.object(delimited, "FAST_LANE_BYTES", fast_from):
+        with mock.patch.object(delimited, "LARGE_BYTES", fast_from):
             table = open_table(source, ["x", "y"])
             try:
                 rows = Rows([table])
@@ -137,7 +139,7 @@ def test_another_encoding_matters_only_in_a_column_that_is_read(project):
     "ids", [np.arange(12_000), np.strings.add("é", np.arange(12_000).astype(str))]
 )
 def test_many_ids_are_joined_across_formats(project, all_files_are_large, monkeypatch, ids):
-    monkeypatch.setattr(fastlane, "BLOCK_BYTES", 50_000)
+    monkeypatch.setattr(large_csv, "BLOCK_BYTES", 50_000)
     random = np.random.default_rng(1)
     truth, prediction = random.integers(0, 2, (2, len(ids)))
     frame = pd.DataFrame({"id": ids, "side": "L", "y_true": truth}).sample(frac=1, random_state=1)
