@@ -13,10 +13,10 @@ from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft, ask_nobody
+from metricaudit.discover.drafting.draft_project import draft_manifest
 from metricaudit.discover.drafting.manifest_text import DOUBT_MARK, manifest_text
 from metricaudit.discover.drafting.summary import guesses, omissions
 from metricaudit.discover.project_files import relative_name
-from metricaudit.discover.targets.guessed import draft_manifest
 from metricaudit.manifest.model import MANIFEST_NAMES
 from metricaudit.output.escaping import for_terminal
 

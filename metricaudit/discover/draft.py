@@ -9,8 +9,11 @@ from typing import Protocol
 from metricaudit.core.source import Source
 from metricaudit.discover.names import Words
 from metricaudit.predictions.sets import PredictionSet
+from metricaudit.tasks import TASKS, task_with
+from metricaudit.tasks.task import Task
 
 ColumnNames = dict[str, str | list[str] | dict[str, str]]
+Threshold = str | dict[str, str]  # as it would be typed: one, or one per label
 
 
 class Ask(Protocol):
@@ -30,9 +33,12 @@ class Unsure(Exception):
 
 @dataclass(eq=False)
 class EntryDraft:
+    """One item under `predictions`."""
+
     task: str
     file: str
     columns: ColumnNames
+    # The words of these names that could name its model or its data set.
     path_words: Words
     column_words: Words = ()
     truth_words: Words = ()
@@ -40,17 +46,21 @@ class EntryDraft:
     sheet: str | None = None
     split: str | None = None  # None where no name says
     model: str | None = None
-    is_given: bool = False
+    is_given: bool = False  # the user named the file
     is_baseline: bool = False
     scored_class: str | None = None  # the class that its one score is named after
     class_names: dict[str, str] = field(default_factory=dict)
-    groupings: dict[str, frozenset[str]] = field(default_factory=dict)  # column: its values
-    threshold: str | dict[str, str] | None = None
+    possible_slices: dict[str, frozenset[str]] = field(default_factory=dict)  # column: its values
+    threshold: Threshold | None = None
     detection: dict[str, str] = field(default_factory=dict)
     doubts: list[str] = field(default_factory=list)
-    objection: str | None = None  # why it is left out, unless the user vouches for it
+    objection: str | None = None  # why it is left out, unless the user says to use it
     sets: Sequence[PredictionSet] = ()
     test_set: Hashable = None  # equal for entries that were scored on the same examples
+
+    @property
+    def traits(self) -> Task:
+        return TASKS[self.task]
 
 
 @dataclass
@@ -59,14 +69,19 @@ class EvaluationDraft:
     entries: list[EntryDraft]
     name: str | None = None
     positive: str | None = None
+    likely_positive: str | None = None  # only suggested, in a comment
     class_names: dict[str, str] = field(default_factory=dict)
-    threshold: str | dict[str, str] | None = None
+    threshold: Threshold | None = None
+    threshold_reason: str | None = None  # what the guess rests on
     split: str = "test"
     is_official: bool = False
     baseline: str | None = None
-    primary: dict[str, str] = field(default_factory=dict)  # only ever the user's own answer
-    reasons: dict[str, str] = field(default_factory=dict)  # per key, what its guess rests on
+    primary: dict[str, str] = field(default_factory=dict)  # only ever the user's answer
     doubts: dict[str, str] = field(default_factory=dict)  # per key, what the user should check
+
+    @property
+    def traits(self) -> Task:
+        return TASKS[self.task]
 
     @property
     def sets(self) -> list[PredictionSet]:
@@ -80,10 +95,17 @@ class Draft:
     reports: list[Source] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # file: why
     spare: dict[str, EntryDraft] = field(default_factory=dict)  # for files that are left out
-    reported_task: str = "binary"  # by the reports' metrics, for a project with no predictions
+    # Guessed from the reports' metrics, for a project with no predictions.
+    reported_task: str = task_with(has_positive_class=True).name
 
     @property
     def doubts(self) -> list[str]:
-        found = [doubt for own in self.evaluations for doubt in own.doubts.values()]
-        found += [d for own in self.evaluations for entry in own.entries for d in entry.doubts]
-        return list(dict.fromkeys(found))
+        doubts = [doubt for evaluation in self.evaluations for doubt in evaluation.doubts.values()]
+        for evaluation in self.evaluations:
+            doubts += [doubt for entry in evaluation.entries for doubt in entry.doubts]
+        return list(dict.fromkeys(doubts))
+
+
+def first_held_out(sets: Sequence[PredictionSet]) -> PredictionSet:
+    """The first set that is not training data, if there is one."""
+    return next((data for data in sets if data.split != "train"), sets[0])

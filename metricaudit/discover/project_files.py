@@ -1,4 +1,4 @@
-"""The files of a project that are its author's own."""
+"""The files of a project that its author made: no environments, nested projects or reviews."""
 
 from __future__ import annotations
 
@@ -14,18 +14,18 @@ from metricaudit.core.source import Source, natural_order
 from metricaudit.discover.names import Words, is_listed, words_of
 from metricaudit.manifest.model import MANIFEST_NAMES
 
-MOST_FILES = 200_000
+_MOST_FILES = 200_000
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _PROJECT_MARKS = frozenset({".git", *MANIFEST_NAMES})
 _REVIEW_MARK = b'<meta name="generator" content="metricaudit'
 
 
-def own_files(folder: Source) -> list[Source]:
+def project_files(folder: Source) -> list[Source]:
     paths = _on_disk(folder.path) if folder.snapshot is None else _in_snapshot(folder)
-    found = [replace(folder, path=path) for path in islice(paths, MOST_FILES)]
-    reviews = {own.path.parent for own in found if _is_review_index(own)} - {folder.path}
-    kept = [own for own in found if reviews.isdisjoint(own.path.parents) and _is_inside(own)]
-    return sorted(kept, key=lambda own: natural_order(own.path.as_posix()))
+    found = [replace(folder, path=path) for path in islice(paths, _MOST_FILES)]
+    reviews = {file.path.parent for file in found if _is_review_index(file)} - {folder.path}
+    kept = [file for file in found if reviews.isdisjoint(file.path.parents) and _is_inside(file)]
+    return sorted(kept, key=lambda file: natural_order(file.path.as_posix()))
 
 
 def relative_name(source: Source, folder: Source) -> str:
@@ -45,9 +45,10 @@ def path_words(source: Source, folder: Source) -> Words:
     return (*words_of(folders), *stem_words(source))
 
 
-def shared_depth(paths: Sequence[Sequence[str]]) -> int:
+def shared_depth(paths: Sequence[tuple[str, ...]]) -> int:
     """How many leading parts these paths have in common."""
-    return sum(1 for _ in takewhile(lambda parts: len(set(parts)) == 1, zip(*paths, strict=False)))
+    levels = zip(*paths, strict=False)
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, levels)))
 
 
 def _on_disk(top: Path) -> Iterator[Path]:
@@ -85,7 +86,7 @@ def _in_snapshot(folder: Source) -> Iterator[Path]:
 
 
 def _marks(is_project: bool) -> frozenset[str]:
-    """A zip often wraps the whole project in one folder, which is then no other project."""
+    """What marks a folder as foreign. A zip often wraps the project itself in one folder."""
     return _ENVIRONMENT_MARKS if is_project else _ENVIRONMENT_MARKS | _PROJECT_MARKS
 
 

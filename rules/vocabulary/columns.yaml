@@ -82,6 +82,12 @@ files:
            presentation, poster, card, findings, evaluation, analysis, article, rapport, informe,
            bericht, relatorio, laporan]
   report_folder: [report, reports, paper, thesis, manuscript, writeup]
+  # A text file with one of these is for reading, as `classification_report.txt` is.
+  printout: [report]
+  # Found anywhere in the name of a small file, these mark it as saved metrics.
+  saved_output: [metric, score, result, eval, report, performance, comparison]
+  # A folder that holds one of these is one person's project, and not a class's submissions.
+  project_part: [report, slides, code, src, docs, results, data, paper, notebooks]
   picture: [fig, figs, figure, figures, plot, plots, img, images, charts]
   not_report: [license, licence, copying, notice, changelog, changes, history, contributing, conduct,
                security, authors, citation, requirements, constraints, todo, template, rubric,
@@ -98,6 +104,17 @@ splits:
   validation: [validation, val, valid, dev]
   train: [train, training]
   cv: [cv, oof, out_of_fold]
+# These name a split only where no other word does.
+vague_splits: [eval]
+
+# Words in the name of a model.
+models:
+  baseline: [baseline]
+  dummy: [dummy]
+  numbered: [model]  # `model2` is one name
+  endings: [classifier, regressor]
+  # A model whose name holds one of these regexes is there to be beaten.
+  trivial: [dummy, majority, baseline, constant, trivial, always, 'zero.?r\b']
 
 # Labels that mean the positive and the negative class.
 positive: ["1", "yes", "y", positive, pos]

@@ -4,75 +4,83 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import yaml
 
-from metricaudit.discover.draft import ColumnNames, Draft, EntryDraft, EvaluationDraft
+from metricaudit.core.phrasing import listed
+from metricaudit.discover.draft import ColumnNames, Draft, EntryDraft, EvaluationDraft, Threshold
 from metricaudit.discover.drafting.primary_metric import suggestion
 from metricaudit.discover.drafting.summary import omissions
 from metricaudit.discover.project_files import relative_name
 from metricaudit.manifest.load import load_manifest
 from metricaudit.manifest.model import Manifest
+from metricaudit.tasks import TASKS
 
 DOUBT_MARK = "CHECK:"
-GUESSED_NAME = "(guessed manifest)"
+_GUESSED_NAME = "(guessed manifest)"
 
 _PLAIN = re.compile(r"[A-Za-z_][A-Za-z0-9_./ -]*(?<! )|0|-?[1-9][0-9]{0,8}")
 _RESERVED = ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
 _WIDTH = 96
 _MOST_SPARE = 3
 _HEADER = "Drafted by `metricaudit init`. Correct what is wrong, then run `metricaudit check`."
-_EXAMPLE = EntryDraft("binary", "predictions.csv", {"truth": "y_true", "prediction": "y_pred"}, ())
 
 
 def guessed_manifest(draft: Draft) -> Manifest:
     """The draft as a manifest that is in no file."""
     text = manifest_text(replace(draft, reports=[]))
-    return replace(load_manifest(draft.folder.child(GUESSED_NAME), text), guessed=True)
+    return replace(load_manifest(draft.folder.child(_GUESSED_NAME), text), guessed=True)
 
 
 def manifest_text(draft: Draft) -> str:
-    lines = [*_comment(_HEADER), "version: 1"]
+    lines = [*_comment(_HEADER), "version: 1", *_evaluations(draft), "", *_reports(draft)]
+    return "\n".join([*lines, *_left_out(draft)]) + "\n"
+
+
+def _evaluations(draft: Draft) -> Iterator[str]:
     if not draft.evaluations:
-        lines += _without_predictions(draft)
-    elif draft.evaluations[1:]:
-        lines += [
-            "",
-            *_comment("The files hold different test sets. Name each as the report does."),
-        ]
-        lines.append("evaluations:")
-        for evaluation in draft.evaluations:
-            lines.append(f"  - name: {_text(evaluation.name or '')}")
-            lines += [f"    {line}" for line in _evaluation(evaluation) if line]
+        yield from _without_predictions(draft)
+    elif len(draft.evaluations) == 1:
+        yield from _evaluation(draft.evaluations[0])
     else:
-        lines += _evaluation(draft.evaluations[0])
-    reports = [f"  - {_text(relative_name(own, draft.folder))}" for own in draft.reports]
-    lines += ["", "reports:", *reports] if reports else ["", "# reports: [report.md]"]
+        yield ""
+        yield "# The files hold different test sets. Name each as the report does."
+        yield "evaluations:"
+        for evaluation in draft.evaluations:
+            yield f"  - name: {_text(evaluation.name or '')}"
+            yield from (f"    {line}" for line in _evaluation(evaluation) if line)
+
+
+def _reports(draft: Draft) -> Iterator[str]:
+    yield "reports:" if draft.reports else "# reports: [report.md]"
+    for report in draft.reports:
+        yield f"  - {_text(relative_name(report, draft.folder))}"
+
+
+def _left_out(draft: Draft) -> Iterator[str]:
     if draft.left_out:
-        lines += ["", "# Left out:"]
-        lines += [line for omission in omissions(draft) for line in _comment(f"- {omission}.")]
+        yield from ("", "# Left out:")
+        for omission in omissions(draft):
+            yield from _comment(f"- {omission}.")
     if draft.spare:
-        lines += ["#", *_comment("To use one of those, add it under `predictions`:")]
+        yield from ("#", "# To use one of those, add it under `predictions`:")
         for entry in list(draft.spare.values())[:_MOST_SPARE]:
-            named = replace(
-                entry, model=" ".join(entry.column_words) or "baseline" * entry.is_baseline
-            )
-            lines += [f"# {line}" for line in _entry(named, {}, "test")]
-    return "\n".join(lines) + "\n"
+            model = " ".join(entry.column_words) or ("baseline" if entry.is_baseline else None)
+            yield from (f"# {line}" for line in _entry(replace(entry, model=model), {}, "test"))
 
 
 def _without_predictions(draft: Draft) -> Iterator[str]:
     task = next((entry.task for entry in draft.spare.values()), draft.reported_task)
     yield from _doubt(f"is the task {task}? There were no predictions to go by")
-    yield f"task: {task}  # binary, multiclass, multilabel, regression, ranking or detection"
-    if draft.spare:
-        return
-    yield ""
-    yield from _comment("Save one row per test example, and declare the file like this:")
-    yield "# predictions:"
-    yield from (f"# {line}" for line in _entry(_EXAMPLE, {}, "test"))
+    yield f"task: {task}  # {listed(TASKS, 'or', most=len(TASKS))}"
+    if not draft.spare:
+        yield ""
+        yield "# Save one row per test example, and declare the file like this:"
+        yield "# predictions:"
+        yield "#   - file: predictions.csv"
+        yield "#     columns: {truth: y_true, prediction: y_pred}"
 
 
 def _evaluation(draft: EvaluationDraft) -> Iterator[str]:
@@ -82,28 +90,31 @@ def _evaluation(draft: EvaluationDraft) -> Iterator[str]:
     yield from _classes(draft)
     yield from _threshold(draft)
     yield from _doubt(draft.doubts.get("split"))
-    if draft.is_official:
-        yield f"split: {{name: {draft.split}, method: official}}"
-    else:
-        yield f"split: {draft.split}"
+    split = {"name": draft.split, "method": "official"} if draft.is_official else draft.split
+    yield f"split: {_value(split)}"
     yield ""
     yield from _choices(draft)
     yield ""
-    first = draft.entries[0].columns
+    yield from _predictions(draft)
+
+
+def _predictions(draft: EvaluationDraft) -> Iterator[str]:
+    first, *others = draft.entries
     shared = {
         role: names
-        for role, names in first.items()
-        if draft.entries[1:] and all(own.columns.get(role) == names for own in draft.entries)
+        for role, names in first.columns.items()
+        if others and all(entry.columns.get(role) == names for entry in others)
     }
     if shared:
         yield f"columns: {_value(shared)}"
     yield from _doubt(draft.doubts.get("predictions"))
     yield "predictions:"
-    marked: set[str] = set()
+    written: set[str] = set()
     for entry in draft.entries:
-        for doubt in (own for own in entry.doubts if own not in marked):
-            yield from (f"  {line}" for line in _doubt(doubt))
-        marked.update(entry.doubts)
+        for doubt in entry.doubts:
+            if doubt not in written:
+                yield from (f"  {line}" for line in _doubt(doubt))
+        written.update(entry.doubts)
         yield from _entry(entry, shared, draft.split)
 
 
@@ -111,8 +122,8 @@ def _classes(draft: EvaluationDraft) -> Iterator[str]:
     yield from _doubt(draft.doubts.get("positive"))
     if draft.positive is not None:
         yield f"positive: {_text(draft.positive)}"
-    elif "positive" in draft.reasons:
-        yield f"# positive: {_text(draft.reasons['positive'])}"
+    elif draft.likely_positive is not None:
+        yield f"# positive: {_text(draft.likely_positive)}"
     labels = draft.sets[0].classes if draft.sets else ()
     note = "  # each label, with the report's name for it"
     if draft.class_names:
@@ -124,9 +135,11 @@ def _classes(draft: EvaluationDraft) -> Iterator[str]:
 def _threshold(draft: EvaluationDraft) -> Iterator[str]:
     yield from _doubt(draft.doubts.get("threshold"))
     if draft.threshold is not None:
-        reason = draft.reasons.get("threshold")
-        yield f"threshold: {_cut(draft.threshold)}" + (f"  # {reason}" if reason else "")
-    elif draft.task in ("binary", "multilabel") and not any(e.threshold for e in draft.entries):
+        reason = draft.threshold_reason
+        yield f"threshold: {_threshold_value(draft.threshold)}" + (
+            f"  # {reason}" if reason else ""
+        )
+    elif draft.traits.has_threshold and not any(entry.threshold for entry in draft.entries):
         yield "# threshold: 0.5  # or `none`, for a model that gives no scores"
 
 
@@ -135,20 +148,20 @@ def _choices(draft: EvaluationDraft) -> Iterator[str]:
         yield f"primary: {_value(draft.primary)}"
     else:
         reading, why = suggestion(draft)
-        yield from _comment(f"Your choice. Consider {reading['metric']}: {why}.")
-        yield f"# primary: {_value(reading | {'reason': ''})}  # and say why"
+        yield from _comment(f"Your choice. Consider {reading.metric}: {why}.")
+        variant = f"variant: {reading.variant}, " if reading.variant else ""
+        yield f'# primary: {{metric: {reading.metric}, {variant}reason: ""}}  # and say why'
     if draft.baseline:
         yield f"baseline: {_text(draft.baseline)}"
-    elif draft.task not in ("detection", "ranking"):
-        trivial = "mean" if draft.task == "regression" else "majority"
-        yield f"# baseline: {trivial}  # or the name of a model below"
+    elif draft.traits.baselines and not draft.traits.has_queries:
+        yield f"# baseline: {draft.traits.baselines[0]}  # or the name of a model below"
 
 
 def _entry(entry: EntryDraft, shared: ColumnNames, split: str) -> Iterator[str]:
-    own_split = entry.split or "test"
+    entry_split = entry.split or "test"
     keys = {
         "model": entry.model,
-        "split": own_split if own_split != split and "split" not in entry.columns else None,
+        "split": entry_split if entry_split != split and "split" not in entry.columns else None,
         "file": entry.file,
         "sheet": entry.sheet,
         "truth_file": entry.truth_file,
@@ -156,20 +169,21 @@ def _entry(entry: EntryDraft, shared: ColumnNames, split: str) -> Iterator[str]:
     }
     lines = [f"{key}: {_value(value)}" for key, value in keys.items() if value]
     if entry.threshold is not None:
-        lines.append(f"threshold: {_cut(entry.threshold)}")
-    yield from (f"  {' ' if index else '-'} {line}" for index, line in enumerate(lines))
+        lines.append(f"threshold: {_threshold_value(entry.threshold)}")
+    yield f"  - {lines[0]}"
+    yield from (f"    {line}" for line in lines[1:])
 
 
-def _cut(threshold: str | dict[str, str]) -> str:
+def _threshold_value(threshold: Threshold) -> str:
     if isinstance(threshold, str):
         return threshold
     cuts = ", ".join(f"{_text(label)}: {cut}" for label, cut in threshold.items())
     return f"{{value: {{{cuts}}}}}"
 
 
-def _value(value: str | Sequence[str] | Mapping[str, object] | object) -> str:
+def _value(value: object) -> str:
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_text(k)}: {_value(own)}" for k, own in value.items()) + "}"
+        return "{" + ", ".join(f"{_text(key)}: {_value(item)}" for key, item in value.items()) + "}"
     return f"[{', '.join(map(_text, value))}]" if isinstance(value, list) else _text(str(value))
 
 
@@ -183,12 +197,11 @@ def _text(text: str) -> str:
 def _doubt(doubt: str | None) -> list[str]:
     if doubt is None:
         return []
-    return _comment(
-        f"{DOUBT_MARK} {doubt[0].upper()}{doubt[1:]}{'' if doubt.endswith('?') else '.'}"
-    )
+    full_stop = "" if doubt.endswith("?") else "."
+    return _comment(f"{DOUBT_MARK} {doubt[0].upper()}{doubt[1:]}{full_stop}")
 
 
 def _comment(text: str) -> list[str]:
-    printable = "".join(own if own.isprintable() else " " for own in text)
-    lines = textwrap.wrap(printable, _WIDTH, break_long_words=False, break_on_hyphens=False)
-    return [f"# {'  ' if index else ''}{line}" for index, line in enumerate(lines)]
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    first, *rest = textwrap.wrap(printable, _WIDTH, break_long_words=False, break_on_hyphens=False)
+    return [f"# {first}", *(f"#   {line}" for line in rest)]

@@ -1,24 +1,23 @@
-"""Which files of a project are its reports, and which model they put first."""
+"""Which files of a project are its reports, and what they state."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
 from metricaudit.claims.extract import read_statements
 from metricaudit.claims.lexing.lexicon import Lexicon
-from metricaudit.claims.statements import Claim, Statements
+from metricaudit.claims.statements import Claim, Comparison, Statements
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
+from metricaudit.core.grouping import grouped
 from metricaudit.core.source import Source
-from metricaudit.discover.draft import Ask, Draft, EvaluationDraft
-from metricaudit.discover.names import is_listed, says, words_of
+from metricaudit.discover.draft import Draft
+from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
-from metricaudit.metrics.registry import METRICS
-from metricaudit.predictions.roles import column_names
+from metricaudit.metrics.registry import METRICS, metric_of
+from metricaudit.tasks import TASKS
 
 MOST_READ = 30
 # A source stands before what is exported from it.
@@ -26,8 +25,6 @@ _WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
 _WORKING = (".ipynb", *HTML)
 _PRINTED = (".txt", *TABLES)
 _PRINTED_BYTES = limits.MB // 20
-_BINARY_METRICS = ("roc_auc", "pr_auc", "specificity")
-_METRIC_FILES = ("metric", "score", "result", "eval", "report", "performance", "comparison")
 
 
 class Reports:
@@ -35,103 +32,70 @@ class Reports:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        models = {name: () for own in draft.evaluations for name in _models(own)}
-        self._lexicon = Lexicon(METRICS, models=models)
+        entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
+        models = [entry.model or data.model for entry in entries for data in entry.sets]
+        self._lexicon = Lexicon(METRICS, models=dict.fromkeys(models, ()))
         self._statements: dict[Source, Statements | None] = {}
         self._included: set[Source] = set()
 
     def among(self, files: Sequence[Source]) -> list[Source]:
         """What was written for readers; failing that notebooks, and failing those saved output."""
-        own = [file for file in files if not _is_other_document(file)]
-        written = self._distinct([file for file in own if file.suffix in _WRITTEN])
-        working = [file for file in own if file.suffix in _WORKING]
-        printed = [file for file in own if file.suffix in _PRINTED and _is_saved_output(file)]
-        for tier in (written, working, printed):
-            ranked = sorted(tier, key=lambda file: (not _is_titled(file), len(file.path.parts)))
-            stating = [file for file in ranked[:MOST_READ] if self._states_results(file)]
-            for file in ranked[MOST_READ : MOST_READ + 1]:
-                self._leave_out(file, f"only {MOST_READ} reports are looked at")
-            if found := self._authors_own([f for f in stating if f not in self._included]):
-                for file in working if tier is written else ():
-                    if file.suffix == ".ipynb":
-                        self._leave_out(file, "notebooks often show earlier runs")
-                return found
-        unread = [file for file in written or working if file not in self._included]
-        return [file for file in unread if _is_titled(file)][:MOST_READ] or unread[:1]
+        files = [file for file in files if not _is_other_document(file)]
+        written = _without_exports([file for file in files if file.suffix in _WRITTEN])
+        working = [file for file in files if file.suffix in _WORKING]
+        printed = [file for file in files if file.suffix in _PRINTED and _is_saved_output(file)]
+        if reports := self._with_results(written):
+            for file in working:
+                if file.suffix == ".ipynb":
+                    self._leave_out(file, "notebooks often show earlier runs")
+            return reports
+        if reports := self._with_results(working) or self._with_results(printed):
+            return reports
+        without_results = [file for file in written or working if file not in self._included]
+        return list(filter(_is_titled, without_results))[:MOST_READ] or without_results[:1]
 
     def task(self) -> str:
-        """The task that most of the reported metrics belong to."""
-        named = [
-            METRICS[own.reading.metric] for own in self.claims if own.reading.metric in METRICS
-        ]
-        votes = Counter(task for metric in named for task in metric.tasks)
-        is_binary = any(own.reading.metric in _BINARY_METRICS for own in self.claims)
-        return max(
-            ["binary"] * is_binary + ["multiclass", "regression", "detection"],
-            key=votes.__getitem__,
+        """The task that has most of the reported metrics."""
+        readings = [claim.reading for claim in self.claims]
+        # Two classes have nearly every metric that more have, so they need a sign of their own.
+        has_two_classes = any(
+            metric_of(reading).is_area or reading.metric == "specificity" for reading in readings
         )
-
-    def add_slices(self, evaluation: EvaluationDraft) -> None:
-        """Declare a column whose values stand beside reported numbers, two of them or more."""
-        if not any(entry.groupings for entry in evaluation.entries):
-            return
-        words = {word.casefold() for claim in self.claims for word in claim.context}
-        for entry in evaluation.entries:
-            if slices := [name for name, own in entry.groupings.items() if len(own & words) > 1]:
-                declared = column_names(entry.columns, "slices")
-                entry.columns["slices"] = list(dict.fromkeys([*declared, *slices]))
-
-    @property
-    def _chosen(self) -> list[Statements]:
-        return [own for own in map(self._read, self._draft.reports) if own]
+        votes = {
+            name: sum(reading.metric in task.metrics for reading in readings)
+            for name, task in TASKS.items()
+            if not (task.has_label_sets or task.has_queries)
+            and (has_two_classes or not task.has_positive_class)
+        }
+        return max(votes, key=lambda name: votes[name])
 
     @property
     def claims(self) -> list[Claim]:
-        return [claim for own in self._chosen for claim in own.claims if claim.kind == "metric"]
+        claims = (claim for report in self._chosen for claim in report.claims)
+        return [claim for claim in claims if claim.kind == "metric"]
 
     @property
     def thresholds(self) -> list[float]:
-        return [threshold for own in self._chosen for threshold in own.thresholds]
+        return [threshold for report in self._chosen for threshold in report.thresholds]
 
-    def put_headline_first(self, evaluation: EvaluationDraft, ask: Ask) -> None:
-        names = [own.model for own in evaluation.entries if own.model]
-        if len(set(names)) < 2:
-            return
-        comparisons = (one for own in self._chosen for one in own.comparisons)
-        best = Counter(one.winner for one in comparisons if one.loser is None)
-        cited = Counter(claim.reading.model for claim in self.claims)
-        # Of `epoch1` and `epoch2`, or of two dates, the later is the likelier.
-        is_series = (
-            len({re.sub("[0-9]", "", name) for name in names}) == 1 and names[0][0].isalpha()
-        )
-        ranked = sorted(
-            dict.fromkeys(names[::-1] if is_series else names),
-            key=lambda name: (name == evaluation.baseline, -best[name], -cited[name]),
-        )
-        answer = ask("Which model are the headline numbers about?", ranked, ranked[0])
-        first = answer or ranked[0]
-        evaluation.entries.sort(key=lambda entry: entry.model != first)
-        if answer is None:
-            evaluation.doubts["predictions"] = (
-                f"is `{first}` the headline model? A number that names no model is held to it"
-            )
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [comparison for report in self._chosen for comparison in report.comparisons]
 
-    def _distinct(self, files: list[Source]) -> list[Source]:
-        first: dict[object, Source] = {}
-        for file in sorted(files, key=lambda own: _WRITTEN.index(own.suffix)):
-            first.setdefault(file.path.with_suffix(""), file)
-        return [file for file in files if file in first.values()]
+    @property
+    def _chosen(self) -> list[Statements]:
+        return list(filter(None, map(self._read, self._draft.reports)))
 
-    def _authors_own(self, files: list[Source]) -> list[Source]:
-        """Beside a report that says what it is, notes are drafts and PDFs are others' papers."""
-        titled = [own for own in files if _is_titled(own) or _is_in_report_folder(own)]
-        others = [own for own in files if own not in titled] if titled else []
-        pdfs = [own for own in others if own.suffix == ".pdf"]
-        is_the_report = len(pdfs) == 1 and all(o.path.stem.casefold() == "readme" for o in titled)
-        doubtful = [own for own in others if own.suffix in MARKDOWN] + pdfs * (not is_the_report)
+    def _with_results(self, files: list[Source]) -> list[Source]:
+        ranked = sorted(files, key=lambda file: (not _is_titled(file), len(file.path.parts)))
+        stating = list(filter(self._states_results, ranked[:MOST_READ]))
+        if len(ranked) > MOST_READ:
+            self._leave_out(ranked[MOST_READ], f"only {MOST_READ} reports are looked at")
+        reports = [file for file in stating if file not in self._included]
+        doubtful = _drafts_and_others_papers(reports)
         for file in doubtful:
             self._leave_out(file, "it may not be your report. Add it under `reports` if it is")
-        return [file for file in files if file not in doubtful]
+        return [file for file in reports if file not in doubtful]
 
     def _states_results(self, file: Source) -> bool:
         statements = self._read(file)
@@ -144,7 +108,7 @@ class Reports:
             self._statements[file] = None
             with suppress(AuditError):
                 document = read_document(file)
-                self._included.update(own for own in document.included if own != file)
+                self._included.update(set(document.included) - {file})
                 self._statements[file] = read_statements(document, self._lexicon)
         return self._statements[file]
 
@@ -152,8 +116,24 @@ class Reports:
         self._draft.left_out[relative_name(file, self._draft.folder)] = why
 
 
-def _models(evaluation: EvaluationDraft) -> list[str]:
-    return [own.model or data.model for own in evaluation.entries for data in own.sets]
+def _without_exports(files: list[Source]) -> list[Source]:
+    """Of `report.tex` and `report.pdf`, only the first."""
+    sources = {
+        min(forms, key=lambda file: _WRITTEN.index(file.suffix))
+        for forms in grouped(files, lambda file: file.path.with_suffix("")).values()
+    }
+    return [file for file in files if file in sources]
+
+
+def _drafts_and_others_papers(files: list[Source]) -> list[Source]:
+    """Beside a report that says what it is, notes are drafts and PDFs are others' papers."""
+    titled = [file for file in files if _is_titled(file) or _is_in_report_folder(file)]
+    if not titled:
+        return []
+    notes = [file for file in files if file not in titled and file.suffix in MARKDOWN]
+    pdfs = [file for file in files if file not in titled and file.suffix == ".pdf"]
+    is_the_report = len(pdfs) == 1 and all(file.path.stem.casefold() == "readme" for file in titled)
+    return notes if is_the_report else notes + pdfs
 
 
 def _is_titled(file: Source) -> bool:
@@ -171,7 +151,8 @@ def _is_other_document(file: Source) -> bool:
 
 
 def _is_saved_output(file: Source) -> bool:
+    stem = file.path.stem.casefold()
     with suppress(AuditError):
-        is_named = any(word in file.path.stem.casefold() for word in _METRIC_FILES)
+        is_named = any(part in stem for part in listed_words("files", "saved_output"))
         return is_named and file.size() <= _PRINTED_BYTES
     return False

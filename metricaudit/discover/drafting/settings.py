@@ -1,96 +1,100 @@
-"""An evaluation's split, positive class, threshold and baseline, from its predictions."""
+"""An evaluation's split, classes, baseline, threshold, slices and headline model."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from metricaudit.core.phrasing import figure
 from metricaudit.core.source import Source
-from metricaudit.discover.draft import Ask, EntryDraft, EvaluationDraft
+from metricaudit.discover.draft import Ask, EntryDraft, EvaluationDraft, Threshold
 from metricaudit.discover.drafting.evaluations import headline_split
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.class_names import listed_class_names
-from metricaudit.discover.inference.reported_threshold import reported_cut
-from metricaudit.discover.inference.threshold_range import Gap
+from metricaudit.discover.inference.reported_threshold import reported_threshold
+from metricaudit.discover.inference.threshold_range import USUAL_THRESHOLD, ThresholdRange
+from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
 
-_WIDE_GAP = 0.02
+_WIDE_RANGE = 0.02
 _OFFICIAL_TRUTH = re.compile(r"instances_val20[0-9]{2}")
+_TYPED_NUMBER = re.compile(r"-?[0-9]{0,9}[.,]?[0-9]{1,17}")
 
 
-def settle(
+def fill_in_settings(
     evaluation: EvaluationDraft, files: Sequence[Source], reports: Reports, ask: Ask
 ) -> None:
-    _settle_split(evaluation, ask)
     entries = evaluation.entries
-    evaluation.class_names = next((own.class_names for own in entries if own.class_names), {})
-    evaluation.class_names = evaluation.class_names or listed_class_names(
-        evaluation.sets[0].classes, files
-    )
-    baselines = [own.model for own in entries if own.is_baseline]
-    if len(set(baselines)) == 1 and not all(own.is_baseline for own in entries):
-        evaluation.baseline = baselines[0]
-    if evaluation.task == "binary":
-        _settle_positive(evaluation, ask)
-    if evaluation.task in ("binary", "multilabel"):
-        _settle_threshold(evaluation, reports, ask)
+    _set_split(evaluation, ask)
+    names = next((entry.class_names for entry in entries if entry.class_names), None)
+    evaluation.class_names = names or listed_class_names(evaluation.sets[0].classes, files)
+    baselines = {entry.model for entry in entries if entry.is_baseline}
+    if len(baselines) == 1 and not all(entry.is_baseline for entry in entries):
+        evaluation.baseline = baselines.pop()
+    if evaluation.traits.has_positive_class:
+        _set_positive(evaluation, ask)
+    if evaluation.traits.has_threshold:
+        _set_threshold(evaluation, reports, ask)
+    _add_slices(evaluation, reports)
+    _put_headline_first(evaluation, reports, ask)
 
 
-def _settle_split(evaluation: EvaluationDraft, ask: Ask) -> None:
+def _set_split(evaluation: EvaluationDraft, ask: Ask) -> None:
     evaluation.split = headline_split(evaluation.entries)
     first = evaluation.entries[0]
     evaluation.is_official = bool(_OFFICIAL_TRUTH.search(first.truth_file or ""))
     if evaluation.split != "validation" or evaluation.is_official:
         return
     question = f"{first.file} is named like validation data. Which split is it?"
-    answer = ask(question, ["validation", "test"], "validation")
-    if answer is None:
+    reply = ask(question, ["validation", "test"], "validation")
+    if reply is None:
         evaluation.doubts["split"] = (
             "are the reported numbers from validation data? No test predictions were found"
         )
-    elif answer == "test":
-        evaluation.split = answer
+    elif reply == "test":
+        evaluation.split = reply
         for entry in evaluation.entries:
-            entry.split = answer if entry.split == "validation" else entry.split
+            if entry.split == "validation":
+                entry.split = reply
 
 
-def _settle_positive(evaluation: EvaluationDraft, ask: Ask) -> None:
-    data = max(evaluation.sets, key=lambda own: own.score is not None)
-    evaluation.positive = data.classes[data.positive]
+def _set_positive(evaluation: EvaluationDraft, ask: Ask) -> None:
+    data = max(evaluation.sets, key=lambda data: data.score is not None)
+    likely = data.classes[data.positive]
     if not data.positive_is_guessed:
+        evaluation.positive = likely
         return
-    basis = "the rarer class" if data.score is None else "the class with the higher scores"
-    default = evaluation.positive
-    evaluation.positive = ask("Which class is the positive one?", data.classes, default)
+    evaluation.positive = ask("Which class is the positive one?", data.classes, likely)
     if evaluation.positive is None:
-        # Left undeclared, a bare "recall" may be either class's, and so accuses nobody.
-        evaluation.doubts["positive"] = f"is `{default}` the positive class? It is {basis}"
-        evaluation.reasons["positive"] = default
+        # Left undeclared, a bare "recall" may be either class's, and so cannot be called wrong.
+        basis = "the rarer class" if data.score is None else "the class with the higher scores"
+        evaluation.doubts["positive"] = f"is `{likely}` the positive class? It is {basis}"
+        evaluation.likely_positive = likely
 
 
-def _settle_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
-    gaps = {own: _gaps(own) for own in evaluation.entries}
-    stored = {entry: own for entry, own in gaps.items() if own}
-    if not stored:
+def _set_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
+    """From files that hold both scores and labels: one for all the models, or one for each."""
+    by_entry = {entry: _threshold_ranges(entry) for entry in evaluation.entries}
+    by_entry = {entry: ranges for entry, ranges in by_entry.items() if ranges}
+    if not by_entry:
         _ask_threshold(evaluation, reports, ask)
         return
-    data = next(iter(stored)).sets[0]
-    shared = [Gap.shared(column) for column in zip(*stored.values(), strict=False)]
-    evaluation.threshold = _threshold(shared, data)
+    shared = _shared_per_label(list(by_entry.values()))
+    evaluation.threshold = _plainest(shared, next(iter(by_entry)).sets[0])
     if evaluation.threshold is not None:
-        evaluation.reasons["threshold"] = "it turns the stored scores into the stored labels"
-        gap = shared[0]
-        if evaluation.threshold not in ("0.5", "0") and gap.high - gap.low > _WIDE_GAP:
+        evaluation.threshold_reason = "it turns the stored scores into the stored labels"
+        low, high = shared[0]
+        if evaluation.threshold not in ("0.5", "0") and high - low > _WIDE_RANGE:
             evaluation.doubts["threshold"] = (
-                f"which threshold was used? Any above {figure(gap.low)} and up to "
-                f"{figure(gap.high)} gives the stored labels"
+                f"which threshold was used? Any above {figure(low)} and up to {figure(high)} "
+                "gives the stored labels"
             )
         return
-    for entry, own in stored.items():
-        entry.threshold = _threshold(own, entry.sets[0])
+    for entry, ranges in by_entry.items():
+        entry.threshold = _plainest(ranges, entry.sets[0])
         if entry.threshold is None:
             name = entry.model or entry.file
             entry.doubts.append(f"do the scores belong to {name}? No threshold gives its labels")
@@ -102,35 +106,73 @@ def _ask_threshold(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> N
         return
     reported = [data for data in scored if data.split == evaluation.split] or scored
     claims, stated = reports.claims, reports.thresholds
-    guess = reported_cut(reported, claims, stated) if claims else None
-    default = f"{guess[0]:g}" if guess else "0.5"
-    answer = ask("At what score does a case count as positive?", default=default)
-    if answer and re.fullmatch(r"-?[0-9]{0,9}[.,]?[0-9]{1,17}", answer):
-        evaluation.threshold = answer.replace(",", ".")
+    guess = reported_threshold(reported, claims, stated) if claims else None
+    default = f"{guess[0] if guess else USUAL_THRESHOLD:g}"
+    reply = ask("At what score does a case count as positive?", default=default)
+    if reply and _TYPED_NUMBER.fullmatch(reply):
+        evaluation.threshold = reply.replace(",", ".")
         return
-    if guess and answer is None:
-        evaluation.threshold, evaluation.reasons["threshold"] = default, guess[1]
+    if guess and reply is None:
+        evaluation.threshold, evaluation.threshold_reason = default, guess[1]
     if evaluation.threshold is None or float(default) not in stated:
         evaluation.doubts["threshold"] = "which threshold was used? The files hold scores alone"
 
 
-def _gaps(entry: EntryDraft) -> list[Gap]:
-    """One gap for a binary model, and one per label for a multilabel one."""
+def _threshold_ranges(entry: EntryDraft) -> list[ThresholdRange]:
+    """One for each column of scores."""
     per_set = []
     for data in entry.sets:
         if data.score is not None and data.prediction is not None:
-            said = (
-                data.prediction if data.task == "multilabel" else data.prediction == data.positive
-            )
-            scores, flags = (np.reshape(own, (data.rows, -1)).T for own in (data.score, said))
-            per_set.append(list(map(Gap.between, scores, flags)))
-    return [Gap.shared(own) for own in zip(*per_set, strict=False)]
+            has_flags = data.traits.has_label_sets
+            flags = data.prediction if has_flags else data.prediction == data.positive
+            columns = (np.reshape(values, (data.rows, -1)).T for values in (data.score, flags))
+            per_set.append(list(map(ThresholdRange.between, *columns)))
+    return _shared_per_label(per_set)
 
 
-def _threshold(gaps: list[Gap], data: PredictionSet) -> str | dict[str, str] | None:
-    usual = 0.5 if data.score_kind == "probability" else 0
-    if single := Gap.shared(gaps).plainest(usual):
+def _shared_per_label(lists: list[list[ThresholdRange]]) -> list[ThresholdRange]:
+    return [ThresholdRange.shared(of_label) for of_label in zip(*lists, strict=False)]
+
+
+def _plainest(ranges: list[ThresholdRange], data: PredictionSet) -> Threshold | None:
+    usual = USUAL_THRESHOLD if data.score_kind == "probability" else 0
+    if single := ThresholdRange.shared(ranges).plainest(usual):
         return single
-    cuts = [cut for gap in gaps if (cut := gap.plainest(usual))]
-    is_per_label = data.task == "multilabel" and len(cuts) == len(data.classes)
-    return dict(zip(data.classes, cuts, strict=True)) if is_per_label else None
+    per_label = list(filter(None, (of_label.plainest(usual) for of_label in ranges)))
+    if data.traits.has_label_sets and len(per_label) == len(data.classes):
+        return dict(zip(data.classes, per_label, strict=True))
+    return None
+
+
+def _add_slices(evaluation: EvaluationDraft, reports: Reports) -> None:
+    """Declare a column if two or more of its values stand beside reported numbers."""
+    if not any(entry.possible_slices for entry in evaluation.entries):
+        return  # and spare reading the reports
+    words = {word.casefold() for claim in reports.claims for word in claim.context}
+    for entry in evaluation.entries:
+        slices = [name for name, values in entry.possible_slices.items() if len(values & words) > 1]
+        if slices:
+            declared = column_names(entry.columns, "slices")
+            entry.columns["slices"] = list(dict.fromkeys([*declared, *slices]))
+
+
+def _put_headline_first(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
+    names = [entry.model for entry in evaluation.entries if entry.model]
+    if len(set(names)) < 2:
+        return
+    called_best = Counter(said.winner for said in reports.comparisons if said.loser is None)
+    cited = Counter(claim.reading.model for claim in reports.claims)
+    # Of `epoch1` and `epoch2`, or of two dates, the later is the likelier.
+    if len({re.sub("[0-9]", "", name) for name in names}) == 1 and names[0][0].isalpha():
+        names.reverse()
+    ranked = sorted(
+        dict.fromkeys(names),
+        key=lambda name: (name == evaluation.baseline, -called_best[name], -cited[name]),
+    )
+    reply = ask("Which model are the headline numbers about?", ranked, ranked[0])
+    headline = reply or ranked[0]
+    evaluation.entries.sort(key=lambda entry: entry.model != headline)
+    if reply is None:
+        evaluation.doubts["predictions"] = (
+            f"is `{headline}` the headline model? A number that names no model is compared with it"
+        )

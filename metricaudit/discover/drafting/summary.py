@@ -1,9 +1,10 @@
-"""A draft in plain words."""
+"""What was guessed and what was left out, in plain words."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
 from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
 from metricaudit.predictions.roles import column_names
@@ -14,31 +15,31 @@ _MOST_LINES = 8
 
 def guesses(draft: Draft) -> Iterator[str]:
     for evaluation in draft.evaluations:
-        yield _task(evaluation)
-        by_file: dict[tuple[str, str | None], list[EntryDraft]] = {}
-        for entry in evaluation.entries:
-            by_file.setdefault((entry.file, entry.split), []).append(entry)
-        for entries in list(by_file.values())[:_MOST_LINES]:
+        yield _settings(evaluation)
+        by_file = list(
+            grouped(evaluation.entries, lambda entry: (entry.file, entry.split)).values()
+        )
+        for entries in by_file[:_MOST_LINES]:
             yield from _file(entries)
-        if others := [file for file, _ in by_file][_MOST_LINES:]:
-            yield f"there are more predictions in {listed(others)}"
+        if others := by_file[_MOST_LINES:]:
+            yield f"there are more predictions in {listed(entries[0].file for entries in others)}"
 
 
 def omissions(draft: Draft) -> list[str]:
-    by_reason: dict[str, list[str]] = {}
-    for name, why in draft.left_out.items():
-        by_reason.setdefault(why, []).append(name)
-    reasons = list(by_reason.items())
-    lines = [f"{listed(names, most=3)}: {why}" for why, names in reasons[:_MOST_LINES]]
-    others = [name for _, names in reasons[_MOST_LINES:] for name in names]
-    return lines + [listed(others, most=3)] * bool(others)
+    by_reason = list(grouped(draft.left_out, lambda name: draft.left_out[name]).items())
+    lines = [f"{listed(names, most=3)}: {why}" for why, names in by_reason[:_MOST_LINES]]
+    if others := [name for _, names in by_reason[_MOST_LINES:] for name in names]:
+        lines.append(listed(others, most=3))
+    return lines
 
 
-def _task(evaluation: EvaluationDraft) -> str:
-    parts = [f"the task{f' of `{evaluation.name}`' * bool(evaluation.name)} is {evaluation.task}"]
-    if (positive := evaluation.positive) is not None:
-        name = evaluation.class_names.get(positive)
-        parts.append(f"the positive class is `{positive}`" + (f" ({name})" if name else ""))
+def _settings(evaluation: EvaluationDraft) -> str:
+    task = f"the task of `{evaluation.name}`" if evaluation.name else "the task"
+    parts = [f"{task} is {evaluation.task}"]
+    if evaluation.positive is not None:
+        name = evaluation.class_names.get(evaluation.positive)
+        named = f" ({name})" if name else ""
+        parts.append(f"the positive class is `{evaluation.positive}`{named}")
     if isinstance(evaluation.threshold, str):
         parts.append(f"the threshold is {evaluation.threshold}")
     if evaluation.baseline:
@@ -48,28 +49,41 @@ def _task(evaluation: EvaluationDraft) -> str:
 
 def _file(entries: list[EntryDraft]) -> Iterator[str]:
     first = entries[0]
-    parts = []
-    if first.truth_file:
-        by = f"by `{first.columns['id']}`" if "id" in first.columns else "by position"
-        parts.append(f"the truth in {first.truth_file}" + f" ({by})" * (first.task != "detection"))
-    elif truth := _columns(first, "truth"):
-        parts.append(f"the truth in {truth}")
-    parts += [f"the {role} in {names}" for role in _ROLES if (names := _columns(first, role))]
-    parts += _answers(first) if len(entries) == 1 else []
+    parts = _truth(first) + _roles(first, {role: f"the {role}" for role in _ROLES})
     split = "" if "split" in first.columns else f"{first.split or 'test'} "
-    whose = f" of `{first.model}`" if first.model and len(entries) == 1 else ""
-    yield f"{first.file} holds {split}predictions{whose}, with {listed(parts, most=12)}"
-    for entry in entries[:_MOST_LINES] if entries[1:] else ():
+    holds = f"{first.file} holds {split}predictions"
+    if len(entries) == 1:
+        whose = f" of `{first.model}`" if first.model else ""
+        yield f"{holds}{whose}, with {listed(parts + _answers(first), most=12)}"
+        return
+    yield f"{holds}, with {listed(parts, most=12)}"
+    for entry in entries[:_MOST_LINES]:
         yield f"`{entry.model}` has {listed(_answers(entry))}"
     if others := entries[_MOST_LINES:]:
-        yield f"it also holds {listed(f'`{own.model}`' for own in others)}"
+        yield f"it also holds {listed(f'`{entry.model}`' for entry in others)}"
+
+
+def _truth(entry: EntryDraft) -> list[str]:
+    if not entry.truth_file:
+        return _roles(entry, {"truth": "the truth"})
+    if entry.traits.has_boxes:
+        return [f"the truth in {entry.truth_file}"]
+    key = f"`{entry.columns['id']}`" if "id" in entry.columns else "position"
+    return [f"the truth in {entry.truth_file} (by {key})"]
 
 
 def _answers(entry: EntryDraft) -> list[str]:
-    roles = {"prediction": "values" if entry.task == "regression" else "labels", "score": "scores"}
-    parts = [f"{what} in {names}" for r, what in roles.items() if (names := _columns(entry, r))]
-    return parts + [f"threshold {entry.threshold}"] * isinstance(entry.threshold, str)
+    predictions = "values" if entry.traits.has_unit else "labels"
+    parts = _roles(entry, {"prediction": predictions, "score": "scores"})
+    if isinstance(entry.threshold, str):
+        parts.append(f"threshold {entry.threshold}")
+    return parts
 
 
-def _columns(entry: EntryDraft, role: str) -> str:
-    return listed((f"`{own}`" for own in column_names(entry.columns, role)), most=3)
+def _roles(entry: EntryDraft, titles: dict[str, str]) -> list[str]:
+    """Such as "scores in `y_prob`", for each of these roles that has columns."""
+    parts = []
+    for role, title in titles.items():
+        if names := [f"`{name}`" for name in column_names(entry.columns, role)]:
+            parts.append(f"{title} in {listed(names, most=3)}")
+    return parts

@@ -1,28 +1,35 @@
-"""Which columns hold each model's labels and scores, given the truth."""
+"""Which columns hold each model's answers, which are its labels and its scores."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
-from metricaudit.discover.inference.sheets import Field, Sheet
-from metricaudit.discover.inference.threshold_range import Gap
+from metricaudit.discover.inference.sheets import SCORE_HINTS, SURE_HINTS, WEAK_HINTS, Field, Sheet
+from metricaudit.discover.inference.threshold_range import ThresholdRange
 from metricaudit.discover.inference.truth_columns import Truth
-from metricaudit.discover.names import Words, folded, is_listed, model_in, says, split_in, without
+from metricaudit.discover.names import (
+    Words,
+    folded,
+    is_listed,
+    model_in,
+    names_baseline,
+    split_in,
+    without,
+)
 from metricaudit.predictions.labels.spelling import in_class_order, label_key, polarity
 
-_NARROW = 3  # columns in a table that can hold little but answers
+_NARROW = 3  # a table with so few columns can hold little but answers
 
 
 @dataclass
 class Answer:
     """One model's columns. Several in one role are one per class."""
 
-    words: Words
+    words: Words  # that may name the model
     predictions: list[Field] = field(default_factory=list)
     scores: list[Field] = field(default_factory=list)
     score_classes: list[str] = field(default_factory=list)  # where the headers name them
@@ -35,70 +42,85 @@ class Answer:
 
 def answers_in(sheet: Sheet, truth: Truth, others: Sequence[Truth] = ()) -> list[Answer]:
     """`others` are the table's other truths, whose columns are nobody's answers."""
-    taken = [own for each in (truth, *others) for own in each.fields]
-    free = [own for own in sheet.fields if own not in taken]
-    sure = [own for own in free if _is_sure(own, truth)]
-    sheet.read(free if sheet.is_narrow else sure)
-    is_expected = sure or sheet.is_named_as_predictions or truth.first.sheet is not sheet
-    if truth.fields[1:]:
-        return _per_label(free, truth) or _vectors(sure or free, truth) if is_expected else []
-    per_class = _per_class_scores(free, truth)
-    if not is_expected and not (len(free) == 1 and free[0].hint == "weak_score"):
-        return [own for own in per_class if own.scores[0].hint]
-    rest = [own for own in free if not any(own in answer.scores for answer in per_class)]
-    chosen = _chosen(rest, [own for own in sure if own in rest], truth, bool(per_class))
-    singles = [_single(own, truth) for own in chosen]
-    return _paired([*per_class, *(own for own in singles if own and not _is_other_class(own))])
+    taken = [column for other in (truth, *others) for column in other.fields]
+    free = [column for column in sheet.fields if column not in taken]
+    named = [column for column in free if _is_named_as_answer(column, truth)]
+    sheet.read(free if sheet.is_cheap else named)
+    is_expected = named or sheet.is_named_as_predictions or truth.first.sheet is not sheet
+    if len(truth.fields) > 1:
+        if not is_expected:
+            return []
+        return _one_column_per_label(free, truth) or _score_vectors(named or free, truth)
+
+    per_class = _one_score_per_class(free, truth)
+    is_lone_score = len(free) == 1 and free[0].hint == "weak_score"
+    if not is_expected and not is_lone_score:
+        return [answer for answer in per_class if answer.scores[0].hint]
+    used = {column for answer in per_class for column in answer.scores}
+    rest = [column for column in free if column not in used]
+    columns = _single_columns(rest, truth, has_scores=bool(per_class))
+    singles = filter(None, (_as_answer(column, truth) for column in columns))
+    return _paired([*per_class, *(answer for answer in singles if not _scores_negative(answer))])
 
 
-def _is_sure(answer: Field, truth: Truth) -> bool:
-    """Whether its name marks a column as an answer to this truth."""
-    if answer.hint in ("prediction", "score"):
+def _is_named_as_answer(column: Field, truth: Truth) -> bool:
+    is_y_score = is_listed(column.name, "certain", "score") and "y" in folded(column.words)
+    if column.hint in SURE_HINTS or is_y_score:
         return True
-    is_in_context = answer.sheet.is_named_as_predictions or truth.first.hint == "truth"
-    is_usual = is_listed(answer.name, "certain", "score") and "y" in folded(answer.words)
-    is_model = bool(model_in(answer.words)) and answer.hint != "truth"
-    return is_usual or (is_in_context and is_model)
+    expects_models = column.sheet.is_named_as_predictions or truth.first.hint == "truth"
+    return expects_models and column.hint != "truth" and bool(model_in(column.words))
 
 
-def _chosen(free: list[Field], sure: list[Field], truth: Truth, has_scores: bool) -> list[Field]:
-    sheet_has_truth = all(own.sheet is truth.first.sheet for own in free)
-    if not sheet_has_truth and not sure and not has_scores:
-        named_alike = [own for own in free if own.name == truth.first.name]
-        if found := named_alike or [own for own in free if own.hint == "outcome"]:
-            sure = found
-        elif len(free) == 1:
+def _single_columns(free: list[Field], truth: Truth, has_scores: bool) -> list[Field]:
+    """The columns that each hold a model's labels or its scores."""
+    named = [column for column in free if _is_named_as_answer(column, truth)]
+    is_beside_truth = all(column.sheet is truth.first.sheet for column in free)
+    if not (is_beside_truth or named or has_scores):
+        # A submission names its answers as the data set names its truth.
+        named = [column for column in free if column.name == truth.first.name]
+        named = named or [column for column in free if column.hint == "outcome"]
+        if not named and len(free) == 1:
             return free
-    chosen = [own for own in sure if truth.fits(own) or own.hint == "score" or not sure[1:]]
-    vague = [own for own in free if own not in sure and own.hint not in ("truth", "yes_or_no")]
-    weak = [own for own in vague if own.hint in ("weak_score", "weak_prediction")]
-    chosen += [own for own in weak if _is_borne_out(own, chosen, weak, truth, len(free))]
+    chosen = [
+        column
+        for column in named
+        if truth.fits(column) or column.hint == "score" or len(named) == 1
+    ]
+    others = [column for column in free if column not in named]
+    weak = [column for column in others if column.hint in WEAK_HINTS]
+    chosen += [column for column in weak if _is_no_feature(column, chosen, weak, truth, len(free))]
+
     # A table with nothing in it but columns like the truth holds one model in each.
-    unnamed = [own for own in vague if own.hint is None]
-    is_side_by_side = truth.first.hint == "truth" or not sheet_has_truth or len(free) == 1
-    if not is_side_by_side or has_scores or any(own.hint for own in chosen):
-        return chosen
-    alike = [own for own in unnamed if _is_like(own, truth)]
-    return chosen + alike * (len(unnamed) - len(alike) < max(len(chosen), 1))
+    may_list_models = truth.first.hint == "truth" or not is_beside_truth or len(free) == 1
+    if may_list_models and not has_scores and not any(column.hint for column in chosen):
+        unnamed = [column for column in others if column.hint is None]
+        alike = [column for column in unnamed if _looks_like_answers(column, truth)]
+        if len(unnamed) - len(alike) < max(len(chosen), 1):
+            chosen += alike
+    return chosen
 
 
-def _is_borne_out(
-    weak: Field, chosen: list[Field], rivals: list[Field], truth: Truth, columns: int
+def _is_no_feature(
+    column: Field, chosen: list[Field], weak: list[Field], truth: Truth, free_columns: int
 ) -> bool:
-    """Whether a column such as `risk_score` or `flag` is a model's answer, and not a feature."""
-    if not truth.fits(weak):
+    """Whether the values show that a column such as `risk_score` or `flag` is a model's."""
+    if not truth.fits(column):
         return False
-    if any(_cuts_into(weak, own) or _cuts_into(own, weak) for own in (*chosen, *rivals)):
+    if any(_cuts_into(column, other) or _cuts_into(other, column) for other in (*chosen, *weak)):
         return True
-    if says(weak.words, "weak_prediction") and "baseline" in folded(weak.words):
-        return _is_like(weak, truth)
+    if names_baseline(column.words):
+        return _looks_like_answers(column, truth)
     if chosen:
-        return weak.width > 1
-    is_usual = is_listed(weak.name, "certain", "score")
-    is_about_truth = bool(truth.words) and folded(truth.words) == folded(weak.telling)
-    is_alike = weak.has_fractions if weak.hint == "weak_score" else _is_like(weak, truth)
-    is_plain = is_usual or is_about_truth or columns <= _NARROW or len(rivals) == columns
-    return is_alike and is_plain
+        return column.width > 1
+    is_score = column.hint == "weak_score"
+    if not (column.has_fractions if is_score else _looks_like_answers(column, truth)):
+        return False
+    return (
+        is_listed(column.name, "certain", "score")
+        or (bool(truth.words) and folded(truth.words) == folded(column.subject))
+        or free_columns <= _NARROW
+        or free_columns == len(weak)
+    )
 
 
 def _cuts_into(score: Field, labels: Field) -> bool:
@@ -108,75 +130,94 @@ def _cuts_into(score: Field, labels: Field) -> bool:
     if len(labels.classes) != 2 or len(score) != len(labels):
         return False
     sides = map(labels.labels.is_, labels.classes)
-    return any(Gap.between(score.numbers, side).is_open for side in sides)
+    return any(ThresholdRange.between(score.numbers, side).exists for side in sides)
 
 
-def _is_like(answer: Field, truth: Truth) -> bool:
-    """Whether the values alone would pass for a model's answers."""
-    if not truth.fits(answer):
+def _looks_like_answers(column: Field, truth: Truth) -> bool:
+    """By its values alone."""
+    if not truth.fits(column):
         return False
-    if answer.width > 1 or (len(truth.classes) == 2 and answer.has_fractions):
-        return answer.is_share
-    if answer.classes and answer.classes <= truth.classes:
+    if column.width > 1 or (len(truth.classes) == 2 and column.has_fractions):
+        return column.is_share
+    if column.classes and column.classes <= truth.classes:
         return True
-    own, true = answer.numbers, truth.first.numbers
-    if own is None or true is None or len(truth.classes) == 2:
+    predicted, true = column.numbers, truth.first.numbers
+    if predicted is None or true is None or len(truth.classes) == 2:
         return False
-    return bool(abs(np.nanmean(own) - np.nanmean(true)) < np.nanstd(true))
+    return bool(abs(np.nanmean(predicted) - np.nanmean(true)) < np.nanstd(true))
 
 
-def _single(column: Field, truth: Truth) -> Answer | None:
-    words = without(column.telling, truth.words)
+def _as_answer(column: Field, truth: Truth) -> Answer | None:
+    """One column as labels or as scores."""
+    words = without(column.subject, truth.words)
     is_binary = len(truth.classes) in (1, 2) or (truth.is_matrix and truth.width == 2)
     is_vector = column.width > 1
     if is_vector and column.is_flag:
-        return Answer(words, [column])
+        return Answer(words, predictions=[column])
     if is_vector or (column.has_fractions and (is_binary or "query" in column.sheet.roles)):
-        named = _class_named(column, truth)
-        return Answer(without(words, named[1]), scores=[column], score_classes=named[0])
-    if column.hint in ("score", "weak_score") and not model_in(column.words):
+        labels, label_words = _class_named(column, truth)
+        return Answer(without(words, label_words), scores=[column], score_classes=labels)
+    if column.hint in SCORE_HINTS and not model_in(column.words):
         # One probability beside several classes is the confidence in the predicted one.
         is_coarse_score = is_binary and column.numbers is not None
         return Answer(words, scores=[column]) if is_coarse_score else None
-    return Answer(words, [column])
+    return Answer(words, predictions=[column])
+
+
+def _scores_negative(answer: Answer) -> bool:
+    """A lone `prob_0` would be read as the score of class 1."""
+    return [polarity(label) for label in answer.score_classes] == [False]
 
 
 def _class_named(column: Field, truth: Truth) -> tuple[list[str], Words]:
-    """The class that a header ends or starts with, and the words that name it."""
+    """The class, if any, that a header ends or starts with, and the words that name it."""
     words = column.words
-    runs = [words[i:] for i in range(len(words))] + [words[:i] for i in range(len(words), 0, -1)]
-    classes = {re.sub(r"[\W_]", "", own): own for own in sorted(truth.classes)}
-    for run in runs:
-        if label := classes.get(re.sub(r"[\W_]", "", label_key("".join(run)))):
-            return [label], run
+    endings = [words[start:] for start in range(len(words))]
+    beginnings = [words[:end] for end in range(len(words), 0, -1)]
+    classes = {re.sub(r"[\W_]", "", label): label for label in sorted(truth.classes)}
+    for part in (*endings, *beginnings):
+        if label := classes.get(re.sub(r"[\W_]", "", label_key("".join(part)))):
+            return [label], part
     return [], ()
 
 
-def _per_class_scores(free: list[Field], truth: Truth) -> list[Answer]:
+def _one_score_per_class(free: list[Field], truth: Truth) -> list[Answer]:
     count = truth.width if truth.is_matrix else len(truth.classes)
     if count < 2:
         return []
-    columns = [own for own in free if own.hint != "truth" and own.width == 1 and own.has_fractions]
-    groups: dict[frozenset[str], Answer] = {}
+    columns = [
+        column
+        for column in free
+        if column.hint != "truth" and column.width == 1 and column.has_fractions
+    ]
+    return _scores_by_name(columns, truth) or _scores_by_order(columns, truth, count)
+
+
+def _scores_by_name(columns: list[Field], truth: Truth) -> list[Answer]:
+    """Sets of columns such as `svm_cat` and `svm_dog`, which name every class."""
+    by_model: dict[frozenset[str], Answer] = {}
     for column in columns:
-        labels, run = _class_named(column, truth)
+        labels, label_words = _class_named(column, truth)
         if labels:
-            rest = without(column.words, run)
-            answer = groups.setdefault(folded(rest), Answer(without(column.telling, run)))
+            model = folded(without(column.words, label_words))
+            answer = by_model.setdefault(model, Answer(without(column.subject, label_words)))
             answer.scores.append(column)
             answer.score_classes += labels
-    named = [
+    return [
         answer
-        for answer in groups.values()
+        for answer in by_model.values()
         if sorted(answer.score_classes) == sorted(truth.classes)
-        and (_add_up(answer.scores) or _are_raw_scores(answer.scores))
+        and (_add_up_to_one(answer.scores) or _are_raw_scores(answer.scores))
     ]
-    if named:
-        return named
-    # The headers name the classes in other words, or number them: their order is all there is.
-    for scores in ([own for own in columns if own.hint], columns):
-        is_bare = bool(scores) and scores[0].sheet.table.is_bare
-        if len(scores) >= count and (_add_up(scores) or (is_bare and len(scores) == count)):
+
+
+def _scores_by_order(columns: list[Field], truth: Truth, count: int) -> list[Answer]:
+    """The headers name the classes in other words, or number them: their order is all there is."""
+    hinted = [column for column in columns if column.hint]
+    for scores in (hinted, columns):
+        if len(scores) < count:
+            continue
+        if _add_up_to_one(scores) or (scores[0].sheet.table.is_bare and len(scores) == count):
             answer = Answer((), scores=scores)
             if not truth.is_matrix and truth.first.numbers is None:
                 order = ", ".join(in_class_order(truth.classes))
@@ -185,85 +226,90 @@ def _per_class_scores(free: list[Field], truth: Truth) -> list[Answer]:
     return []
 
 
-def _add_up(scores: Sequence[Field]) -> bool:
-    if len({len(own) for own in scores}) > 1:
+def _add_up_to_one(scores: Sequence[Field]) -> bool:
+    if len(set(map(len, scores))) > 1:
         return False
-    total = np.sum([own.numbers for own in scores if own.numbers is not None], axis=0)
-    return bool(np.nanmax(abs(total - 1)) <= 0.011 + 0.005 * len(scores))
+    total = np.sum([score.numbers for score in scores if score.numbers is not None], axis=0)
+    rounding = 0.011 + 0.005 * len(scores)  # each may have been saved with two decimals
+    return bool(np.nanmax(abs(total - 1)) <= rounding)
 
 
 def _are_raw_scores(scores: Sequence[Field]) -> bool:
     """Logits, or one-against-the-rest scores. Two probabilities that don't add up are models."""
-    is_hinted = all(own.hint in ("score", "weak_score") for own in scores)
-    return is_hinted and (len(scores) > 2 or not all(own.is_share for own in scores))
+    is_hinted = all(score.hint in SCORE_HINTS for score in scores)
+    return is_hinted and (len(scores) > 2 or not all(score.is_share for score in scores))
 
 
-def _per_label(free: list[Field], truth: Truth) -> list[Answer]:
-    """Sets of columns that mirror the truth's own, one for each label."""
+def _one_column_per_label(free: list[Field], truth: Truth) -> list[Answer]:
+    """Sets of columns that mirror those of the truth."""
     groups: dict[tuple[frozenset[str], bool], dict[Field, Field]] = {}
     for column in free:
-        about = [own for own in truth.fields if _names_label(column, own)]
-        if about and column.numbers is not None:
-            label = max(about, key=lambda own: len(own.telling))
-            key = folded(without(column.words, label.telling)), column.has_fractions
-            groups.setdefault(key, {})[label] = column
+        labels = [label for label in truth.fields if _names_label(column, label)]
+        if labels and column.numbers is not None:
+            longest = max(labels, key=lambda label: len(label.subject))
+            model = folded(without(column.words, longest.subject))
+            groups.setdefault((model, column.has_fractions), {})[longest] = column
     answers = []
-    for (_, are_scores), group in groups.items():
-        if len(group) == len(truth.fields):
-            columns = [group[own] for own in truth.fields]
-            words = without(columns[0].telling, truth.first.telling)
-            answers.append(Answer(words, columns * (not are_scores), columns * are_scores))
+    for (_, are_scores), by_label in groups.items():
+        if len(by_label) == len(truth.fields):
+            columns = [by_label[label] for label in truth.fields]
+            words = without(columns[0].subject, truth.first.subject)
+            answers.append(Answer(words, scores=columns) if are_scores else Answer(words, columns))
     return _paired(answers)
 
 
 def _names_label(column: Field, label: Field) -> bool:
-    is_namesake = bool(label.telling) and folded(label.telling) <= folded(column.telling)
-    return column.name == label.name or is_namesake
+    has_its_words = bool(label.subject) and folded(label.subject) <= folded(column.subject)
+    return column.name == label.name or has_its_words
 
 
-def _vectors(free: list[Field], truth: Truth) -> list[Answer]:
-    return [Answer(own.telling, scores=[own]) for own in free if own.width == truth.width]
+def _score_vectors(columns: list[Field], truth: Truth) -> list[Answer]:
+    vectors = [column for column in columns if column.width == truth.width]
+    return [Answer(column.subject, scores=[column]) for column in vectors]
 
 
 def _paired(answers: list[Answer]) -> list[Answer]:
     """Each model's labels together with its scores."""
     labelled: list[Answer] = []
-    for answer in (own for own in answers if own.predictions):
-        twin = next((own for own in labelled if _are_twins(own, answer)), None)
-        if twin is None:
+    for answer in answers:
+        if answer.predictions and not any(_are_same_labels(kept, answer) for kept in labelled):
             labelled.append(answer)
-    scored = [own for own in answers if own.scores]
+    scored = [answer for answer in answers if answer.scores]
     is_one_pair = len(labelled) == len(scored) == 1
-    for belong_together in (_are_namesakes, partial(_may_be_one_model, is_one_pair=is_one_pair)):
-        for scores in [*scored]:
-            free = (own for own in labelled if not own.scores and belong_together(own, scores))
-            if partner := next(free, None):
-                partner.scores, partner.score_classes = scores.scores, scores.score_classes
-                partner.words, partner.doubts = partner.words or scores.words, scores.doubts
-                scored.remove(scores)
-    return [*labelled, *scored]
+
+    def may_be_one_model(labels: Answer, scores: Answer) -> bool:
+        is_unnamed = not (labels.words and scores.words)
+        follows = _cuts_into(scores.scores[0], labels.predictions[0])
+        return (is_unnamed or follows) if is_one_pair else (is_unnamed and follows)
+
+    scored = _hand_out(scored, labelled, _are_named_alike)
+    return [*labelled, *_hand_out(scored, labelled, may_be_one_model)]
 
 
-def _are_namesakes(labels: Answer, scores: Answer) -> bool:
-    first, second = labels.predictions[0], scores.scores[0]
-    is_same_split = split_in(first.words) == split_in(second.words)
-    return folded(labels.words) == folded(scores.words) and is_same_split
+def _hand_out(
+    scored: list[Answer], labelled: list[Answer], belong_together: Callable[[Answer, Answer], bool]
+) -> list[Answer]:
+    """Give each set of scores to its labels, and return those that found none."""
+    left_over = []
+    for scores in scored:
+        for labels in labelled:
+            if not labels.scores and belong_together(labels, scores):
+                labels.scores, labels.score_classes = scores.scores, scores.score_classes
+                labels.words, labels.doubts = labels.words or scores.words, scores.doubts
+                break
+        else:
+            left_over.append(scores)
+    return left_over
 
 
-def _may_be_one_model(labels: Answer, scores: Answer, is_one_pair: bool) -> bool:
-    is_unnamed = not (labels.words and scores.words)
-    follows = _cuts_into(scores.scores[0], labels.predictions[0])
-    return (is_unnamed or follows) if is_one_pair else (is_unnamed and follows)
+def _are_named_alike(labels: Answer, scores: Answer) -> bool:
+    is_same_split = split_in(labels.predictions[0].words) == split_in(scores.scores[0].words)
+    return is_same_split and folded(labels.words) == folded(scores.words)
 
 
-def _are_twins(one: Answer, other: Answer) -> bool:
+def _are_same_labels(one: Answer, other: Answer) -> bool:
     """Whether two columns are one prediction, as its number and as its name."""
     first, second = one.predictions[0], other.predictions[0]
     if folded(one.words) != folded(other.words) or len(first) != len(second):
         return False
     return bool(first.classes) and np.array_equal(first.labels.codes, second.labels.codes)
-
-
-def _is_other_class(answer: Answer) -> bool:
-    """A lone `prob_0` would be read as the score of class 1."""
-    return [polarity(label) for label in answer.score_classes] == [False]

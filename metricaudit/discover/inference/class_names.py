@@ -20,18 +20,19 @@ from metricaudit.predictions.labels.spelling import in_class_order
 
 
 def class_names(truth: Truth, answer: Answer) -> dict[str, str]:
+    """From a second column of truth, from the scores' headers, or from a name like `is_fraud`."""
     column = truth.first
     if not truth.classes or column.numbers is None:
         return {}
     for other in column.sheet.hinting("truth", "outcome"):
         if names := _spelled_out(column, other):
             return names
-    named = [" ".join(own.telling) for own in answer.scores]
+    named = [" ".join(score.subject) for score in answer.scores]
     are_words = all(name[:1].isalpha() for name in named) and not answer.score_classes
     if are_words and len(named) == len(truth.classes) > 1:
         return dict(zip(in_class_order(truth.classes), named, strict=True))
-    if truth.classes == {"0", "1"} and says(column.words, "yes_or_no") and column.telling:
-        return {"1": " ".join(column.telling)}
+    if truth.classes == {"0", "1"} and says(column.words, "yes_or_no") and column.subject:
+        return {"1": " ".join(column.subject)}
     return {}
 
 
@@ -42,16 +43,19 @@ def listed_class_names(labels: Sequence[str], files: Sequence[Source]) -> dict[s
         if file.suffix in (".txt", ".json") and is_listed(file.path.stem, "files", "class_names"):
             with suppress(AuditError, ValueError, RecursionError):
                 names = _names_in(file.read_text(limits.MB), file.suffix)
-                are_words = all(
-                    isinstance(name, str) and not name.isdigit() for name in names.values()
-                )
-                if set(names) == set(labels) and are_words:
+                if set(names) == set(labels) and all(map(_is_word, names.values())):
                     found.append({label: names[label] for label in labels})
-    return found[0] if found and all(own == found[0] for own in found) else {}
+    return found[0] if found and all(names == found[0] for names in found) else {}
+
+
+def _is_word(name: object) -> bool:
+    return isinstance(name, str) and not name.isdigit()
 
 
 def _names_in(text: str, suffix: str) -> dict[str, Any]:
-    data = json.loads(text) if suffix == ".json" else [n.strip() for n in text.strip().splitlines()]
+    """From a list of names, or a mapping between names and numbers in either direction."""
+    lines = [line.strip() for line in text.strip().splitlines()]
+    data = json.loads(text) if suffix == ".json" else lines
     if isinstance(data, list):
         return {str(number): name for number, name in enumerate(data)}
     if not isinstance(data, dict):

@@ -14,8 +14,17 @@ import numpy as np
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
-from metricaudit.discover import names as naming
-from metricaudit.discover.names import Words, is_listed, says, words_of
+from metricaudit.discover.names import (
+    Words,
+    is_listed,
+    model_in,
+    names_predictions,
+    names_truth,
+    says,
+    subject_of,
+    without,
+    words_of,
+)
 from metricaudit.discover.project_files import path_words, stem_words
 from metricaudit.predictions.columns import (
     Array,
@@ -42,6 +51,10 @@ _HINTS = (
     "outcome",
     "yes_or_no",
 )
+SURE_HINTS = ("prediction", "score")
+WEAK_HINTS = ("weak_prediction", "weak_score")  # features have such names too
+SCORE_HINTS = ("score", "weak_score")
+
 _ROLES = ("fold", "run", "model", "split", "count", "query")
 _MOST_READ_AT_ONCE = 60
 _STRAY_CELLS = 2
@@ -60,15 +73,17 @@ class Field:
         return () if self.sheet.table.is_bare else words_of(self.name)
 
     @cached_property
-    def telling(self) -> Words:
-        return naming.telling(self.words)
+    def subject(self) -> Words:
+        """The words that name a model or a target."""
+        return subject_of(self.words)
 
     @cached_property
     def hint(self) -> str | None:
+        """The role that its name suggests."""
         if is_listed(self.name, "certain", "truth") and not says(self.words, "truth"):
             return "outcome"
-        words = naming.without(self.words, naming.model_in(self.words))
-        words = naming.without(words, self.sheet.target_words)
+        words = without(self.words, model_in(self.words))
+        words = without(words, self.sheet.target_words)
         return next((hint for hint in _HINTS if says(words, hint)), None)
 
     @property
@@ -96,7 +111,7 @@ class Field:
                 stray = labels.at(error.row)
                 if labels.is_(stray).sum() > 1 or len(labels) < 5 * _STRAY_CELLS:
                     return None
-                values = labels.renamed("" if own == stray else own for own in labels.names)
+                values = labels.renamed("" if name == stray else name for name in labels.names)
             else:
                 return numbers if np.isfinite(numbers).any() else None
         return None
@@ -139,11 +154,17 @@ class Field:
             return frozenset()
         return frozenset(self.labels.present()) - {""}
 
+    @property
+    def is_unique(self) -> bool:
+        return len(self.classes) == len(self)
+
     def is_copy_of(self, other: Field) -> bool:
         if self.numbers is not None and other.numbers is not None:
             return np.array_equal(self.numbers, other.numbers, equal_nan=True)
-        own, theirs = (one.labels.lookup(one.labels.names, object) for one in (self, other))
-        return np.array_equal(own, theirs)
+        first, second = self.labels, other.labels
+        return np.array_equal(
+            first.lookup(first.names, object), second.lookup(second.names, object)
+        )
 
     def is_like(self, other: Field) -> bool:
         """Whether two columns tell the same rows apart, whatever they call them."""
@@ -159,8 +180,8 @@ class Field:
         """Whether its cells are sets of labels, such as `cat;dog` or `['cat', 'dog']`."""
         if self.numbers is not None:
             return False
-        cells = [[part.strip() for part in re.split("[;|,]", own)] for own in self.classes]
-        joined = [parts for parts in cells if parts[1:]]
+        cells = [[part.strip() for part in re.split("[;|,]", cell)] for cell in self.classes]
+        joined = [parts for parts in cells if len(parts) > 1]
         is_bracketed = bool(joined) and all(is_list(parts[0]) for parts in joined)
         return is_bracketed or any(self.classes.issuperset(parts) for parts in joined)
 
@@ -185,7 +206,7 @@ class Sheet:
 
     @cached_property
     def target_words(self) -> Words:
-        """Beside `actual_loss`, the word `loss` names what is predicted and no by-product."""
+        """Beside `actual_loss`, the word `loss` names the target, and not an error of the model."""
         for words in map(words_of, self.table.header[:_MOST_READ_AT_ONCE]):
             if len(words) == 2 and says(words, "truth") and says(words, "derived"):
                 return tuple(word for word in words if says([word], "derived"))
@@ -193,8 +214,8 @@ class Sheet:
 
     def dividers(self, kind: str) -> list[Field]:
         """The columns with such a name as `epoch` that do take several values."""
-        named = [own for own in self.fields if is_listed(own.name, "others", kind)]
-        return [own for own in named if 1 < len(own.classes) <= len(own) // 2]
+        named = [field for field in self.fields if is_listed(field.name, "others", kind)]
+        return [field for field in named if 1 < len(field.classes) <= len(field) // 2]
 
     @cached_property
     def roles(self) -> dict[str, Field]:
@@ -202,27 +223,32 @@ class Sheet:
         found: dict[str, Field] = {}
         for role in _ROLES:
             for field in self._fields:
-                # A fault in the rows is told when they are loaded, if they ever are.
+                # A fault in the rows is reported when they are loaded, if they ever are.
                 with suppress(AuditError):
                     if is_listed(field.name, "others", role) and _can_play(field, role):
                         found.setdefault(role, field)
         return found
 
+    def has_role(self, *roles: str) -> bool:
+        return any(role in self.roles for role in roles)
+
     @cached_property
     def ids(self) -> list[Field]:
-        return [own for own in self._fields if own.is_id and own not in self.roles.values()]
+        return [field for field in self._fields if field.is_id and field not in self.roles.values()]
 
     @cached_property
     def fields(self) -> list[Field]:
         """The columns that could hold truth or answers."""
         taken = (*self.ids, *self.roles.values())
-        return [own for own in self._fields if own not in taken and own.hint != "derived"]
+        return [field for field in self._fields if field not in taken and field.hint != "derived"]
 
     def hinting(self, *hints: str | None) -> list[Field]:
         return [field for field in self.fields if field.hint in hints]
 
     def field(self, name: str) -> Field | None:
-        return next((own for own in self.fields if header_key(own.name) == header_key(name)), None)
+        return next(
+            (field for field in self.fields if header_key(field.name) == header_key(name)), None
+        )
 
     def read(self, fields: Iterable[Field]) -> None:
         """Read these columns in one pass, where the format gains by it."""
@@ -231,22 +257,26 @@ class Sheet:
             self.table.prefetch(dict.fromkeys(names, True))
 
     @property
-    def is_narrow(self) -> bool:
+    def is_cheap(self) -> bool:
         """Whether it costs little to read every column."""
         return len(self.table.header) <= _MOST_READ_AT_ONCE and self.source.size() <= _CHEAP_BYTES
 
     @property
     def total_row(self) -> str | None:
         """The word that marks a last row of sums, as spreadsheets have."""
-        if not self._fields or not self.is_narrow:
+        if not self._fields or not self.is_cheap:
             return None
         labels = as_labels(self.table.column(self._fields[0].name, numeric=True))
         last = labels.at(len(labels) - 1)
         return last if is_listed(last, "totals") and labels.is_(last).sum() == 1 else None
 
     @property
+    def is_one_bare_column(self) -> bool:
+        return self.table.is_bare and len(self.table.header) == 1
+
+    @property
     def is_summary(self) -> bool:
-        return any(is_listed(name, "summaries") for name in self.table.header)
+        return says(self.table.header, section="summaries")
 
     @property
     def is_named_as_predictions(self) -> bool:
@@ -257,20 +287,12 @@ class Sheet:
         return names_truth(stem_words(self.source))
 
 
-def names_predictions(words: Words) -> bool:
-    return says(words, "prediction", "score") or says(words, "predictions", section="files")
-
-
-def names_truth(words: Words) -> bool:
-    is_truth = says(words, "truth", "outcome") or says(words, "truth", section="files")
-    return is_truth and not says(words, "prediction", "score", "weak_score")
-
-
 def sheets_of(source: Source, folder: Source, is_given: bool) -> Iterator[Sheet]:
     words, names = path_words(source, folder), _sheet_names(source)
     if len(names) < 2:
         yield Sheet(open_table(source), words, None, is_given)
-    for name in names if names[1:] else ():
+        return
+    for name in names:
         yield Sheet(open_table(source, (), name), (*words, *words_of(name)), name, is_given)
 
 
@@ -291,12 +313,14 @@ def _can_play(field: Field, role: str) -> bool:
     if role == "count":
         # Counts of examples stand beside nothing but the cell that they count.
         return len(field.sheet.table.header) <= 4 and not field.has_fractions
-    most = len(field) if role == "query" else min(100, len(field) // 2)
-    if not 1 + (role != "model") <= len(field.classes) <= most:
+    count = len(field.classes)
+    if role == "query":
+        return count > 1
+    if not 0 < count <= min(100, len(field) // 2):
         return False
+    if role != "model":
+        return count > 1
     # Each model answers every example. A car's `model` or a payment's `method` is a feature.
     sizes = np.bincount(field.labels.codes)
     is_even = sizes.max() <= 1.05 * sizes[sizes > 0].min()
-    return bool(
-        role != "model" or is_even or all(map(naming.model_in, map(words_of, field.classes)))
-    )
+    return bool(is_even) or all(model_in(words_of(name)) for name in field.classes)

@@ -7,13 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metricaudit.discover.inference.sheets import Field, Sheet
+from metricaudit.discover.inference.sheets import SURE_HINTS, WEAK_HINTS, Field, Sheet
 from metricaudit.discover.inference.truth_files import joining_id
 from metricaudit.discover.names import Words, folded, is_listed, model_in, split_in, without
 from metricaudit.predictions.labels.spelling import polarity
+from metricaudit.tasks import task_with
+from metricaudit.tasks.task import Task
+
+MANY_CLASSES = task_with(picks_top_class=True)
+AMOUNTS = task_with(has_unit=True)
+_TWO_CLASSES = task_with(has_positive_class=True)
+_LABEL_SETS = task_with(has_label_sets=True)
 
 _FEW_CLASSES = 20
-_SURE_ANSWERS = ("prediction", "score")
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Truth:
 
     @property
     def width(self) -> int:
-        return sum(field.width for field in self.fields)
+        return sum(column.width for column in self.fields)
 
     @property
     def classes(self) -> frozenset[str]:
@@ -43,13 +49,14 @@ class Truth:
     @property
     def words(self) -> Words:
         """What the truth is of, such as `churn`."""
-        words = () if self.fields[1:] or self.is_repeated else self.first.telling
-        return without(words, model_in(words))
+        if len(self.fields) > 1 or self.is_repeated:
+            return ()
+        return without(self.first.subject, model_in(self.first.subject))
 
     @property
     def is_usable(self) -> bool:
         if self.is_matrix:
-            return all(field.is_flag for field in self.fields)
+            return all(column.is_flag for column in self.fields)
         is_prose = len(self.classes) > max(_FEW_CLASSES, 0.8 * len(self.first))
         return self.first.numbers is not None or self.first.lists_labels or not is_prose
 
@@ -60,41 +67,47 @@ class Truth:
             return False
         if self.is_matrix or answer.width > 1:
             return answer.numbers is not None or bool(answer.classes)
-        if len(self.classes) <= 2 and self.classes and answer.has_fractions:
+        if len(self.classes) in (1, 2) and answer.has_fractions:
             return True
         if truth.numbers is not None and answer.numbers is not None:
             return len(self.classes) != 2 or len(answer.classes) <= 3
-        are_polar = all(polarity(own) is not None for own in self.classes | answer.classes)
-        return truth.lists_labels or are_polar or bool(self.classes & answer.classes)
+        are_yes_or_no = all(polarity(label) is not None for label in self.classes | answer.classes)
+        return truth.lists_labels or are_yes_or_no or bool(self.classes & answer.classes)
 
-    def task(self, prediction: Field | None, has_query: bool) -> tuple[str, bool]:
+    def task(self, prediction: Field | None, has_query: bool) -> tuple[Task, bool]:
         """The task, and whether it is beyond doubt."""
         truth = self.first
         if self.is_matrix:
-            flags = np.column_stack([own.numbers for own in self.fields if own.numbers is not None])
-            if (flags.sum(axis=1) != 1).any():
-                return "multilabel", True
-            return "binary" if self.width == 2 else "multiclass", True
+            flags = [column.numbers for column in self.fields if column.numbers is not None]
+            if (np.column_stack(flags).sum(axis=1) != 1).any():
+                return _LABEL_SETS, True
+            return _TWO_CLASSES if self.width == 2 else MANY_CLASSES, True
         if truth.lists_labels:
-            return "multilabel", True
+            return _LABEL_SETS, True
         if has_query:
-            return "ranking", True
+            return task_with(has_queries=True), True
         if truth.has_fractions:
-            return "regression", True
-        answered = prediction.classes if prediction else frozenset()
-        if len(self.classes | answered if self.classes & answered else self.classes) <= 2:
-            return "binary", True
+            return AMOUNTS, True
+        classes = self.classes
+        if prediction and classes & prediction.classes:
+            classes |= prediction.classes
+        if len(classes) <= 2:
+            return _TWO_CLASSES, True
         if truth.numbers is None or prediction is None or prediction.width > 1:
-            return "multiclass", True
-        if prediction.has_fractions:
-            return "regression", True
-        are_codes = np.nanmax(truth.numbers) < 2 * len(self.classes) and (truth.numbers >= -1).all()
-        is_few = len(self.classes) <= min(_FEW_CLASSES, len(truth) // 2)
-        if are_codes and (
-            len(self.classes) <= _FEW_CLASSES or not _misses_are_near(prediction, truth)
-        ):
-            return "multiclass", True
-        return "multiclass" if is_few else "regression", False
+            return MANY_CLASSES, True
+        return _task_of_whole_numbers(truth, prediction)
+
+
+def _task_of_whole_numbers(truth: Field, prediction: Field) -> tuple[Task, bool]:
+    """They may be the codes of classes, or amounts."""
+    assert truth.numbers is not None
+    if prediction.has_fractions:
+        return AMOUNTS, True
+    count = len(truth.classes)
+    are_codes = np.nanmax(truth.numbers) < 2 * count and (truth.numbers >= -1).all()
+    if are_codes and (count <= _FEW_CLASSES or not _misses_are_near(prediction, truth)):
+        return MANY_CLASSES, True
+    return MANY_CLASSES if count <= min(_FEW_CLASSES, len(truth) // 2) else AMOUNTS, False
 
 
 def _misses_are_near(prediction: Field, truth: Field) -> bool:
@@ -107,86 +120,100 @@ def _misses_are_near(prediction: Field, truth: Field) -> bool:
 
 def truths_beside_answers(sheet: Sheet) -> list[Truth]:
     """The truth in a table that holds answers as well. Several targets give several."""
-    answers = sheet.hinting(*_SURE_ANSWERS)
-    weak = sheet.hinting("weak_prediction", "weak_score") * sheet.is_named_as_predictions
-    namesakes = [
-        field
-        for field in sheet.hinting(None, "outcome", "yes_or_no")
-        if any(_is_about(answer, field) for answer in answers or weak)
-    ]
-    usual = [own for own in sheet.hinting("outcome") if not own.telling]
-    tiers = [sheet.hinting("truth"), namesakes, usual, sheet.hinting("outcome")]
-    for tier in tiers:
-        if found := _usable(tier, answers):
-            return found
-    if not (answers and sheet.is_named_as_predictions):
+    answers = sheet.hinting(*SURE_HINTS)
+    weak = sheet.hinting(*WEAK_HINTS) if sheet.is_named_as_predictions else []
+    predicted = _named_by(answers or weak, sheet.hinting(None, "outcome", "yes_or_no"))
+    outcomes = sheet.hinting("outcome")
+    plain_outcomes = [column for column in outcomes if not column.subject]
+    for columns in (sheet.hinting("truth"), predicted, plain_outcomes, outcomes):
+        if truths := _as_truths(columns, answers):
+            return truths
+    return _unnamed_truth(sheet, answers) if answers and sheet.is_named_as_predictions else []
+
+
+def _unnamed_truth(sheet: Sheet, answers: list[Field]) -> list[Truth]:
+    """With no name to go by, a column is taken for the truth only if no other could be."""
+    fitting = [column for column in sheet.hinting(None, "yes_or_no") if _mirrors(column, answers)]
+    answer_words = folded(word for answer in answers for word in answer.subject)
+    related = [column for column in fitting if folded(column.subject) & answer_words]
+    if len(related or fitting) != 1:
         return []
-    # With no name to go by, only the one column that can be the truth is taken for it.
-    fitting = [own for own in sheet.hinting(None, "yes_or_no") if _mirrors(own, answers)]
-    related = [
-        own for own in fitting if any(folded(own.telling) & folded(a.telling) for a in answers)
-    ]
-    fitting = related or fitting
+    column = (related or fitting)[0]
     is_narrow = len(sheet.fields) - len(answers) <= 2
-    is_plain = is_narrow or related or all(own.numbers is None for own in fitting)
-    if len(fitting) == 1 and is_plain:
-        return [Truth((fitting[0],), f"is `{fitting[0].name}` the truth? Its name does not say")]
+    if is_narrow or related or column.numbers is None:
+        return [Truth((column,), f"is `{column.name}` the truth? Its name does not say")]
     return []
 
 
-def truths_alone(sheet: Sheet, predicted: Sheet) -> list[Truth]:
+def truth_for(predictions: Sheet, sheet: Sheet) -> Truth | None:
     """The truth in a table without answers, for those in another file."""
-    key = joining_id(predicted, sheet)
-    free = [own for own in sheet.fields if own is not key]
-    shared = [own for own in free if predicted.field(own.name)]
-    usual = [own for own in sheet.fields if is_listed(own.name, "certain", "truth")]
-    answers = predicted.hinting(*_SURE_ANSWERS)
-    namesakes = [own for own in sheet.fields if any(_is_about(one, own) for one in answers)]
-    whole = free if sheet.is_named_as_truth else []
-    for tier in (sheet.hinting("truth"), usual, namesakes, shared * (not answers), whole):
-        sheet.read(tier)
-        if len(tier) > 1 and all(field.is_flag and field.width == 1 for field in tier):
-            return [Truth(tuple(tier))]
-        if len(found := _usable(tier, ())) == 1:
-            return found
-    return []
+    key = joining_id(predictions, sheet)
+    free = [column for column in sheet.fields if column is not key]
+    answers = predictions.hinting(*SURE_HINTS)
+    likeliest_first = (
+        sheet.hinting("truth"),
+        [column for column in sheet.fields if is_listed(column.name, "certain", "truth")],
+        _named_by(answers, sheet.fields),
+        [] if answers else [column for column in free if predictions.field(column.name)],
+        free if sheet.is_named_as_truth else [],
+    )
+    for columns in likeliest_first:
+        sheet.read(columns)
+        if len(columns) > 1 and _are_flags(columns):
+            return Truth(tuple(columns))
+        truths = _as_truths(columns, ())
+        if len(truths) == 1:
+            return truths[0]
+    return None
 
 
-def _usable(fields: Sequence[Field], answers: Sequence[Field]) -> list[Truth]:
-    if not fields:
+def _as_truths(columns: Sequence[Field], answers: Sequence[Field]) -> list[Truth]:
+    """Several columns are copies of one truth, the labels of one, or several truths."""
+    if not columns:
         return []
-    first = fields[0]
-    first.sheet.read([*fields, *answers])
-    if fields[1:] and all(own.is_copy_of(first) for own in fields):
-        return [Truth((first,), is_repeated=True)]
-    names = {folded(field.telling) for field in fields}
-    parts = {(split_in(field.words), len(field)) for field in fields}
-    are_flags = all(field.is_flag and field.width == 1 for field in fields)
-    if len(names) == len(fields) > 1 and len(parts) == 1 and are_flags:
-        return [Truth(tuple(fields))]
-    is_plainly_named = first.hint == "truth" or (first.hint == "outcome" and not first.telling)
-    is_sure = not answers or (is_plainly_named and len(fields) == 1)
-    truths = [Truth((field,)) for field in fields]
-    return [own for own in truths if own.is_usable and (is_sure or any(map(own.fits, answers)))]
+    first = columns[0]
+    first.sheet.read([*columns, *answers])
+    if len(columns) > 1:
+        if all(column.is_copy_of(first) for column in columns):
+            return [Truth((first,), is_repeated=True)]
+        subjects = {folded(column.subject) for column in columns}
+        splits = {(split_in(column.words), len(column)) for column in columns}
+        if len(subjects) == len(columns) and len(splits) == 1 and _are_flags(columns):
+            return [Truth(tuple(columns))]
+    is_plainly_named = first.hint == "truth" or (first.hint == "outcome" and not first.subject)
+    is_sure = not answers or (is_plainly_named and len(columns) == 1)
+    truths = [Truth((column,)) for column in columns]
+    return [
+        truth for truth in truths if truth.is_usable and (is_sure or any(map(truth.fits, answers)))
+    ]
 
 
-def _is_about(answer: Field, truth: Field) -> bool:
-    """As `churn_pred` is about `churn`. A model's name beside it changes nothing."""
-    words = folded(truth.telling)
-    return bool(words) and words <= folded(answer.telling) and not model_in(truth.words)
+def _are_flags(columns: Sequence[Field]) -> bool:
+    return all(column.is_flag and column.width == 1 for column in columns)
 
 
-def _mirrors(field: Field, answers: Sequence[Field]) -> bool:
+def _named_by(answers: Sequence[Field], columns: Sequence[Field]) -> list[Field]:
+    """The columns that some answer is named after, as `svm_churn_pred` is after `churn`."""
+    return [
+        column
+        for column in columns
+        if column.subject
+        and any(folded(column.subject) <= folded(answer.subject) for answer in answers)
+        and not model_in(column.words)
+    ]
+
+
+def _mirrors(column: Field, answers: Sequence[Field]) -> bool:
     """Whether a column has the classes of a prediction, or follows one that is a number."""
     for answer in answers:
-        if len(field) != len(answer) or field.width > 1:
+        if len(column) != len(answer) or column.width > 1:
             continue
-        if answer.classes and len(field.classes) > 1 and answer.classes <= field.classes:
-            return len(field.classes) <= 2 * len(answer.classes)
-        if answer.has_fractions and answer.is_share and len(field.classes) == 2:
+        if answer.classes and len(column.classes) > 1 and answer.classes <= column.classes:
+            return len(column.classes) <= 2 * len(answer.classes)
+        if answer.has_fractions and answer.is_share and len(column.classes) == 2:
             return True
-        if answer.numbers is not None and field.numbers is not None and answer.width == 1:
-            error = np.nanmean((answer.numbers - field.numbers) ** 2)
-            if error < np.nanvar(field.numbers):
+        if answer.numbers is not None and column.numbers is not None and answer.width == 1:
+            error = np.nanmean((answer.numbers - column.numbers) ** 2)
+            if error < np.nanvar(column.numbers):
                 return True
     return False

@@ -1,4 +1,4 @@
-"""For hooks: the manifests that a commit's files are governed by. No predictions are read."""
+"""For hooks: the manifests that depend on a commit's files. No predictions are read."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
-from metricaudit.discover.targets.paths import manifests_above, names, report_files
+from metricaudit.discover.targets.paths import manifests_above, names_file, report_files
 from metricaudit.documents.read import LATEX, read_document
 from metricaudit.history.git import NoHistory, Repository
 from metricaudit.manifest.load import load_manifest
@@ -17,24 +17,22 @@ from metricaudit.manifest.model import MANIFEST_NAMES, Manifest
 
 
 def affected_manifests(changed: Sequence[Source]) -> list[Source]:
-    found = [manifest for source in changed for manifest in manifests_above(source.parent)]
-    lost: list[Source] = []
+    manifests = [manifest for source in changed for manifest in manifests_above(source.parent)]
+    deleted: list[Source] = []  # a hook is not told of these
     with suppress(NoHistory):
         repository = Repository(Path.cwd())
-        found += [
-            Source(path)
-            for path in repository.files(*MANIFEST_NAMES)
-            if path.name in MANIFEST_NAMES
-        ]
-        lost = [Source(path) for path in repository.tracked() if not path.exists()] if found else []
+        paths = repository.files(*MANIFEST_NAMES)
+        manifests += [Source(path) for path in paths if path.name in MANIFEST_NAMES]
+        if manifests:
+            deleted = [Source(path) for path in repository.tracked() if not path.exists()]
     return [
         source
-        for source in dict.fromkeys(found)
-        if source.is_file() and _governs(source, [*changed, *lost])
+        for source in dict.fromkeys(manifests)
+        if source.is_file() and _depends_on(source, [*changed, *deleted])
     ]
 
 
-def _governs(source: Source, files: Sequence[Source]) -> bool:
+def _depends_on(source: Source, files: Sequence[Source]) -> bool:
     if source in files:
         return True
     try:
@@ -44,7 +42,9 @@ def _governs(source: Source, files: Sequence[Source]) -> bool:
         text = source.head(limits.YAML_BYTES).decode(errors="replace")
         return any(file.path.name in text for file in files)
     patterns = _patterns(manifest)
-    if any(file == manifest.extends_file or names(manifest, patterns, file) for file in files):
+    if manifest.extends_file in files or any(
+        names_file(manifest, patterns, file) for file in files
+    ):
         return True
     return any(file.suffix in LATEX for file in files) and _includes(manifest, files)
 
@@ -59,10 +59,10 @@ def _patterns(manifest: Manifest) -> list[str]:
 
 
 def _includes(manifest: Manifest, files: Sequence[Source]) -> bool:
+    """Whether a LaTeX report pulls in one of the files, or tries to."""
     with suppress(AuditError):
-        for report in {
-            own for evaluation in manifest.evaluations for own in report_files(manifest, evaluation)
-        }:
+        lists = [report_files(manifest, evaluation) for evaluation in manifest.evaluations]
+        for report in set().union(*lists):
             if report.suffix in LATEX:
                 document = read_document(report)
                 gaps = " ".join(gap.reason for gap in document.gaps)

@@ -22,9 +22,9 @@ class Target:
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return (
-            (self.manifest.source,) if self.manifest and not self.reports else tuple(self.reports)
-        )
+        if self.manifest and not self.reports:
+            return (self.manifest.source,)
+        return tuple(self.reports)
 
 
 def find_target(source: Source) -> Target:
@@ -37,7 +37,8 @@ def find_target(source: Source) -> Target:
         raise AuditError("`check` does not open zip files", source.location, help)
     for above in manifests_above(source.parent):
         manifest = load_manifest(above)
-        if any(names(manifest, own.reports, source) for own in manifest.evaluations):
+        reports = [name for evaluation in manifest.evaluations for name in evaluation.reports]
+        if names_file(manifest, reports, source):
             return Target(manifest)
     return Target(None, [source])
 
@@ -55,13 +56,14 @@ def find_manifest(source: Source) -> Manifest:
 def manifests_above(folder: Source) -> Iterator[Source]:
     for path in (folder.path, *folder.path.parents):
         for name in MANIFEST_NAMES:
+            candidate = replace(folder, path=path / name)
             with suppress(AuditError):
-                if (candidate := replace(folder, path=path / name)).is_file():
+                if candidate.is_file():
                     yield candidate
                     break
 
 
-def names(manifest: Manifest, patterns: Sequence[str], source: Source) -> bool:
+def names_file(manifest: Manifest, patterns: Sequence[str], source: Source) -> bool:
     """Whether one of a manifest's paths or patterns names a file, or the folder that holds it."""
     for pattern in patterns:
         literal = manifest.folder.child(as_glob(pattern)).path
@@ -72,7 +74,8 @@ def names(manifest: Manifest, patterns: Sequence[str], source: Source) -> bool:
 
 def report_files(manifest: Manifest, evaluation: Evaluation) -> list[Source]:
     found: list[Source] = []
-    for pattern in (filled(own, evaluation=evaluation.name) for own in evaluation.reports):
+    for report in evaluation.reports:
+        pattern = filled(report, evaluation=evaluation.name)
         files = [source for source in manifest.folder.glob(pattern) if source.is_file()]
         if not files and re.search(r"[*?]", pattern):
             raise MissingFileError(

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from metricaudit.cli import init
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
+from metricaudit.discover.drafting.draft_project import draft_manifest
 from metricaudit.discover.drafting.manifest_text import manifest_text as text_of
-from metricaudit.discover.targets.guessed import draft_manifest
 from metricaudit.manifest.load import load_manifest
 from tests.discover.drafts import (
     BETTER,

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from metricaudit.discover.inference.threshold_range import Gap
+from metricaudit.discover.inference.threshold_range import ThresholdRange
 from tests.discover.drafts import (
     AMOUNTS,
     AUC,
@@ -42,7 +42,7 @@ MAIL = {0: "ham", 1: "spam"}
     ],
 )
 def test_the_plainest_threshold(low, high, expected):
-    assert Gap(low, high).plainest() == expected
+    assert ThresholdRange(low, high).plainest() == expected
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -50,7 +50,9 @@ def test_the_plainest_threshold(low, high, expected):
 def test_a_guessed_threshold_gives_the_stored_labels(scores):
     scores = np.array(scores)
     labels = scores >= np.sort(scores)[len(scores) // 2]
-    assert np.array_equal(scores >= float(Gap.between(scores, labels).plainest()), labels)
+    assert np.array_equal(
+        scores >= float(ThresholdRange.between(scores, labels).plainest()), labels
+    )
 
 
 def test_the_threshold_comes_from_labels_and_scores(project):
