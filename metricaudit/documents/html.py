@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from html import unescape
 from html.parser import HTMLParser
@@ -61,20 +62,23 @@ class _Parser(HTMLParser):
         self.tables: list[_OpenTable] = []
         self._line_starts = [0, *(found.end() for found in re.finditer("\n", source.value))]
         self._parts: list[Text] = []
-        self._open: dict[str, int] = dict.fromkeys((*_BREAKS, "sup", "sub"), 0)
+        self._open = Counter[str]()  # how deep the text is inside each tag
         self._hidden: list[str] = []  # the tag that hides the text, once for each level
         self._hidden_at = 0
 
     def finish(self) -> None:
-        start = len(self.source.value) + 1 - len(self.rawdata) if self.rawdata.strip() else None
-        unclosed = self._hidden_at if self._hidden else start
+        unclosed_at = None
+        if self._hidden:
+            unclosed_at = self._hidden_at
+        elif self.rawdata.strip():  # what the parser still waits to see the end of
+            unclosed_at = len(self.source.value) + 1 - len(self.rawdata)
         self._hidden = []
         while self.tables:
             self.handle_endtag("table")
         self.flush()
-        if unclosed is not None:
+        if unclosed_at is not None:
             reason = "this HTML tag or comment is never closed, so what follows it was not read"
-            self.blocks.append(Gap(reason, self.source.locate(unclosed, unclosed + 1)))
+            self.blocks.append(Gap(reason, self.source.locate(unclosed_at, unclosed_at + 1)))
 
     def _offset(self) -> int:
         line, column = self.getpos()
@@ -89,15 +93,15 @@ class _Parser(HTMLParser):
         return text
 
     def flush(self) -> None:
-        text, inside = self._take(), [tag for tag, depth in self._open.items() if depth]
+        text = self._take()
         if not text:
             return
         if self._open["pre"]:
             self.blocks.append(printout(text))
-        elif level := next((int(tag[1]) for tag in inside if tag[1:].isdigit()), None):
+        elif level := next((level for level in range(1, 7) if self._open[f"h{level}"]), None):
             self.blocks.append(Heading(text.strip(), level))
         else:
-            role = next((_ROLES[tag] for tag in _ROLES if tag in inside), "prose")
+            role = next((role for tag, role in _ROLES.items() if self._open[tag]), "prose")
             self.blocks.append(Paragraph(text.strip(), role, self._open["ul"] + self._open["ol"]))
 
     def _close_cell(self) -> None:
@@ -109,15 +113,17 @@ class _Parser(HTMLParser):
         table.cell, table.in_caption, self._parts = None, False, []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = dict(attrs)
-        is_code = tag in ("pre", "div") and _CODE_CLASSES & {*(given.get("class") or "").split()}
+        attributes = dict(attrs)
+        classes = (attributes.get("class") or "").split()
+        is_code = tag in ("pre", "div") and not _CODE_CLASSES.isdisjoint(classes)
         self._end_striking(tag)
         if self._hidden:
-            self._hidden += [tag] * (tag == self._hidden[0])
+            if tag == self._hidden[0]:
+                self._hidden.append(tag)
         elif tag in _HIDDEN or is_code:
             self._hidden, self._hidden_at = [tag], self._offset()
         elif tag == "img":
-            name = given.get("alt") or (given.get("src") or "")[:200]
+            name = attributes.get("alt") or (attributes.get("src") or "")[:200]
             self.blocks.append(Picture(self._here(1).reading(name)))
         elif tag == "br":
             self._parts.append(self._here(1).reading("\n"))
@@ -129,12 +135,12 @@ class _Parser(HTMLParser):
             self.flush()
             self.tables.append(_OpenTable())
         elif self.tables:
-            self._start_in_table(tag, given)
+            self._start_in_table(tag, attributes)
         elif tag in _BREAKS:
             self.flush()
             self._open[tag] = self._open[tag] + 1 if tag in ("ul", "ol") else 1
 
-    def _start_in_table(self, tag: str, given: dict[str, str | None]) -> None:
+    def _start_in_table(self, tag: str, attributes: dict[str, str | None]) -> None:
         table = self.tables[-1]
         if tag in _BREAKS:
             self._parts.append(self._here(1).reading(" "))
@@ -144,9 +150,12 @@ class _Parser(HTMLParser):
             table.in_head = tag == "thead" or (table.in_head and tag != "tbody")
             if tag == "tr" or (tag in ("td", "th") and not table.rows):
                 table.rows.append([])
-                table.header_rows += table.in_head
+                if table.in_head:
+                    table.header_rows += 1
             if tag in ("td", "th"):
-                table.cell = Cell(Text(), span(given.get("colspan")), span(given.get("rowspan")))
+                table.cell = Cell(
+                    Text(), span(attributes.get("colspan")), span(attributes.get("rowspan"))
+                )
                 table.rows[-1].append(table.cell)
 
     def _end_striking(self, tag: str) -> None:
@@ -163,15 +172,17 @@ class _Parser(HTMLParser):
             self._open[tag] = 0
         elif self.tables and tag in ("td", "th", "caption", "thead", "table"):
             self._close_cell()
-            self.tables[-1].in_head &= tag != "thead"
-            if tag == "table":
+            if tag == "thead":
+                self.tables[-1].in_head = False
+            elif tag == "table":
                 table = self.tables.pop()
                 headers = len(self._layout.grid(table.rows[: table.header_rows])) or None
                 self.blocks.append(Table(self._layout.grid(table.rows), headers, table.caption))
         elif tag in _BREAKS and not self.tables:
             self.flush()
             self._open[tag] = max(self._open[tag] - 1, 0)
-            self._open["li"] &= tag not in ("ul", "ol")
+            if tag in ("ul", "ol"):  # an item needs no end tag
+                self._open["li"] = 0
 
     def handle_data(self, data: str) -> None:
         if not self._hidden:
@@ -185,9 +196,8 @@ class _Parser(HTMLParser):
     def handle_entityref(self, name: str) -> None:
         if not self._hidden:
             typed = self._here(len(name) + 2).value
-            self._parts.append(
-                self._here(1).reading(unescape(typed if typed[-1] == ";" else f"&{name}"))
-            )
+            character = unescape(typed if typed[-1] == ";" else f"&{name}")
+            self._parts.append(self._here(1).reading(character))
 
     def handle_charref(self, name: str) -> None:
         self.handle_entityref(f"#{name[:8]}")

@@ -6,6 +6,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
@@ -72,17 +73,18 @@ class _Reader:
         self._asides: list[Block] = []
 
     def blocks(self) -> Iterator[Block]:
-        front = _FRONT_MATTER.match(self.content)
-        body = "\n" * front[0].count("\n") + self.content[front.end() :] if front else self.content
-        if front and (abstract := _ABSTRACT.search(front[0])):
-            yield Paragraph(self.origin.text(*abstract.span(1)).strip())
-        tokens = _parser().parse(body, self.env)
-        depth, consumed = 0, 0
+        body = self.content
+        if front := _FRONT_MATTER.match(body):
+            body = "\n" * front[0].count("\n") + body[front.end() :]
+            if abstract := _ABSTRACT.search(front[0]):
+                yield Paragraph(self.origin.text(*abstract.span(1)).strip())
+        depth = html_end = 0
         rows: list[list[Text]] = []
-        for before, token in zip([None, *tokens], tokens, strict=False):
+        for opener, token in pairwise([Token("", "", 0), *_parser().parse(body, self.env)]):
             kind = token.type
-            depth += token.nesting if kind.startswith("list_item") else 0
-            if token.map and self.starts[token.map[0]] < consumed:
+            if kind.startswith("list_item"):
+                depth += token.nesting
+            if token.map and self.starts[token.map[0]] < html_end:
                 continue
             if kind == "tr_open":
                 rows.append([])
@@ -90,20 +92,16 @@ class _Reader:
                 yield Table(rows, 1)
                 rows = []
             elif kind == "html_block" and token.map:
-                start, consumed = self._html_extent(*token.map)
-                yield from read_html(self.origin.text(start, consumed), self._layout)
+                start, html_end = self._html_extent(*token.map)
+                yield from read_html(self.origin.text(start, html_end), self._layout)
             elif kind in ("fence", "code_block") and token.map:
                 yield from self._code(token, *token.map)
-            elif kind == "inline" and before and token.map:
+            elif kind == "inline" and token.map:
                 text = self._inline(token, token.map[0]).without(_MARKUP).strip()
-                if before.tag in ("th", "td") and rows:
+                if opener.tag in ("th", "td") and rows:
                     rows[-1].append(text)
-                elif before.type == "heading_open" and "\n" not in text.value:
-                    yield Heading(text, int(before.tag[1]))
-                elif _PANDOC_CAPTION.match(text.value):
-                    yield Paragraph(text, "caption")
                 else:
-                    yield Paragraph(text, "item" if depth else "prose", depth)
+                    yield _text_block(text, opener, depth)
             if not rows:
                 yield from self._asides
                 self._asides = []
@@ -111,11 +109,13 @@ class _Reader:
     def _html_extent(self, first: int, last: int) -> tuple[int, int]:
         """A blank line ends a block of HTML, but not the table that it stands in."""
         start, end = self.starts[first], self.starts[last]
-        own = self.content[start:end].lower()
-        if own.count("<table") > own.count("</table"):
-            for closing in self._table_ends[(at := bisect(self._table_ends, end)) : at + 1]:
-                if bisect(self._pipe_rows, end - 2) == bisect(self._pipe_rows, closing):
-                    return start, closing
+        html = self.content[start:end].lower()
+        following = bisect(self._table_ends, end)
+        if html.count("<table") > html.count("</table") and following < len(self._table_ends):
+            table_end = self._table_ends[following]
+            # A Markdown table inside it must still be read as Markdown.
+            if bisect(self._pipe_rows, end - 2) == bisect(self._pipe_rows, table_end):
+                return start, table_end
         return start, end
 
     def _code(self, token: Token, first: int, last: int) -> Iterator[Block]:
@@ -123,57 +123,48 @@ class _Reader:
         if language.startswith(("{r", "{python", "{julia")) or language in ("mermaid", "bibtex"):
             return
         if token.type == "fence":
-            first, last = first + 1, min(last, first + 1 + token.content.count("\n") + 1)
-            last -= (
-                self.content[self.starts[last - 1] : self.starts[last]]
-                .strip()
-                .startswith(token.markup)
-            )
+            first, last = first + 1, min(last, first + token.content.count("\n") + 2)
+            last_line = self.content[self.starts[last - 1] : self.starts[last]]
+            if last_line.strip().startswith(token.markup):
+                last -= 1
         text = self.origin.text(self.starts[first], self.starts[max(last, first)])
         yield printout(text.without(_SOURCE_LINE) if language in _LANGUAGES else text)
 
-    def _located(self, content: str, line: int) -> Text:
+    def _located(self, content: str, first_line: int) -> Text:
         """An inline token's content, found again line by line: blocks only strip a line's ends."""
         parts = []
-        for number, typed in enumerate(content.split("\n"), line):
+        for number, line in enumerate(content.split("\n"), first_line):
             number = min(number, len(self.starts) - 2)
             self._cursor = max(self._cursor, self.starts[number])
-            for piece in re.split(
-                r"(?=\|)", typed.lstrip()
-            ):  # a cell's `\|` has lost its backslash
+            parts.append(Text(line.removesuffix(line.lstrip())))
+            # A cell's `\|` has lost its backslash, so each piece is looked for on its own.
+            for piece in re.split(r"(?=\|)", line.lstrip()):
                 found = self.content.find(piece, self._cursor, self.starts[number + 1])
                 parts.append(Text.at(piece, self.origin, max(found, self._cursor)))
-                self._cursor = found + len(piece) if found >= 0 else self._cursor
-            indent = typed[: len(typed) - len(typed.lstrip())]
-            parts.insert(len(parts) - typed.count("|") - 1, Text(indent))
+                if found >= 0:
+                    self._cursor = found + len(piece)
             parts.append(Text("\n"))
         return Text.join(parts)
 
     def _inline(self, token: Token, line: int) -> Text:
-        source, children = self._located(token.content, line), token.children or []
+        source = self._located(token.content, line)
         starts = self.env.get("starts", {}).get(id(token.children), {})
         parts: list[Text] = []
-        struck = raised = lowered = False
-        position = 0
-        for index, child in enumerate(children):
+        is_struck, last_tag, position = False, "", 0
+        for index, child in enumerate(token.children or []):
             position = starts.get(index, position)
             kind, content = child.type, child.content
-            if kind in ("s_open", "s_close") or content.lower() in (
-                "<del>",
-                "</del>",
-                "<s>",
-                "</s>",
-            ):
-                struck = kind == "s_open" or content.lower() in ("<del>", "<s>")
-            elif struck:
+            if kind == "s_open" or content.lower() in ("<del>", "<s>"):
+                is_struck = True
+            elif kind == "s_close" or content.lower() in ("</del>", "</s>"):
+                is_struck = False
+            elif is_struck:
                 continue
             elif kind in ("text", "text_special", "code_inline"):
-                # A code span starts after its backticks, and its line breaks have become spaces.
-                typed = token.content[position : position + len(content) + len(child.markup) + 2]
-                start = position + max(typed.replace("\n", " ").find(content), 0)
-                text = source.slice(start, start + len(content)).reading(content)
-                text = text.lowered(parts[-1].value) if lowered and parts else text
-                parts.append(text.raised() if raised else text)
+                text = _shown(child, source, position)
+                if last_tag == "<sub>" and parts:
+                    text = text.lowered(parts[-1].value)
+                parts.append(text.raised() if last_tag == "<sup>" else text)
                 position += len(content)
             elif kind in ("softbreak", "hardbreak") or re.match(r"(?i)</?br", content):
                 parts.append(Text("\n"))
@@ -181,10 +172,28 @@ class _Reader:
                 name = f"{content} {str(child.attrGet('src'))[:200]}"
                 self._asides.append(Picture(source.slice(position, position + 1).reading(name)))
             elif kind == "html_inline":
-                raised, lowered = content.lower() == "<sup>", content.lower() == "<sub>"
-                if content.lower().startswith(("<!--", "<img")):
-                    found = read_html(source.slice(position, position + len(content)), self._layout)
-                    self._asides += [
-                        block for block in found if isinstance(block, Comment | Picture)
-                    ]
+                last_tag = content.lower()
+                if last_tag.startswith(("<!--", "<img")):
+                    self._set_aside(source.slice(position, position + len(content)))
         return Text.join(parts)
+
+    def _set_aside(self, html: Text) -> None:
+        """A comment or a picture inside a paragraph becomes a block after it."""
+        blocks = read_html(html, self._layout)
+        self._asides += [block for block in blocks if isinstance(block, Comment | Picture)]
+
+
+def _text_block(text: Text, opener: Token, list_depth: int) -> Block:
+    if opener.type == "heading_open" and "\n" not in text.value:
+        return Heading(text, int(opener.tag[1]))
+    if _PANDOC_CAPTION.match(text.value):
+        return Paragraph(text, "caption")
+    return Paragraph(text, "item" if list_depth else "prose", list_depth)
+
+
+def _shown(token: Token, source: Text, position: int) -> Text:
+    """A code span starts after its backticks, and its line breaks have become spaces."""
+    content = token.content
+    typed = source.value[position : position + len(content) + len(token.markup) + 2]
+    start = position + max(typed.replace("\n", " ").find(content), 0)
+    return source.slice(start, start + len(content)).reading(content)

@@ -34,21 +34,21 @@ class Layout:
     def grid(self, rows: list[list[Cell]], has_placeholders: bool = False) -> list[list[Text]]:
         """HTML leaves a spanned cell out of later rows; elsewhere an empty one stands in for it."""
         grid: list[list[Text]] = []
-        hanging: dict[int, tuple[Text, int]] = {}
+        tall: dict[int, tuple[Text, int]] = {}  # by column: a cell's text, and its last row
         for index, cells in enumerate(rows):
-            hanging = {column: own for column, own in hanging.items() if own[1] >= index}
-            covered = {column: text for column, (text, _) in hanging.items()}
-            self._cells += len(covered) + sum(cell.columns for cell in cells)
+            tall = {column: (text, last) for column, (text, last) in tall.items() if last >= index}
+            from_above = {column: text for column, (text, _) in tall.items()}
+            self._cells += len(from_above) + sum(cell.columns for cell in cells)
             enforce_cells(self._cells, self._path)
             row: list[Text] = []
             for cell in cells:
-                while not has_placeholders and len(row) in covered:
-                    row.append(covered[len(row)])
+                while not has_placeholders and len(row) in from_above:
+                    row.append(from_above[len(row)])
                 for _ in range(cell.columns):
                     if cell.rows > 1:
-                        hanging[len(row)] = cell.text, index + cell.rows - 1
-                    row.append(cell.text or covered.get(len(row), cell.text))
-            while len(row) in covered:
-                row.append(covered[len(row)])
+                        tall[len(row)] = cell.text, index + cell.rows - 1
+                    row.append(cell.text or from_above.get(len(row), cell.text))
+            while len(row) in from_above:
+                row.append(from_above[len(row)])
             grid.append(row)
         return [row for row in grid if any(row)]

@@ -1,3 +1,5 @@
+"""What every reader gives: a report as a list of blocks."""
+
 from __future__ import annotations
 
 from dataclasses import dataclass, field

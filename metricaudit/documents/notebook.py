@@ -24,11 +24,7 @@ def read_notebook(source: Source) -> Iterator[Block]:
     cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
     size, layout = 0, Layout(source.name)
     for index, cell in enumerate(cells):
-        outputs = [own for own in cell.get("outputs", []) if own.get("output_type") != "error"]
-        parts = [_output(output) for output in outputs]
-        if cell["cell_type"] == "markdown":
-            parts = [("markdown", cell["source"])]
-        for kind, content in _joined_streams(parts):
+        for kind, content in _joined_streams(_parts(cell)):
             size += len(content)
             limits.enforce(size, limits.REPORT_CHARACTERS, "characters", source.name)
             origin = Origin(source, content, cell=index)
@@ -40,6 +36,13 @@ def read_notebook(source: Source) -> Iterator[Block]:
                 yield Picture(origin.text().strip())
             else:
                 yield printout(origin.text())
+
+
+def _parts(cell: dict[str, Any]) -> list[tuple[str, Any]]:
+    if cell["cell_type"] == "markdown":
+        return [("markdown", cell["source"])]
+    outputs = cell.get("outputs", [])
+    return [_output(output) for output in outputs if output.get("output_type") != "error"]
 
 
 def _output(output: dict[str, Any]) -> tuple[str, Any]:

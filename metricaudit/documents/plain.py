@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Table
-from metricaudit.documents.postprocess import BULLET, NUMBERED_TITLE, printout
+from metricaudit.documents.patterns import BULLET, numbered_title_level
+from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -24,9 +25,9 @@ def read_plain(origin: Origin) -> Iterator[Block]:
         if len(lines) > 1 and _UNDERLINE.fullmatch(lines[1].value) and "  " not in lines[0].value:
             yield Heading(lines[0].strip(), 1 if lines[1].value[0] == "=" else 2)
             lines = lines[2:]
-        numbered = NUMBERED_TITLE.fullmatch(lines[0].value) if len(lines) == 1 else None
-        if numbered and "  " not in lines[0].value:
-            yield Heading(lines[0], numbered[1].count(".") + 2)
+        level = numbered_title_level(lines[0].value) if len(lines) == 1 else None
+        if level and "  " not in lines[0].value:
+            yield Heading(lines[0], level)
         elif table := _ruled_table(lines):
             yield table
         elif is_filled and lines:
@@ -35,10 +36,8 @@ def read_plain(origin: Origin) -> Iterator[Block]:
 
 def _ruled_table(lines: list[Text]) -> Table | None:
     """reStructuredText and pandoc mark each column with a rule, and may leave one space between."""
-    rules: list[Text] = []
-    rows: list[Text] = []
-    for line in lines:
-        (rules if _COLUMN_RULES.fullmatch(line.value) else rows).append(line)
+    rules = [line for line in lines if _COLUMN_RULES.fullmatch(line.value)]
+    rows = [line for line in lines if not _COLUMN_RULES.fullmatch(line.value)]
     if not rules or len(rows) < 2 or lines[lines.index(rows[0]) + 1] not in rules[:2]:
         return None
     edges = [found.start() for found in re.finditer(r"\S+", rules[0].value)][1:]
@@ -56,7 +55,7 @@ def _paragraphs(lines: list[Text]) -> Iterator[Block]:
         yield printout(Text.join(lines, "\n"))
         return
     starts = [0, *(index for index in range(1, len(lines)) if BULLET.match(lines[index].value))]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+    for start, end in pairwise([*starts, len(lines)]):
         text = Text.join(lines[start:end], "\n")
         if bullet := BULLET.match(text.value):
             indent = len(bullet[0]) - len(bullet[0].lstrip())
@@ -67,24 +66,28 @@ def _paragraphs(lines: list[Text]) -> Iterator[Block]:
 
 def read_result_table(origin: Origin) -> Iterator[Block]:
     content = origin.content or ""
-    lines = [content[start:end] for start, end in pairwise([*origin.line_starts, len(content)])]
+    edges = [*origin.line_starts, len(content)]
+    lines = [content[start:end] for start, end in pairwise(edges)]
     delimiter = max("\t;,|", key=lambda mark: sum(mark in line for line in lines[:50]))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows: list[list[Text]] = []
-    start = 0
+    rows, start = [], 0
     for cells in reader:
-        end = start + sum(map(len, lines[len(rows) : reader.line_num]))
-        rows += [[]] * (reader.line_num - len(rows) - 1)
+        end = edges[reader.line_num]
         rows.append(list(_located(cells, content[start:end], origin, start)))
         start = end
     rows = [row for row in rows if any(row)]
-    titles = 0
-    while titles < len(rows) - 1 and rows[titles][0] and sum(map(bool, rows[titles])) == 1:
-        titles += 1
-    titles *= sum(map(bool, rows[titles])) > 1 if rows else 0
+    titles = _count_titles(rows)
     for title, *_ in rows[:titles]:
         yield Comment(title) if _DIRECTIVE.match(title.value) else Paragraph(title)
     yield Table(rows[titles:])
+
+
+def _count_titles(rows: list[list[Text]]) -> int:
+    """The rows above the table, which fill only their first cell."""
+    for index, row in enumerate(rows):
+        if any(row[1:]):
+            return index if sum(map(bool, row)) > 1 else 0
+    return 0
 
 
 def _located(cells: list[str], line: str, origin: Origin, offset: int) -> Iterator[Text]:

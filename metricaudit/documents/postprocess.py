@@ -7,19 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from metricaudit.documents.aligned.headers import CAPTION
 from metricaudit.documents.aligned.lines import Line
 from metricaudit.documents.aligned.tables import find_tables
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.patterns import CAPTION, LONE_VALUE
 from metricaudit.documents.text import Text
-
-LONE_VALUE = re.compile(r"\s{0,9}[~≈$]?-?\d[\d.,]{0,30}\s?%?\s{0,9}")
-BULLET = re.compile(
-    r"\s{0,12}(?:[-*–]\s|o\s(?=[A-Z])|[•◦▪●○■‣➢➔➤❖✓\uf0b7\uf0a7\uf0d8]|\d{1,2}[.)]\s)\s{0,8}"
-)
-NUMBERED_TITLE = re.compile(
-    r"([1-9]\d?(?:\.\d{1,2}){0,3}|[IVX]{1,4}|[A-H](?=\.))\.? {1,9}[A-Z][^.:=%]{2,70}"
-)
 
 # Colour codes, and the progress bar that Ultralytics prints on its header line.
 _TERMINAL_NOISE = re.compile(
@@ -31,77 +23,85 @@ def printout(text: Text) -> Paragraph:
     return Paragraph(text.without(_TERMINAL_NOISE), "printed")
 
 
-def tidy(blocks: list[Block], find_aligned: bool = True) -> list[Block]:
-    blocks = [b for b in blocks if not isinstance(b, Heading | Paragraph) or b.text]
-    blocks = [b for b in blocks if not isinstance(b, Table) or b.rows]
+def postprocess(blocks: list[Block], find_aligned: bool) -> list[Block]:
+    blocks = [block for block in blocks if not _is_empty(block)]
     if find_aligned:
-        runs = groupby(
-            blocks, lambda b: isinstance(b, Paragraph) and b.role in ("prose", "printed")
-        )
-        blocks = [
-            b for is_lines, run in runs for b in (_lift_tables(list(run)) if is_lines else run)
-        ]
-    return _attach_captions(list(_with_wrapped_values(blocks)))
+        blocks = list(_with_aligned_tables(blocks))
+    return _with_captions(_with_wrapped_values(blocks))
 
 
-def _lift_tables(blocks: list[Block]) -> Iterator[Block]:
-    owned = [
-        (b, Line.of(text)) for b in blocks if isinstance(b, Paragraph) for text in b.text.lines()
-    ]
-    done = 0
-    tables = list(find_tables([line for _, line in owned]))
-    if not tables:
-        yield from blocks
-        return
-    for start, end, table in (*tables, (len(owned), len(owned), None)):
-        for owner, lines in groupby(owned[done:start], lambda pair: pair[0]):
-            if text := Text.join((line.text for _, line in lines), "\n"):
-                yield replace(owner, text=text)
-        if table:
-            yield table
-        done = end
+def _is_empty(block: Block) -> bool:
+    if isinstance(block, Table):
+        return not block.rows
+    return isinstance(block, Heading | Paragraph) and not block.text
 
 
-def _with_wrapped_values(blocks: list[Block]) -> Iterator[Block]:
-    """Join `Accuracy:` to a value that stands alone in the next paragraph."""
-    held = None
+def _with_aligned_tables(blocks: list[Block]) -> Iterator[Block]:
+    """A table's lines may be spread over several paragraphs in a row."""
+    paragraphs: list[Paragraph] = []
     for block in blocks:
-        if held and isinstance(block, Paragraph) and LONE_VALUE.fullmatch(block.text.value):
-            block, held = (
-                replace(held, text=Text.join([held.text.strip(), block.text.strip()], " ")),
-                None,
-            )
-        if held:
-            yield held
-        is_label = isinstance(block, Paragraph) and block.text.value.rstrip().endswith((":", "="))
-        held = block if is_label and isinstance(block, Paragraph) else None
-        if not held:
+        if isinstance(block, Paragraph) and block.role in ("prose", "printed"):
+            paragraphs.append(block)
+        else:
+            yield from _lift_tables(paragraphs)
             yield block
-    if held:
-        yield held
+            paragraphs = []
+    yield from _lift_tables(paragraphs)
 
 
-def _attach_captions(blocks: list[Block]) -> list[Block]:
-    order = [index for index, block in enumerate(blocks) if not isinstance(block, Comment)]
-    result: list[list[Block]] = [[block] for block in blocks]
-    for position, index in enumerate(order):
-        block = blocks[index]
+def _lift_tables(paragraphs: list[Paragraph]) -> Iterator[Block]:
+    lines = [(paragraph, text) for paragraph in paragraphs for text in paragraph.text.lines()]
+    done = 0
+    for start, end, table in find_tables([Line.of(text) for _, text in lines]):
+        yield from _rejoined(lines[done:start])
+        yield table
+        done = end
+    yield from _rejoined(lines[done:]) if done else paragraphs
+
+
+def _rejoined(lines: list[tuple[Paragraph, Text]]) -> Iterator[Paragraph]:
+    for paragraph, pairs in groupby(lines, lambda pair: pair[0]):
+        if text := Text.join((line for _, line in pairs), "\n"):
+            yield replace(paragraph, text=text)
+
+
+def _with_wrapped_values(blocks: list[Block]) -> list[Block]:
+    """Join `Accuracy:` to a value that stands alone in the next paragraph."""
+    joined: list[Block] = []
+    for block in blocks:
+        label = joined[-1] if joined else None
+        if (
+            isinstance(label, Paragraph)
+            and isinstance(block, Paragraph)
+            and label.text.value.rstrip().endswith((":", "="))
+            and LONE_VALUE.fullmatch(block.text.value)
+        ):
+            text = Text.join([label.text.strip(), block.text.strip()], " ")
+            joined[-1] = replace(label, text=text)
+        else:
+            joined.append(block)
+    return joined
+
+
+def _with_captions(blocks: list[Block]) -> list[Block]:
+    """A table's caption moves into the table beside it."""
+    shown = [block for block in blocks if not isinstance(block, Comment)]
+    replaced: dict[Block, list[Block]] = {}
+    for index, block in enumerate(shown):
         if not isinstance(block, Paragraph) or block.role == "printed":
             continue
         numbered = CAPTION.match(block.text.value)
         if not numbered and block.role != "caption":
             continue
-        result[index] = [replace(block, role="caption")]
-        if numbered and not numbered[1]:
+        replaced[block] = [replace(block, role="caption")]
+        if numbered and not numbered["table"]:
             continue
         # Earlier captions have taken their tables, so a bare table just above must be this one's.
-        neighbours = [order[at] for at in (position - 1, position + 1) if 0 <= at < len(order)]
-        bare = [
-            at for at in neighbours for b in result[at] if isinstance(b, Table) and not b.caption
-        ]
-        if bare and isinstance(table := result[bare[0]][0], Table):
-            result[bare[0]], result[index] = [replace(table, caption=block.text)], []
-        elif numbered and any(isinstance(blocks[at], Picture) for at in neighbours):
+        neighbours = shown[max(index - 1, 0) : index + 2]
+        tables = [near for near in neighbours if isinstance(near, Table) and near not in replaced]
+        if bare := next((table for table in tables if not table.caption), None):
+            replaced[bare], replaced[block] = [replace(bare, caption=block.text)], []
+        elif numbered and any(isinstance(near, Picture) for near in neighbours):
             reason = f"{numbered[0].strip(' .-')} is a picture, so its numbers cannot be checked"
-            result[index].append(Gap(reason, block.text.locate(*numbered.span())))
-    return [block for own in result for block in own]
+            replaced[block].append(Gap(reason, block.text.locate(*numbered.span())))
+    return [new for block in blocks for new in replaced.get(block, [block])]

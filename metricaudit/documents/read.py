@@ -9,7 +9,7 @@ from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import enforce_cells
 from metricaudit.documents.model import Block, Document, Gap, Picture, Table, texts_of
-from metricaudit.documents.postprocess import tidy
+from metricaudit.documents.postprocess import postprocess
 from metricaudit.documents.text import Origin
 
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
@@ -42,7 +42,7 @@ def read_document(source: Source) -> Document:
     with reading_as(_KINDS[source.suffix], source.name):
         blocks = list(_blocks(source, included))
     _enforce_size(blocks, source.name)
-    blocks = tidy(blocks, find_aligned=source.suffix != ".pdf")
+    blocks = postprocess(blocks, find_aligned=source.suffix != ".pdf")
     if blocks and all(isinstance(block, Picture) for block in blocks):
         blocks.append(Gap("this report is only pictures, so it cannot be checked", source.location))
     return Document(source, blocks, included)

@@ -8,24 +8,33 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from metricaudit.documents.patterns import any_word
 from metricaudit.documents.text import Text
 
 _NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d{1,3})?%?"
 _BARE_NUMBER = re.compile(_NUMBER)
 _VALUE_AND_REMARK = re.compile(rf"{_NUMBER}(?: ?%| ?[(\[±].*)")
 _VALUE = re.compile(
-    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?|[-–—✓✗×]{{1,3}}|(?i:n/?a|nan)"
+    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?"
+    rf"|[-–—✓✗×]{{1,3}}|(?i:{any_word('missing_values')})"
 )
 _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")
 _WORD = re.compile(r"[^\s│┃]+")
 _WORD_BETWEEN_BARS = re.compile(r"[^\s|│┃]+")
 _TRAILS_A_VALUE = re.compile(r"%|±|\+/?-|[(\[±].*|[↑↓*†]+")
 _LONG_WORD = re.compile("[a-z]{4}")
+_ONE_SPACE = (" ", "\xa0", "\u2009")
 _LONGEST_ROW = 600
 
 
 def is_number(typed: str) -> bool:
     return bool(_BARE_NUMBER.fullmatch(typed))
+
+
+def _is_unfinished(value: str) -> bool:
+    """Whether a value goes on: inside brackets, or after a plus-minus sign."""
+    is_unclosed = value.count("(") + value.count("[") > value.count(")") + value.count("]")
+    return is_unclosed or value.endswith(("±", "+/-", "+-"))
 
 
 class Piece(NamedTuple):
@@ -56,16 +65,14 @@ class Line:
     @classmethod
     def of(cls, text: Text) -> Line:
         value, end = text.value, 0
+        if len(value) > _LONGEST_ROW:
+            return cls(text, [])
         words: list[Piece] = []
         word = _WORD_BETWEEN_BARS if value.count("|") > 1 or " |" in value else _WORD
-        for found in word.finditer(value) if len(value) <= _LONGEST_ROW else ():
+        for found in word.finditer(value):
             # R prefixes its output with ##, and pandas ends a wrapped header with a backslash.
             if found[0] != "\\" and (words or found[0] not in ("##", "#>")):
-                after_gap = bool(words) and value[end : found.start()] not in (
-                    " ",
-                    "\xa0",
-                    "\u2009",
-                )
+                after_gap = bool(words) and value[end : found.start()] not in _ONE_SPACE
                 words.append(Piece(*found.span(), *found.span(), after_gap))
             end = found.end()
         return cls(text, words)
@@ -89,29 +96,26 @@ class Line:
         """The words, joined wherever no gap parts them."""
         joined: list[Piece] = []
         for word in self.words:
-            joined.append(joined.pop().through(word) if joined and not word.after_gap else word)
+            if joined and not word.after_gap:
+                joined[-1] = joined[-1].through(word)
+            else:
+                joined.append(word)
         return joined
 
     @cached_property
     def cells(self) -> list[Piece]:
+        """The words, joined into labels and into values such as `0.91 ± 0.02`."""
         cells: list[Piece] = []
-        is_open = False  # inside brackets, or after a plus-minus sign
         for index, word in enumerate(self.words):
             typed, last = self.value(word), cells[-1] if cells else None
-            is_value = bool(_VALUE.fullmatch(typed) or _VALUE_AND_REMARK.fullmatch(typed))
-            if typed in "-–—" and last and not word.after_gap and not self._is_all_values(last):
-                is_value = False  # `Accuracy - 0.91`
-            if last is None:
-                cells.append(word.through(word, is_value))
-            elif last.is_value and (is_open or self._trails(word)):
-                cells[-1] = last.through(word, True)
-            elif word.after_gap or self._starts_cell(last, index, is_value):
-                cells.append(word.through(word, is_value))
+            is_value = self._is_value(word, last)
+            if last and last.is_value and (_is_unfinished(self.value(last)) or self._trails(word)):
+                cells[-1] = last.through(word, is_value=True)
+            elif not last or word.after_gap or self._starts_cell(last, index, is_value):
+                cells.append(word._replace(is_value=is_value))
             else:
-                cells[-1] = last.through(word, last.is_value and self.has_gaps and len(typed) < 4)
-            whole = self.value(cells[-1])
-            unclosed = whole.count("(") + whole.count("[") > whole.count(")") + whole.count("]")
-            is_open = unclosed or whole.endswith(("±", "+/-", "+-"))
+                is_unit = last.is_value and self.has_gaps and len(typed) < 4
+                cells[-1] = last.through(word, is_value=is_unit)
         return cells
 
     @cached_property
@@ -121,42 +125,47 @@ class Line:
     @cached_property
     def is_data(self) -> bool:
         """Whether this could be a row of values, as opposed to prose, a header or `name: value`."""
-        if not self._may_hold_values() or self.is_empty or len(self.cells) < 2:
+        if not self._may_hold_values() or self.is_empty:
             return False
-        texts = [self.value(cell) for cell in self.cells if not cell.is_value]
-        is_set_apart = self.has_gaps and (self.is_positioned or self.values > 1)
-        labelled = [
-            text
-            for text in texts
-            if text.endswith((":", "=")) or (re.search(r"[:=] ?\d", text) and not is_set_apart)
-        ]
-        if labelled and (self.values < 2 or labelled != texts[:1] or texts[1:]):
+        labels = [self.value(cell) for cell in self.cells if not cell.is_value]
+        values = [self.value(cell) for cell in self.cells[1:] if cell.is_value]
+        if not values or self._is_name_and_value(labels) or self._is_axis():
             return False
-        is_item = self.text.value.lstrip().startswith(("[", "- ", *"•●○"))
-        if is_item and texts and not self.value(self.segments[0]).endswith("]"):
+        if labels and self._is_list_item():
             return False
-        if self.is_positioned and any(
-            self.value(c)[-1] in ",." for c in self.cells[1:] if c.is_value
-        ):
-            return False
-        if self._is_axis() or not any(cell.is_value for cell in self.cells[1:]):
+        if self.is_positioned and any(value.endswith((",", ".")) for value in values):
             return False
         if self.has_gaps:
-            return len(texts) <= max(4, self.values)
-        is_label_then_values = all(cell.is_value for cell in self.cells[1:])
-        is_list = any(self.value(cell).endswith((",", ".")) for cell in self.cells)
-        return (
-            self.values >= 2 and is_label_then_values and not is_list and len("".join(texts)) < 45
-        )
+            return len(labels) <= max(4, self.values)
+        is_label_then_values = len(values) == len(self.cells) - 1 and len("".join(labels)) < 45
+        is_sentence = any(self.value(cell).endswith((",", ".")) for cell in self.cells)
+        return self.values >= 2 and is_label_then_values and not is_sentence
+
+    def _is_name_and_value(self, labels: list[str]) -> bool:
+        """`Accuracy: 0.91` is prose, but `Fold 1:  0.91  0.88` is a row."""
+        if len(labels) == 1 and self.values > 1:
+            return False
+        if any(label.endswith((":", "=")) for label in labels):
+            return True
+        is_set_apart = self.has_gaps and (self.is_positioned or self.values > 1)
+        return not is_set_apart and any(re.search(r"[:=] ?\d", label) for label in labels)
+
+    def _is_list_item(self) -> bool:
+        has_bullet = self.text.value.lstrip().startswith(("[", "- ", "•", "●", "○"))
+        return has_bullet and not self.value(self.segments[0]).endswith("]")
+
+    def _is_value(self, word: Piece, last: Piece | None) -> bool:
+        typed = self.value(word)
+        if typed in "-–—" and last and not word.after_gap:
+            # A dash is a missing value in `0.91 - 0.88`, but not in `Accuracy - 0.91`.
+            return last.is_value and not self.has_gaps
+        return bool(_VALUE.fullmatch(typed) or _VALUE_AND_REMARK.fullmatch(typed))
 
     def _may_hold_values(self) -> bool:
         """A quick test that spares nearly every line of prose the split into cells."""
         value = self.text.value
         is_likely = self.has_gaps or not _LONG_WORD.search(value, min(50, len(value) - 4))
         return is_likely and len(value) <= _LONGEST_ROW and bool(re.search(r"\d", value))
-
-    def _is_all_values(self, last: Piece) -> bool:
-        return last.is_value and not self.has_gaps
 
     def _trails(self, word: Piece) -> bool:
         typed = self.value(word)
@@ -175,7 +184,8 @@ class Line:
             return False
         if not self.is_positioned:
             return len(label) > 11
-        touching = [self.value(w) for w in self.words[index + 1 : index + 2] if not w.after_gap]
+        following = self.words[index + 1 : index + 2]
+        touching = [self.value(word) for word in following if not word.after_gap]
         return any(word == "±" or is_number(word) for word in touching)
 
     def _is_axis(self) -> bool:

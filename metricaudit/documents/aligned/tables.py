@@ -13,44 +13,49 @@ from metricaudit.documents.aligned.columns import (
     lines_up,
     table_row,
 )
-from metricaudit.documents.aligned.headers import CAPTION, header_above
+from metricaudit.documents.aligned.headers import header_above
 from metricaudit.documents.aligned.lines import Line, Piece
 from metricaudit.documents.model import Table
+from metricaudit.documents.patterns import CAPTION
 
 
 def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
     """Each table, with the range of lines that it takes."""
-    index = floor = 0
+    index = floor = 0  # the lines above `floor` belong to an earlier table
     while index < len(lines):
         if not lines[index].is_data:
             index += 1
             continue
-        end = (_drawn_end if lines[index].is_positioned else _printed_end)(lines, index)
-        body = [line for line in lines[index:end] if not line.is_empty]
-        data = [line for line in body if line.is_data]
+        is_printed = not lines[index].is_positioned
+        end = _printed_end(lines, index) if is_printed else _drawn_end(lines, index)
+        data = [line for line in lines[index:end] if line.is_data]
         columns = columns_of(data)
-        start, header = header_above(lines, floor, index, columns)
-        if index > floor + 1 and _is_group_label(lines[index - 1], lines[index - 2], columns):
-            above = header_above(lines, floor, index - 1, columns)
-            if above[1]:
-                (start, header), body = above, [lines[index - 1], *body]
-        is_regular = len(data) > 1 and sum(len(d.cells) >= len(columns) - 1 for d in data) > 1
+        start, header, first_row = _header(lines, floor, index, columns)
+        is_regular = sum(len(line.cells) >= len(columns) - 1 for line in data) > 1
         if is_regular or (header and (data[0].values > 1 or len(data) > 1)):
-            rows = header + _body(body, columns)
-            yield start, end, Table(rows, len(header) or None, is_printed=not data[0].is_positioned)
+            rows = header + _body(lines[first_row:end], columns)
+            yield start, end, Table(rows, len(header) or None, is_printed=is_printed)
             floor = end
         index = end
+
+
+def _header(
+    lines: Sequence[Line], floor: int, first: int, columns: list[Piece]
+) -> tuple[int, list[Row], int]:
+    """The line at which the header starts, its rows, and the line at which the body starts."""
+    if first > floor + 1 and _is_group_label(lines[first - 1], lines[first - 2], columns):
+        start, header = header_above(lines, floor, first - 1, columns)
+        if header:
+            return start, header, first - 1
+    return *header_above(lines, floor, first, columns), first
 
 
 def _is_group_label(line: Line, above: Line, columns: list[Piece]) -> bool:
     """A label such as `Baselines` may stand between the header and the first row."""
     is_short = len(line.segments) == 1 and len(line.words) <= 5 and not line.is_data
-    return (
-        line.is_positioned
-        and is_short
-        and len(above.segments) > 1
-        and (line.words[0].left < columns[0].right or covered(line.segments[0], columns) != 1)
-    )
+    if not (line.is_positioned and is_short and above.has_gaps):
+        return False
+    return line.words[0].left < columns[0].right or covered(line.segments[0], columns) != 1
 
 
 def _printed_end(lines: Sequence[Line], first: int) -> int:
@@ -66,31 +71,33 @@ def _printed_end(lines: Sequence[Line], first: int) -> int:
 
 def _drawn_end(lines: Sequence[Line], first: int) -> int:
     """On a page, labels and rows of words may stand between rows too, and so may a page break."""
-    end, last, widest = first + 1, lines[first], min(lines[first].space_above or 0, 4)
+    end, last_full_row = first + 1, lines[first]
+    widest_space = min(lines[first].space_above or 0, 4)
     for index in range(first + 1, len(lines)):
-        line, space = lines[index], lines[index].space_above
-        is_adjacent = index == end and space is not None
-        if (space or 0) > 1.5 * widest + 2.2 or CAPTION.match(line.text.value):
+        line, space = lines[index], lines[index].space_above or 0
+        if space > 1.5 * widest_space + 2.2 or CAPTION.match(line.text.value):
             break
         if line.is_data:
-            if not is_adjacent and not lines_up(line, last):
+            is_adjacent = index == end and line.space_above is not None
+            if not is_adjacent and not lines_up(line, last_full_row):
                 break
-            end, widest = index + 1, max(widest, space or 0)
-            last = line if len(line.cells) >= len(last.cells) - 1 else last
-        elif line.has_gaps:
-            if index > end or (space or 0) > widest + 0.7 or not lines_up(line, last):
+            end, widest_space = index + 1, max(widest_space, space)
+            if len(line.cells) >= len(last_full_row.cells) - 1:
+                last_full_row = line
+        elif line.has_gaps:  # a row of words
+            if index > end or space > widest_space + 0.7 or not lines_up(line, last_full_row):
                 break
             end = index + 1
         elif index - end > 1 or len(line.words) > 5 or line.text.value[-1:] in ":.":
-            break
+            break  # too much to be the label of the next rows
     return end
 
 
-def _body(lines: list[Line], columns: list[Piece]) -> list[Row]:
+def _body(lines: Sequence[Line], columns: list[Piece]) -> list[Row]:
     """Labels left of the rows' own, such as a data set's name, hold for the rows below them."""
-    rows = [table_row(line, columns) for line in lines]
+    rows = [table_row(line, columns) for line in lines if not line.is_empty]
     labels = first_value(columns)
     for above, row in pairwise(rows):
-        own = next((column for column in range(labels) if row[column]), 0)
-        row[:own] = above[:own]
+        blanks = next((column for column in range(labels) if row[column]), 0)
+        row[:blanks] = above[:blanks]
     return rows

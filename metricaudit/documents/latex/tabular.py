@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from metricaudit.documents.latex.macros import Stream, Token
-from metricaudit.documents.merged_cells import Cell
+from metricaudit.documents.latex.tokens import Stream, Token, typed
+from metricaudit.documents.merged_cells import Cell, span
+
+_NESTING = {"{": 1, r"\begin": 1, "}": -1, r"\end": -1}
 
 
 def split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
@@ -13,7 +15,7 @@ def split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
     stream = Stream(body)
     for token in stream:
         value = token.value
-        depth += (value in ("{", r"\begin")) - (value in ("}", r"\end"))
+        depth += _NESTING.get(value, 0)
         if depth <= 0 and value in ("\\\\", r"\tabularnewline"):
             stream.option()
             rows.append([[]])
@@ -26,6 +28,24 @@ def split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
             if value == r"\midrule" and not header_rows:
                 header_rows = len(rows) - 1
     return rows, header_rows if header_rows <= 4 else 0
+
+
+def split_spans(tokens: list[Token]) -> tuple[list[Token], int, int]:
+    """A cell's content, and how many columns and rows it spans. Rows upwards count negative."""
+    content, columns, rows = [], 1, 1
+    stream = Stream(tokens)
+    for token in stream:
+        if token.value == r"\multicolumn":
+            columns = span(typed(stream.argument()))
+            stream.argument()
+        elif token.value == r"\multirow":
+            stream.option()
+            count = typed(stream.argument())
+            rows = -span(count[1:]) if count.startswith("-") else span(count)
+            stream.skip("[{[")
+        else:
+            content.append(token)
+    return content, columns, rows
 
 
 def raise_labels(rows: list[list[Cell]]) -> None:

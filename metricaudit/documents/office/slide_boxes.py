@@ -10,7 +10,7 @@ from typing import NamedTuple
 from metricaudit.documents.aligned.lines import Line, Piece
 from metricaudit.documents.aligned.tables import find_tables
 from metricaudit.documents.model import Block, Paragraph
-from metricaudit.documents.postprocess import LONE_VALUE
+from metricaudit.documents.patterns import LONE_VALUE
 from metricaudit.documents.text import Text
 
 INCH = 914_400
@@ -25,16 +25,15 @@ class Extent(NamedTuple):
 
     @classmethod
     def around(cls, parts: list[Extent]) -> Extent:
-        left, top = min(own.left for own in parts), min(own.top for own in parts)
-        right = max(own.left + own.width for own in parts)
-        return cls(left, top, right - left, max(own.top + own.height for own in parts) - top)
+        left, top = min(part.left for part in parts), min(part.top for part in parts)
+        right = max(part.left + part.width for part in parts)
+        bottom = max(part.top + part.height for part in parts)
+        return cls(left, top, right - left, bottom - top)
 
     def moved(self, old: Extent, new: Extent) -> Extent:
         across, down = new.width / (old.width or 1), new.height / (old.height or 1)
-        left, top = (
-            new.left + (self.left - old.left) * across,
-            new.top + (self.top - old.top) * down,
-        )
+        left = new.left + (self.left - old.left) * across
+        top = new.top + (self.top - old.top) * down
         return Extent(left, top, self.width * across, self.height * down)
 
     def distance(self, other: Extent) -> float:
@@ -63,7 +62,7 @@ def arrange(boxes: list[TextBox]) -> Iterator[tuple[Extent, Block]]:
 
 def _take_tables(boxes: list[TextBox]) -> Iterator[tuple[Extent, Block]]:
     rows: list[list[TextBox]] = []
-    for box in sorted((own for own in boxes if len(own.paragraphs) == 1), key=_middle):
+    for box in sorted((box for box in boxes if len(box.paragraphs) == 1), key=_middle):
         if not rows or _middle(box) - _middle(rows[-1][0]) > INCH / 10:
             rows.append([])
         rows[-1].append(box)
@@ -93,9 +92,13 @@ def _line(row: list[TextBox]) -> Line:
     return Line(Text.join(texts, " "), words, is_positioned=True)
 
 
+def _is_value(paragraph: Paragraph) -> bool:
+    return bool(LONE_VALUE.fullmatch(paragraph.text.value))
+
+
 def _is_label(paragraphs: list[Paragraph]) -> bool:
     value = paragraphs[0].text.value if paragraphs else ""
-    return 0 < len(value) < 50 and not any(LONE_VALUE.fullmatch(p.text.value) for p in paragraphs)
+    return 0 < len(value) < 50 and not any(map(_is_value, paragraphs))
 
 
 def _join_callouts(boxes: list[TextBox]) -> None:
@@ -103,11 +106,11 @@ def _join_callouts(boxes: list[TextBox]) -> None:
     lone = []
     labels = [box for box in boxes if len(box.paragraphs) <= 2 and _is_label(box.paragraphs)]
     for box in boxes:
-        values = [own for own in box.paragraphs if LONE_VALUE.fullmatch(own.text.value)]
-        rest = [own for own in box.paragraphs if own not in values] if len(values) == 1 else []
-        if len(values) == len(box.paragraphs) == 1:
+        values = [paragraph for paragraph in box.paragraphs if _is_value(paragraph)]
+        rest = [paragraph for paragraph in box.paragraphs if not _is_value(paragraph)]
+        if len(values) == 1 and not rest:
             lone.append(box)
-        elif len(rest) <= 2 and _is_label(rest):
+        elif len(values) == 1 and len(rest) <= 2 and _is_label(rest):
             box.paragraphs = [_labelled(rest[0], values[0]), *rest[1:]]
     pairs = [(box.extent.distance(label.extent), box, label) for box in lone for label in labels]
     joined: set[TextBox] = set()

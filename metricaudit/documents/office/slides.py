@@ -14,11 +14,11 @@ from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
 from metricaudit.documents.office.slide_boxes import INCH, Extent, TextBox, arrange
-from metricaudit.documents.postprocess import BULLET
+from metricaudit.documents.patterns import BULLET
 from metricaudit.documents.text import Origin, Text, upright
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
-_FURNITURE = ("sldNum", "ftr", "dt")
+_FOOTER_PARTS = ("sldNum", "ftr", "dt")
 
 
 def read_slides(source: Source) -> Iterator[Block]:
@@ -50,17 +50,13 @@ class _Reader:
         boxes, others = [], []
         for shape, extent in _placed(slide.shapes):
             role = shape.element.find(".//{*}ph")
-            if shape == title or (role is not None and role.get("type") in _FURNITURE):
+            if shape == title or (role is not None and role.get("type") in _FOOTER_PARTS):
                 continue
             if not shape.has_text_frame:
                 others += [(extent, block) for block in self._graphic(shape)]
             elif paragraphs := self._paragraphs(shape.element):
                 boxes.append(TextBox(extent, paragraphs))
-        placed = sorted(
-            [*arrange(boxes), *others],
-            key=lambda own: (round(own[0].top / (INCH / 4)), own[0].left),
-        )
-        yield from (block for _, block in placed)
+        yield from (block for _, block in sorted([*arrange(boxes), *others], key=_reading_order))
 
     def _text(self, value: str) -> Text:
         self.characters += len(value)
@@ -69,26 +65,27 @@ class _Reader:
     def _paragraphs(self, element: Any) -> list[Paragraph]:
         found = []
         for paragraph in element.iterfind(".//{*}p"):
-            parts = [Text()]
-            for piece in paragraph.iter("{*}t", "{*}br"):
-                text = self._text("\n" if piece.tag.endswith("br") else piece.text or "")
-                run = piece.getparent()
-                style = run.find("{*}rPr")
-                settings = {} if style is None else style.attrib
-                shift = settings.get("baseline", "0")
-                if shift.startswith("-"):
-                    text = text.lowered(parts[-1].value)
-                elif not shift.startswith("0") or run.getparent().tag.endswith("}sup"):
-                    text = text.raised()
-                if settings.get("strike", "noStrike") == "noStrike":
-                    parts.append(text)
-            text, style = Text.join(parts), paragraph.find("{*}pPr")
-            level = 0 if style is None or style.get("lvl", "0") == "0" else span(style.get("lvl"))
+            text, indent = self._shown(paragraph), _setting(paragraph, "pPr", "lvl", "0")
+            level = 0 if indent == "0" else span(indent)
             if bullet := BULLET.match(text.value):
                 text, level = text.slice(bullet.end()), level + 1
             if text:
                 found.append(Paragraph(text, "item" if level else "prose", level))
         return found
+
+    def _shown(self, paragraph: Any) -> Text:
+        parts = [Text()]
+        for piece in paragraph.iter("{*}t", "{*}br"):
+            text = self._text("\n" if piece.tag.endswith("br") else piece.text or "")
+            run = piece.getparent()
+            shift = _setting(run, "rPr", "baseline", "0")
+            if shift.startswith("-"):
+                text = text.lowered(parts[-1].value)
+            elif not shift.startswith("0") or run.getparent().tag.endswith("}sup"):
+                text = text.raised()
+            if _setting(run, "rPr", "strike", "noStrike") == "noStrike":
+                parts.append(text)
+        return Text.join(parts)
 
     def _graphic(self, shape: Any) -> Iterator[Block]:
         element = shape.element
@@ -112,13 +109,23 @@ class _Reader:
         return Cell(text, span(cell.get("gridSpan")), span(cell.get("rowSpan")))
 
 
+def _setting(element: Any, child: str, name: str, default: str) -> str:
+    settings = element.find("{*}" + child)
+    return default if settings is None else str(settings.get(name, default))
+
+
+def _reading_order(placed: tuple[Extent, Block]) -> tuple[int, float]:
+    """From the top down, and from left to right within a quarter of an inch."""
+    extent, _ = placed
+    return round(extent.top / (INCH / 4)), extent.left
+
+
 def _unwrap_equations(slide: Any) -> None:
     """A box that holds an equation is stored beside a picture of it, where python-pptx skips it."""
     for wrapper in slide.findall(".//{*}AlternateContent"):
-        for shape in wrapper.findall("{*}Choice/{*}sp") + wrapper.findall(
-            "{*}Choice/{*}graphicFrame"
-        ):
-            wrapper.addprevious(shape)
+        for kind in ("sp", "graphicFrame"):
+            for shape in wrapper.findall("{*}Choice/{*}" + kind):
+                wrapper.addprevious(shape)
         for picture in wrapper.findall("{*}Fallback"):
             wrapper.remove(picture)
 
@@ -130,5 +137,5 @@ def _placed(shapes: Any) -> Iterator[tuple[Any, Extent]]:
             yield shape, extent
         elif members := list(_placed(shape.shapes)):
             # The members of a group have coordinates of their own.
-            whole = Extent.around([own for _, own in members])
-            yield from ((member, own.moved(whole, extent)) for member, own in members)
+            whole = Extent.around([inner for _, inner in members])
+            yield from ((member, inner.moved(whole, extent)) for member, inner in members)

@@ -13,7 +13,8 @@ from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
-from metricaudit.documents.postprocess import BULLET, printout
+from metricaudit.documents.patterns import BULLET
+from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text, upright
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -78,9 +79,20 @@ def _is_on(run: Any, name: str) -> bool:
     return run.tag == W + "r" and _setting(run, f"rPr/{name}") not in (None, "0", "false")
 
 
-def _is_label_and_values(rows: list[list[Any]]) -> bool:
-    cells = rows[0] if len(rows) == 1 else []
-    return len(cells) > 1 and all(len(cell.findall(W + "p")) == 1 for cell in cells)
+def _children(parent: Any, name: str) -> Iterator[Any]:
+    """Children of one kind, also from inside content controls."""
+    for child in parent:
+        if _name(child) in _WRAPPERS:
+            yield from _children(child, name)
+        elif child.tag == W + name:
+            yield child
+
+
+def _is_only_layout(table: Any, rows: list[list[Any]]) -> bool:
+    """A table around other tables, of one column, or of one row with passages in its cells."""
+    if table.find(f".//{W}tbl") is not None or all(len(row) <= 1 for row in rows):
+        return True
+    return len(rows) == 1 and any(len(cell.findall(W + "p")) != 1 for cell in rows[0])
 
 
 def _notes(document: Any) -> dict[tuple[str, str], Any]:
@@ -110,9 +122,12 @@ class _Reader:
     def __init__(self, source: Source, document: Any) -> None:
         self._source, self._layout = source, Layout(source.name)
         paragraphs = document.element.body.iter(W + "p")
-        self._origins = {p: Origin(source, paragraph=n) for n, p in enumerate(paragraphs, 1)}
+        self._origins = {
+            paragraph: Origin(source, paragraph=number)
+            for number, paragraph in enumerate(paragraphs, 1)
+        }
         self._styles, self._notes = _style_names(document), _notes(document)
-        self._comments = {str(own.comment_id): own.text for own in document.comments}
+        self._comments = {str(comment.comment_id): comment.text for comment in document.comments}
         self._characters = 0
         # Text that is not in the paragraph itself, such as a footnote, has negative offsets.
         self._aside_offset = -(10**9)
@@ -129,12 +144,9 @@ class _Reader:
             elif _name(child) in _WRAPPERS:
                 yield from self.blocks(child)
 
-    def _text(self, paragraph: Any) -> Text:
-        return self._shown(paragraph, self._origins[paragraph], 0)
-
-    def _shown(self, parent: Any, origin: Origin, offset: int) -> Text:
-        parts = [Text()]
-        for element, shown in pieces(parent):
+    def _shown(self, paragraph: Any, origin: Origin | None = None) -> Text:
+        origin, offset, parts = origin or self._origins[paragraph], 0, [Text()]
+        for element, shown in pieces(paragraph):
             text, run = Text.at(upright(shown), origin, offset), element.getparent()
             place = _setting(run, "rPr/vertAlign") or _name(run.getparent())
             if place in ("superscript", "sup"):
@@ -143,12 +155,13 @@ class _Reader:
                 text = text.lowered(parts[-1].value)
             parts.append(text)
             offset += len(shown)
-            self._characters += len(shown)
+        self._characters += offset
         limits.enforce(self._characters, limits.REPORT_CHARACTERS, "characters", origin.path)
         return Text.join(parts)
 
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:
-        text, style = self._text(paragraph), self._styles.get(_setting(paragraph, "pPr/pStyle"), "")
+        text = self._shown(paragraph)
+        style = self._styles.get(_setting(paragraph, "pPr/pStyle"), "")
         level = _setting(paragraph, "pPr/numPr/ilvl")
         heading = re.fullmatch(r"heading (\d)|title", style)
         if heading and len(text.value) < 200:
@@ -161,7 +174,7 @@ class _Reader:
         elif bullet := BULLET.match(text.value):
             yield Paragraph(text.slice(bullet.end()), "item", 1)
         elif level is not None or style.startswith("list"):
-            yield Paragraph(text, "item", span(level) + (level not in (None, "0")))
+            yield Paragraph(text, "item", 1 if level in (None, "0") else 1 + span(level))
         elif not style.startswith(("toc", "table of")):
             yield Paragraph(text)
 
@@ -173,15 +186,16 @@ class _Reader:
             if name == "txbxContent":
                 yield from self.blocks(child)
             elif name in ("pic", "imagedata"):
-                described = next((e.get("descr") for e in paragraph.iter("{*}docPr")), None)
+                described = next((tag.get("descr") for tag in paragraph.iter("{*}docPr")), None)
                 yield Picture(self._aside(Text.at(described or "", origin)))
             elif name == "chart":
                 yield Gap("the numbers in a chart cannot be checked", origin.locate(0, 0))
             elif name == "commentReference":
                 remark = self._comments.pop(child.get(W + "id"), "")
                 yield Comment(self._aside(Text.at(remark, origin)))
-            elif (note := self._notes.pop((name, child.get(W + "id")), None)) is not None:
-                lines = [self._aside(self._shown(own, origin, 0)) for own in note.iter(W + "p")]
+            elif (name, child.get(W + "id")) in self._notes:
+                note = self._notes.pop((name, child.get(W + "id")))
+                lines = [self._aside(self._shown(line, origin)) for line in note.iter(W + "p")]
                 yield Paragraph(Text.join(lines, "\n").strip())
             elif name not in _NOT_SHOWN:
                 yield from self._attached(child, paragraph)
@@ -191,48 +205,37 @@ class _Reader:
         return Text.at(text.value, text.runs[0].origin, start) if text.runs else text
 
     def _table(self, table: Any) -> Iterator[Block]:
-        rows = [self._own(row, "tc") for row in self._own(table, "tr")]
-        is_strip = min(len(rows), max(map(len, rows), default=0)) <= 1
-        if (is_strip and not _is_label_and_values(rows)) or table.find(f".//{W}tbl") is not None:
-            # A table of one column or row, or around other tables, is only layout.
-            for cell in (cell for row in rows for cell in row):
+        rows = [list(_children(row, "tc")) for row in _children(table, "tr")]
+        cells = [cell for row in rows for cell in row]
+        if _is_only_layout(table, rows):
+            for cell in cells:
                 yield from self.blocks(cell)
             return
-        laid_out = []
+        attached = [
+            block
+            for cell in cells
+            for paragraph in _children(cell, "p")
+            for block in self._attached(paragraph, paragraph)
+        ]
+        yield from (block for block in attached if isinstance(block, Comment))
+        yield Table(self._layout.grid(list(self._merged(rows)), has_placeholders=True))
+        yield from (block for block in attached if not isinstance(block, Comment))
+
+    def _merged(self, rows: list[list[Any]]) -> Iterator[list[Cell]]:
+        """Word does not say how many rows a cell spans: each later one says that it goes on."""
         above: dict[int, Cell] = {}
         for row in rows:
             skipped = _setting(row[0].getparent(), "trPr/gridBefore") if row else None
             cells = [Cell(Text(), span(skipped))] if skipped not in (None, "0") else []
             column = sum(cell.columns for cell in cells)
             for element in row:
-                merge = _setting(element, "tcPr/vMerge")
-                lines = [self._text(p) for p in self._own(element, "p")]
-                cell = Cell(
-                    Text.join(filter(None, lines), "\n").strip(),
-                    span(_setting(element, "tcPr/gridSpan")),
-                )
-                if merge in ("", "continue") and column in above:
+                lines = [self._shown(paragraph) for paragraph in _children(element, "p")]
+                text = Text.join(filter(None, lines), "\n").strip()
+                cell = Cell(text, span(_setting(element, "tcPr/gridSpan")))
+                if _setting(element, "tcPr/vMerge") in ("", "continue") and column in above:
                     above[column].rows += 1
                 else:
                     above[column] = cell
                 cells.append(cell)
                 column += cell.columns
-            laid_out.append(cells)
-        attached = [
-            block
-            for row in rows
-            for cell in row
-            for paragraph in self._own(cell, "p")
-            for block in self._attached(paragraph, paragraph)
-        ]
-        yield from (block for block in attached if isinstance(block, Comment))
-        yield Table(self._layout.grid(laid_out, has_placeholders=True))
-        yield from (block for block in attached if not isinstance(block, Comment))
-
-    def _own(self, parent: Any, name: str) -> list[Any]:
-        """Children of one kind, also from inside content controls."""
-        found = []
-        for child in parent:
-            is_wrapper = _name(child) in _WRAPPERS
-            found += self._own(child, name) if is_wrapper else [child] * (child.tag == W + name)
-        return found
+            yield cells

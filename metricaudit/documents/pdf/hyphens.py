@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
+from metricaudit.core.resources import vocabulary
 from metricaudit.documents.text import Text
 
 # pdfium puts one of these in place of a hyphen that ends a line.
@@ -12,8 +14,7 @@ LINE_END_HYPHENS = "\ufffe\x02"
 _WORD = re.compile(r"\w+(?:-\w+)?")
 _BROKEN_WORD = re.compile(rf"(?<!\w)\w+[{LINE_END_HYPHENS}]\n\w+")
 _CUT_NUMBER = re.compile(r"\S*\d\.\d*\n\d+%?|\S*\d\.\n\d\S*|[-+−–]?\d+\n\.\d+%?|[-−–]\n[\d.]+%?")
-_FIRST_HALVES = {"cross", "macro", "micro", "weighted", "held", "fold", "false", "true", *"fkr"}
-_HEAD = re.compile(r"\w{0,30}")
+_PREFIXES = vocabulary("documents")["hyphenated_prefixes"]
 
 
 class Spelling:
@@ -25,7 +26,7 @@ class Spelling:
 
     def join(self, lines: list[Text], in_cell: bool = False) -> Text:
         parts = []
-        for line, following in zip(lines, [*lines[1:], Text()], strict=True):
+        for line, following in pairwise([*lines, Text()]):
             if line.value.endswith(tuple(LINE_END_HYPHENS)):
                 stem = line.slice(0, len(line.value) - 1)
                 parts += [stem, Text("" if self._is_one_word(stem, following) else "-")]
@@ -36,20 +37,20 @@ class Spelling:
         return Text.join(parts).strip()
 
     def _is_one_word(self, before: Text, after: Text) -> bool:
-        head, tail = _head(before.value[:-31:-1])[::-1], _head(after.value)
+        head, tail = re.split(r"\W", before.value[-30:])[-1], _first_word(after.value)
         whole = (head + tail).lower()
         if not whole.isalpha() or f"{head}-{tail}".lower() in self._words:
             return False
         if whole in self._words:
             return True
         are_words = min(len(head), len(tail)) > 2 and {head.lower(), tail.lower()} <= self._words
-        return tail.islower() and not are_words and head.lower() not in _FIRST_HALVES
+        return tail.islower() and not are_words and head.lower() not in _PREFIXES
 
     def _was_cut(self, before: Text, after: Text) -> bool:
         """A word or a number that is wider than its cell is cut without a hyphen."""
         if is_cut_number(before.value, after.value):
             return True
-        tail = _head(after.value)
+        tail = _first_word(after.value)
         return bool(tail) and (before.value + tail).lower() in self._words
 
 
@@ -57,6 +58,5 @@ def is_cut_number(before: str, after: str) -> bool:
     return bool(_CUT_NUMBER.fullmatch(f"{before[-40:]}\n{after[:40]}"))
 
 
-def _head(text: str) -> str:
-    found = _HEAD.match(text)
-    return found[0] if found else ""
+def _first_word(text: str) -> str:
+    return re.split(r"\W", text[:30])[0]

@@ -8,9 +8,10 @@ from __future__ import annotations
 import ctypes
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_high
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
@@ -87,37 +88,35 @@ class Page:
 
 def read_page(page: Any, text_page: Any, origin: Origin) -> Page:
     characters = _Characters(text_page)
-    objects = [raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page))]
-    pictures, plots = [], []
-    for own in objects:
-        kind = raw.FPDFPageObj_GetType(own)
-        if kind == raw.FPDF_PAGEOBJ_IMAGE:
-            pictures.append(_bounds(own))
-        elif kind == raw.FPDF_PAGEOBJ_FORM:
-            plots.append(own)
     lines = {words[0].offset: _line(words, origin, characters) for words in _lines(characters)}
-    drawn_by = {characters.drawn_by(index): index for index in lines} if plots else {}
-    for form in plots:
-        parts = list(_parts(form))
-        kinds = [raw.FPDFPageObj_GetType(part) for part in parts]
-        labels = [drawn_by[at] for at in map(_address, parts) if at in drawn_by]
-        is_drawn = kinds.count(raw.FPDF_PAGEOBJ_PATH) >= _STROKES_IN_A_PLOT
-        box = _bounds(form)
+    objects = [raw.FPDFPage_GetObject(page, i) for i in range(raw.FPDFPage_CountObjects(page))]
+    pictures = [_bounds(image) for image in _of_type(objects, raw.FPDF_PAGEOBJ_IMAGE)]
+    figures = _of_type(objects, raw.FPDF_PAGEOBJ_FORM)
+    line_drawn_by = {characters.drawn_by(offset): offset for offset in lines} if figures else {}
+    for figure in figures:
+        parts, box = list(_parts(figure)), _bounds(figure)
+        labels = [line_drawn_by[at] for at in map(_address, parts) if at in line_drawn_by]
+        is_drawn = len(_of_type(parts, raw.FPDF_PAGEOBJ_PATH)) >= _STROKES_IN_A_PLOT
         is_small = box.height * (box.right - box.left) < math.prod(page.get_size()) / 2
-        if is_drawn and is_small and all(len(lines[at].value) < 80 for at in labels):
+        if is_drawn and is_small and all(len(lines[offset].value) < 80 for offset in labels):
             # The ticks and legend of an included plot are part of a picture.
             pictures.append(box)
-            for at in labels:
-                del lines[at]
-        elif raw.FPDF_PAGEOBJ_IMAGE in kinds:
+            for offset in labels:
+                del lines[offset]
+        elif _of_type(parts, raw.FPDF_PAGEOBJ_IMAGE):
             pictures.append(box)
     is_blank = not pictures and len(objects) < 5 * _STROKES_IN_A_PLOT
     return Page(origin, list(lines.values()), pictures[:100], is_blank)
 
 
+def _of_type(objects: list[Any], kind: int) -> list[Any]:
+    return [handle for handle in objects if raw.FPDFPageObj_GetType(handle) == kind]
+
+
 def _parts(form: Any, depth: int = 0) -> Iterator[Any]:
     for index in range(raw.FPDFFormObj_CountObjects(form)):
-        yield (part := raw.FPDFFormObj_GetObject(form, index))
+        part = raw.FPDFFormObj_GetObject(form, index)
+        yield part
         if depth < 3 and raw.FPDFPageObj_GetType(part) == raw.FPDF_PAGEOBJ_FORM:
             yield from _parts(part, depth + 1)
 
@@ -145,8 +144,9 @@ class _Characters:
         self.content = upright(self.content)
 
     def box(self, index: int) -> Box:
-        raw.FPDFText_GetLooseCharBox(self._handle, index, found := self._rectangle)
-        return Box(found.left, found.bottom, found.right, found.top)
+        sides = self._rectangle
+        raw.FPDFText_GetLooseCharBox(self._handle, index, sides)
+        return Box(sides.left, sides.bottom, sides.right, sides.top)
 
     def quarter_turns(self, index: int) -> int:
         angle: float = raw.FPDFText_GetCharAngle(self._handle, index)
@@ -162,7 +162,7 @@ class _Characters:
 
 
 def _combined(found: re.Match[str]) -> str:
-    """A character beyond the basic plane takes two indices, so its second is padded."""
+    """pdfium counts an emoji or a maths letter as two characters, so it is padded to two."""
     whole = found[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return whole.ljust(len(found[0]), _PADDING)
 
@@ -179,47 +179,57 @@ def _words(characters: _Characters) -> Iterator[_Word]:
         return box
 
     for start, end in spans:
-        value, first = characters.content[start:end], box_of(start)
-        last = box_of(end - 1) if end - start > 1 else first
-        digit = end - 1 - (value[-1] in ".,;:)")
-        if digit > start and value[digit - start].isdigit() and _is_raised(box_of(digit), first):
-            mark = next(i for i in range(start, end) if _is_raised(box_of(i), first)) - start
-            after = digit - start + 1
-            value = value[:mark] + superscript(value[mark:after]) + value[after:]
-        base = first
-        if value[0].isdigit() and _is_raised(first, last):  # a footnote starts with its mark
-            mark = next(i for i in range(start, end) if not _is_raised(box_of(i), last)) - start
-            value, base = superscript(value[:mark]) + value[mark:], last
-        right = max(last.right, first.right)
-        yield _Word(
-            value.replace(_PADDING, "") or "?", Box(first.left, base.bottom, right, base.top), start
-        )
+        yield _word(characters.content[start:end], start, box_of)
 
 
-def _lines(characters: _Characters) -> Iterator[list[_Word]]:
-    line: list[_Word] = []
+def _word(value: str, offset: int, box_of: Callable[[int], Box]) -> _Word:
+    """A word in which raised digits, at its end or its start, have become superscripts."""
+    indices = range(len(value))
+    first = base = box_of(offset)
+    last = box_of(offset + len(value) - 1) if len(value) > 1 else first
+    end = len(value) - 1 if value[-1] in ".,;:)" else len(value)
+    if end > 1 and value[end - 1].isdigit() and _is_raised(box_of(offset + end - 1), first):
+        start = next(index for index in indices if _is_raised(box_of(offset + index), first))
+        value = value[:start] + superscript(value[start:end]) + value[end:]
+    if value[0].isdigit() and _is_raised(first, last):  # a footnote starts with its mark
+        end = next(index for index in indices if not _is_raised(box_of(offset + index), last))
+        value, base = superscript(value[:end]) + value[end:], last
+    box = Box(first.left, base.bottom, max(last.right, first.right), base.top)
+    return _Word(value.replace(_PADDING, "") or "?", box, offset)
+
+
+def _lines(characters: _Characters) -> list[list[_Word]]:
+    lines: list[list[_Word]] = []
     for word in _words(characters):
-        if not line:
-            line.append(word)
-            continue
-        last = line[-1].box
-        is_raised = _is_raised(word.box, last) and word.box.bottom < last.top
-        gap = word.box.left - last.right
-        if gap < -0.5 * last.height or not (is_raised or word.box.is_level_with(last)):
-            yield line
-            line = [word]
-        elif gap < (0.1 if word.value.isalpha() else 0.2) * last.height and (
-            word.box.height < 0.85 * last.height or word.value[0] in ",.;:)"
-        ):
-            # An exponent, a footnote mark or a subscript belongs to the word before it.
-            value = superscript(word.value) if is_raised else word.value
-            parting = " " if line[-1].value[-1].isdigit() and value[0] in "0123456789" else ""
-            box = last._replace(right=word.box.right)
-            line[-1] = _Word(line[-1].value + parting + value, box, line[-1].offset)
+        if not lines or _starts_line(word.box, lines[-1][-1].box):
+            lines.append([word])
+        elif _is_attached(word, lines[-1][-1].box):
+            lines[-1][-1] = _joined(lines[-1][-1], word)
         else:
-            line.append(word)
-    if line:
-        yield line
+            lines[-1].append(word)
+    return lines
+
+
+def _starts_line(box: Box, last: Box) -> bool:
+    is_level = _is_superscript(box, last) or box.is_level_with(last)
+    return not is_level or box.left - last.right < -0.5 * last.height
+
+
+def _is_attached(word: _Word, last: Box) -> bool:
+    """An exponent, a footnote mark, a subscript or a comma belongs to the word before it."""
+    touches = word.box.left - last.right < (0.1 if word.value.isalpha() else 0.2) * last.height
+    return touches and (word.box.height < 0.85 * last.height or word.value[0] in ",.;:)")
+
+
+def _joined(word: _Word, ending: _Word) -> _Word:
+    value = superscript(ending.value) if _is_superscript(ending.box, word.box) else ending.value
+    if word.value[-1].isdigit() and value[0] in "0123456789":
+        value = " " + value
+    return _Word(word.value + value, word.box._replace(right=ending.box.right), word.offset)
+
+
+def _is_superscript(box: Box, base: Box) -> bool:
+    return _is_raised(box, base) and box.bottom < base.top
 
 
 def _is_raised(box: Box, base: Box) -> bool:
@@ -227,18 +237,18 @@ def _is_raised(box: Box, base: Box) -> bool:
 
 
 def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLine:
-    middle = len(words) // 2
-    height = max(sorted(word.box.height for word in words)[middle], 0.1)
-    bottom = sorted(word.box.bottom for word in words)[middle]
+    height = max(median_high(word.box.height for word in words), 0.1)
+    bottom = median_high(word.box.bottom for word in words)
     gaps = [later.box.left - earlier.box.right for earlier, later in pairwise(words)]
     # Justified text stretches every space of a line alike.
     is_justified = (
         len(gaps) > 4
         and max(gaps) < 1.6 * min(gaps) < 1.9 * height
-        and sum(word.value[0] in "0123456789±" for word in words) < middle
+        and sum(word.value[0] in "0123456789±" for word in words) < len(words) // 2
     )
     font = characters.font(words[0].offset)
-    font = font if font == characters.font(words[-1].offset) else b""
+    if font != characters.font(words[-1].offset):
+        font = b""
     widest_space = _COLUMN_GAP * height
     if _TYPEWRITER.search(font):
         widest_space = 1.5 * (words[0].box.right - words[0].box.left) / len(words[0].value)
@@ -248,8 +258,5 @@ def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLi
         pieces.append(Piece(start, start + len(value), box.left, box.right, after_gap))
         start += len(value) + 1
     text = Text.at(" ".join(word.value for word in words), origin, words[0].offset)
-    return PageLine(
-        Line(text, pieces, is_positioned=True),
-        Box(words[0].box.left, bottom, words[-1].box.right, bottom + height),
-        font,
-    )
+    box = Box(words[0].box.left, bottom, words[-1].box.right, bottom + height)
+    return PageLine(Line(text, pieces, is_positioned=True), box, font)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import pypdfium2
 
@@ -28,33 +29,29 @@ _UNMAPPED = re.compile("[\x00\x01\x03-\x1f\ue000-\uf8ff\ufffd]")
 
 
 def read_pdf(source: Source) -> list[Block]:
-    pages = _without_furniture(_pages(source))
+    pages = _without_page_margins(_pages(source))
     lines = [line for page in pages for line in page.lines]
     spelling = Spelling(line.value for line in lines)
     rows: list[Row] = []
-    asides: dict[int, list[Block]] = {}  # what stands before the row with this index
+    breaks: dict[int, list[Block]] = {}  # where running text stops, and what stands there
     for page in pages:
-        own = page_rows(page.lines, spelling)
-        asides.setdefault(len(rows), [])
-        for index, block in _asides(page, own):
-            asides.setdefault(len(rows) + index, []).append(block)
-        rows += own
+        on_page = page_rows(page.lines, spelling)
+        breaks.setdefault(len(rows), [])
+        for index, block in _pictures_and_gaps(page, on_page):
+            breaks.setdefault(len(rows) + index, []).append(block)
+        rows += on_page
+    breaks.setdefault(len(rows), [])
 
-    flow, done = Flow(lines, spelling), 0
-    for start, end, table in (
-        *find_tables([row.line for row in rows]),
-        (len(rows), len(rows) + 1, None),
-    ):
-        waiting: list[PageLine] = []
-        for index in range(done, end):
-            if index in asides or index == start:
-                flow.add(waiting)
-                flow.blocks += asides.get(index, [])
-                waiting = []
-            if index < start:
-                waiting += rows[index].drawn
-        flow.blocks += [table] if table else []
-        done = end
+    in_tables: set[int] = set()
+    for start, end, table in find_tables([row.line for row in rows]):
+        in_tables.update(range(start, end))
+        breaks.setdefault(end - 1, []).append(table)
+
+    flow = Flow(lines, spelling)
+    for start, end in pairwise([0, *sorted(breaks)]):
+        prose = [rows[index] for index in range(start, end) if index not in in_tables]
+        flow.add([line for row in prose for line in row.drawn])
+        flow.blocks += breaks[end]
     return flow.blocks
 
 
@@ -88,26 +85,27 @@ def _each_page(document: pypdfium2.PdfDocument, source: Source) -> Iterator[Page
         yield read
 
 
-def _without_furniture(pages: list[Page]) -> list[Page]:
+def _without_page_margins(pages: list[Page]) -> list[Page]:
     """Drop page numbers, running headers and footers, and the entries of a table of contents."""
 
-    def key(line: PageLine) -> tuple[str, int]:
+    def look(line: PageLine) -> tuple[str, int]:
         return re.sub(r"\d+", "0", line.value), round(line.box.bottom / 3)
 
-    edges = [_outermost(page.lines) for page in pages]
-    seen = Counter(own for lines in edges for own in set(map(key, lines)))
+    margins = [_outermost(page.lines) for page in pages]
+    pages_with = Counter(seen for lines in margins for seen in set(map(look, lines)))
     often = max(0.4 * len(pages), min(len(pages), 3), 2)
 
-    def is_furniture(line: PageLine, is_outermost: bool) -> bool:
-        if is_outermost and _PAGE_NUMBER.fullmatch(line.value):
-            return True
-        is_running = is_outermost and seen[key(line)] >= often
-        has_result = re.search(r"\d[.,]\d|\d ?%", line.value)
-        return bool(_DOT_LEADER.search(line.value[-24:])) or (is_running and not has_result)
+    def is_kept(line: PageLine, is_in_margin: bool) -> bool:
+        if is_in_margin and _PAGE_NUMBER.fullmatch(line.value):
+            return False
+        is_running = is_in_margin and pages_with[look(line)] >= often
+        if is_running and not re.search(r"\d[.,]\d|\d ?%", line.value):
+            return False
+        return not _DOT_LEADER.search(line.value[-24:])
 
     return [
-        replace(page, lines=[line for line in page.lines if not is_furniture(line, line in edge)])
-        for page, edge in zip(pages, edges, strict=True)
+        replace(page, lines=[line for line in page.lines if is_kept(line, line in margin)])
+        for page, margin in zip(pages, margins, strict=True)
     ]
 
 
@@ -124,7 +122,8 @@ def _outermost(lines: list[PageLine]) -> set[PageLine]:
     return found
 
 
-def _asides(page: Page, rows: list[Row]) -> Iterator[tuple[int, Block]]:
+def _pictures_and_gaps(page: Page, rows: list[Row]) -> Iterator[tuple[int, Block]]:
+    """Each with the index of the row that it stands before."""
     if not rows and not page.is_blank:
         reason = "this page has no text layer, so it cannot be checked"
         yield 0, Gap(reason, page.origin.locate(0, 0))

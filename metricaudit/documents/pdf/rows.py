@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise, zip_longest
 from math import inf
 
+from metricaudit.documents.aligned.columns import side_by_side
 from metricaudit.documents.aligned.lines import Line, Piece, is_number
 from metricaudit.documents.pdf.hyphens import Spelling, is_cut_number
 from metricaudit.documents.pdf.lines import Box, PageLine
@@ -40,18 +41,23 @@ def page_rows(lines: list[PageLine], spelling: Spelling) -> list[Row]:
     return rows
 
 
+def _box(group: Group) -> Box:
+    return group[0].box if len(group) == 1 else Box.around([line.box for line in group])
+
+
 def _space_between(upper: Group, lower: Group) -> float:
-    top, height = max(own.box.top for own in lower), lower[0].box.height
-    if top > max(own.box.top for own in upper) + height:
+    """In text heights. It is infinite where `lower` starts the next column."""
+    top, height = _box(lower).top, lower[0].box.height
+    if top > _box(upper).top + height:
         return inf
-    return max((min(own.box.bottom for own in upper) - top) / height, 0)
+    return max((_box(upper).bottom - top) / height, 0)
 
 
 def _groups(lines: list[PageLine]) -> list[Group]:
     groups: list[Group] = []
     for line in lines:
         if count := _groups_beside(groups, line):
-            groups[-count:] = [[own for group in groups[-count:] for own in group] + [line]]
+            groups[-count:] = [[*chain(*groups[-count:]), line]]
         elif groups and (_wraps_last_cell(groups[-1], line) or _ends_first_cell(groups, line)):
             groups[-1].append(line)
         else:
@@ -70,7 +76,7 @@ def _top_down(groups: list[Group]) -> list[Group]:
         return groups
     placed: list[tuple[Box, list[Group]]] = []
     for run in runs:
-        box = Box.around([line.box for group in run for line in group])
+        box = _box([*chain(*run)])
         below = (index for index, (other, _) in enumerate(placed) if box.stands_over(other))
         placed.insert(next(below, len(placed)), (box, run))
     return [group for _, run in placed for group in run]
@@ -80,30 +86,35 @@ def _groups_beside(groups: list[Group], line: PageLine) -> int:
     """How many of the last groups are earlier cells of the row in which `line` starts a cell."""
     box, slack = line.box, 0.3 * line.box.height
     count, has_values = 0, False
-    for group in groups[: -_MOST_LINES_IN_A_CELL - 2 : -1]:
-        if min(own.box.bottom for own in group) > box.top - slack:
+    for group in reversed(groups[-_MOST_LINES_IN_A_CELL - 1 :]):
+        is_above = _box(group).bottom > box.top - slack
+        is_in_earlier_column = count and group[0].box.top < groups[-count][0].box.bottom
+        is_slide_title = all(other.box.height > 1.6 * box.height for other in group)
+        if is_above or is_in_earlier_column or is_slide_title:
             break
-        if count and group[0].box.top < groups[-count][0].box.bottom:  # in an earlier column
-            break
-        if min(own.box.height for own in group) > 1.6 * box.height:  # a slide's title
-            break
-        if len(group) > _MOST_LINES_IN_A_ROW or any(o.box.right > box.left + slack for o in group):
+        if len(group) > _MOST_LINES_IN_A_ROW or _box(group).right > box.left + slack:
             return 0
         if has_values and _has_cells(group):  # another table
             return 0
         count += 1
-        has_values |= any(own.line.has_gaps and own.line.is_data for own in group)
+        has_values |= any(other.line.has_gaps and other.line.is_data for other in group)
     if count > _MOST_LINES_IN_A_CELL:  # the next column
         return 0
     if count and all(len(group) == 1 for group in groups[-count:]):
-        # A first cell that is centred on the row reaches as far above it as below.
-        ceiling = 2 * box.bottom - groups[-1][0].box.bottom
-        pitch = (groups[-2][0].box.bottom if count > 1 else ceiling) - groups[-1][0].box.bottom
-        while count < len(groups) and _leads_into(groups[-count - 1], groups[-count][0]):
-            above, below = groups[-count - 1][0].box.bottom, groups[-count][0].box.bottom
-            if above > ceiling + slack or abs(above - below - pitch) > 0.04 * pitch:
-                break
-            count += 1
+        return _with_top_of_first_cell(groups, count, box)
+    return count
+
+
+def _with_top_of_first_cell(groups: list[Group], count: int, box: Box) -> int:
+    """A first cell that is centred on the row reaches as far above it as below."""
+    lowest = groups[-1][0].box.bottom
+    ceiling = 2 * box.bottom - lowest
+    spacing = (groups[-2][0].box.bottom if count > 1 else ceiling) - lowest
+    while count < len(groups) and _leads_into(groups[-count - 1], groups[-count][0]):
+        above, below = groups[-count - 1][0].box.bottom, groups[-count][0].box.bottom
+        if above > ceiling + 0.3 * box.height or abs(above - below - spacing) > 0.04 * spacing:
+            break
+        count += 1
     return count
 
 
@@ -127,8 +138,7 @@ def _ends_first_cell(groups: list[Group], line: PageLine) -> bool:
     if not (_has_cells(earlier) and line.line.has_gaps and _leads_into(label, line)):
         return False
     box = label[0].box
-    floor = min(own.box.bottom for own in earlier)
-    is_nearer = box.bottom - line.box.bottom < 0.9 * (floor - box.bottom)
+    is_nearer = box.bottom - line.box.bottom < 0.9 * (_box(earlier).bottom - box.bottom)
     fits = box.right < line.line.segments[1].left
     return is_nearer and fits and line.line.is_data and label[0].font == line.font
 
@@ -139,7 +149,7 @@ def _wraps_last_cell(group: Group, line: PageLine) -> bool:
         return False
     cell, under = last.line.segments[-1], line.line.segments[0]
     # Where cells sit on the bottom of their row, the next cells follow this one's last line.
-    is_on_the_row = any(line.box.is_level_with(own.box) for own in group[:-1])
+    is_on_the_row = any(line.box.is_level_with(other.box) for other in group[:-1])
     if (line.line.has_gaps and not is_on_the_row) or under.left < group[0].line.words[0].right:
         return False
     above, below = last.line.value(cell), line.line.value(under)
@@ -160,45 +170,42 @@ def _parts(line: PageLine, following: PageLine | None) -> list[Piece]:
     if following and following.box.top < line.box.top and not following.line.is_data:
         for index, part in enumerate(parts):
             is_flush = abs(part.left - following.box.left) < 0.1 * line.box.height
-            if is_flush and not any(is_number(line.line.value(own)) for own in parts[index:]):
+            if is_flush and not any(is_number(line.line.value(rest)) for rest in parts[index:]):
                 return [*parts[:index], part.through(parts[-1])]
     return parts
 
 
 def _stacks(group: Group) -> list[Stack]:
+    """The cells of a row from left to right, each with its parts from the top down."""
     parts = [
-        (own, part) for own, after in pairwise([*group, None]) if own for part in _parts(own, after)
+        (line, part)
+        for line, following in zip_longest(group, group[1:])
+        for part in _parts(line, following)
     ]
-    stacks: list[list[int]] = []
-    edge = -inf
-    for index in sorted(range(len(parts)), key=lambda index: parts[index][1].left):
-        if parts[index][1].left > edge or not stacks:
-            stacks.append([])
-        stacks[-1].append(index)
-        edge = max(edge, parts[index][1].right)
-    pitch = group[0].box.height / 2
+    stacks = side_by_side(parts, lambda pair: pair[1])
+    half_line = group[0].box.height / 2
     for stack in stacks:
-        top = max(parts[index][0].box.bottom for index in stack)
-        stack.sort(key=lambda index: round((top - parts[index][0].box.bottom) / pitch))
-    return [[parts[index] for index in stack] for stack in stacks]
+        top = max(line.box.bottom for line, _ in stack)
+        stack.sort(key=lambda pair: round((top - pair[0].box.bottom) / half_line))
+    return stacks
 
 
-def _by_level(group: Group) -> Iterator[Group]:
+def _has_stacked_decimals(stack: Stack) -> bool:
+    values = [line.line.value(part) for line, part in stack]
+    are_decimals = [is_number(value) and "." in value for value in values]
+    return any(upper and lower for upper, lower in pairwise(are_decimals))
+
+
+def _by_level(group: Group) -> list[Group]:
     """A table that was drawn column by column looks like one row with numbers stacked in it."""
-    stacked = (
-        [is_number(own.line.value(part)) and "." in own.line.value(part) for own, part in stack]
-        for stack in (_stacks(group)[1:] if len(group) > 1 else ())
-    )
-    if not any(all(pair) for numbers in stacked for pair in pairwise(numbers)):
-        yield group
-        return
-    level: Group = []
-    for line in sorted(group, key=lambda own: -own.box.bottom):
-        if level and not line.box.is_level_with(level[0].box):
-            yield level
-            level = []
-        level.append(line)
-    yield level
+    if len(group) == 1 or not any(map(_has_stacked_decimals, _stacks(group)[1:])):
+        return [group]
+    levels: list[Group] = []
+    for line in sorted(group, key=lambda line: -line.box.bottom):
+        if not levels or not line.box.is_level_with(levels[-1][0].box):
+            levels.append([])
+        levels[-1].append(line)
+    return levels
 
 
 def _cell_by_cell(group: Group, spelling: Spelling) -> Line:
@@ -206,19 +213,23 @@ def _cell_by_cell(group: Group, spelling: Spelling) -> Line:
     words: list[Piece] = []
     start = 0
     for stack in _stacks(group):
-        cell = spelling.join([own.line.cell_text(part) for own, part in stack], in_cell=True)
-        left, right = min(part.left for _, part in stack), max(part.right for _, part in stack)
-        own = stack[0][0].line
-        if len(stack) == 1:
-            inside = [word for word in own.words if left <= word.left < right] or [stack[0][1]]
-            shift = start - stack[0][1].start
-            end = start + len(cell.value)
-            words += [
-                Piece(word.start + shift, min(word.end + shift, end), word.left, word.right, not i)
-                for i, word in enumerate(inside)
-            ]
-        else:
-            words.append(Piece(start, start + len(cell.value), left, right, after_gap=True))
+        cell = spelling.join([line.line.cell_text(part) for line, part in stack], in_cell=True)
         cells.append(cell)
+        words += _words_of_cell(stack, start, start + len(cell.value))
         start += len(cell.value) + 1
     return Line(Text.join(cells, " "), words, is_positioned=True)
+
+
+def _words_of_cell(stack: Stack, start: int, end: int) -> Iterator[Piece]:
+    """A cell of several lines counts as one word."""
+    left, right = min(part.left for _, part in stack), max(part.right for _, part in stack)
+    if len(stack) > 1:
+        yield Piece(start, end, left, right, after_gap=True)
+        return
+    line, part = stack[0]
+    shift = start - part.start
+    words = [word for word in line.line.words if left <= word.left < right] or [part]
+    for index, word in enumerate(words):
+        yield word._replace(
+            start=word.start + shift, end=min(word.end + shift, end), after_gap=index == 0
+        )

@@ -1,0 +1,28 @@
+# LaTeX commands that do more than print their arguments.
+
+# With the level of the heading.
+headings: {title: 1, chapter: 1, section: 2, subsection: 3, frametitle: 3, subsubsection: 4,
+           paragraph: 5}
+
+# Environments, with the number of arguments that stand before the rows.
+tables: {tabular: 1, tabular*: 2, tabularx: 2, tabulary: 2, longtable: 1, tblr: 1, array: 1,
+         NiceTabular: 1}
+
+lists: [itemize, enumerate, description]
+
+numbers: [num, SI, qty, tablenum, numprint, numrange, SIrange, qtyrange]
+
+# These print another file, which is reported as not read.
+print_a_file: [csvautotabular, csvautobooktabular, csvreader, pgfplotstabletypeset, verbatiminput,
+               VerbatimInput, includepdf]
+
+# By how many of their first arguments are layout and not text. An optional one is never text.
+layout:
+  0: [toprule, midrule, bottomrule, addlinespace, makecell, shortstack, footnotemark]
+  1: [label, vspace, hspace, color, textcolor, cellcolor, rowcolor, cline, cmidrule, hhline, phantom,
+      hphantom, vphantom, sout, scalebox, rotatebox, raisebox, parbox, colorbox, adjustbox,
+      usepackage, documentclass, bibliography, bibliographystyle, author, captionsetup, sisetup,
+      noalign, todo, index, pagestyle, date, hypertarget, hyperlink, linespread, thanks, tnote,
+      lstset]
+  2: [setlength, addtolength, resizebox, rule, fontsize, setcounter]
+  3: [specialrule, definecolor, rowcolors, addcontentsline]
