@@ -38,13 +38,13 @@ def review_all(submissions: Sequence[Submission], output: Path, policy: Policy) 
     choices = Choices(policy=policy, allow_missing_predictions=True, distrust_guesses=True)
     reviewed = [_review(pages[INDEX], INDEX, choices)] if is_one else _in_parallel(pages, choices)
     done: dict[str, Overview] = {}
-    for own, files in counted(reviewed, len(pages), "Reviewing"):
+    for summary, files in counted(reviewed, len(pages), "Reviewing"):
         _write(output, files)
-        done[own.page] = own
+        done[summary.page] = summary
     overviews = [done[page] for page in pages]
-    _write(
-        output, {SUMMARY: csv_bytes(overviews)} | ({} if is_one else {INDEX: index_page(overviews)})
-    )
+    _write(output, {SUMMARY: csv_bytes(overviews)})
+    if not is_one:
+        _write(output, {INDEX: index_page(overviews)})
     return overviews
 
 
@@ -52,8 +52,10 @@ def _page_names(submissions: Sequence[Submission]) -> Iterator[str]:
     taken = {INDEX}
     for submission in submissions:
         stem = for_file_name(submission.name)
-        names = (f"{stem}{f'-{number}' * (number > 1)}.html" for number in range(1, len(taken) + 2))
-        name = next(own for own in names if own.casefold() not in taken)
+        name, number = f"{stem}.html", 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{stem}-{number}.html"
         taken.add(name.casefold())
         yield name
 
@@ -68,9 +70,8 @@ def _refuse_to_overwrite(output: Path, pages: Sequence[str]) -> None:
     for name in (*pages, SUMMARY):
         if (output / name).exists() and not is_ours(name):
             place = Location((output / name).as_posix())
-            raise AuditError(
-                "this file is not from an earlier review", place, "Use another --output."
-            )
+            help = "Use another --output."
+            raise AuditError("this file is not from an earlier review", place, help)
 
 
 def _write(output: Path, files: Files) -> None:
@@ -116,9 +117,8 @@ def _in_parallel(pages: dict[str, Submission], choices: Choices) -> Iterator[Rev
 
     threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS))
     try:
-        yield from (
-            own.result() for own in as_completed(threads.submit(isolated, p) for p in pages)
-        )
+        for future in as_completed(threads.submit(isolated, page) for page in pages):
+            yield future.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         for child in multiprocessing.active_children():
@@ -128,16 +128,14 @@ def _in_parallel(pages: dict[str, Submission], choices: Choices) -> Iterator[Rev
 def _review(submission: Submission, page: str, choices: Choices) -> Reviewed:
     try:
         audit = run_audit(target_of(submission), choices)
-        own = overview(submission.name, page, audit)
+        summary = overview(submission.name, page, audit)
         stem = for_file_name(submission.name) if page == INDEX else page.removesuffix(".html")
-        word = [report for report in audit.documents if report.source.suffix == ".docx"]
-        names = {
-            report: f"{stem}{f'.{number}' * (number > 1)}.commented.docx"
-            for number, report in enumerate(word, 1)
-        }
-        files = {name: commented_copy(audit, report) for report, name in names.items()}
-        copies = {report.source.name: name for report, name in names.items()}
-        return own, files | {page: submission_page(audit, own, copies)}
+        in_word = [report for report in audit.documents if report.source.suffix == ".docx"]
+        files, copies = {}, {}
+        for number, report in enumerate(in_word, 1):
+            name = f"{stem}.commented.docx" if number == 1 else f"{stem}.{number}.commented.docx"
+            files[name], copies[report.source.name] = commented_copy(audit, report), name
+        return summary, files | {page: submission_page(audit, summary, copies)}
     except AuditError as error:
         return _broken(submission, page, error.problems)
     except Exception as error:  # even our own fault must not stop the other submissions
@@ -145,5 +143,5 @@ def _review(submission: Submission, page: str, choices: Choices) -> Reviewed:
 
 
 def _broken(submission: Submission, page: str, problems: Sequence[Problem]) -> Reviewed:
-    own = Overview(submission.name, page, "broken", str(problems[0]))
-    return own, {page: broken_page(own, problems)}
+    summary = Overview(submission.name, page, "broken", str(problems[0]))
+    return summary, {page: broken_page(summary, problems)}

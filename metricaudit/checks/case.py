@@ -15,12 +15,14 @@ from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
 from metricaudit.documents.model import Document
 from metricaudit.history.versions import History
-from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
+from metricaudit.manifest.model import TRIVIAL_BASELINES, Baseline, Evaluation
 from metricaudit.metrics.listing import leading_reading, primary_reading
-from metricaudit.metrics.registry import SINGLE_LABEL, title
+from metricaudit.metrics.registry import title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.predictions.sets import UNNAMED_MODEL
+from metricaudit.tasks import tasks_with
+from metricaudit.tasks.task import Task
 from metricaudit.verify.verdicts import Verdict
 
 
@@ -42,6 +44,10 @@ class Case:
     def evaluation(self) -> Evaluation | None:
         """What the author declared. A guess is no declaration."""
         return self.results.evaluation if self.results and self.is_declared else None
+
+    @property
+    def baseline(self) -> Baseline | None:
+        return self.evaluation.baseline if self.evaluation else None
 
     @property
     def held(self) -> Results | None:
@@ -76,7 +82,7 @@ class Case:
         if not self.results and not self.reported:
             raise NotChecked("no results were found in the report")
         with_results = {verdict.claim.position.document for verdict in self.reported}
-        return max(self.documents, key=with_results.__contains__).source.location
+        return max(self.documents, key=lambda document: document in with_results).source.location
 
     def place_of_results(self) -> Location:
         """As `report`, but claims in the manifest will do."""
@@ -84,13 +90,15 @@ class Case:
             return self.reported[0].claim.location
         return self.report()
 
-    def require_task(self, *tasks: str) -> None:
-        if self.task is None:
+    def require_task(self, **traits: bool) -> None:
+        """As in `require_task(has_threshold=True)`."""
+        if not self.possible_tasks:
             raise NotChecked("the task cannot be told from the report")
-        possible = set(SINGLE_LABEL) if self.task == from_report.ANY_CLASSES else {self.task}
-        if possible.isdisjoint(tasks):
-            raise DoesNotApply(f"this is a {self.task} task")
-        if not possible.issubset(tasks):
+        fitting = set(tasks_with(**traits))
+        if fitting.isdisjoint(self.possible_tasks):
+            name = self.task.name if self.task else "classification"
+            raise DoesNotApply(f"this is a {name} task")
+        if not fitting.issuperset(self.possible_tasks):
             raise NotChecked("the report does not show whether the task is binary")
 
     def where(self, key: str) -> Location:
@@ -120,22 +128,29 @@ class Case:
 
     def giving(self, *metrics: str) -> list[Verdict]:
         """The reported values of these metrics, the one most like a headline first."""
-        own = (verdict for verdict in self.reported if verdict.reading.metric in metrics)
-        return sorted(own, key=self.distance_from_headline)
+        values = (verdict for verdict in self.reported if verdict.reading.metric in metrics)
+        return sorted(values, key=self.distance_from_headline)
+
+    def giving_for_models(self, metric: str) -> list[Verdict]:
+        """As `giving`, without the baseline's values."""
+        return [verdict for verdict in self.giving(metric) if not self.is_of_baseline(verdict)]
 
     def distance_from_headline(self, verdict: Verdict) -> tuple[bool, ...]:
         return (
-            self.is_baselines(verdict),
+            self.is_of_baseline(verdict),
             verdict.claim.reading.split in ("train", "validation"),
             bool(self.results and verdict.reading.model != self.results.headline.model),
             verdict.claim.doubt.grade > Grade.FIRM,
         )
 
-    def is_baselines(self, verdict: Verdict) -> bool:
-        baseline, model = self.evaluation and self.evaluation.baseline, verdict.reading.model
+    def is_of_baseline(self, verdict: Verdict) -> bool:
+        model = verdict.reading.model
         if self.held and model == self.held.headline.model:
             return False
-        return from_report.is_baselines(verdict.claim) or bool(baseline and model == baseline.name)
+        return from_report.is_of_baseline(verdict.claim) or self._is_declared_baseline(model)
+
+    def _is_declared_baseline(self, model: str | None) -> bool:
+        return self.baseline is not None and self.baseline.name == model
 
     def lacks(self, *metrics: str) -> bool:
         """Whether no report gives any of these metrics. Raises NotChecked if one might."""
@@ -147,9 +162,8 @@ class Case:
         return True
 
     def counts(self, *metrics: str) -> list[Verdict]:
-        return [
-            v for v in self.shared if v.claim.kind == "count" and v.claim.reading.metric in metrics
-        ]
+        counts = (verdict for verdict in self.shared if verdict.claim.kind == "count")
+        return [verdict for verdict in counts if verdict.claim.reading.metric in metrics]
 
     @cached_property
     def with_spread(self) -> list[Verdict]:
@@ -157,17 +171,22 @@ class Case:
         return [verdict for verdict in self.reported if verdict.claim in owners]
 
     @cached_property
-    def task(self) -> str | None:
-        """With no manifest this is read off the report, and may be just `classification`."""
+    def possible_tasks(self) -> list[Task]:
+        """With no manifest the task is read off the report, which may leave it open."""
         if self.results:
-            return self.results.task
-        return from_report.task([verdict.claim for verdict in self.reported], self.statements)
+            return [self.results.traits]
+        claims = [verdict.claim for verdict in self.reported]
+        return from_report.possible_tasks(claims, self.statements)
+
+    @property
+    def task(self) -> Task | None:
+        return self.possible_tasks[0] if len(self.possible_tasks) == 1 else None
 
     @cached_property
     def supports(self) -> dict[str, float]:
         """The size of each test class that has examples, by the name that the report uses."""
         if self.held is None:
-            if stated := from_report.supports(own.claim for own in self.counts("support")):
+            if stated := from_report.supports(count.claim for count in self.counts("support")):
                 return stated
             raise NotChecked("there are no predictions, and no class counts could be read")
         scored = self.headline()
@@ -178,6 +197,10 @@ class Case:
             name: size for name, size in zip(names, scored.support.tolist(), strict=True) if size
         }
 
+    @property
+    def largest_class(self) -> str:
+        return max(self.supports, key=lambda name: self.supports[name])
+
     def size(self) -> tuple[int, str]:
         """The size of the test set, and what it is a number of."""
         data = self.headline().data
@@ -185,7 +208,7 @@ class Case:
 
     def is_imbalanced(self) -> bool:
         sizes = list(self.supports.values())
-        if len(sizes) == 2 and self.task != "multilabel":
+        if len(sizes) == 2 and not (self.task and self.task.has_label_sets):
             return bool(max(sizes) / sum(sizes) >= self.options["majority_share"])
         return bool(sizes and max(sizes) >= self.options["class_ratio"] * min(sizes))
 
@@ -197,8 +220,8 @@ class Case:
     def leading(self) -> Reading:
         """The primary metric or, with none declared, a sound one that these predictions allow."""
         results, data = self.predictions(), self.headline().data
-        is_uncut = data.prediction is None and data.threshold is None and self.task == "binary"
-        if is_uncut and self.primary is None:
+        has_scores_alone = data.prediction is None and data.threshold is None
+        if has_scores_alone and results.traits.has_positive_class and self.primary is None:
             return results.complete(Reading("roc_auc"))
         return leading_reading(results)
 
@@ -206,14 +229,14 @@ class Case:
     def candidates(self) -> list[Reading]:
         """Each model that is meant to be good, on the reported split. The headline comes first."""
         results = self.predictions()
-        baseline = self.evaluation and self.evaluation.baseline
+        models = results.models[:1]
+        for model in results.models[1:]:
+            if not (from_report.is_trivial(model) or self._is_declared_baseline(model)):
+                models.append(model)
         return [
             results.headline.but(model=model)
-            for index, model in enumerate(results.models)
+            for model in models
             if results.headline.split in results.splits(model)
-            and not (
-                index and (from_report.is_trivial(model) or (baseline and baseline.name == model))
-            )
         ]
 
     def title(self, reading: Reading) -> str:
@@ -234,6 +257,6 @@ class Case:
     def model_title(self, model: str | None) -> str:
         if model not in TRIVIAL_BASELINES or (self.results and model in self.results.models):
             return "your model" if model in (None, UNNAMED_MODEL) else str(model)
-        if model == "majority" and self.task in SINGLE_LABEL and self.held:
-            return f"always answering '{max(self.supports, key=self.supports.__getitem__)}'"
+        if model == "majority" and self.held and self.held.traits.is_single_label:
+            return f"always answering '{self.largest_class}'"
         return f"the {model} baseline" if model == "majority" else f"always predicting the {model}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from metricaudit.checks import checklist, choice, comparisons, leakage, numbers, presentation
@@ -11,6 +11,7 @@ from metricaudit.checks.findings import SEVERITIES, Finding, Outcome, Related, R
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import OFF, Choices, Setting, allows_waivers, setting_of
 from metricaudit.checks.waivers import FORBIDDEN, Waivers
+from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
 from metricaudit.history.git import NoHistory
 from metricaudit.manifest.model import Manifest, Waiver
@@ -33,38 +34,29 @@ def run_rules(
     waivers = Waivers(declared, allows_waivers(manifest, choices))
     is_guessed = manifest is not None and manifest.guessed
     path = manifest.source.name if manifest and not is_guessed else None
+    distrusts = is_guessed and choices.distrust_guesses
     runners = {
-        rule: _Runner(
-            rule,
-            setting_of(rule, manifest, choices),
-            waivers,
-            distrusts=is_guessed and choices.distrust_guesses,
-        )
+        rule: _Runner(rule, setting_of(rule, manifest, choices), waivers, distrusts)
         for rule in (*RULES, UNUSED_WAIVER)
     }
     statuses = []
     for case in cases:
         for rule, check in RULES.items():
-            setting = runners[rule].setting
-            case.options, case.severity = setting.options, runners[rule].severity()
-            found, status, reason = runners[rule].run(check(case))
-            case.findings += (_with_caveat(own, case) for own in found)
+            runner = runners[rule]
+            case.options, case.severity = runner.setting.options, runner.severity()
+            findings, status, reason = runner.run(check(case))
+            case.findings += (_with_caveat(finding, case) for finding in findings)
             statuses.append(RuleStatus(rule, status, reason, path, _name(case)))
-    has_run = {own.rule for own in statuses if own.status not in (OFF, "not-checked")}
+    has_run = {done.rule for done in statuses if done.status not in (OFF, "not-checked")}
     unused, status, reason = runners[UNUSED_WAIVER].run(waivers.unused(has_run))
     statuses.append(RuleStatus(UNUSED_WAIVER, status, reason, path, None))
-    return _in_order(_one_per_cause([*_across_evaluations(cases), *unused])), statuses
+    findings = list(_one_per_cause([*_across_evaluations(cases), *unused]))
+    return sorted(findings, key=_gravest_first), statuses
 
 
-def _in_order(findings: Iterable[Finding]) -> list[Finding]:
-    def order(finding: Finding) -> tuple[object, ...]:
-        return (
-            SEVERITIES.index(finding.severity),
-            page(finding.rule).family != "numbers",
-            finding.location.order,
-        )
-
-    return sorted(findings, key=order)
+def _gravest_first(finding: Finding) -> tuple[object, ...]:
+    is_about_a_number = page(finding.rule).family == "numbers"
+    return SEVERITIES.index(finding.severity), not is_about_a_number, finding.location.order
 
 
 @dataclass(frozen=True)
@@ -72,7 +64,7 @@ class _Runner:
     rule: str
     setting: Setting
     waivers: Waivers
-    distrusts: bool
+    distrusts: bool  # the manifest is guessed, so what rests on it is at most a warning
 
     def run(self, findings: Iterator[Finding]) -> tuple[list[Finding], str, str | None]:
         """A rule's findings, its status and the reason. A rule does nothing until iterated."""
@@ -89,27 +81,29 @@ class _Runner:
             status, reason = "not-checked", str(why)
         if any(not finding.waived for finding in found):
             return found, "failed", None
-        return (found, "declared", f"waived: {found[0].waived}") if found else ([], status, reason)
+        if found:
+            return found, "declared", f"waived: {found[0].waived}"
+        return [], status, reason
 
     def severity(self, rests_on_words: bool = False) -> str:
         is_lowered = self.distrusts and not rests_on_words and self.setting.severity == "error"
         return "warning" if is_lowered else self.setting.severity
 
     def _completed(self, finding: Finding) -> Finding:
-        notes = finding.notes + (("not turned down", FORBIDDEN),) * self.setting.is_overruled
         severity = self.severity(finding.rests_on_words)
-        return self.waivers.applied(
-            replace(finding, rule=self.rule, severity=severity, notes=notes)
-        )
+        finding = replace(finding, rule=self.rule, severity=severity)
+        if self.setting.is_overruled:
+            finding = finding.with_note("not turned down", FORBIDDEN)
+        return self.waivers.applied(finding)
 
 
 def _with_caveat(finding: Finding, case: Case) -> Finding:
     """What a report seems to lack may stand in a part of it that could not be read."""
     unread = [gap.location for document in case.documents for gap in document.gaps]
-    is_in_report = any(own.source.name == finding.location.path for own in case.documents)
+    is_in_report = any(document.source.name == finding.location.path for document in case.documents)
     if unread and is_in_report and finding.rule.startswith(_ABSENCES):
-        note = ("not sure", f"it may stand in a part that could not be read, such as {unread[0]}")
-        return replace(finding, notes=(*finding.notes, note))
+        why = f"it may stand in a part that could not be read, such as {unread[0]}"
+        return finding.with_note("not sure", why)
     return finding
 
 
@@ -121,24 +115,27 @@ def _across_evaluations(cases: Sequence[Case]) -> Iterator[Finding]:
     """A finding that several evaluations share stands once, and says which they are."""
     alike: dict[object, tuple[Finding, list[str]]] = {}
     for case in cases:
-        for own in case.findings:
-            key = (own.rule, own.message, own.location, own.verdicts)
-            _, names = alike.setdefault(key, (own, []))
-            names += filter(None, [_name(case)])
+        for finding in case.findings:
+            key = (finding.rule, finding.message, finding.location, finding.verdicts)
+            _, names = alike.setdefault(key, (finding, []))
+            if name := _name(case):
+                names.append(name)
     for finding, names in alike.values():
-        is_needed = len(cases) > 1 and names and page(finding.rule).family != "numbers"
-        notes = (("evaluation", listed(names)),) if is_needed else ()
-        yield replace(finding, notes=notes + finding.notes)
+        if len(cases) > 1 and names and page(finding.rule).family != "numbers":
+            finding = replace(finding, notes=(("evaluation", listed(names)), *finding.notes))
+        yield finding
 
 
 def _one_per_cause(findings: Sequence[Finding]) -> Iterator[Finding]:
-    alike: dict[object, list[Finding]] = {}
-    for index, own in enumerate(findings):
-        key = index if own.cause is None else (own.rule, own.severity, own.waived, own.cause)
-        alike.setdefault(key, []).append(own)
-    for first, *others in alike.values():
+    for first, *others in grouped(findings, _cause).values():
+        related = [Related(other.location, other.message) for other in others]
+        verdicts = [verdict for other in others for verdict in other.verdicts]
         yield replace(
-            first,
-            related=(*first.related, *(Related(own.location, own.message) for own in others)),
-            verdicts=tuple(verdict for own in (first, *others) for verdict in own.verdicts),
+            first, related=(*first.related, *related), verdicts=(*first.verdicts, *verdicts)
         )
+
+
+def _cause(finding: Finding) -> Hashable:
+    if finding.cause is None:
+        return object()  # equal to no other
+    return finding.rule, finding.severity, finding.waived, finding.cause

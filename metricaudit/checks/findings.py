@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from metricaudit.claims.statements import Position
@@ -34,6 +34,9 @@ class Finding:
     rule: str = ""
     severity: str = ""
     waived: str | None = None
+
+    def with_note(self, label: str, text: str) -> Finding:
+        return replace(self, notes=(*self.notes, (label, text)))
 
 
 @dataclass(frozen=True)

@@ -7,64 +7,67 @@ from collections.abc import Iterable, Sequence
 
 from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.statements import Claim, Grade, Statements
+from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import TRIVIAL_BASELINES
-from metricaudit.metrics.registry import METRICS
-
-ANY_CLASSES = "classification"  # binary or multiclass
-
-_TRIVIAL = re.compile(r"dummy|majority|baseline|constant|trivial|always|zero.?r\b", re.IGNORECASE)
+from metricaudit.metrics.registry import Needs, metric_of
+from metricaudit.tasks import task_with, tasks_with
+from metricaudit.tasks.task import Task
 
 
-def task(reported: Sequence[Claim], statements: Statements) -> str | None:
-    tasks = [METRICS[claim.reading.metric].tasks for claim in reported]
-    if ("detection",) in tasks:
-        return "detection"
-    if tasks.count(("regression",)) * 2 > len(tasks):
-        return "regression"
-    if not any("binary" in own for own in tasks):
-        return None
+def possible_tasks(reported: Sequence[Claim], statements: Statements) -> list[Task]:
+    """One task, or all those of one label per example, or none if the metrics do not tell."""
+    needs = [metric_of(claim.reading).needs for claim in reported]
+    if Needs.BOXES in needs:
+        return [task_with(has_boxes=True)]
+    if needs.count(Needs.AMOUNTS) * 2 > len(needs):
+        return [task_with(has_unit=True)]
+    two_classes = task_with(has_positive_class=True)
+    if not any(claim.reading.metric in two_classes.metrics for claim in reported):
+        return []
     if len({claim.reading.label for claim in statements.claims} - {None}) > 2:
-        return "multiclass"
+        return [task_with(picks_top_class=True)]
+    if _shows_two_classes(reported, statements):
+        return [two_classes]
+    return tasks_with(is_single_label=True)
+
+
+def _shows_two_classes(reported: Sequence[Claim], statements: Statements) -> bool:
     counts = [claim for claim in statements.claims if claim.kind == "count"]
     sizes = supports(claim for claim in counts if claim.reading.metric == "support")
+    readings = [claim.reading for claim in reported]
     signs = (
         len(sizes) == 2 or {claim.reading.label for claim in counts} >= {"positive", "negative"},
         any(claim.reading.metric == "tn" for claim in counts),
-        any(own.reading.metric == "specificity" and not own.reading.variant for own in reported),
+        any(reading.metric == "specificity" and not reading.variant for reading in readings),
     )
     # A report on two classes may mention many in passing, and the reverse.
-    binary, many = (len(statements.stating(fact)) for fact in ("binary", "multiclass"))
-    return "binary" if binary + 2 * sum(signs) > many else ANY_CLASSES
+    for_two = len(statements.stating("binary")) + 2 * sum(signs)
+    return for_two > len(statements.stating("several_classes"))
 
 
 def supports(counts: Iterable[Claim]) -> dict[str, float]:
     """The test classes' sizes, if the report gives one size for each of two classes or more."""
-    firm = [own for own in counts if own.reading.label and own.doubt.grade == Grade.FIRM]
-    tested = [own for own in firm if own.reading.split in ("test", "held-out")]
-    pairs = {
-        (str(own.reading.label), float(own.number.value))
-        for own in tested or (own for own in firm if own.reading.split is None)
-        if own.number.value > 0
-    }
-    return dict(sorted(pairs)) if len(dict(pairs)) == len(pairs) > 1 else {}
+    firm = [claim for claim in counts if claim.reading.label and claim.doubt.grade == Grade.FIRM]
+    tested = [claim for claim in firm if claim.reading.split in ("test", "held-out")]
+    tested = tested or [claim for claim in firm if claim.reading.split is None]
+    pairs = {(str(claim.reading.label), float(claim.number.value)) for claim in tested}
+    pairs = {(label, size) for label, size in pairs if size > 0}
+    sizes = dict(sorted(pairs))
+    return sizes if len(sizes) == len(pairs) > 1 else {}
 
 
 def unread_metrics(statements: Statements) -> set[str]:
     """Metrics that stand beside a number somewhere, and of which no value was read."""
-    named = {own.metric for fact in statements.stating("metric_valued") for own in fact.metrics}
-    read = {
-        own.metric
-        for claim in statements.claims
-        if claim.kind == "metric"
-        for own in claim.readings
-    }
-    return named - read
+    named = {name.metric for fact in statements.stating("metric_valued") for name in fact.metrics}
+    values = [claim for claim in statements.claims if claim.kind == "metric"]
+    return named - {reading.metric for claim in values for reading in claim.readings}
 
 
-def is_baselines(claim: Claim) -> bool:
+def is_of_baseline(claim: Claim) -> bool:
     return claim.reading.model in (BASELINE, *TRIVIAL_BASELINES) or "baseline" in claim.cues
 
 
 def is_trivial(model: str) -> bool:
     """Whether a model's name says that it is there to be beaten."""
-    return bool(_TRIVIAL.search(model))
+    patterns = vocabulary("columns")["models"]["trivial"]
+    return any(re.search(pattern, model, re.IGNORECASE) for pattern in patterns)

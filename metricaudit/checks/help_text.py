@@ -26,7 +26,8 @@ def add(case: Case, *readings: Reading) -> str:
 
 def with_uncertainty(case: Case, reading: Reading) -> str | None:
     """`recall 0.800 (95% CI 0.670 to 0.888, Wilson)`, or the spread over folds or runs."""
-    if (results := case.held) is None or case.headline().data.rows > _MOST_ROWS:
+    results = case.held
+    if results is None or case.headline().data.rows > _MOST_ROWS:
         return None
     reading = results.complete(reading)
     try:

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding
+from metricaudit.claims.statements import Position
 from metricaudit.core.phrasing import listed, plural
-from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.registry import metric_of
 
 _CLASS_COUNTS = ("support", "share", "confusion", "tn")
 
@@ -26,7 +27,7 @@ def missing_test_setup(case: Case) -> Iterator[Finding]:
 
 def missing_confusion_matrix(case: Case) -> Iterator[Finding]:
     place = case.report()
-    case.require_task(*SINGLE_LABEL)
+    case.require_task(is_single_label=True)
     if not case.states("confusion_matrix") and not case.counts("confusion", "tp", "fp", "fn"):
         help = "Add one." + _writeup(case, "prints it")
         yield Finding("no report shows a confusion matrix", place, help)
@@ -35,19 +36,23 @@ def missing_confusion_matrix(case: Case) -> Iterator[Finding]:
 def unexplained_choice(case: Case) -> Iterator[Finding]:
     place = case.report()
     if not case.states("metric_reason") and not case.has_fired("missing-primary-metric"):
-        names = listed(METRICS[verdict.reading.metric].title for verdict in case.reported)
+        names = listed(metric_of(verdict.reading).title for verdict in case.reported)
         name = case.title(case.primary) if case.primary else names or "its metric"
         reason = case.evaluation and case.evaluation.primary and case.evaluation.primary.reason
         help = f"Give the manifest's reason: {reason}" if reason else "Add a sentence of reasons."
         yield Finding(f"the report does not say why it uses {name}", place, help)
-    if case.task not in ("binary", "multilabel") or not case.states("threshold"):
-        return
+    if case.task and case.task.has_threshold and case.states("threshold"):
+        yield from _unexplained_threshold(case)
+
+
+def _unexplained_threshold(case: Case) -> Iterator[Finding]:
     fact = case.statements.stating("threshold")[0]
-    if (cut := _threshold(case)) not in (None, 0.5) and not case.states("threshold_reason"):
+    cut = _threshold(case)
+    if cut not in (None, 0.5) and not case.states("threshold_reason"):
         message = f"the report does not say why the threshold is {cut:g}"
         help = "Say how it was chosen, and on which data."
         yield Finding(message, fact.location, help, position=fact.position)
-    if _is_set_apart(case):
+    if _is_setup_in_other_sections(case):
         message = "the threshold and the class distribution stand only in other sections"
         help = "Repeat them beside the results, for instance in a caption."
         yield Finding(f"{message} than the results", fact.location, help)
@@ -60,13 +65,17 @@ def _threshold(case: Case) -> float | None:
     return stated.pop() if len(stated) == 1 else None
 
 
-def _is_set_apart(case: Case) -> bool:
+def _is_setup_in_other_sections(case: Case) -> bool:
     facts = [*case.statements.stating("threshold"), *case.statements.stating("class_distribution")]
     counts = [verdict.claim for verdict in case.counts(*_CLASS_COUNTS)]
-    setup = [own.position for own in facts] + [own.position for own in counts]
-    results = {(v.claim.position.document, v.claim.position.section) for v in case.reported}
+    setup = _sections([fact.position for fact in facts] + [count.position for count in counts])
+    results = _sections([verdict.claim.position for verdict in case.reported])
     has_both = counts or case.states("class_distribution")
-    return bool(has_both and results) and results.isdisjoint((p.document, p.section) for p in setup)
+    return bool(has_both and results) and results.isdisjoint(setup)
+
+
+def _sections(positions: list[Position]) -> set[object]:
+    return {(position.document, position.section) for position in positions}
 
 
 def missing_error_analysis(case: Case) -> Iterator[Finding]:
@@ -78,9 +87,9 @@ def missing_error_analysis(case: Case) -> Iterator[Finding]:
         yield Finding("no passage discusses the model's errors", place, help)
 
 
-def _sentences(case: Case, fact: str) -> set[object]:
+def _sentences(case: Case, name: str) -> set[object]:
     """Those that state a fact. In Word and PDF, a place alone does not tell sentences apart."""
-    return {(own.position, own.location, own.metrics) for own in case.statements.stating(fact)}
+    return {(fact.position, fact.location, fact.metrics) for fact in case.statements.stating(name)}
 
 
 def _writeup(case: Case, does: str) -> str:

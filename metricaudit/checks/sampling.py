@@ -9,7 +9,7 @@ from metricaudit.metrics.results import Results
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.sets import PredictionSet
 
-GLANCE_ROWS = 200_000
+SAMPLE_ROWS = 200_000
 
 
 def sample_rows(data: PredictionSet, size: int) -> Array | None:
@@ -30,8 +30,8 @@ def sample_rows(data: PredictionSet, size: int) -> Array | None:
     return np.flatnonzero(is_kept[unit.codes])
 
 
-def glance(results: Results, subject: Reading) -> Results | None:
+def large_run_sample(results: Results, subject: Reading) -> Results | None:
     """One model's results on a sample of its first run, if the run is large."""
     data = results.scored(subject).data
-    rows = sample_rows(data, GLANCE_ROWS) if data.count is None else None
+    rows = sample_rows(data, SAMPLE_ROWS) if data.count is None else None
     return None if rows is None else results.on([data.subset(rows)])

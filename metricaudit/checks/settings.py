@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -42,16 +43,16 @@ class Setting:
     def under(self, layer: RuleSetting | None, name: str) -> Setting:
         if layer is None:
             return self
-        own = replace(self, options={**self.options, **layer.options})
+        changed = replace(self, options={**self.options, **layer.options})
         if layer.severity is None:
-            return own
+            return changed
         why = f"turned off in {name}" if layer.severity == OFF else None
-        return replace(own, severity=layer.severity, off_because=why)
+        return replace(changed, severity=layer.severity, off_because=why)
 
 
 def setting_of(rule: str, manifest: Manifest | None, choices: Choices) -> Setting:
-    own, demanded = page(rule), choices.policy.rules.get(rule)
-    default = setting = Setting(own.severity, own.options)
+    rule_page, demanded = page(rule), choices.policy.rules.get(rule)
+    default = setting = Setting(rule_page.severity, rule_page.options)
     if manifest:
         setting = setting.under(manifest.extends.rules.get(rule), "the policy under `extends`")
         setting = setting.under(manifest.rules.get(rule), "the manifest")
@@ -62,7 +63,7 @@ def setting_of(rule: str, manifest: Manifest | None, choices: Choices) -> Settin
     setting = setting.under(demanded, "the policy")
     if rule in choices.ignore or (choices.select and rule not in choices.select):
         return replace(setting, severity=OFF, off_because="left out on the command line")
-    if choices.draft and setting.severity == "error" and own.family in _DRAFT_FAMILIES:
+    if choices.draft and setting.severity == "error" and rule_page.family in _DRAFT_FAMILIES:
         return replace(setting, severity="warning")
     return setting
 
@@ -89,34 +90,37 @@ def check_options(*layers: Mapping[str, RuleSetting]) -> None:
 def _no_milder(setting: Setting, default: Setting) -> Setting:
     """Turning a rule down, or moving its limits, is a waiver by another name."""
     severity = min(setting.severity, default.severity, key=_GRAVEST_FIRST.index)
-    demands = {name: own for name, own in setting.options.items() if isinstance(own, list)}
-    options = {**default.options, **demands}
-    return Setting(
-        severity, options, None, (severity, options) != (setting.severity, setting.options)
-    )
+    required = {name: value for name, value in setting.options.items() if isinstance(value, list)}
+    options = {**default.options, **required}
+    is_changed = (severity, options) != (setting.severity, setting.options)
+    return Setting(severity, options, is_overruled=is_changed)
 
 
 def _option_problems(rule: str, setting: RuleSetting) -> Iterator[Problem]:
     defaults, place = page(rule).options, setting.location
     for name, value in setting.options.items():
-        refusal = f"`{rule}.{name}` cannot be `{value}`"
         if name not in defaults:
             help = suggest(name, ["severity", *defaults])
             yield Problem(f"`{rule}` has no option `{name}`", place, help)
-        elif not isinstance(default := defaults[name], list):
-            # An option whose default is a fraction is a share, a score or a level.
-            most = 1 if default < 1 else float("inf")
-            if type(value) not in (int, float) or not 0 <= value <= most:
-                span = " from 0 to 1" if most == 1 else ""
-                yield Problem(refusal, place, f"Give a number{span}, such as {default}.")
-        elif not isinstance(value, list):
-            yield Problem(refusal, place, "Give a list, such as [recall, specificity].")
-        else:
-            for metric in (own for own in map(str, value) if own not in METRICS):
-                message = f"unknown metric `{metric}` in `{rule}.{name}`"
-                yield Problem(message, place, _key_for(metric))
+        elif wanted := _wanted_instead(value, defaults[name]):
+            yield Problem(f"`{rule}.{name}` cannot be `{value}`", place, f"Give {wanted}.")
+        elif isinstance(value, list):
+            for metric in map(str, value):
+                if metric not in METRICS:
+                    message = f"unknown metric `{metric}` in `{rule}.{name}`"
+                    yield Problem(message, place, _suggested_metric(metric))
 
 
-def _key_for(name: str) -> str | None:
+def _wanted_instead(value: Any, default: Any) -> str | None:
+    """The kind of value that an option takes, if this is not of that kind."""
+    if isinstance(default, list):
+        return None if isinstance(value, list) else "a list, such as [recall, specificity]"
+    # An option whose default is a fraction is a share, a score or a level.
+    most, span = (1, " from 0 to 1") if default < 1 else (math.inf, "")
+    is_valid = type(value) in (int, float) and 0 <= value <= most
+    return None if is_valid else f"a number{span}, such as {default}"
+
+
+def _suggested_metric(name: str) -> str | None:
     key = metric_key(name)
     return f"Write `{key}`." if key in METRICS else suggest(name, METRICS)

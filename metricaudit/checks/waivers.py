@@ -1,4 +1,4 @@
-"""Which findings a waiver speaks of."""
+"""Which findings a waiver covers."""
 
 from __future__ import annotations
 
@@ -20,11 +20,13 @@ class Waivers:
         self._used: set[Waiver] = set()
 
     def applied(self, finding: Finding) -> Finding:
-        own = [w for w in self._all if w.rule == finding.rule and _speaks_of(w, finding)]
-        self._used.update(own)
-        if own and not self._are_allowed:
-            return replace(finding, notes=(*finding.notes, ("not waived", FORBIDDEN)))
-        return replace(finding, waived=own[0].reason) if own else finding
+        waivers = [waiver for waiver in self._all if _waives(waiver, finding)]
+        self._used.update(waivers)
+        if not waivers:
+            return finding
+        if not self._are_allowed:
+            return finding.with_note("not waived", FORBIDDEN)
+        return replace(finding, waived=waivers[0].reason)
 
     def unused(self, has_run: Collection[str]) -> Iterator[Finding]:
         """The rule `unused-waiver`. A waiver of a rule that did not run may still be needed."""
@@ -34,7 +36,9 @@ class Waivers:
                 yield Finding(message, waiver.location, "Delete it.", rests_on_words=True)
 
 
-def _speaks_of(waiver: Waiver, finding: Finding) -> bool:
+def _waives(waiver: Waiver, finding: Finding) -> bool:
+    if waiver.rule != finding.rule:
+        return False
     if isinstance(waiver, ReportWaiver):
         # A finding about the work as a whole has no line to put a comment on.
         is_general = not (finding.position or finding.verdicts)
@@ -45,14 +49,13 @@ def _speaks_of(waiver: Waiver, finding: Finding) -> bool:
         )
     if waiver.text is None:
         return True
-    if any(quotes(waiver.text, verdict.claim) for verdict in finding.verdicts):
-        return True
-    return not finding.verdicts and any(
-        " ".join(waiver.text.split()) in " ".join(text.split()) for text in _texts(finding)
-    )
+    if finding.verdicts:
+        return any(quotes(waiver.text, verdict.claim) for verdict in finding.verdicts)
+    quoted = " ".join(waiver.text.split())
+    return any(quoted in " ".join(text.split()) for text in _texts(finding))
 
 
 def _texts(finding: Finding) -> Iterator[str]:
     yield finding.message
     if finding.position and (document := finding.position.document):
-        yield from (own.value for own in texts_of(document.blocks[finding.position.block]))
+        yield from (text.value for text in texts_of(document.blocks[finding.position.block]))

@@ -29,7 +29,8 @@ class State:
     blobs: Mapping[str, str]  # of the files that the first of those reads, by name
 
     def has_split(self, split: str) -> bool:
-        return any(entry.split == split for own in self.readable[:1] for entry in own.entries)
+        entries = self.readable[0].entries if self.readable else ()
+        return any(entry.split == split for entry in entries)
 
 
 @dataclass
@@ -44,20 +45,21 @@ class StateReader:
         roots = {self.manifest.source.path, *self._roots(self.evaluation)}
         states = self._states(roots)
         # Earlier manifests may name files that have since been moved.
-        earlier = {root for own in self._parsed.values() if own for root in self._roots(own)}
+        declared = filter(None, self._parsed.values())
+        earlier = {root for evaluation in declared for root in self._roots(evaluation)}
         return states if earlier <= roots else self._states(roots | earlier)
 
     def _roots(self, evaluation: Evaluation) -> Iterator[Path]:
         """Each file that is named or, for a pattern, the folder that it searches."""
         for entry in evaluation.entries:
             for pattern in (*entry.files, *entry.truth_files):
-                own = self.manifest.folder.child(_WILD_PART.sub("", pattern))
-                if own.root is None or own.path.is_relative_to(own.root):
-                    yield own.path
+                source = self.manifest.folder.child(_WILD_PART.sub("", pattern))
+                if source.root is None or source.path.is_relative_to(source.root):
+                    yield source.path
 
     def _states(self, roots: set[Path]) -> list[State]:
         commits = self.repository.commits(roots, limits.HISTORY_COMMITS)
-        return [self._state(own, self.repository.blobs(own.sha, roots)) for own in commits]
+        return [self._state(commit, self.repository.blobs(commit.sha, roots)) for commit in commits]
 
     def _state(self, commit: Commit, blobs: dict[Path, str]) -> State:
         snapshot = dict(self.repository.snapshot(blobs))
@@ -66,8 +68,9 @@ class StateReader:
             snapshot[policy.path] = lambda: b"version: 1\n"
         source = replace(self.manifest.source, snapshot=snapshot)
         declared = self._declared(source, blobs.get(source.path))
-        held = (_held(source.parent, own) for own in (declared, self.evaluation) if own)
-        readable = tuple(own for own in held if own.entries)
+        evaluations = filter(None, (declared, self.evaluation))
+        held = (_without_absent_files(source.parent, evaluation) for evaluation in evaluations)
+        readable = tuple(evaluation for evaluation in held if evaluation.entries)
         files = prediction_files(source.parent, readable[0]) if readable else []
         named = {file.name: blobs[file.path] for file in files}
         return State(commit, source.parent, declared, readable, named)
@@ -78,14 +81,13 @@ class StateReader:
         if blob not in self._parsed:
             self._parsed[blob] = None
             with suppress(AuditError):
-                for own in load_manifest(source).evaluations:
-                    if own.name == self.evaluation.name:
-                        self._parsed[blob] = own
+                for evaluation in load_manifest(source).evaluations:
+                    if evaluation.name == self.evaluation.name:
+                        self._parsed[blob] = evaluation
         return self._parsed[blob]
 
 
-def _held(folder: Source, evaluation: Evaluation) -> Evaluation:
-    """The evaluation without the entries whose files are not in the folder."""
+def _without_absent_files(folder: Source, evaluation: Evaluation) -> Evaluation:
     entries = []
     for entry in evaluation.entries:
         with suppress(AuditError):

@@ -74,7 +74,8 @@ class Repository:
             self._run("rev-parse", "--verify", "--quiet", "HEAD")
         except NoHistory:
             raise NoHistory("the repository has no commit yet") from None
-        if not (names := self._names(paths)):
+        names = self._names(paths)
+        if not names:
             return []
         options = (f"--max-count={most}", "--topo-order", "--encoding=UTF-8", "--format=%H %cs %s")
         listing = self._run("rev-list", *options, "HEAD", "--", *names).decode(errors="replace")
@@ -110,8 +111,8 @@ class Repository:
     def _refuse_leaving(self, root: Path) -> None:
         """A `.git` file, a link or a list of alternates can lead to another's repository."""
         start = self._folder.resolve()
-        below = (own for own in (start, *start.parents) if own.is_relative_to(root))
-        if not any(os.path.lexists(own / name) for own in below for name in (".git", "HEAD")):
+        below = (path for path in (start, *start.parents) if path.is_relative_to(root))
+        if not any(os.path.lexists(path / name) for path in below for name in (".git", "HEAD")):
             return  # a repository around the root is that of the person who runs the audit
         for line in self._run("rev-parse", "--git-dir", "--git-common-dir").splitlines():
             folder = self._cwd / os.fsdecode(line)
@@ -121,8 +122,8 @@ class Repository:
 
     def _names(self, paths: Iterable[Path]) -> list[str]:
         """Paths as the repository knows them, without those that lie outside it."""
-        inside = (os.path.join(self._prefix, os.path.relpath(own, self._folder)) for own in paths)
-        names = (Path(os.path.normpath(name)).as_posix() for name in inside)
+        relative = (os.path.relpath(path, self._folder) for path in paths)
+        names = (Path(os.path.normpath(Path(self._prefix, name))).as_posix() for name in relative)
         return sorted({name for name in names if name.split("/")[0] != ".."})
 
     def _path(self, name: bytes) -> Path:

@@ -58,7 +58,7 @@ class History:
             self._unread = f"only the last {limits.HISTORY_VERSIONS} versions were read"
         newest = list(first.values())[::-1][: limits.HISTORY_VERSIONS]
         loaded = ((state, self._load(state)) for state in newest)
-        return [Version(state.commit, own, state.blobs) for state, own in loaded if own]
+        return [Version(state.commit, results, state.blobs) for state, results in loaded if results]
 
     def earlier(self) -> list[Version]:
         """The versions that differ from the working copy, as far as they can be read."""
@@ -74,7 +74,7 @@ class History:
         files = prediction_files(self._manifest.folder, self._results.evaluation)
         if sum(file.size() for file in files) > limits.HISTORY_BYTES:
             raise NoHistory(_TOO_LARGE)
-        return {own.name: blob_id(own.read_bytes(limits.HISTORY_BYTES), like) for own in files}
+        return {file.name: blob_id(file.read_bytes(limits.HISTORY_BYTES), like) for file in files}
 
     def require_all_commits(self) -> None:
         if len(self.states()) >= limits.HISTORY_COMMITS:

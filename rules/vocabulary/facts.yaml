@@ -92,7 +92,7 @@ binary:
   - [[binary classif*, binary task, binary problem, binary target, binary outcome, binary label*, binary predict*,
       binary decision, binary model, binary cross*, two class*, two categories]]
 
-multiclass:
+several_classes:
   - [[multiclass, multi class, multilabel, multi label, softmax, <many_classes>]]
 
 # A public data set, whose split and classes the reader can look up.

@@ -100,7 +100,7 @@ def test_many_clear_wins_survive_holms_adjustment(project):
 
 
 def test_calibration_is_judged_on_a_sample_that_the_message_names(project, monkeypatch):
-    monkeypatch.setattr(sampling, "GLANCE_ROWS", 1000)
+    monkeypatch.setattr(sampling, "SAMPLE_ROWS", 1000)
     build(project, files={"test.csv": "y_true,y_score\n300 x 1,0.85\n2700 x 0,0.85"})
     (finding,) = findings_of(project.check(), "miscalibrated")
     (error,) = re.findall(r"ECE (\S+) on a sample of 1,000", finding["message"])
@@ -108,7 +108,7 @@ def test_calibration_is_judged_on_a_sample_that_the_message_names(project, monke
 
 
 def test_a_perfect_sample_is_confirmed_on_all_rows(project, monkeypatch):
-    monkeypatch.setattr(sampling, "GLANCE_ROWS", 100)
+    monkeypatch.setattr(sampling, "SAMPLE_ROWS", 100)
     build(project, files={"test.csv": "y_true,y_score\n1499 x 1,0.9\n1 x 1,0.1\n1500 x 0,0.1"})
     (finding,) = findings_of(project.check(), "too-good")
     assert "accuracy 0.9997 on 3,000 examples" in finding["message"]

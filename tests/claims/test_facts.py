@@ -45,7 +45,11 @@ STATED = {
     "spread_named": ["Values are the mean ± standard deviation."],
     "spread_given": ["The standard deviation over folds is 0.02."],
     "binary": ["This is a binary classification task."],
-    "multiclass": ["There are 16 genres.", "We tell ten classes apart.", "It ends in a softmax."],
+    "several_classes": [
+        "There are 16 genres.",
+        "We tell ten classes apart.",
+        "It ends in a softmax.",
+    ],
     "official_split": ["We use the official split."],
     "named_benchmark": ["We evaluate on CIFAR-10."],
     "folds": ["Results are averaged over five seeds."],
@@ -64,8 +68,8 @@ NOT_STATED = [
     ("test_size", "We test the model."),
     ("baseline", "A baseline would help."),
     ("binary", "Each image has a binary mask."),
-    ("multiclass", "There are 2 classes."),
-    ("multiclass", "We try five classifiers on two classes."),
+    ("several_classes", "There are 2 classes."),
+    ("several_classes", "We try five classifiers on two classes."),
     ("metric_valued", "We report the MAE."),
 ]
 

@@ -23,7 +23,7 @@ _SCORE_ONCE = "Score the final model once on rows that played no part in trainin
 def not_test_set(case: Case) -> Iterator[Finding]:
     if case.evaluation is None:
         yield from _mislabelled(case)
-        yield from _from_the_words(case)
+        yield from _by_the_report_alone(case)
         return
     split = case.evaluation.split
     if split.name in _seen_splits(split):
@@ -45,13 +45,14 @@ def _seen_splits(split: Split) -> tuple[str, ...]:
     return ("train",) if split.method == "official" else _SEEN
 
 
-def _from_the_words(case: Case) -> Iterator[Finding]:
+def _by_the_report_alone(case: Case) -> Iterator[Finding]:
     case.report()
     splits = {verdict.claim.reading.split for verdict in case.reported}
     # A benchmark's validation set is held out, and so are the folds of a cross-validation.
-    may_be_held_out = case.task == "detection" or any(map(case.states, ("official_split", "folds")))
+    is_benchmark = (case.task and case.task.has_boxes) or case.states("official_split")
+    seen = {"train"} if is_benchmark or case.states("folds") else set(_SEEN)
     has_test = any(verdict.claim.reading.split == "test" for verdict in case.shared)
-    if splits and splits <= set(_SEEN[:1] if may_be_held_out else _SEEN) and not has_test:
+    if splits and splits <= seen and not has_test:
         message = f"every result is from {listed(sorted(map(str, splits)))} data"
         yield about(case.reported[0], message, _SCORE_ONCE, rests_on_words=True)
     if splits & {"test", "cv", "held-out"}:
@@ -61,7 +62,7 @@ def _from_the_words(case: Case) -> Iterator[Finding]:
 
 def _mislabelled(case: Case) -> Iterator[Finding]:
     for verdict in case.verdicts:
-        if _stands_as_test(verdict) and (seen := _matching_split(verdict)):
+        if _is_unconfirmed_test_result(verdict) and (seen := _matching_split(verdict)):
             message = (
                 f"{case.title(verdict.reading)} {verdict.claim.number.text} stands as a test "
                 f"result, but matches the {seen} predictions"
@@ -72,8 +73,8 @@ def _mislabelled(case: Case) -> Iterator[Finding]:
             yield about(verdict, message, help, cause=seen)
 
 
-def _stands_as_test(verdict: Verdict) -> bool:
-    """Whether this is a test result, by its words, that no test predictions bear out."""
+def _is_unconfirmed_test_result(verdict: Verdict) -> bool:
+    """Whether this is a test result, by its words, that matches no test predictions."""
     claim, results = verdict.claim, verdict.results
     is_exact = claim.kind == "metric" and claim.relation == "=" and claim.doubt.grade == Grade.FIRM
     if not is_exact or verdict.is_accepted or results is None:
@@ -93,7 +94,7 @@ def _matching_split(verdict: Verdict) -> str | None:
             if candidate.reading.split != split or candidate.is_extra:
                 continue
             value = results.value_or_none(candidate.reading)
-            found = value is not None and match_claim(claim, value, claim.reading.metric)
-            if found and found[0].status == "verified":
+            matches = value is not None and match_claim(claim, value, claim.reading.metric)
+            if matches and matches[0].status == "verified":
                 return split
     return None

@@ -10,11 +10,10 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Declared, DoesNotApply, Finding, NotChecked, about
 from metricaudit.checks.help_text import with_uncertainty
 from metricaudit.checks.leakage.history import was_declared_first
-from metricaudit.claims.statements import Grade
+from metricaudit.claims.statements import Claim, Grade
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.history.git import NoHistory
-from metricaudit.manifest.model import Primary
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.verdicts import Verdict
 
 _FEWEST_REPEATS = 3  # values per fold or run that show a spread by themselves
@@ -22,14 +21,14 @@ _FEWEST_REPEATS = 3  # values per fold or run that show a spread by themselves
 
 def missing_primary_metric(case: Case) -> Iterator[Finding]:
     if case.evaluation is None:
-        yield from _from_the_words(case)
+        yield from _by_the_report_alone(case)
         return
     primary, place = case.evaluation.primary, case.where("primary")
     if primary is None:
         help = "Add `primary: {metric: ..., reason: ...}` for the one number that decides."
         yield Finding("the manifest declares no primary metric", place, help)
         return
-    if lacks := list(_lacks(primary, case.evaluation.task)):
+    if lacks := list(_missing_keys(case)):
         help = f"Add {listed(f'`{key}:`' for key in lacks)} under `primary`."
         yield Finding(f"the primary metric has no {listed(lacks, 'or')}", place, help)
     if primary.decided == "after_results":
@@ -45,21 +44,27 @@ def missing_primary_metric(case: Case) -> Iterator[Finding]:
     raise Declared("that it was chosen before the results rests on the manifest")
 
 
-def _from_the_words(case: Case) -> Iterator[Finding]:
+def _by_the_report_alone(case: Case) -> Iterator[Finding]:
     place = case.report()
     if case.states("primary_metric"):
         raise Declared("the report names its primary metric")
-    names = sorted({METRICS[own.reading.metric].title for own in case.reported}, key=str.lower)
-    if len(names) < 2:
-        raise Declared("the report uses one metric") if names else NotChecked("no result was found")
+    names = sorted({metric_of(verdict.reading).title for verdict in case.reported}, key=str.lower)
+    if not names:
+        raise NotChecked("no result was found")
+    if len(names) == 1:
+        raise Declared("the report uses one metric")
     message = f"the report gives {listed(names)}, and does not say which one decides"
     yield Finding(message, place, "Name one primary metric, and say why.")
 
 
-def _lacks(primary: Primary, task: str) -> Iterator[str]:
-    stated, metric = primary.reading, METRICS.get(primary.reading.metric)
-    has_choices = task in ("multiclass", "multilabel") or stated.metric in ("f1", "fbeta")
-    if metric and metric.has_variants and has_choices and not (stated.variant or stated.label):
+def _missing_keys(case: Case) -> Iterator[str]:
+    """What the manifest's `primary` should say, and does not."""
+    primary = case.declared().primary
+    if primary is None:
+        return
+    stated, metric = primary.reading, metric_of(primary.reading)
+    has_choices = metric.is_f_score or (case.task and case.task.has_many_classes)
+    if metric.has_variants and has_choices and not (stated.variant or stated.label):
         yield "variant"
     if not (primary.reason or "").strip():
         yield "reason"
@@ -67,27 +72,25 @@ def _lacks(primary: Primary, task: str) -> Iterator[str]:
 
 def _of_primary(case: Case, verdicts: Iterable[Verdict]) -> list[Verdict]:
     """The values that may be of the primary metric, the one most like a headline first."""
-    own = [v for v in verdicts if _may_be_primary(case, v) and not case.is_baselines(v)]
-    return sorted(own, key=case.distance_from_headline)
+    values = [
+        verdict
+        for verdict in verdicts
+        if _may_be_primary(case, verdict) and not case.is_of_baseline(verdict)
+    ]
+    return sorted(values, key=case.distance_from_headline)
 
 
 def _may_be_primary(case: Case, verdict: Verdict) -> bool:
     primary, stated = case.primary, verdict.claim.reading
     if primary is None:
         return True
-    is_same_variant = stated.variant in (None, primary.variant) and (
-        stated.label is None or verdict.reading.label == primary.label
-    )
+    is_same_class = stated.label is None or verdict.reading.label == primary.label
+    is_same_variant = is_same_class and stated.variant in (None, primary.variant)
     return (
         verdict.reading.metric == primary.metric
-        and (is_same_variant or primary.variant is None or _leaves_variant_open(case))
+        and (is_same_variant or primary.variant is None or "variant" in _missing_keys(case))
         and all(stated.param(name) in (None, value) for name, value in primary.params)
     )
-
-
-def _leaves_variant_open(case: Case) -> bool:
-    evaluation = case.declared()
-    return bool(evaluation.primary and "variant" in _lacks(evaluation.primary, evaluation.task))
 
 
 def missing_spread(case: Case) -> Iterator[Finding]:
@@ -100,7 +103,7 @@ def missing_spread(case: Case) -> Iterator[Finding]:
     if not values and (case.has_fired("missing-primary-metric") or not case.reported):
         raise NotChecked("no report gives the primary metric")
     reading = case.primary or (values[0].reading if values else None)
-    why = METRICS[reading.metric].no_interval if reading else None
+    why = metric_of(reading).no_interval if reading else None
     if why and case.held and not case.held.repeats(case.held.headline):
         raise NotChecked(f"there is one run, and no interval can be given: {why}")
     lack = f"{case.title(case.primary)} has no" if case.primary else "no result has a"
@@ -113,28 +116,28 @@ def missing_spread(case: Case) -> Iterator[Finding]:
 
 
 def _has_spread(case: Case, values: list[Verdict]) -> bool:
-    repeats = {(own.claim.reading.fold, own.claim.reading.param("run")) for own in values}
-    return (
-        bool(_of_primary(case, case.with_spread))
-        or len(repeats) >= _FEWEST_REPEATS
-        or any(
-            not case.primary or not named or case.primary.metric in named
-            for fact in case.statements.stating("spread_given")
-            for named in [{own.metric for own in fact.metrics}]
-        )
-    )
+    repeats = {(value.claim.reading.fold, value.claim.reading.param("run")) for value in values}
+    if _of_primary(case, case.with_spread) or len(repeats) >= _FEWEST_REPEATS:
+        return True
+    for fact in case.statements.stating("spread_given"):
+        named = {name.metric for name in fact.metrics}
+        if not case.primary or not named or case.primary.metric in named:
+            return True
+    return False
 
 
 def _stated_size(case: Case) -> int:
-    def of_the_test_set(metric: str) -> list[Verdict]:
-        firm = (own for own in case.counts(metric) if own.claim.doubt.grade == Grade.FIRM)
-        return [own for own in firm if own.reading.split in ("test", "held-out")]
-
-    sizes = {int(own.claim.number.value) for own in of_the_test_set("examples")}
-    if not sizes and (
-        supports := from_report.supports(v.claim for v in of_the_test_set("support"))
-    ):
-        sizes = {int(sum(supports.values()))}
+    sizes = {int(claim.number.value) for claim in _test_counts(case, "examples")}
+    if not sizes and (supports := from_report.supports(_test_counts(case, "support"))):
+        return int(sum(supports.values()))
     if len(sizes) != 1:
         raise NotChecked("the size of the test set is not known")
     return sizes.pop()
+
+
+def _test_counts(case: Case, metric: str) -> list[Claim]:
+    return [
+        verdict.claim
+        for verdict in case.counts(metric)
+        if verdict.claim.doubt.grade == Grade.FIRM and verdict.reading.split in ("test", "held-out")
+    ]

@@ -7,22 +7,20 @@ from collections.abc import Iterator
 from metricaudit.checks import from_report
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
+from metricaudit.checks.leakage.thresholds import require_scores
 from metricaudit.claims.lexing.lexicon import phrase_key
 from metricaudit.claims.statements import Claim, Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import CLASSIFICATION, Baseline
-from metricaudit.metrics.registry import METRICS
-
-_BASELINE_FOR = {"regression": "mean", "detection": "{name: ..., source: ...}"}
-_CUT_METRICS = ("precision", "recall", "f1", "fbeta")
+from metricaudit.manifest.model import Baseline
+from metricaudit.metrics.registry import metric_of, metrics_with
 
 
 def missing_baseline(case: Case) -> Iterator[Finding]:
-    baseline = case.evaluation.baseline if case.evaluation else None
-    if case.evaluation and not baseline:
-        key = f"Add `baseline: {_BASELINE_FOR.get(case.evaluation.task, 'majority')}`."
-        help = f"{key} {_baseline_help(case, None)}"
+    baseline = case.baseline
+    if case.evaluation and case.task and not baseline:
+        usual = case.task.baselines[0] if case.task.baselines else "{name: ..., source: ...}"
+        help = f"Add `baseline: {usual}`. {_baseline_help(case, None)}"
         yield Finding("the manifest declares no baseline", case.where("baseline"), help)
         return
     place = case.place_of_results()
@@ -34,7 +32,7 @@ def missing_baseline(case: Case) -> Iterator[Finding]:
 def _gives_baseline(case: Case, baseline: Baseline | None) -> bool:
     values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
     claims = [verdict.claim for verdict in values]
-    if case.states("baseline") or any(map(from_report.is_baselines, claims)):
+    if case.states("baseline") or any(map(from_report.is_of_baseline, claims)):
         return True
     names = {claim.reading.model for claim in claims if claim.reading.model}
     if baseline is None:
@@ -50,17 +48,20 @@ def _gives_baseline(case: Case, baseline: Baseline | None) -> bool:
 def _baseline_help(case: Case, baseline: Baseline | None) -> str:
     if results := case.held:
         model = baseline.name if baseline and not baseline.published else results.trivial_baseline
-        usual = ("mae", "rmse") if case.task == "regression" else ("accuracy",)
-        readings = (case.leading.but(threshold=None), *map(Reading, usual))
-        if scores := case.scores(*(results.complete(own.but(model=model)) for own in readings)):
+        readings = [
+            case.leading.but(threshold=None),
+            *map(Reading, results.traits.baseline_metrics),
+        ]
+        readings = [results.complete(reading.but(model=model)) for reading in readings]
+        if scores := case.scores(*readings):
             return f"Report it beside your result: {case.model_title(model)} gets {listed(scores)}."
     return "Give the score of a trivial answer, or of a simple model, beside yours."
 
 
 def missing_class_distribution(case: Case) -> Iterator[Finding]:
     place = case.report()
-    case.require_task(*CLASSIFICATION)
-    counts = [own.claim for own in case.counts("support", "share", "confusion", "tn")]
+    case.require_task(has_classes=True)
+    counts = [verdict.claim for verdict in case.counts("support", "share", "confusion", "tn")]
     is_of_training = _is_of_training_alone(case, counts)
     if (counts or case.states("class_distribution")) and not is_of_training:
         return
@@ -96,12 +97,10 @@ def missing_threshold(case: Case) -> Iterator[Finding]:
         case.report()
         if is_stated:
             return
-    case.require_task("binary", "multilabel")
-    if evaluation := case.evaluation:
-        thresholds = [entry.threshold for entry in evaluation.entries] or [evaluation.threshold]
-        if all(threshold.no_scores for threshold in thresholds):
-            raise DoesNotApply("the model has no scores")
-        if path := _uncut_file(case):
+    case.require_task(has_threshold=True)
+    if case.evaluation:
+        require_scores(case.evaluation)
+        if path := _file_that_needs_threshold(case):
             message = f"{path} holds scores, and the manifest declares no threshold to cut them at"
             help = "Add `threshold: 0.5`, or the value that you used."
             yield Finding(message, case.where("threshold"), help)
@@ -109,19 +108,23 @@ def missing_threshold(case: Case) -> Iterator[Finding]:
     case.report()
     if is_stated:
         return
-    affected = case.giving(*_CUT_METRICS)
+    affected = case.giving(*metrics_with(is_often_averaged=True))
     if not affected:
         raise DoesNotApply("no precision, recall or F1 is reported")
-    names = listed(METRICS[verdict.reading.metric].title for verdict in affected)
+    names = listed(metric_of(verdict.reading).title for verdict in affected)
     message = f"no report states the threshold behind its {names}"
     yield about(affected[0], message, _threshold_help(case))
 
 
-def _uncut_file(case: Case) -> str | None:
-    """A file of bare scores that some metric needs as labels."""
-    needed = [own.reading for own in case.reported if own.claim.reading.threshold is None]
-    if any(own and METRICS[own.metric].uses_threshold for own in (*needed, case.primary)):
-        for data in case.held.sets if case.held else ():
+def _file_that_needs_threshold(case: Case) -> str | None:
+    """A file of scores alone, where some metric needs labels."""
+    needed = [
+        verdict.reading for verdict in case.reported if verdict.claim.reading.threshold is None
+    ]
+    if case.primary:
+        needed.append(case.primary)
+    if case.held and any(metric_of(reading).uses_threshold for reading in needed):
+        for data in case.held.sets:
             if data.prediction is None and data.threshold is None:
                 return data.path
     return None

@@ -9,20 +9,21 @@ from metricaudit.checks.findings import Finding, NotChecked, about
 from metricaudit.claims.statements import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import AVERAGES, Reading
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import METRICS, metrics_with
 from metricaudit.verify.verdicts import Verdict
 
-_RATES = ("precision", "recall")
+RATES = metrics_with(is_often_averaged=True, is_f_score=False)  # precision and recall
 
 
 def unnamed_variant(case: Case) -> Iterator[Finding]:
     case.place_of_results()
     reported, unsure = set(case.reported), None
     for verdict in case.verdicts:
-        if verdict not in reported or not (choices := _open_variants(case, verdict)):
+        choices = _open_variants(case, verdict) if verdict in reported else None
+        if choices is None:
             continue
         claim, metric = verdict.claim, verdict.claim.reading.metric
-        if metric in ("f1", *_RATES) and claim.doubt.grade >= Grade.UNSURE and not verdict.fits:
+        if metric in ("f1", *RATES) and claim.doubt.grade >= Grade.UNSURE and not verdict.fits:
             unsure = unsure or claim
             continue
         name = claim.name.words if claim.name else METRICS[metric].title
@@ -30,7 +31,7 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         if fits := [case.title(reading) for reading in verdict.fits]:
             help = f"{claim.number.text} matches the {listed(fits, 'and the')}: name it."
         message = f"`{name}` does not say which variant it is"
-        yield about(verdict, message, help, cause=metric, rests_on_words=metric not in _RATES)
+        yield about(verdict, message, help, cause=metric, rests_on_words=metric not in RATES)
     if unsure:
         raise NotChecked(f"the words at {unsure.location} may name a class")
 
@@ -42,26 +43,26 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
     if (claim.spot and claim.name is None and stated.evaluation) or "in_words" in claim.cues:
         return None
     if stated.metric == "map":
-        has_iou = any(own.param("iou") for own in (stated, *_definitions(case, verdict)))
+        has_iou = any(reading.param("iou") for reading in (stated, *_definitions(case, verdict)))
         return None if has_iou else "mAP@0.5 or mAP@0.5:0.95"
     if "bare" in claim.cues:
-        return None if _is_the_roc_curves(case, verdict) else "ROC-AUC or PR-AUC"
+        return None if _is_clearly_roc_auc(case, verdict) else "ROC-AUC or PR-AUC"
     # A range of F1s runs over classes or models.
-    if _names_its_variant(verdict) or "range" in claim.cues or case.task == "detection":
+    if _names_its_variant(verdict) or "range" in claim.cues or (case.task and case.task.has_boxes):
         return None
     if stated.metric != "f1" and not _is_averaged_rate(case, verdict):
         return None
-    defined = {own.variant for own in _definitions(case, verdict)}
-    if defined and (not verdict.fits or defined & {own.variant for own in verdict.fits}):
+    defined = {reading.variant for reading in _definitions(case, verdict)}
+    if defined and (not verdict.fits or defined & {reading.variant for reading in verdict.fits}):
         return None
     return "macro, weighted, micro or of one class"
 
 
 def _names_its_variant(verdict: Verdict) -> bool:
-    """An average that was carried over from earlier text names nothing if the value is another."""
+    """An average taken from earlier text does not count if the value matches another one."""
     stated = verdict.claim.reading
     if stated.variant in AVERAGES and verdict.fits and not stated.label:
-        return any(own.variant == stated.variant for own in verdict.fits)
+        return any(reading.variant == stated.variant for reading in verdict.fits)
     return bool(stated.variant or stated.label)
 
 
@@ -71,15 +72,15 @@ def _definitions(case: Case, verdict: Verdict) -> list[Reading]:
     if document is None:
         return [case.primary] if case.primary and case.primary.metric == metric else []
     return [
-        own.reading
-        for own in case.statements.definitions
-        if own.reading.metric == metric
-        and own.position.document is document
-        and own.position.block <= block + 1
+        definition.reading
+        for definition in case.statements.definitions
+        if definition.reading.metric == metric
+        and definition.position.document is document
+        and definition.position.block <= block + 1
     ]
 
 
-def _is_the_roc_curves(case: Case, verdict: Verdict) -> bool:
+def _is_clearly_roc_auc(case: Case, verdict: Verdict) -> bool:
     document = verdict.claim.position.document
     return verdict.reading.metric == "roc_auc" and any(
         fact.position.document is document for fact in case.statements.stating("roc")
@@ -88,8 +89,8 @@ def _is_the_roc_curves(case: Case, verdict: Verdict) -> bool:
 
 def _is_averaged_rate(case: Case, verdict: Verdict) -> bool:
     """A binary task's bare precision or recall is the positive class's, and needs no more."""
-    if verdict.claim.reading.metric not in _RATES:
+    if verdict.claim.reading.metric not in RATES:
         return False
     if verdict.fits:
-        return all(own.variant in AVERAGES for own in verdict.fits)
-    return case.results is not None and case.task in ("multiclass", "multilabel")
+        return all(reading.variant in AVERAGES for reading in verdict.fits)
+    return case.results is not None and case.results.traits.has_many_classes

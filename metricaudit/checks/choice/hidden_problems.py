@@ -9,15 +9,16 @@ import numpy as np
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, about
-from metricaudit.checks.sampling import glance
+from metricaudit.checks.sampling import large_run_sample
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.calibration import Reliability, reliability
 from metricaudit.metrics.estimators.from_labels import averaged_classes, per_class
 from metricaudit.metrics.mistakes import worst_mistakes
-from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.registry import METRICS, metric_of
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue, Undefined
 from metricaudit.predictions.columns import Array
 from metricaudit.verify.binding.candidates import candidates
@@ -28,12 +29,12 @@ _CLEAR_ON_A_SAMPLE = 0.01  # how far from the limit a sample's calibration error
 
 
 def outlier_errors(case: Case) -> Iterator[Finding]:
-    case.require_task("regression")
+    case.require_task(has_unit=True)
     results = case.predictions()
     mae, rmse = (results.value(results.complete(Reading(metric))) for metric in ("mae", "rmse"))
     if rmse > case.options["ratio"] * mae > 0:
         worst = worst_mistakes(results, results.headline, 3)
-        rows = listed(f"{own.name} ({figure(own.size or 0)})" for own in worst)
+        rows = listed(f"{mistake.name} ({figure(mistake.size or 0)})" for mistake in worst)
         message = (
             f"RMSE {figure(rmse)} is {rmse / mae:.1f} times MAE {figure(mae)}; the largest "
             f"errors are in {rows}"
@@ -43,7 +44,7 @@ def outlier_errors(case: Case) -> Iterator[Finding]:
 
 
 def miscalibrated(case: Case) -> Iterator[Finding]:
-    case.require_task(*SINGLE_LABEL)
+    case.require_task(is_single_label=True)
     data, limit = case.headline().data, case.options["max_error"]
     if data.score is not None and data.score_kind != "probability":
         raise DoesNotApply("the scores are not probabilities")
@@ -53,12 +54,13 @@ def miscalibrated(case: Case) -> Iterator[Finding]:
     noise = float(np.sqrt(2 / math.pi * bins.variance).sum() / examples)
     if bins.error > max(limit + noise / 2, _BEYOND_NOISE * noise):
         worst = int(np.abs(bins.observed - bins.expected).argmax())
-        given, seen = (own[worst] / bins.examples[worst] for own in (bins.expected, bins.observed))
+        size = bins.examples[worst]
+        given, seen = bins.expected[worst] / size, bins.observed[worst] / size
         sample = f" on a sample of {examples:,.0f}" if examples < data.size else ""
         message = (
             f"the scores are not calibrated (ECE {bins.error:.3f}{sample}): of "
-            f"{bins.examples[worst]:,.0f} examples scored about {given:.2f}, {seen:.0%} are "
-            f"{'positive' if case.task == 'binary' else 'right'}"
+            f"{size:,.0f} examples scored about {given:.2f}, {seen:.0%} are "
+            f"{'positive' if data.traits.has_positive_class else 'right'}"
         )
         help = (
             "Show a reliability diagram, and calibrate on validation data, for instance by "
@@ -68,7 +70,7 @@ def miscalibrated(case: Case) -> Iterator[Finding]:
 
 
 def _reliability(results: Results, limit: float) -> Reliability:
-    if sample := glance(results, results.headline):
+    if sample := large_run_sample(results, results.headline):
         bins = reliability(sample.scored(results.headline))
         if abs(bins.error - limit) > _CLEAR_ON_A_SAMPLE:
             return bins
@@ -91,7 +93,7 @@ def undefined_metric(case: Case) -> Iterator[Finding]:
 
 
 def _reading_meant(verdict: Verdict, results: Results) -> Reading:
-    """A claim whose value is undefined was bound to nothing."""
+    """A claim whose value is undefined has no reading yet, so take its likeliest."""
     options = candidates(verdict.claim, [results]) if verdict.recomputed is None else []
     return options[0].reading if options and not options[0].doubt.grade else verdict.reading
 
@@ -107,18 +109,24 @@ def _undefined_part(results: Results, reading: Reading) -> tuple[str, str] | Non
     if reading.variant not in ("macro", "weighted"):
         return None
     scored = results.scored(reading)
+    for part, classes in _undefined_classes(scored, reading):
+        names = [results.class_name(scored.data.classes[position]) for position in classes]
+        if names:
+            quoted = listed(f"'{name}'" for name in names)
+            return f"counts {quoted} as 0", METRICS[part].undefined_when
+    return None
 
-    def counted_as_zero(classes: Array, part: str) -> tuple[str, str] | None:
-        names = listed(f"'{results.class_name(scored.data.classes[own])}'" for own in classes)
-        return (f"counts {names} as 0", METRICS[part].undefined_when) if names else None
 
-    if not METRICS[reading.metric].uses_threshold:
-        is_absent = (scored.support == 0) & scored.real_classes & (reading.variant == "macro")
-        return counted_as_zero(np.flatnonzero(is_absent), "recall")
+def _undefined_classes(scored: Scored, reading: Reading) -> Iterator[tuple[str, Array]]:
+    """Each metric that an average is built from, with the classes for which it is undefined."""
+    metric = metric_of(reading)
+    if not metric.uses_threshold:
+        if reading.variant == "macro":
+            yield "recall", np.flatnonzero((scored.support == 0) & scored.real_classes)
+        return
     counts = scored.counts(scored.cut(reading)).observed
     used = averaged_classes(scored, counts)
     if reading.variant == "weighted":
         used = used[counts.support[used] > 0]
-    parts = ("precision", "recall") if reading.metric in ("f1", "fbeta") else (reading.metric,)
-    found = (counted_as_zero(used[np.isnan(per_class(own, counts))[used]], own) for own in parts)
-    return next(filter(None, found), None)
+    for part in ("precision", "recall") if metric.is_f_score else (reading.metric,):
+        yield part, used[np.isnan(per_class(part, counts))[used]]

@@ -15,35 +15,36 @@ from metricaudit.checks.help_text import add, with_uncertainty
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import CLASSIFICATION
 from metricaudit.metrics.estimators.detection import ALL_IOUS
 from metricaudit.metrics.estimators.from_labels import per_class
 from metricaudit.metrics.mistakes import weakest_class
-from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.registry import (
+    FALSE_ALARMS,
+    METRICS,
+    metric_of,
+    metrics_with,
+)
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.verdicts import Verdict
 
-_AT_K = ("precision_at_k", "recall_at_k", "ndcg", "mrr", "lift", "gain")
+_F_SCORES = metrics_with(is_f_score=True)
 _USUAL_K = 10
 _EVEN_RECALLS = 0.05  # a smaller gap between the best and worst class is not worth naming
 
 
 def one_sided_metric(case: Case) -> Iterator[Finding]:
-    case.require_task(*CLASSIFICATION)
-    if case.held and case.task in SINGLE_LABEL and len(case.supports) > 1:
+    case.require_task(has_classes=True)
+    if case.held and case.held.traits.is_single_label and len(case.supports) > 1:
         yield from _one_answer_models(case)
     case.place_of_results()
-    recall, precision, accuracy = (
-        [own for own in case.giving(metric) if not case.is_baselines(own)]
-        for metric in ("recall", "precision", "accuracy")
-    )
-    if recall and case.lacks("precision", "specificity", "fpr"):
+    recall, precision, accuracy = map(case.giving_for_models, ("recall", "precision", "accuracy"))
+    if recall and case.lacks(*metrics_with(punishes=FALSE_ALARMS, uses_threshold=True)):
         message = "recall stands without precision or specificity, so false alarms do not show"
         yield about(recall[0], message, add(case, recall[0].reading.but(metric="precision")))
-    elif precision and case.lacks("recall", "fnr"):
+    elif precision and case.lacks("recall", *metrics_with(complement="recall")):
         message = "precision stands without recall, so misses do not show"
         yield about(precision[0], message, add(case, precision[0].reading.but(metric="recall")))
-    elif accuracy and not case.has_fired("accuracy-on-imbalanced") and case.lacks("f1", "fbeta"):
+    elif accuracy and not case.has_fired("accuracy-on-imbalanced") and case.lacks(*_F_SCORES):
         yield _accuracy_alone(case, accuracy[0])
 
 
@@ -69,7 +70,8 @@ def _recalls(case: Case) -> list[tuple[float, str]]:
     scored = case.headline()
     values = per_class("recall", scored.counts().observed).tolist()
     names = map(case.held.class_name, scored.data.classes)
-    return [pair for pair in zip(values, names, strict=True) if not math.isnan(pair[0])]
+    pairs = zip(values, names, strict=True)
+    return [(recall, name) for recall, name in pairs if not math.isnan(recall)]
 
 
 def _one_answer_models(case: Case) -> Iterator[Finding]:
@@ -90,12 +92,11 @@ def required_metrics(case: Case) -> Iterator[Finding]:
     if not wanted:
         raise DoesNotApply("no metrics are required")
     place = case.place_of_results()
-    tasks = set(SINGLE_LABEL) if case.task == from_report.ANY_CLASSES else {case.task}
     for metric in wanted:
-        if case.task and tasks.isdisjoint(METRICS[metric].tasks):
+        if case.possible_tasks and all(metric not in task.metrics for task in case.possible_tasks):
             continue
         name, needs_interval = METRICS[metric].title, metric in case.options["with_interval"]
-        given = [own for own in case.giving(metric) if not case.is_baselines(own)]
+        given = case.giving_for_models(metric)
         if given and (not needs_interval or _has_interval(case, metric)):
             continue
         reading = given[0].reading if given else Reading(metric)
@@ -109,76 +110,90 @@ def required_metrics(case: Case) -> Iterator[Finding]:
 
 
 def _has_interval(case: Case, metric: str) -> bool:
-    if any(own.reading.metric == metric and not case.is_baselines(own) for own in case.with_spread):
+    if any(verdict in case.with_spread for verdict in case.giving_for_models(metric)):
         return True
     # An interval in a sentence of its own, as in "the 95% CI of recall is 0.67 to 0.89".
     facts = case.statements.stating("spread_given")
-    return any({own.metric for own in fact.metrics} == {metric} for fact in facts)
+    return any({name.metric for name in fact.metrics} == {metric} for fact in facts)
 
 
 def missing_per_class_table(case: Case) -> Iterator[Finding]:
     place = case.place_of_results()
-    case.require_task(*CLASSIFICATION)
+    case.require_task(has_classes=True)
     if case.states("per_class_table") or _gives_each_class(case):
         return
-    has_many = (case.task == "multiclass" and not case.held) or len(case.supports) > 2
-    if not has_many and not case.is_imbalanced():
+    is_told_of_many = not case.held and case.task and case.task.picks_top_class
+    if not (is_told_of_many or len(case.supports) > 2 or case.is_imbalanced()):
         raise DoesNotApply("there are two classes of similar size")
     if from_report.unread_metrics(case.statements) & {"precision", "recall"}:
         raise NotChecked("the report names them beside numbers that could not be read")
     message, help = "no report gives precision and recall per class", "Add a table of them."
     if case.held and case.value(Reading("f1")) is not None:
-        weakest = weakest_class(case.held, case.held.headline)
-        values = (case.value(weakest.but(metric=name)) for name in ("precision", "recall"))
-        precision, recall = ("undefined" if own is None else figure(own) for own in values)
-        name = case.held.class_name(str(weakest.label))
-        message += f"; the weakest is '{name}', with precision {precision} and recall {recall}"
+        message += f"; the weakest is {_weakest_class(case)}"
     if case.held and case.evaluation:
         help = "Paste the table from `metricaudit metrics --format markdown`."
     yield Finding(message, place, help)
 
 
+def _weakest_class(case: Case) -> str:
+    results = case.predictions()
+    weakest = weakest_class(results, results.headline)
+    values = (case.value(weakest.but(metric=name)) for name in ("precision", "recall"))
+    precision, recall = ("undefined" if value is None else figure(value) for value in values)
+    name = results.class_name(str(weakest.label))
+    return f"'{name}', with precision {precision} and recall {recall}"
+
+
 def _gives_each_class(case: Case) -> bool:
     """With two classes, the positive one's figures tell the other's."""
-    named = [own for own in case.reported if own.claim.reading.label]
-    if case.task in ("binary", from_report.ANY_CLASSES):
-        named += [own for own in case.reported if own.reading.variant in (None, "binary")]
-    elif len({own.claim.reading.label for own in named}) < 2:
+    named = [verdict for verdict in case.reported if verdict.claim.reading.label]
+    if any(task.has_positive_class for task in case.possible_tasks):
+        named += [
+            verdict for verdict in case.reported if verdict.reading.variant in (None, "binary")
+        ]
+    elif len({verdict.claim.reading.label for verdict in named}) < 2:
         return False
-    metrics = {own.reading.metric for own in named}
+    metrics = {verdict.reading.metric for verdict in named}
     return "recall" in metrics and not metrics.isdisjoint(("precision", "specificity"))
 
 
 def incomplete_regression_metrics(case: Case) -> Iterator[Finding]:
     case.place_of_results()
-    case.require_task("regression")
-    if given := case.giving("mae", "rmse", "mse", "r2"):
-        forms = {"mae": ("mae",), "rmse": ("rmse", "mse")}
-        if lacking := [Reading(name) for name, own in forms.items() if case.lacks(*own)]:
-            name = METRICS[given[0].reading.metric].title
-            message = f"{name} stands without {listed(map(case.title, lacking))}"
-            yield about(given[0], message, add(case, *lacking))
+    case.require_task(has_unit=True)
+    given = case.giving(*metrics_with(unit_power=1), *metrics_with(unit_power=2), "r2")
+    if not given:
+        return
+    lacking = []
+    if case.lacks("mae"):
+        lacking.append(Reading("mae"))
+    if case.lacks("rmse", "mse"):
+        lacking.append(Reading("rmse"))
+    if lacking:
+        name = metric_of(given[0].reading).title
+        message = f"{name} stands without {listed(map(case.title, lacking))}"
+        yield about(given[0], message, add(case, *lacking))
 
 
 def missing_ranking_metric(case: Case) -> Iterator[Finding]:
     capacity = case.declared().review_capacity
-    if capacity is None and case.task != "ranking":
+    if capacity is None and not (case.task and case.task.has_queries):
         raise DoesNotApply("no `review_capacity` or ranking task is declared")
     place = case.place_of_results()
-    if case.lacks(*_AT_K):
+    if case.lacks(*metrics_with(is_at_k=True)):
         why = f"only {capacity:,} cases can be reviewed" if capacity else "this is a ranking task"
-        at_k = [Reading(metric).with_params(k=capacity or _USUAL_K) for metric in _AT_K[:2]]
+        k = capacity or _USUAL_K
+        at_k = [Reading(metric).with_params(k=k) for metric in ("precision_at_k", "recall_at_k")]
         yield Finding(f"{why}, and no report gives a metric at k", place, add(case, *at_k))
 
 
 def incomplete_detection_metrics(case: Case) -> Iterator[Finding]:
     case.place_of_results()
-    case.require_task("detection")
+    case.require_task(has_boxes=True)
     values = case.giving("map")
-    if any(not (own.claim.reading.param("iou") or own.is_accepted) for own in values):
+    if not all(value.claim.reading.param("iou") or value.is_accepted for value in values):
         raise NotChecked("an mAP does not say its IoU")
-    given = [own for own in values if own.reading.param("iou") in (0.5, ALL_IOUS)]
-    if len({own.reading.param("iou") for own in given}) == 1:
+    given = [verdict for verdict in values if verdict.reading.param("iou") in (0.5, ALL_IOUS)]
+    if len({verdict.reading.param("iou") for verdict in given}) == 1:
         has_loose = given[0].reading.param("iou") == 0.5
         other = Reading("map").with_params(iou=ALL_IOUS if has_loose else 0.5)
         message = f"{case.title(given[0].reading)} stands without {case.title(other)}"

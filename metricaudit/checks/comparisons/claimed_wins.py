@@ -10,17 +10,15 @@ from metricaudit.checks.comparisons.gaps import advantage
 from metricaudit.checks.findings import Finding
 from metricaudit.claims.statements import Comparison, Grade
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import metric_of, metrics_with
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.verify.binding.candidates import bind, models_named
 from metricaudit.verify.comparing.differences import named_test
 
-_METRIC_OF_TEST = {"mcnemar": "accuracy", "delong": "roc_auc"}
-
 
 @dataclass(frozen=True)
-class Contest:
+class ClaimedWin:
     comparison: Comparison
     readings: list[Reading]  # of the winner; the words may leave several open
     loser: str
@@ -38,75 +36,93 @@ class Contest:
         return Finding(message, said.location, help, position=said.position, cause=message)
 
 
-def contests(case: Case) -> Iterator[Contest]:
+def claimed_wins(case: Case) -> Iterator[ClaimedWin]:
     results = case.predictions()
     case.report()
     for comparison in case.statements.comparisons:
         named = comparison.reading.evaluation
         is_ours = named == results.evaluation.name or not (named or case.has_siblings)
-        if is_ours and comparison.doubt.grade == Grade.FIRM:
-            yield from filter(None, [_bound(case, comparison)])
+        is_firm = comparison.doubt.grade == Grade.FIRM
+        if is_ours and is_firm and (win := _as_win(case, comparison)):
+            yield win
 
 
-def unplaced(case: Case) -> str | None:
-    """Why a comparison could not be held against this evaluation, if one could not."""
-    for own in case.statements.comparisons if case.has_siblings else ():
-        if own.reading.evaluation is None and own.doubt.grade == Grade.FIRM:
-            return f"the comparison at {own.location} does not say which evaluation it is about"
+def why_unbound(case: Case) -> str | None:
+    """Why a comparison could not be tested on this evaluation, if one could not."""
+    if case.has_siblings:
+        for said in case.statements.comparisons:
+            if said.reading.evaluation is None and said.doubt.grade == Grade.FIRM:
+                return (
+                    f"the comparison at {said.location} does not say which evaluation it is about"
+                )
     return None
 
 
-def _bound(case: Case, comparison: Comparison) -> Contest | None:
-    results, stated, cues = case.predictions(), comparison.reading, comparison.cues
-    stated = stated.but(metric=stated.metric or _METRIC_OF_TEST.get(named_test(cues) or "", ""))
-    is_open = not stated.metric
-    if is_open:
+def _as_win(case: Case, comparison: Comparison) -> ClaimedWin | None:
+    results, cues = case.predictions(), comparison.cues
+    stated = comparison.reading.but(metric=_metric_meant(comparison))
+    names_metric = bool(stated.metric)
+    if not names_metric:
         stated = stated.over(case.leading.but(model=None, threshold=None))
     winner, loser = comparison.winner, comparison.loser
-    if cues & {"higher", "lower"} and ("higher" in cues) != METRICS[stated.metric].higher_is_better:
+    # The model with the higher error is the loser.
+    if cues & {"higher", "lower"} and ("higher" in cues) != metric_of(stated).higher_is_better:
         if loser is None:
             return None
         winner, loser = loser, winner
-    readings = [
-        own.reading
-        for own in bind([stated.but(model=winner)], frozenset(), [results])
-        if not (own.doubt.grade or own.is_extra)
-    ]
-    if readings and is_open and case.primary is None:
-        readings = _tabled(case, readings[0]) or readings
-    readings = [own for own in readings if results.value_or_none(own) is not None]
+    readings = _readings_meant(case, stated.but(model=winner), names_metric)
     closest = _closest_rival(results, readings[0], loser) if readings else None
     if closest is None:
         return None
-    # "A and B differ significantly" is held against whichever of them is ahead.
+    # "A and B differ significantly" is tested as a win of whichever is ahead.
     if "undirected" in cues and (advantage(results, readings[0], closest) or 0) < 0:
-        mirrored = [rival(results, own, closest) for own in readings]
-        return Contest(comparison, mirrored, str(readings[0].model))
-    return Contest(comparison, readings, closest)
+        mirrored = [rival(results, reading, closest) for reading in readings]
+        return ClaimedWin(comparison, mirrored, str(readings[0].model))
+    return ClaimedWin(comparison, readings, closest)
 
 
-def _tabled(case: Case, subject: Reading) -> list[Reading]:
-    """With no primary metric, `better` speaks of those that the report gives for several models."""
+def _metric_meant(comparison: Comparison) -> str:
+    """The one that is named, or the one that the named test is made for."""
+    test = named_test(comparison.cues)
+    tested = metrics_with(paired_test=test) if test else ()
+    return comparison.reading.metric or next(iter(tested), "")
+
+
+def _readings_meant(case: Case, stated: Reading, names_metric: bool) -> list[Reading]:
+    results = case.predictions()
+    readings = [
+        candidate.reading
+        for candidate in bind([stated], frozenset(), [results])
+        if not (candidate.doubt.grade or candidate.is_extra)
+    ]
+    if readings and not names_metric and case.primary is None:
+        readings = _given_for_several_models(case, readings[0]) or readings
+    return [reading for reading in readings if results.value_or_none(reading) is not None]
+
+
+def _given_for_several_models(case: Case, subject: Reading) -> list[Reading]:
+    """With no primary metric, "better" is about the metrics that the report sets side by side."""
     results = case.predictions()
     accepted = dict.fromkeys(
-        own.reading
-        for own in case.reported
-        if own.is_accepted and own.results is results and own.reading.split == subject.split
+        verdict.reading
+        for verdict in case.reported
+        if verdict.is_accepted
+        and verdict.results is results
+        and verdict.reading.split == subject.split
     )
-    others = {
-        rival(results, own, str(subject.model)) for own in accepted if own.model != subject.model
-    }
-    return [own for own in accepted if own in others and own.slice == subject.slice]
+    of_others = [reading for reading in accepted if reading.model != subject.model]
+    shared = {rival(results, reading, str(subject.model)) for reading in of_others}
+    return [reading for reading in accepted if reading in shared and reading.slice == subject.slice]
 
 
 def _closest_rival(results: Results, reading: Reading, loser: str | None) -> str | None:
     """The model that is named or, where one is called the best, the best of the others."""
-    names = [name for name, doubt in models_named(loser, results) if not doubt.grade]
-    if loser is None:
-        names = results.models
-    leads = {
-        name: lead
-        for name in (names[:1] if loser else names)
-        if name != reading.model and (lead := advantage(results, reading, name)) is not None
-    }
-    return min(leads, key=leads.__getitem__, default=None)
+    names = results.models
+    if loser is not None:
+        names = [name for name, doubt in models_named(loser, results) if not doubt.grade][:1]
+    leads = {}
+    for name in names:
+        lead = None if name == reading.model else advantage(results, reading, name)
+        if lead is not None:
+            leads[name] = lead
+    return min(leads, key=lambda name: leads[name], default=None)

@@ -12,7 +12,7 @@ from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.alignment import Unpaired, aligned
 from metricaudit.metrics.uncertainty.paired import rival
@@ -20,22 +20,20 @@ from metricaudit.metrics.uncertainty.paired import rival
 
 def no_better_than_baseline(case: Case) -> Iterator[Finding]:
     results = case.predictions()
-    for reading, against in _hurdles(case):
+    for reading, against in _baselines_to_beat(case):
         gap = gap_between(results, reading, against)
         test = gap.test
         is_sure = test.low > 0 or test.high < 0
         if is_sure and test.advantage > 0:
             continue
-        name = "always answering positive" if against == ALWAYS_POSITIVE else None
+        is_positive = against == ALWAYS_POSITIVE
+        baseline = "always answering positive" if is_positive else case.model_title(against)
+        standing = "worse" if is_sure else "not clearly better"
         scores = both_scores(results, reading, against, *test.fold_means)
-        message = (
-            f"{case.model_title(reading.model)} is {'worse' if is_sure else 'not clearly better'} "
-            f"than {name or case.model_title(against)}: {scores}"
-        )
+        message = f"{case.model_title(reading.model)} is {standing} than {baseline}: {scores}"
         if not gap.is_sampled:
             message += f" (95% CI of the difference {figure(test.low)} to {figure(test.high)})"
-        is_declared = case.evaluation and case.evaluation.baseline
-        place = case.where("baseline") if is_declared else Location(case.headline().data.path)
+        place = case.where("baseline") if case.baseline else Location(case.headline().data.path)
         advice = "Say so in the report" if is_sure else "Report this interval"
         help = f"{advice}, and claim no gain over the baseline."
         if _is_won_by_a_constant(case, reading, against):
@@ -45,16 +43,16 @@ def no_better_than_baseline(case: Case) -> Iterator[Finding]:
 
 
 def _is_won_by_a_constant(case: Case, reading: Reading, against: str) -> bool:
-    results = case.predictions()
-    if reading.metric not in ("recall", "specificity", "fpr", "fnr") or against in results.models:
+    results, metric = case.predictions(), metric_of(reading)
+    if not (metric.punishes and metric.uses_threshold) or against in results.models:
         return False
-    perfect = float(METRICS[reading.metric].higher_is_better)
+    perfect = metric.high if metric.higher_is_better else metric.low
     return results.value_or_none(rival(results, reading, against)) == perfect
 
 
-def _hurdles(case: Case) -> Iterator[tuple[Reading, str]]:
-    results, reading = case.predictions(), case.leading
-    baseline = case.evaluation and case.evaluation.baseline
+def _baselines_to_beat(case: Case) -> Iterator[tuple[Reading, str]]:
+    """Each with the metric to beat it on. High recall is easy, so its F1 is tested too."""
+    results, reading, baseline = case.predictions(), case.leading, case.baseline
     if baseline and baseline.published:
         raise NotChecked("the baseline has no predictions")
     against = baseline.name if baseline else results.trivial_baseline
@@ -63,7 +61,8 @@ def _hurdles(case: Case) -> Iterator[tuple[Reading, str]]:
             raise NotChecked("the only model is the baseline")
         reading = rival(results, reading, results.models[1])
     yield reading, against
-    if reading.metric == "recall" and case.task == "binary" and reading.label == results.positive:
+    is_of_positive = results.traits.has_positive_class and reading.label == results.positive
+    if reading.metric == "recall" and is_of_positive:
         yield results.complete(reading.of("f1")), ALWAYS_POSITIVE
 
 
@@ -76,7 +75,7 @@ def unpaired_comparison(case: Case) -> Iterator[Finding]:
     reason = None
     for runs in others:
         # Runs may each have a split of their own, so they are paired by name.
-        pairs = ((a, b) for a in first for b in runs if a.data.run == b.data.run)
+        pairs = ((one, other) for one in first for other in runs if one.data.run == other.data.run)
         try:
             aligned(*next(pairs, (first[0], runs[0])))
         except Unpaired as why:
@@ -91,10 +90,10 @@ def unpaired_comparison(case: Case) -> Iterator[Finding]:
 def _compared_models(case: Case) -> list[str]:
     results = case.predictions()
     split = results.headline.split
-    named = {own.reading.model for own in case.reported if own.reading.split == split}
-    named |= {model for own in case.statements.comparisons for model in (own.winner, own.loser)}
-    if case.evaluation and case.evaluation.baseline:
-        named |= {results.headline.model, case.evaluation.baseline.name}
+    named = {verdict.reading.model for verdict in case.reported if verdict.reading.split == split}
+    named |= {model for said in case.statements.comparisons for model in (said.winner, said.loser)}
+    if case.baseline:
+        named |= {results.headline.model, case.baseline.name}
     return [model for model in results.models if model in named and split in results.splits(model)]
 
 
@@ -104,14 +103,15 @@ def best_run_reported(case: Case) -> Iterator[Finding]:
     for verdict in case.reported:
         claim, reading = verdict.claim, verdict.reading
         # The value chose this fold or run, since the words named none.
-        is_unsaid = _repeat(reading) != (None, None) == _repeat(claim.reading)
+        is_unsaid = _is_of_one_repeat(reading) and not _is_of_one_repeat(claim.reading)
         if not (is_unsaid and verdict.is_accepted and verdict.results is results):
             continue
         repeats = results.repeats(reading.but(fold=None).with_params(run=None))
-        values = [own for own in map(results.value_or_none, repeats) if own is not None]
+        values = [value for value in map(results.value_or_none, repeats) if value is not None]
         if "best" in claim.cues or len(values) < max(case.options["min_runs"], 2):
             continue
-        if verdict.recomputed == (max if METRICS[reading.metric].higher_is_better else min)(values):
+        best = max(values) if metric_of(reading).higher_is_better else min(values)
+        if verdict.recomputed == best:
             what = "folds" if reading.fold else "runs"
             message = (
                 f"{case.title(reading)} {claim.number.text} is the best of {len(values)} {what}; "
@@ -121,5 +121,5 @@ def best_run_reported(case: Case) -> Iterator[Finding]:
             yield about(verdict, message, help, cause=(results, reading.model))
 
 
-def _repeat(reading: Reading) -> tuple[object, object]:
-    return reading.fold, reading.param("run")
+def _is_of_one_repeat(reading: Reading) -> bool:
+    return reading.fold is not None or reading.param("run") is not None

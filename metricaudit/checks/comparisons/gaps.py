@@ -14,7 +14,7 @@ from metricaudit.checks.findings import with_value
 from metricaudit.checks.sampling import sample_rows
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -62,7 +62,7 @@ class Gap:
 def gap_between(results: Results, reading: Reading, against: str) -> Gap:
     other, data = rival(results, reading, against), results.scored(reading).data
     is_resampled = fitting_test(results, reading, other) == "bootstrap"
-    is_mean_error = data.task == "regression" or reading.metric in ("brier", "log_loss")
+    is_mean_error = data.traits.has_unit or metric_of(reading).is_mean_loss
     is_plain = data.group is None and data.count is None
     if is_resampled and is_mean_error and is_plain and data.rows >= FEWEST_NORMAL_ROWS:
         return Gap(_by_blocks(results, reading, other))
@@ -71,7 +71,7 @@ def gap_between(results: Results, reading: Reading, against: str) -> Gap:
             gap = Gap(paired_test(sample, reading, against), is_sampled=True)
             if gap.p_value < _DECISIVE:
                 return gap
-    is_by_rows = data.group is not None or not METRICS[reading.metric].uses_threshold
+    is_by_rows = data.group is not None or not metric_of(reading).uses_threshold
     if is_resampled and is_by_rows and data.rows > MOST_RESAMPLED_ROWS:
         raise NoValue(f"the gap is small, and over {MOST_RESAMPLED_ROWS:,} rows are not resampled")
     return Gap(paired_test(results, reading, against))
@@ -100,26 +100,25 @@ def _two_sided(gap: float, error: float) -> float:
 
 def advantage(results: Results, reading: Reading, against: str) -> float | None:
     """How far a model is ahead, if both have a value."""
-    own, other = map(results.value_or_none, (reading, rival(results, reading, against)))
-    if own is None or other is None:
+    value, other = map(results.value_or_none, (reading, rival(results, reading, against)))
+    if value is None or other is None:
         return None
-    return own - other if METRICS[reading.metric].higher_is_better else other - own
+    return value - other if metric_of(reading).higher_is_better else other - value
 
 
 def both_scores(results: Results, reading: Reading, against: str, *fold_means: float) -> str:
     """`macro-F1 0.823 against 0.811`, with as many digits as tell the two apart."""
-    own, other = fold_means or map(results.value, (reading, rival(results, reading, against)))
-    digits = next((n for n in (3, 4, 5) if figure(own, n) != figure(other, n)), 3)
-    return with_value(
-        results.title(reading), f"{figure(own, digits)} against {figure(other, digits)}"
-    )
+    value, other = fold_means or map(results.value, (reading, rival(results, reading, against)))
+    digits = next((n for n in (3, 4, 5) if figure(value, n) != figure(other, n)), 3)
+    scores = f"{figure(value, digits)} against {figure(other, digits)}"
+    return with_value(results.title(reading), scores)
 
 
 def _samples(results: Results, reading: Reading, other: Reading) -> Iterator[Results]:
     first = results.scored(reading)
     data = first.data
     # The top k of a sample are not the top k, unless whole queries are drawn.
-    needs_all_rows = isinstance(reading.param("k"), int) and data.task != "multiclass"
+    needs_all_rows = isinstance(reading.param("k"), int) and not data.traits.picks_top_class
     if (needs_all_rows and data.query is None) or data.count is not None:
         return
     if results.repeats(reading) or results.each_run(other) or reading.fold or reading.param("run"):
@@ -130,4 +129,4 @@ def _samples(results: Results, reading: Reading, other: Reading) -> Iterator[Res
             return
         if other.model in results.models and len(sets) == 1:
             sets.append(aligned(first, results.scored(other)).data)
-        yield results.on([own.subset(rows) for own in sets])
+        yield results.on([whole.subset(rows) for whole in sets])

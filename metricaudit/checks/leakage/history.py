@@ -30,7 +30,7 @@ _UNCOMMITTED = "the working copy"
 
 
 class _Look(NamedTuple):
-    """One set of predictions for today's test rows. No commit is the working copy."""
+    """One set of predictions for today's test rows. Those in the working copy have no commit."""
 
     commit: Commit | None
     scored: Scored
@@ -49,7 +49,7 @@ def test_set_reused(case: Case) -> Iterator[Finding]:
         looks = _looks(case, subject)
         if len(looks) >= max(case.options["versions"], 2):
             reading = results.complete(case.leading.but(model=subject.model, threshold=None))
-            steps = listed(_step(results, reading, look) for look in looks)
+            steps = listed(_score_at(results, reading, look) for look in looks)
             message = (
                 f"{case.model_title(subject.model)} has {len(looks)} different sets of predictions "
                 f"for the same test rows; {case.title(reading)} by commit: {steps}"
@@ -73,7 +73,7 @@ def _history(case: Case) -> History:
 
 def _looks(case: Case, subject: Reading) -> list[_Look]:
     """The different predictions of the model's most often repeated run, the oldest first."""
-    return max((_looks_of_run(case, own) for own in case.predictions().runs(subject)), key=len)
+    return max((_looks_of_run(case, run) for run in case.predictions().runs(subject)), key=len)
 
 
 def _looks_of_run(case: Case, current: Scored) -> list[_Look]:
@@ -81,24 +81,22 @@ def _looks_of_run(case: Case, current: Scored) -> list[_Look]:
     looks: list[_Look] = []
     files_seen = set()
     for commit, old, blobs in (*reversed(history.versions), (None, results, history.blobs_now)):
-        if scored := _counterpart(old, current, len(results.models)):
+        if scored := _same_run_in(old, current, len(results.models)):
             # One file under two manifests may be read in two ways, and is still one look.
             blob = blobs.get(scored.data.path) or object()
-            if blob not in files_seen and not any(_are_same(scored, own) for _, own in looks):
+            if blob not in files_seen and not any(_are_same(scored, look.scored) for look in looks):
                 looks.append(_Look(commit, scored))
             files_seen.add(blob)
     return looks
 
 
-def _counterpart(old: Results, current: Scored, models_now: int) -> Scored | None:
+def _same_run_in(old: Results, current: Scored, models_now: int) -> Scored | None:
     """The same run of the same model in another version, if it is of the same rows."""
     now = current.data
     for data in old.sets:
         is_renamed = len(old.models) == models_now == 1 and data.path == now.path
-        if (data.model == now.model or is_renamed) and (data.split, data.run) == (
-            now.split,
-            now.run,
-        ):
+        is_same_model = data.model == now.model or is_renamed
+        if is_same_model and data.split == now.split and data.run == now.run:
             with suppress(NoValue):
                 return current if data is now else aligned(current, Scored(data))
     return None
@@ -106,25 +104,30 @@ def _counterpart(old: Results, current: Scored, models_now: int) -> Scored | Non
 
 def _are_same(first: Scored, second: Scored) -> bool:
     """Saving the same predictions with more columns or fewer digits is no new look."""
-    a, b = first.data, second.data
-    if a is b or a.boxes or b.boxes:
-        return a.boxes == b.boxes
-    pairs = ((a.prediction, b.prediction), (a.score, b.score))
-    return all(own is None or other is None or _are_alike(own, other) for own, other in pairs)
+    one, other = first.data, second.data
+    if one is other or one.boxes or other.boxes:
+        return one.boxes == other.boxes
+    return _are_alike(one.prediction, other.prediction) and _are_alike(one.score, other.score)
 
 
-def _are_alike(own: Array, other: Array) -> bool:
-    if own.shape != other.shape or own.dtype.kind != "f":
-        return np.array_equal(own, other)
-    roundings = (
-        digits
-        for digits in (1, 2, 3)
-        if any(np.allclose(values, values.round(digits), 0, 1e-6) for values in (own, other))
-    )
-    return np.allclose(own, other, 1e-5, 0.51 * 10 ** -next(roundings, 4))
+def _are_alike(first: Array | None, second: Array | None) -> bool:
+    if first is None or second is None:
+        return True
+    if first.shape != second.shape or first.dtype.kind != "f":
+        return np.array_equal(first, second)
+    decimals = min(_decimals(first), _decimals(second))
+    return np.allclose(first, second, rtol=1e-5, atol=0.51 * 10**-decimals)
 
 
-def _step(results: Results, reading: Reading, look: _Look) -> str:
+def _decimals(values: Array) -> int:
+    """How many the values were rounded to. More than four count as four."""
+    for decimals in (1, 2, 3):
+        if np.allclose(values, values.round(decimals), rtol=0, atol=1e-6):
+            return decimals
+    return 4
+
+
+def _score_at(results: Results, reading: Reading, look: _Look) -> str:
     name = look.commit.short if look.commit else _UNCOMMITTED
     try:
         return f"{name} ({figure(results.value_on(reading.but(threshold=None), look.scored))})"
@@ -138,8 +141,9 @@ def primary_metric_changed(case: Case) -> Iterator[Finding]:
     first, *later = _declarations(case)
     if not first.commit:
         raise NotChecked("no commit with test predictions declares a primary metric")
-    if not _is_same_metric(first.primary, today := later[-1].primary):
-        change = next(own for own in later if _is_same_metric(own.primary, today))
+    today = later[-1].primary
+    if not _is_same_metric(first.primary, today):
+        change = next(declared for declared in later if _is_same_metric(declared.primary, today))
         before, after = (
             f"{listed(case.scores(primary)) or case.title(primary)} in "
             f"{commit.label if commit else _UNCOMMITTED}"
@@ -159,21 +163,21 @@ def was_declared_first(case: Case) -> bool:
     history.require_all_commits()
     before = history.before_test_predictions()
     today = _primary(case, case.declared())
-    planned = [_primary(case, before[-1].declared)] if before else [None]
-    return all(
-        own and today and _is_same_metric(own, today)
-        for own in (*planned, *(own.primary for own in _declarations(case)))
-    )
+    planned = _primary(case, before[-1].declared) if before else None
+    if planned is None or today is None:
+        return False
+    since = [declared.primary for declared in _declarations(case)]
+    return all(_is_same_metric(primary, today) for primary in (planned, *since))
 
 
 def _declarations(case: Case) -> list[_Declaration]:
     """Each primary metric since test predictions first appeared, up to today's."""
-    versions = [(own.commit, own.declared) for own in _history(case).since_test_predictions()]
-    return [
-        _Declaration(commit, primary)
-        for commit, evaluation in (*versions, (None, case.declared()))
-        if (primary := _primary(case, evaluation))
-    ]
+    versions = [(state.commit, state.declared) for state in _history(case).since_test_predictions()]
+    declarations = []
+    for commit, evaluation in (*versions, (None, case.declared())):
+        if primary := _primary(case, evaluation):
+            declarations.append(_Declaration(commit, primary))
+    return declarations
 
 
 def _primary(case: Case, evaluation: Evaluation | None) -> Reading | None:

@@ -10,7 +10,6 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import listed, plural
-from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.load import TrainingRows
 from metricaudit.predictions.sets import PredictionSet
@@ -29,7 +28,7 @@ def training_rows(case: Case) -> TrainingRows:
         return results.training
     for data in results.sets:
         if (data.split, data.run) == ("train", case.headline().data.run):
-            has_classes = data.task in SINGLE_LABEL and data.count is None
+            has_classes = data.traits.is_single_label and data.count is None
             truth = Labels(data.truth, data.classes) if has_classes else None
             return TrainingRows(data.path, truth, data.ids, data.group, data.time)
     if case.evaluation is None:
@@ -45,9 +44,9 @@ def split_overlap(case: Case) -> Iterator[Finding]:
     train = training_rows(case)
     pairs = {"id": (train.ids, test.ids), "group": (train.group, test.group)}
     known = {
-        noun: (own.present(), other.present())
-        for noun, (own, other) in pairs.items()
-        if own is not None and other is not None
+        noun: (trained.present(), tested.present())
+        for noun, (trained, tested) in pairs.items()
+        if trained is not None and tested is not None
     }
     if not known:
         raise NotChecked("the training and test rows do not both have an `id` or `group` column")
@@ -102,7 +101,8 @@ def duplicate_examples(case: Case) -> Iterator[Finding]:
     if not sets:
         raise NotChecked("the predictions have no `id` column")
     for data, ids in sets.values():
-        if len(repeats := _repeated_rows(data, ids)):
+        repeats = _repeated_rows(data, ids)
+        if len(repeats):
             names = listed(map(ids.at, repeats[:1000].tolist()), most=_MOST_NAMED)
             message = (
                 f"{plural(len(repeats), 'row')} of {data.rows:,} "

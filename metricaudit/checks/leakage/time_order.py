@@ -15,14 +15,12 @@ from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
 
 
 def time_leak(case: Case) -> Iterator[Finding]:
-    if (method := case.declared().split.method) is None:
+    method = case.declared().split.method
+    if method is None:
         raise NotChecked("the manifest has no `split.method`")
     if method != "time":
         raise DoesNotApply("the split is not by time")
-    trained, tested = (
-        [] if times is None else [name for name in times.present() if name]
-        for times in (training_rows(case).time, case.headline().data.time)
-    )
+    trained, tested = _distinct(training_rows(case).time), _distinct(case.headline().data.time)
     if not trained or not tested:
         raise NotChecked("the training and test rows do not both have a `time` column")
     orders = [np.split(order, [len(trained)]) for order in _orders([*trained, *tested])]
@@ -37,6 +35,10 @@ def time_leak(case: Case) -> Iterator[Finding]:
         yield Finding(message, case.where("split"), help)
     elif any(leaks):
         raise NotChecked("the dates do not show whether the day or the month comes first")
+
+
+def _distinct(times: Labels | None) -> list[str]:
+    return [] if times is None else list(filter(None, times.present()))
 
 
 def _orders(texts: list[str]) -> list[Array]:

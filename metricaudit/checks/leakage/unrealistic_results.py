@@ -12,13 +12,13 @@ import numpy as np
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked
 from metricaudit.checks.leakage.shared_rows import training_rows
-from metricaudit.checks.sampling import glance
+from metricaudit.checks.sampling import large_run_sample
 from metricaudit.core.location import Location
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.registry import METRICS
 
-# Among more classes than this, an ordinary model ranks nearly every pair of them rightly.
-MOST_AUC_CLASSES = 20
+# With more classes than this, even an ordinary model has a ROC-AUC near 1.
+_MOST_AUC_CLASSES = 20
 
 _BEYOND_CHANCE = 4  # standard errors
 _NEAR = 0.01
@@ -31,7 +31,7 @@ class _Mix(NamedTuple):
 
 
 def resampled_test_set(case: Case) -> Iterator[Finding]:
-    case.require_task(*SINGLE_LABEL)
+    case.require_task(is_single_label=True)
     method, results, scored = case.declared().split.method, case.predictions(), case.headline()
     if method is None:
         raise NotChecked("the manifest has no `split.method`")
@@ -76,14 +76,14 @@ def _expected_mix(case: Case) -> _Mix:
 
 def too_good(case: Case) -> Iterator[Finding]:
     results, (size, noun) = case.predictions(), case.size()
-    metrics = [own for own in ("accuracy", "roc_auc", "r2") if case.task in METRICS[own].tasks]
+    metrics = [key for key in ("accuracy", "roc_auc", "r2") if key in results.traits.metrics]
     if not metrics:
         raise DoesNotApply("the task has no accuracy, ROC-AUC or R²")
     if results.headline.split == "train":
         raise DoesNotApply("the results come from the train split")
     if size < case.options["min_examples"]:
         raise DoesNotApply(f"there are only {size:,} {noun}s")
-    if len(results.classes) > MOST_AUC_CLASSES:
+    if len(results.classes) > _MOST_AUC_CLASSES:
         metrics.remove("roc_auc")
     for subject in case.candidates:
         readings = (results.complete(subject.but(metric=metric)) for metric in metrics)
@@ -94,12 +94,13 @@ def too_good(case: Case) -> Iterator[Finding]:
 
 def _perfect_scores(case: Case, subject: Reading, readings: Iterator[Reading]) -> Iterator[str]:
     results, limit = case.predictions(), case.options["score"]
-    sample, baseline = glance(results, subject), results.trivial_baseline
+    sample, baseline = large_run_sample(results, subject), results.trivial_baseline
     for reading in readings:
         rough = sample.value_or_none(reading) if sample else None
         if rough is not None and rough < limit - _NEAR:
             continue
-        if (value := case.value(reading)) is None or value < limit:
+        value = case.value(reading)
+        if value is None or value < limit:
             continue
         trivial = case.value(Reading(reading.metric, model=baseline)) or 0
         if value - trivial > _NEAR:
