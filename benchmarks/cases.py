@@ -150,9 +150,12 @@ def resamples(bench: Bench) -> Iterator[Pair]:
     ours = bench.best(partial(timed, "metricaudit"))
     for library, floor in (("scikit-learn", 40), ("rapidstats", 1)):
         theirs = bench.best(partial(timed, library))
-        for own, other in zip(json.loads(ours.output), json.loads(theirs.output), strict=True):
-            if max(abs(own[end] - other[end]) for end in (0, 1)) > (own[1] - own[0]) / 5:
-                raise Invalid(f"the interval is {own}, and by {library} {other}")
+        for interval, other in zip(json.loads(ours.output), json.loads(theirs.output), strict=True):
+            if (
+                max(abs(interval[end] - other[end]) for end in (0, 1))
+                > (interval[1] - interval[0]) / 5
+            ):
+                raise Invalid(f"the interval is {interval}, and by {library} {other}")
         yield bench.faster(f"1,000 resamples of {rows:,} rows", library, ours, theirs, floor)
 
 
@@ -167,7 +170,7 @@ def detection(bench: Bench) -> Iterator[Pair]:
 
 
 def _tenfold(bench: Bench, kind: str, size: int, verified: Callable[[int], int]) -> list[Run]:
-    return [bench.check(bench.project(kind, own), verified(own)) for own in (size, size // 10)]
+    return [bench.check(bench.project(kind, n), verified(n)) for n in (size, size // 10)]
 
 
 def parquet(bench: Bench) -> Iterator[Pair]:
@@ -179,20 +182,20 @@ def parquet(bench: Bench) -> Iterator[Pair]:
 
 def pdf(bench: Bench) -> Iterator[Pair]:
     pages = bench.size(100, 10)
-    ours, tenth = _tenfold(bench, "long_pdf", pages, lambda own: 2 * own)
+    ours, tenth = _tenfold(bench, "long_pdf", pages, lambda pages: 2 * pages)
     pair = bench.grows(f"PDF of {pages} pages", str(pages // 10), ours, tenth, 12)
     yield _also(pair, "under 5 s", bench.seconds(ours) < 5)
 
 
 def classes(bench: Bench) -> Iterator[Pair]:
     size = bench.size(1000, 30)
-    ours, tenth = _tenfold(bench, "many_classes", size, lambda own: 3 * own)
+    ours, tenth = _tenfold(bench, "many_classes", size, lambda rows: 3 * rows)
     yield bench.grows(f"{size:,} classes", str(size // 10), ours, tenth, 10)
 
 
 def models(bench: Bench) -> Iterator[Pair]:
     size = bench.size(50, 10)
-    ours, tenth = _tenfold(bench, "many_models", size, lambda own: 3 * own)
+    ours, tenth = _tenfold(bench, "many_models", size, lambda rows: 3 * rows)
     yield bench.grows(f"{size} models", str(size // 10), ours, tenth, 10)
 
 

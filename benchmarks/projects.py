@@ -43,7 +43,7 @@ def scored_rows(rows: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
 def csv_rows(folder: Path, rows: int, with_ids: bool = False) -> None:
     counts = np.zeros(2 * _LEVELS)
     with (folder / "predictions.csv").open("wb") as file:
-        file.write(b"id," * with_ids + b"y_true,y_score\n")
+        file.write(b"id,y_true,y_score\n" if with_ids else b"y_true,y_score\n")
         for part in _parts(rows, counts, with_ids):
             csv.write_csv(part, file, csv.WriteOptions(include_header=False, quoting_style="none"))
     _describe_binary(folder, "predictions.csv", counts, {"id": "id"} if with_ids else {})
@@ -144,30 +144,34 @@ def detections(folder: Path, images: int) -> None:
     def records(image: np.ndarray, category: np.ndarray, boxes: np.ndarray) -> list[dict]:
         columns = image.tolist(), category.tolist(), boxes.round(2).tolist()
         return [
-            {"image_id": own, "category_id": kind, "bbox": box}
-            for own, kind, box in zip(*columns, strict=True)
+            {"image_id": number, "category_id": kind, "bbox": box}
+            for number, kind, box in zip(*columns, strict=True)
         ]
 
     image, category, boxes = objects(7)
-    found = [own | {"score": round(0.6 * random.random(), 5)} for own in records(*objects(30))]
+    found = [
+        record | {"score": round(0.6 * random.random(), 5)} for record in records(*objects(30))
+    ]
     for least in (0.3, 0.0):
         moved = boxes + random.normal(0, 0.06, boxes.shape) * np.tile(boxes[:, 2:], 2)
         seen = random.random(len(boxes)) < 0.85
         found += [
-            own | {"score": round(least + 0.7 * random.random(), 5)}
-            for own in records(image[seen], category[seen], moved[seen])
+            record | {"score": round(least + 0.7 * random.random(), 5)}
+            for record in records(image[seen], category[seen], moved[seen])
         ]
     truth = {
         "info": {},
-        "images": [{"id": own, "width": 640, "height": 640} for own in range(1, images + 1)],
-        "categories": [{"id": own, "name": f"object{own}"} for own in range(1, 81)],
+        "images": [{"id": n, "width": 640, "height": 640} for n in range(1, images + 1)],
+        "categories": [{"id": n, "name": f"object{n}"} for n in range(1, 81)],
         "annotations": [
-            own | {"id": index, "iscrowd": 0, "area": own["bbox"][2] * own["bbox"][3]}
-            for index, own in enumerate(records(image, category, boxes), 1)
+            record | {"id": index, "iscrowd": 0, "area": record["bbox"][2] * record["bbox"][3]}
+            for index, record in enumerate(records(image, category, boxes), 1)
         ],
     }
     (folder / "truth.json").write_text(json.dumps(truth))
-    (folder / "found.json").write_text(json.dumps(sorted(found, key=lambda own: own["image_id"])))
+    (folder / "found.json").write_text(
+        json.dumps(sorted(found, key=lambda record: record["image_id"]))
+    )
     entries = [{"file": "found.json", "truth_file": "truth.json"}]
     _manifest(folder, {"task": "detection", "predictions": entries, "reports": ["printout.txt"]})
 

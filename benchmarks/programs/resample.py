@@ -25,7 +25,7 @@ def by_metricaudit(folder: Path) -> Job:
     assert resampling.RESAMPLES == RESAMPLES
     [results] = load_evaluations(str(folder))
     readings = [results.complete(Reading(name)) for name in ("f1", "roc_auc", "pr_auc")]
-    return lambda: [[own.low, own.high] for own in intervals(results, readings, bootstrap=True)]
+    return lambda: [[ends.low, ends.high] for ends in intervals(results, readings, bootstrap=True)]
 
 
 def by_scikit_learn(folder: Path) -> Job:

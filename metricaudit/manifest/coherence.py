@@ -44,12 +44,12 @@ def _evaluations(tree: Tree) -> Iterator[Problem]:
     top = tree.text
     evaluations = list(_items(top, "evaluations"))
     if "evaluations" in top and "task" not in top:
-        for keys, own in evaluations or [((), {})]:
-            if "task" not in own:
+        for keys, evaluation in evaluations or [((), {})]:
+            if "task" not in evaluation:
                 yield Problem("`task` is missing", tree.where(*keys), "Add `task: binary`.")
     seen = set()
-    for keys, own in evaluations:
-        if isinstance(name := own.get("name"), str):
+    for keys, evaluation in evaluations:
+        if isinstance(name := evaluation.get("name"), str):
             if name in seen:
                 message = f"two evaluations are named `{shortened(name)}`"
                 yield Problem(message, tree.where(*keys), "Rename one.")
@@ -57,10 +57,10 @@ def _evaluations(tree: Tree) -> Iterator[Problem]:
 
 
 def _readings(tree: Tree) -> Iterator[Problem]:
-    names = dict.fromkeys(str(own.get("name")) for _, own in _items(tree.text, "evaluations"))
+    names = dict.fromkeys(str(scope.get("name")) for _, scope in scopes(tree.text)[1:])
     for prefix, scope in scopes(tree.text):
-        for keys, own in [*_items(scope, "claims", prefix), *_items(scope, "pins", prefix)]:
-            value, evaluation = own.get("value"), own.get("evaluation")
+        for keys, reading in [*_items(scope, "claims", prefix), *_items(scope, "pins", prefix)]:
+            value, evaluation = reading.get("value"), reading.get("evaluation")
             if isinstance(value, str) and Printed.parse(value) is None:
                 message, help = f"`value` cannot be `{shortened(value)}`", "Write 0.80 or 80%."
                 yield Problem(message, tree.where(*keys, "value", ""), help)
@@ -71,20 +71,25 @@ def _readings(tree: Tree) -> Iterator[Problem]:
 
 
 def _paths(tree: Tree) -> Iterator[Problem]:
-    for prefix, scope in scopes(tree.text):
-        holders = [(prefix, scope), *_items(scope, "predictions", prefix)]
-        if isinstance(split := scope.get("split"), dict) and isinstance(split.get("train"), dict):
-            holders.append(((*prefix, "split", "train"), split["train"]))
-        for keys, holder in holders:
-            for key in ("file", "truth_file", "reports", "extends"):
-                given = holder.get(key)
-                for index, path in enumerate(given if isinstance(given, list) else [given]):
-                    place = tree.where(*keys, key, index if isinstance(given, list) else "")
-                    if path == "":
-                        yield Problem(f"`{key}` is empty", place, "Give a path.")
-                    elif isinstance(path, str) and _ESCAPED.search(path):
-                        message = "inside double quotes, this path's backslash is an escape"
-                        yield Problem(message, place, WINDOWS_PATH_HELP)
+    for keys, holder in _holders_of_paths(tree.text):
+        for key in ("file", "truth_file", "reports", "extends"):
+            given = holder.get(key)
+            for index, path in enumerate(given if isinstance(given, list) else [given]):
+                place = tree.where(*keys, key, index if isinstance(given, list) else "")
+                if path == "":
+                    yield Problem(f"`{key}` is empty", place, "Give a path.")
+                elif isinstance(path, str) and _ESCAPED.search(path):
+                    message = "inside double quotes, this path's backslash is an escape"
+                    yield Problem(message, place, WINDOWS_PATH_HELP)
+
+
+def _holders_of_paths(top: Data) -> Iterator[tuple[KeyPath, Data]]:
+    for prefix, scope in scopes(top):
+        yield prefix, scope
+        yield from _items(scope, "predictions", prefix)
+        split = scope.get("split")
+        if isinstance(split, dict) and isinstance(split.get("train"), dict):
+            yield (*prefix, "split", "train"), split["train"]
 
 
 def _items(data: Data, key: str, prefix: KeyPath = ()) -> Iterator[tuple[KeyPath, Data]]:

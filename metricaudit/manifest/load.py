@@ -21,7 +21,7 @@ from metricaudit.manifest.syntax import tidied
 Data = dict[str, Any]
 
 _MOST_PROBLEMS = 100
-_OWN_TO_TOP_LEVEL = ("claims", "evaluations")
+_NOT_INHERITED = ("claims", "evaluations")
 
 
 def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
@@ -44,10 +44,7 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
         evaluations=tuple(_evaluations(tree)),
         metric_aliases=_metric_aliases(data),
         pins=tuple(_pins(tree)),
-        waivers=tuple(
-            model.Waiver(w["rule"], w["reason"], tree.where("waivers", index), w.get("text"))
-            for index, w in enumerate(data.get("waivers", []))
-        ),
+        waivers=tuple(_waivers(tree)),
         rules=_rule_settings(tree),
         extends=load_policy(extends_file) if extends_file else model.Policy(),
         extends_file=extends_file,
@@ -95,11 +92,17 @@ def _metric_aliases(top: Data) -> dict[str, tuple[str, ...]]:
 
 def _pins(tree: Tree) -> Iterator[model.Pin]:
     for prefix, scope in scopes(tree.text):
-        own = {"evaluation": scope["name"]} if prefix else {}
+        defaults = {"evaluation": scope["name"]} if prefix else {}
         for index, pin in enumerate(scope.get("pins", [])):
             yield model.Pin(
-                pin["text"], reading_from(own | pin), tree.where(*prefix, "pins", index)
+                pin["text"], reading_from(defaults | pin), tree.where(*prefix, "pins", index)
             )
+
+
+def _waivers(tree: Tree) -> Iterator[model.Waiver]:
+    for index, waiver in enumerate(tree.text.get("waivers", [])):
+        place = tree.where("waivers", index)
+        yield model.Waiver(waiver["rule"], waiver["reason"], place, waiver.get("text"))
 
 
 def _rule_settings(tree: Tree) -> dict[str, model.RuleSetting]:
@@ -114,16 +117,17 @@ def _rule_settings(tree: Tree) -> dict[str, model.RuleSetting]:
 
 def _evaluations(tree: Tree) -> Iterator[model.Evaluation]:
     top: Data = tree.text
-    defaults = {key: value for key, value in top.items() if key not in _OWN_TO_TOP_LEVEL}
+    defaults = {key: value for key, value in top.items() if key not in _NOT_INHERITED}
     evaluations: list[Data] = top.get("evaluations") or [{}]
-    for index, own in enumerate(evaluations):
-        prefix: KeyPath = ("evaluations", index) if own else ()
-        data = defaults | own | {"columns": top.get("columns", {}) | own.get("columns", {})}
-        paths = {key: (*prefix, key) if key in own else (key,) for key in data}
-        claims = list(_claims(tree, own, prefix))
+    for index, stated in enumerate(evaluations):
+        prefix: KeyPath = ("evaluations", index) if stated else ()
+        data = defaults | stated | {"columns": top.get("columns", {}) | stated.get("columns", {})}
+        paths = {key: (*prefix, key) if key in stated else (key,) for key in data}
+        claims = list(_claims(tree, stated, prefix))
         for claim in _claims(tree, top, ()):
             named = claim.reading.evaluation
-            if named == own.get("name") if named else index == 0:
+            # A claim that names no evaluation is the first one's.
+            if (named and named == stated.get("name")) or (not named and index == 0):
                 claims.append(claim)
         places = {key: tree.where(*path) for key, path in paths.items()}
         places[""] = tree.where(*prefix or ("task",))
@@ -138,7 +142,6 @@ def _evaluation(
     entries_at: KeyPath,
 ) -> model.Evaluation:
     split = _split(_long_form(data.get("split"), "name"), data["columns"], places.get("split"))
-    threshold = _threshold(data.get("threshold"))
     classes = data.get("classes", {})
     if isinstance(classes, list):
         classes = {label: [] for label in classes}
@@ -150,29 +153,33 @@ def _evaluation(
         positive=data.get("positive"),
         classes={label: _names(names) for label, names in classes.items()},
         primary=_primary(_long_form(data.get("primary"), "metric")),
-        threshold=threshold,
+        threshold=_threshold(data.get("threshold")),
         split=split,
         baseline=_baseline(data.get("baseline")),
         costly_error=data.get("costly_error"),
         review_capacity=_optional_int(data.get("review_capacity")),
         entries=tuple(
-            model.Entry(
-                files=_names(entry["file"]),
-                location=tree.where(*entries_at, index, "file", ""),
-                model=entry.get("model"),
-                aliases=_names(entry.get("aliases")),
-                split=entry.get("split", split.name),
-                columns=data["columns"] | entry.get("columns", {}),
-                truth_files=_names(entry.get("truth_file")),
-                threshold=_threshold(entry["threshold"]) if "threshold" in entry else threshold,
-                missing=entry.get("missing"),
-                sheet=entry.get("sheet"),
-            )
+            _entry(entry, data, split, tree.where(*entries_at, index, "file", ""))
             for index, entry in enumerate(data.get("predictions", []))
         ),
         reports=_names(data.get("reports")),
         claims=claims,
         **data.get("detection", {}),
+    )
+
+
+def _entry(data: Data, evaluation: Data, split: model.Split, place: Location) -> model.Entry:
+    return model.Entry(
+        files=_names(data["file"]),
+        location=place,
+        model=data.get("model"),
+        aliases=_names(data.get("aliases")),
+        split=data.get("split", split.name),
+        columns=evaluation["columns"] | data.get("columns", {}),
+        truth_files=_names(data.get("truth_file")),
+        threshold=_threshold(data.get("threshold", evaluation.get("threshold"))),
+        missing=data.get("missing"),
+        sheet=data.get("sheet"),
     )
 
 

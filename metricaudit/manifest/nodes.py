@@ -80,10 +80,11 @@ class _Walk:
                 places[(*keys, name, "")] = self._place(value)
         # A key with nothing after it is a key left out.
         filled = {name: pair for name, pair in pairs.items() if pair[0] is not None}
-        return {k: own[0] for k, own in filled.items()}, {k: own[1] for k, own in filled.items()}
+        typed = {name: value for name, (value, _) in filled.items()}
+        return typed, {name: text for name, (_, text) in filled.items()}
 
     def _pairs(self, node: yaml.Node, depth: int) -> Pairs:
-        own: Pairs = {}
+        pairs: Pairs = {}
         merged: Pairs = {}
         for key, value in node.value:
             self._count(key, depth)
@@ -96,24 +97,27 @@ class _Walk:
                     self._count(parent, depth)
                     merged = self._pairs(parent, depth + 1) | merged
             elif self._has_no_colon(key, value):
-                self._rejoin(own, key)
-            elif (name := _scalar(key)[1] or key.value) in own:
+                self._rejoin(pairs, key)
+            elif (name := _scalar(key)[1] or key.value) in pairs:
                 self._note(f"`{shortened(name)}` is given twice", key, "Keep one.")
             else:
-                own[name] = key, value
-        return merged | own
+                pairs[name] = key, value
+        return merged | pairs
 
     def _has_no_colon(self, key: yaml.Node, value: yaml.Node) -> bool:
         start, end = key.end_mark.index, value.start_mark.index
         return value.value == "" and start <= end and self._source.find(":", start, end + 1) < 0
 
-    def _rejoin(self, own: Pairs, piece: yaml.Node) -> None:
+    def _rejoin(self, pairs: Pairs, piece: yaml.Node) -> None:
         """Inside braces a comma ends a value, so `{value: 0,80}` would be read as 0."""
-        key, value = own.get("reason", (piece, piece))
-        if next(reversed(own), None) == "reason" and isinstance(value, yaml.ScalarNode):
+        key, value = pairs.get("reason", (piece, piece))
+        if next(reversed(pairs), None) == "reason" and isinstance(value, yaml.ScalarNode):
             whole = f"{value.value}, {piece.value}"
-            own["reason"] = key, yaml.ScalarNode(value.tag, whole, value.start_mark, piece.end_mark)
-            self._count(own["reason"][1], 0)
+            pairs["reason"] = (
+                key,
+                yaml.ScalarNode(value.tag, whole, value.start_mark, piece.end_mark),
+            )
+            self._count(pairs["reason"][1], 0)
             return
         if ":" in piece.value:
             help = "Put a space after the colon."

@@ -92,45 +92,40 @@ def key_name(keys: KeyPath) -> str:
 def _explain(error: ValidationError, tree: Tree) -> Iterator[Problem]:
     keys = tuple(error.absolute_path)
     schema: Any = error.schema
-    expected: Any = error.validator_value
     found: Any = error.instance
-    name, place = key_name(keys), tree.where(*keys, "")
+    place = tree.where(*keys, "")
     if error.validator == "additionalProperties":
         for key in found:
             if key not in schema["properties"]:
-                help = _key_help(key, schema["properties"])
-                yield Problem(
-                    f"unknown key `{key_name((*keys, key))}`", tree.where(*keys, key), help
-                )
+                message = f"unknown key `{key_name((*keys, key))}`"
+                yield Problem(message, tree.where(*keys, key), _key_help(key, schema["properties"]))
     elif error.validator == "required":
-        for key in expected:
+        for key in schema["required"]:
             if key not in found:
                 help = f"Add `{_EXAMPLES.get(key, key + ': ...')}`."
                 yield Problem(f"`{key_name((*keys, key))}` is missing", place, help)
     elif keys == ("version",):
         help = "This release reads `version: 1`."
         yield Problem(f"unknown `version` {_shown(found)}", place, help)
-    elif error.validator == "enum":
-        choices = [choice for choice in expected if isinstance(choice, str)]
-        help = _nearest(str(found), choices)
-        if "none" in choices:
-            help = "Give a number such as 0.5, with a decimal point, or `none`."
-        yield Problem(f"`{name}` cannot be {_shown(found)}", place, help)
-    elif error.validator == "type":
-        wanted = _TYPE_NAMES[expected if isinstance(expected, str) else expected[0]]
-        message = f"`{name}` cannot be {_shown(found)}"
-        is_list_of_entries = "predictions" in keys[-2:] and wanted != _TYPE_NAMES["string"]
-        example = ", each entry like `- file: results/test.csv`" * is_list_of_entries
-        wanted = "a list" if is_list_of_entries else wanted
-        yield Problem(message, place, f"It must be {wanted}{example}.")
-    elif error.validator == "pattern":
-        help = "Give a reason." if keys[-1] == "reason" else "Give a whole number, or a share: 10%."
-        yield Problem(f"`{name}` cannot be {_shown(found)}", place, help)
     else:
-        bound = _BOUNDS[str(error.validator)]
-        yield Problem(
-            f"`{name}` cannot be {_shown(found)}", place, f"It must be {bound} {expected}."
-        )
+        yield Problem(f"`{key_name(keys)}` cannot be {_shown(found)}", place, _value_help(error))
+
+
+def _value_help(error: ValidationError) -> str:
+    keys = tuple(error.absolute_path)
+    expected: Any = error.validator_value
+    if error.validator == "enum":
+        if "none" in expected:
+            return "Give a number such as 0.5, with a decimal point, or `none`."
+        return _nearest(str(error.instance), [name for name in expected if isinstance(name, str)])
+    if error.validator == "type":
+        wanted = expected if isinstance(expected, str) else expected[0]
+        if "predictions" in keys[-2:] and wanted != "string":
+            return "It must be a list, each entry like `- file: results/test.csv`."
+        return f"It must be {_TYPE_NAMES[wanted]}."
+    if error.validator == "pattern":
+        return "Give a reason." if keys[-1] == "reason" else "Give a whole number, or a share: 10%."
+    return f"It must be {_BOUNDS[str(error.validator)]} {expected}."
 
 
 def _key_help(key: str, allowed: Collection[str]) -> str:
@@ -145,7 +140,7 @@ def _key_help(key: str, allowed: Collection[str]) -> str:
         "under `columns`": schema["$defs"]["columns"]["properties"],
         "in a policy file": schema["$defs"]["policy"]["properties"],
     }
-    home = next((home for home, own in homes.items() if key in own), None)
+    home = next((home for home, keys in homes.items() if key in keys), None)
     return f"`{key}` belongs {home}." if home else suggest(key, allowed)
 
 
@@ -154,9 +149,9 @@ def _nearest(word: str, choices: list[str]) -> str:
     if (key := metric_key(word)) in choices:
         return f"Did you mean `{key}`?"
     words = set(re.split(r"[\W_]+", word.lower()[:100]))
-    related = [own for own in choices if own in words or words <= set(own.split("_"))]
+    related = [name for name in choices if name in words or words <= set(name.split("_"))]
     if related and word.lower() not in choices:
-        return f"Did you mean {listed((f'`{own}`' for own in related), 'or')}?"
+        return f"Did you mean {listed((f'`{name}`' for name in related), 'or')}?"
     return suggest(word, choices)
 
 

@@ -1,17 +1,17 @@
 """Every metric, with all that other code may ask about it.
 
-The manifest's schema and the manual's table are written from here, by `docs/make_metric_lists.py`.
+The manifest's schema and the manual's table are written from here, by `docs/make_lists.py`.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import Param, Reading
 from metricaudit.metrics.estimators import (
     calibration,
     detection,
@@ -48,7 +48,7 @@ def _not_recomputed(scored: Scored, reading: Reading) -> Estimator:
     raise NoValue(f"{title(reading)} cannot be recomputed from predictions")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Metric:
     title: str
     definition: str  # for the manual
@@ -66,6 +66,7 @@ class Metric:
 
     # What a reading of it may state.
     params: tuple[str, ...] = ()
+    usual_params: tuple[Mapping[str, Param], ...] = ({},)  # those that `metrics` lists
     has_variants: bool = False  # it is of one class, or an average over classes
     uses_threshold: bool = False
 
@@ -84,6 +85,7 @@ class Metric:
 
     # Related metrics, by key.
     complement: str | None = None  # this is 1 minus that
+    mirror: str | None = None  # this is that, for the other class
     at_k: str | None = None  # what its name means with a k, as in precision@5
 
     # Uncertainty, and the call that reproduces it.
@@ -113,11 +115,12 @@ class Metric:
 _ABSENT = "the class has no example"
 _ALONE = "every example is of this class"
 _IRRELEVANT = "nothing is relevant"
-_ONE_CLASS = "the truth or the predictions hold only one class"
+_TOP_PLACES = ({"k": 5}, {"k": 10})
+_BY_AREA = tuple({"area": area} for area in detection.AREAS[1:])
 
 # Families of metrics, with the traits that their members share.
 _overall = partial(Metric, estimator=from_labels.overall, uses_threshold=True)
-_agreement = partial(_overall, needs=Needs.ONE_LABEL, low=-1, undefined_when=_ONE_CLASS)
+_agreement = partial(_overall, needs=Needs.ONE_LABEL, low=-1)
 _by_class = partial(
     Metric,
     estimator=from_labels.by_class,
@@ -136,14 +139,19 @@ _area = partial(
     Metric,
     estimator=from_scores.area_under_curve,
     needs=Needs.SCORES,
-    undefined_when="the truth holds only one class",
     has_variants=True,
     is_area=True,
 )
 _loss = partial(Metric, high=math.inf, higher_is_better=False, is_share=False)
 _at_k = partial(Metric, estimator=ranking.at_k, needs=Needs.RANKED_LIST, params=("k",))
 _by_place = partial(_at_k, is_per_query=True, needs_queries=True, sorts_rows=True)
-_correlation = partial(Metric, estimator=regression.correlation, needs=Needs.AMOUNTS, low=-1)
+_correlation = partial(
+    Metric,
+    estimator=regression.correlation,
+    needs=Needs.AMOUNTS,
+    undefined_when="the true values or the predictions are all the same",
+    low=-1,
+)
 _coco = partial(
     Metric,
     estimator=detection.coco,
@@ -199,13 +207,18 @@ METRICS: dict[str, Metric] = {
         function="recall_score",
     ),
     "specificity": _by_class(
-        "specificity", "TN / (TN + FP)", undefined_when=_ALONE, punishes=FALSE_ALARMS
+        "specificity",
+        "TN / (TN + FP)",
+        undefined_when=_ALONE,
+        punishes=FALSE_ALARMS,
+        mirror="recall",
     ),
     "npv": _by_class(
         "negative predictive value",
         "TN / (TN + FN)",
         undefined_when="the class is always predicted",
         punishes=MISSES,
+        mirror="precision",
     ),
     "fpr": _by_class(
         "false-positive rate",
@@ -228,19 +241,32 @@ METRICS: dict[str, Metric] = {
         "F-beta",
         "(1 + β²) TP / ((1 + β²) TP + β² FN + FP)",
         params=("beta",),
+        usual_params=({"beta": 0.5}, {"beta": 2.0}),
         function="fbeta_score",
     ),
-    "mcc": _agreement("MCC", "Matthews' correlation.", function="matthews_corrcoef"),
-    "kappa": _agreement("Cohen's kappa", "Unweighted.", function="cohen_kappa_score"),
+    "mcc": _agreement(
+        "MCC",
+        "Matthews' correlation.",
+        undefined_when="the truth or the predictions hold only one class",
+        function="matthews_corrcoef",
+    ),
+    "kappa": _agreement(
+        "Cohen's kappa",
+        "Cohen's, unweighted.",
+        undefined_when="the truth and the predictions hold the same one class",
+        function="cohen_kappa_score",
+    ),
     "roc_auc": _area(
         "ROC-AUC",
         "A tie counts half. With several classes, one against the rest.",
+        undefined_when="the truth holds only one class",
         paired_test="delong",
         function="roc_auc_score",
     ),
     "pr_auc": _area(
         "PR-AUC",
         "Average precision, not the trapezoid area. Constant scores give the share of positives.",
+        undefined_when="there is no positive example",
         function="average_precision_score",
     ),
     "log_loss": _loss(
@@ -282,11 +308,13 @@ METRICS: dict[str, Metric] = {
         Needs.RANKED_CLASSES,
         undefined_when=_ABSENT,
         params=("k",),
+        usual_params=({"k": 2}, {"k": 3}, {"k": 5}),
         function="top_k_accuracy_score",
     ),
     "precision_at_k": _at_k(
         "precision@k",
         "Relevant items in the top k, over k, even where the list is shorter.",
+        usual_params=_TOP_PLACES,
         is_per_query=True,
         punishes=FALSE_ALARMS,
     ),
@@ -294,6 +322,7 @@ METRICS: dict[str, Metric] = {
         "recall@k",
         "Relevant items in the top k, over all relevant items.",
         undefined_when=_IRRELEVANT,
+        usual_params=_TOP_PLACES,
         is_per_query=True,
         punishes=MISSES,
     ),
@@ -301,6 +330,7 @@ METRICS: dict[str, Metric] = {
         "NDCG@k",
         "Linear gains and a log₂ discount, over the whole list or the top k.",
         estimator=ranking.ndcg,
+        usual_params=({}, *_TOP_PLACES),
         function="ndcg_score",
     ),
     "mrr": _by_place(
@@ -314,12 +344,14 @@ METRICS: dict[str, Metric] = {
         undefined_when=_IRRELEVANT,
         high=math.inf,
         is_share=False,
+        usual_params=({"k": "10%"},),
         punishes=FALSE_ALARMS,
     ),
     "gain": _at_k(
         "cumulative gain@k",
         "The same as `recall_at_k`.",
         undefined_when=_IRRELEVANT,
+        usual_params=({"k": "10%"},),
         punishes=MISSES,
     ),
     "mae": _loss(
@@ -350,27 +382,27 @@ METRICS: dict[str, Metric] = {
     ),
     "r2": Metric(
         "R²",
-        "1 − MSE / variance of the truth. The truth must vary.",
+        "1 − MSE / variance of the truth.",
         regression.r2,
         Needs.AMOUNTS,
+        undefined_when="the true values are all the same",
         low=-math.inf,
         is_symmetric=False,
         function="r2_score",
     ),
     "mape": Metric(
         "MAPE",
-        "The mean of error over truth, as a fraction: 0.12 is 12%. No true value may be 0.",
+        "The mean of error over truth, as a fraction: 0.12 is 12%.",
         regression.mape,
         Needs.AMOUNTS,
+        undefined_when="a true value is 0",
         high=math.inf,
         higher_is_better=False,
         is_mean_loss=True,
         is_symmetric=False,
         function="mean_absolute_percentage_error",
     ),
-    "pearson": _correlation(
-        "Pearson's r", "The linear correlation. Both sides must vary.", function="pearsonr"
-    ),
+    "pearson": _correlation("Pearson's r", "The linear correlation.", function="pearsonr"),
     "spearman": _correlation(
         "Spearman's rho",
         "The same on ranks, where ties get their mean rank.",
@@ -381,8 +413,14 @@ METRICS: dict[str, Metric] = {
         "mAP",
         "COCO's average precision on 101 levels of recall, averaged over the classes in the truth. "
         "With a `class`, that class's AP.",
+        usual_params=({"iou": detection.ALL_IOUS}, {"iou": 0.5}, {"iou": 0.75}, *_BY_AREA),
     ),
-    "mar": _coco("mAR", "COCO's average recall.", punishes=MISSES),
+    "mar": _coco(
+        "mAR",
+        "COCO's average recall.",
+        usual_params=(*({"max_dets": most} for most in detection.MAX_DETS), *_BY_AREA),
+        punishes=MISSES,
+    ),
 }
 
 _UNKNOWN = Metric("", "", low=-math.inf, high=math.inf, is_share=False)
@@ -405,7 +443,7 @@ def metrics_with(**traits: object) -> tuple[str, ...]:
 def estimator(scored: Scored, reading: Reading) -> Estimator:
     """How a reading is computed on these rows: in their task's own way, if it has one."""
     task, metric = scored.data.traits, METRICS[reading.metric]
-    if metric.needs is not None and reading.metric not in task.metrics:
+    if metric.needs is not None and not task.has_metric(reading.metric):
         raise NoValue(f"{title(Reading(reading.metric))} is not a metric of a {task.name} task")
     return task.estimators.get(reading.metric, metric.estimator)(scored, reading)
 

@@ -15,7 +15,7 @@ from metricaudit.core.source import natural_order
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.estimators.detection import ALL_IOUS
-from metricaudit.metrics.registry import METRICS, estimator, title
+from metricaudit.metrics.registry import METRICS, Metric, estimator, title
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Undefined
 from metricaudit.predictions.columns import Array, CellError, Labels, as_numbers
@@ -65,7 +65,7 @@ class Results:
 
     @property
     def positive(self) -> str | None:
-        if self.task != "binary":
+        if not self.traits.has_positive_class:
             return None
         return (
             self.sets[0].classes[self.sets[0].positive] if self.sets else self.evaluation.positive
@@ -78,19 +78,22 @@ class Results:
         for data in self.sets:
             for column, labels in data.slices.items():
                 values.setdefault(column, {}).update(dict.fromkeys(filter(None, labels.present())))
-        return {c: sorted(own, key=natural_order)[:MOST_SLICE_VALUES] for c, own in values.items()}
+        return {
+            column: sorted(found, key=natural_order)[:MOST_SLICE_VALUES]
+            for column, found in values.items()
+        }
 
     @property
     def trivial_baseline(self) -> str:
         declared = self.evaluation.baseline
         if declared and declared.name in TRIVIAL_BASELINES:
             return declared.name
-        return "mean" if self.task == "regression" else "majority"
+        return next(iter(self.traits.baselines), "majority")
 
     def splits(self, model: str | None = None) -> list[str]:
-        return list(
-            dict.fromkeys(s for m, s in self._whole if model not in self.models or m == model)
-        )
+        """A model's splits, or those of them all."""
+        pairs = (pair for pair in self._whole if model not in self.models or pair[0] == model)
+        return list(dict.fromkeys(split for _, split in pairs))
 
     def class_name(self, label: str) -> str:
         return next(iter(self.evaluation.classes.get(label, ())), label)
@@ -101,13 +104,13 @@ class Results:
     @cached_property
     def _labels(self) -> dict[str, str]:
         declared = self.evaluation.classes.items()
-        names = {label_key(name): label for label, own in declared for name in own}
+        names = {label_key(name): label for label, aliases in declared for name in aliases}
         return names | {label_key(label): label for label in self.classes}
 
     def title(self, reading: Reading) -> str:
         name = title(reading, self.class_name(reading.label) if reading.label else None)
         # Multilabel accuracy has several meanings, and this one needs every label right.
-        return "subset accuracy" if (self.task, name) == ("multilabel", "accuracy") else name
+        return "subset accuracy" if self.traits.has_label_sets and name == "accuracy" else name
 
     def complete(self, reading: Reading) -> Reading:
         """A reading with the defaults filled in, and without the parts that do not apply."""
@@ -115,26 +118,28 @@ class Results:
         metric = METRICS.get(reading.metric)
         if metric is None:
             return reading
-        label = reading.label and (self.class_label(reading.label) or reading.label)
-        variant = reading.variant if metric.has_variants else None
-        is_one_list = self.task in ("binary", "ranking") and not metric.uses_threshold
-        if is_one_list:
-            variant, label = None, None if label == self.positive else label
-        elif metric.has_variants and variant in (None, "binary"):
-            label = label or self.positive
-            variant = "binary" if label else "macro"
-        elif metric.has_variants:
-            label = None
+        variant, label = self._variant_and_label(reading, metric)
         threshold = reading.threshold if metric.uses_threshold else None
         if metric.uses_threshold and threshold is None:
             threshold = self.threshold(reading)
-        if reading.metric in ("map", "mar") and reading.param("iou") is None:
+        if "iou" in metric.params and reading.param("iou") is None:
             reading = reading.with_params(iou=ALL_IOUS)
         return reading.but(variant=variant, label=label, threshold=threshold)
 
+    def _variant_and_label(self, reading: Reading, metric: Metric) -> tuple[str | None, str | None]:
+        label = reading.label and (self.class_label(reading.label) or reading.label)
+        if self.traits.has_one_score and not metric.uses_threshold:  # there is nothing to average
+            return None, None if label == self.positive else label
+        if not metric.has_variants:
+            return None, label
+        if reading.variant not in (None, "binary"):
+            return reading.variant, None
+        label = label or self.positive
+        return "binary" if label else "macro", label
+
     def threshold(self, reading: Reading) -> float | None:
-        own = self._whole.get((reading.model or "", reading.split or ""))
-        cut = own[0].data.threshold if own and self.task != "multiclass" else None
+        runs = self._whole.get((reading.model or "", reading.split or ""))
+        cut = runs[0].data.threshold if runs and not self.traits.picks_top_class else None
         return cut if isinstance(cut, float) else None
 
     def runs(self, reading: Reading) -> list[Scored]:
@@ -162,7 +167,8 @@ class Results:
         """The recomputed number: pooled over folds, and the mean over runs."""
         if reading not in self._values:
             try:
-                self._values[reading] = fmean(self.value_on(reading, s) for s in self.runs(reading))
+                runs = self.runs(reading)
+                self._values[reading] = fmean(self.value_on(reading, run) for run in runs)
             except NoValue as why:
                 self._values[reading] = why
         if isinstance(found := self._values[reading], NoValue):
@@ -192,27 +198,24 @@ class Results:
         if reading.fold is not None:
             return [_fold(scored, reading.fold) for scored in self.runs(reading.but(fold=None))]
         if (run := reading.param("run")) is not None:
-            runs = self.runs(reading.with_params(run=None))
-            if not (own := [s for s in runs if label_key(s.data.run or "") == label_key(str(run))]):
-                raise NoValue(f"there are no predictions for run {run}")
-            return own
-        model, split = reading.model or "", reading.split or ""
+            return _run(self.runs(reading.with_params(run=None)), str(run))
         if reading.slice is not None:
             return [_slice(scored, reading.slice) for scored in self.runs(reading.but(slice=None))]
+        return self._whole_runs(reading.model or "", reading.split or "")
+
+    def _whole_runs(self, model: str, split: str) -> list[Scored]:
         if (model, split) in self._whole:
             return self._whole[model, split]
         if model in self.models:
-            raise NoValue(
-                f"there are no {split} predictions" + f" for {model}" * (len(self.models) > 1)
-            )
-        if model in (*TRIVIAL_BASELINES, ALWAYS_POSITIVE):
-            for (_, own_split), runs in self._whole.items():
-                if own_split == split:
-                    return [self._baseline(model, own) for own in _with_own_truth(runs)]
-            raise NoValue(f"there are no {split} predictions")
-        raise NoValue(
-            f"there are no predictions for {model}" if self.sets else "there are no predictions"
-        )
+            whose = f" for {model}" if len(self.models) > 1 else ""
+            raise NoValue(f"there are no {split} predictions{whose}")
+        if model not in (*TRIVIAL_BASELINES, ALWAYS_POSITIVE):
+            whose = f" for {model}" if self.sets else ""
+            raise NoValue(f"there are no predictions{whose}")
+        for (_, held_split), runs in self._whole.items():
+            if held_split == split:
+                return [self._baseline(model, run) for run in _one_per_test_set(runs)]
+        raise NoValue(f"there are no {split} predictions")
 
     def _baseline(self, name: str, scored: Scored) -> Scored:
         """A model that ignores its input, on the same rows."""
@@ -224,20 +227,28 @@ class Results:
 
     @cached_property
     def training_values(self) -> Array | None:
-        if self.task != "regression":
+        if not self.traits.has_unit:
             return None
         if self.training is not None and self.training.truth is not None:
             try:
                 return as_numbers(self.training.truth)
             except CellError:
                 return None
-        return next((d.truth for d in self.sets if d.split == "train" and d.count is None), None)
+        trained = (data for data in self.sets if data.split == "train" and data.count is None)
+        return next((data.truth for data in trained), None)
 
 
-def _with_own_truth(runs: list[Scored]) -> list[Scored]:
+def _one_per_test_set(runs: list[Scored]) -> list[Scored]:
     """Runs that share a test set share a baseline. Those that were each split anew do not."""
-    is_shared = all(np.array_equal(runs[0].data.truth, own.data.truth) for own in runs[1:])
+    is_shared = all(np.array_equal(runs[0].data.truth, run.data.truth) for run in runs[1:])
     return [Scored(runs[0].data.but(run=None))] if is_shared and runs[1:] else runs
+
+
+def _run(runs: list[Scored], name: str) -> list[Scored]:
+    named = [run for run in runs if label_key(run.data.run or "") == label_key(name)]
+    if not named:
+        raise NoValue(f"there are no predictions for run {name}")
+    return named
 
 
 def _fold(scored: Scored, name: str) -> Scored:
@@ -268,4 +279,4 @@ def _slices_named(data: PredictionSet, name: str) -> list[Array]:
 
 def _rows_named(labels: Labels, name: str) -> Array:
     key = label_key(name)
-    return labels.lookup([label_key(own) == key for own in labels.names], bool)
+    return labels.lookup([label_key(label) == key for label in labels.names], bool)

@@ -42,7 +42,7 @@ class Scored:
     def rows(self) -> Tally[Array]:
         count = self.data.count
         weights = np.broadcast_to(1.0, self.data.rows) if count is None else count
-        return Tally(weights, lambda w: w)
+        return Tally(weights, lambda weights: weights)
 
     def mean(self, values: Array) -> Estimator:
         """The mean over examples of one value per row. A row whose value is NaN is left out."""
@@ -59,7 +59,7 @@ class Scored:
     def support(self) -> Array:
         """Examples per class."""
         data = self.data
-        if data.task == "multilabel":
+        if data.traits.has_label_sets:
             is_plain = data.count is None
             return np.asarray(data.truth.sum(0) if is_plain else data.count @ data.truth, float)
         return count_cells(lambda rows: data.truth[rows], data.rows, data.count, len(data.classes))
@@ -69,7 +69,7 @@ class Scored:
         return np.array([label != BLANK for label in self.data.classes], bool)
 
     def position(self, label: str | None) -> int:
-        if label is None and self.data.task in ("binary", "ranking"):
+        if label is None and self.data.traits.has_one_score:
             return self.data.positive
         if label not in self._positions:
             raise NoValue(f"there is no class `{label}`" if label else "no class is named")
@@ -87,7 +87,7 @@ class Scored:
             return score
         if self.data.score_kind == "raw":
             raise NoValue("the scores are not probabilities")
-        if self.data.task == "multiclass":
+        if self.data.traits.picks_top_class:
             return np.asarray(np.exp(score - np.logaddexp.reduce(score, axis=1, keepdims=True)))
         return np.asarray(np.exp(-np.logaddexp(0, -score)))
 
@@ -97,12 +97,12 @@ class Scored:
         if self.data.score_kind != "logit":
             return False
         score = self.scores()
-        reach = np.ptp(score, axis=1) if self.data.task == "multiclass" else np.abs(score)
+        reach = np.ptp(score, axis=1) if self.data.traits.picks_top_class else np.abs(score)
         return bool(reach.max() > _LARGEST_EXACT_LOGIT)
 
     def is_class(self, position: int) -> Array:
         truth = self.data.truth
-        if self.data.task == "ranking":
+        if self.data.traits.has_queries:
             return truth > 0
         return truth[:, position] if truth.ndim > 1 else np.asarray(truth == position)
 
@@ -113,7 +113,7 @@ class Scored:
             return score if position == self.data.positive else -score
         if position >= score.shape[1]:
             return np.zeros(len(score))
-        if self.data.task == "multiclass" and self.data.score_kind == "logit":
+        if self.data.traits.picks_top_class and self.data.score_kind == "logit":
             if not self.saturates:
                 return self.probabilities[:, position]
             # The odds against the other classes have the order of the softmax.
@@ -131,7 +131,7 @@ class Scored:
         """The threshold to apply, or None for the stored labels or the set's own threshold."""
         if reading.threshold in (None, self.data.threshold) or self.data.is_trivial:
             return None
-        if self.data.task == "multiclass":
+        if self.data.traits.picks_top_class:
             raise NoValue("a multiclass prediction has no threshold")
         return reading.threshold
 
@@ -140,13 +140,13 @@ class Scored:
         data = self.data
         if threshold is None and data.prediction is not None:
             return data.prediction
-        if data.task == "multiclass":
+        if data.traits.picks_top_class:
             return np.asarray(self.scores().argmax(axis=1))
         cut = data.threshold if threshold is None else threshold
         if cut is None and data.score is not None:
             raise NoValue(NO_THRESHOLD)
         is_positive = self.comparable_scores(cut) >= np.asarray(cut)
-        if data.task == "multilabel":
+        if data.traits.has_label_sets:
             return is_positive
         return (is_positive if data.positive else ~is_positive).view(np.int8)
 
@@ -174,7 +174,7 @@ class Scored:
         return self._confusions[threshold]
 
     def counts(self, threshold: float | None = None) -> Tally[Counts]:
-        if self.data.task != "multilabel":
+        if not self.data.traits.has_label_sets:
             return self.confusion(threshold).tally
         if threshold not in self._label_tallies:
             self._label_tallies[threshold] = tally_labels(

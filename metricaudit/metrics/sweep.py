@@ -21,7 +21,7 @@ def counts_at(scored: Scored, thresholds: Array) -> Counts:
     for rows in (is_positive, ~is_positive):
         per_step = np.bincount(passed[rows], scored.rows.weights[rows], len(thresholds) + 1)
         flagged.append(np.cumsum(per_step[::-1])[::-1][1:][np.argsort(order)])
-    sizes = (int(scored.support[own]) for own in (data.positive, 1 - data.positive))
+    sizes = (int(scored.support[position]) for position in (data.positive, 1 - data.positive))
     counts = binary_counts(flagged[0], flagged[1], *sizes)
     return counts.pick(np.array([1, 0])) if data.positive else counts
 

@@ -42,6 +42,10 @@ class Tally(Generic[S]):
         """Each row's cell."""
         return self.cell_of_row() if self.cell_of_row else np.arange(len(self.weights))
 
+    def reweighted(self, row_weights: Array) -> S:
+        """The statistic if each row stood for this many examples."""
+        return self.summarise(regroup(row_weights, self.cells, len(self.weights)))
+
 
 @dataclass(frozen=True)
 class Estimator:
@@ -81,8 +85,8 @@ class Counts:
 
     def against_rest(self, position: int) -> Counts:
         """Two classes: this one, and all the others as one."""
-        own = self.pick(position)
-        pairs = ((own.tp, own.tn), (own.fp, own.fn), (own.fn, own.fp), (own.tn, own.tp))
+        one = self.pick(position)
+        pairs = ((one.tp, one.tn), (one.fp, one.fn), (one.fn, one.fp), (one.tn, one.tp))
         return Counts(*(np.stack(pair, axis=-1) for pair in pairs))
 
     def pooled(self) -> Counts:
@@ -161,7 +165,8 @@ def mean_of(per_row: Callable[[slice], Array], width: int = 1) -> Callable[[Arra
             if weights.ndim > 1:
                 total = dot(weights, column(rows))
             else:
-                total = np.sum([(weights[own] * per_row(own)).sum() for own in blocks(rows, width)])
+                parts = [(weights[block] * per_row(block)).sum() for block in blocks(rows, width)]
+                total = np.sum(parts)
         return ratio(total, weights.sum(-1))
 
     return mean
@@ -203,7 +208,8 @@ def tally_confusion(
         return np.asarray(truth[rows].astype(code) * classes + prediction[rows].astype(code))
 
     if classes**2 <= max(len(truth), 2**16):
-        pairs = np.flatnonzero(weights := count_cells(pair, len(truth), None, classes**2))
+        weights = count_cells(pair, len(truth), None, classes**2)
+        pairs = np.flatnonzero(weights)
         if count is not None:
             weights = count_cells(pair, len(truth), count, classes**2)
         weights = weights[pairs]
@@ -230,11 +236,11 @@ def label_cells(truth: Array, prediction: Array) -> tuple[Array, ...]:
 
 
 def tally_labels(truth: Array, prediction: Array, weights: Array) -> Tally[Counts]:
-    def summarise(w: Array) -> Counts:
-        totals = np.zeros((4, *w.shape[:-1], truth.shape[1]))
+    def summarise(weights: Array) -> Counts:
+        totals = np.zeros((4, *weights.shape[:-1], truth.shape[1]))
         for rows in blocks(*truth.shape):
-            cells = label_cells(truth[rows], prediction[rows])
-            totals += [dot(w[..., None, rows], np.array(own.T, float, order="C")) for own in cells]
+            for total, cell in zip(totals, label_cells(truth[rows], prediction[rows]), strict=True):
+                total += dot(weights[..., None, rows], np.array(cell.T, float, order="C"))
         return Counts(*totals)
 
     return Tally(weights, summarise)
@@ -260,8 +266,8 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
             is_positive, level, np.where(is_tied, levels + level, 2 * levels + level + 1)
         )
 
-    def summarise(w: Array) -> Curve:
-        return Curve(w[..., :levels], w[..., levels : 2 * levels], w[..., 2 * levels :])
+    def summarise(weights: Array) -> Curve:
+        return Curve(*np.split(weights, [levels, 2 * levels], axis=-1))
 
     if count is not None:
         return Tally(np.bincount(cell_of_row(), count, 3 * levels + 1), summarise, cell_of_row)
@@ -291,10 +297,11 @@ def _place_negatives(negatives: Array, ascending: Array, curve: Curve) -> None:
     """Count the sorted negatives at and between the levels, into the curve."""
     tied, below, placed = curve.tied[::-1], curve.above[:0:-1], 0
     for levels in blocks(len(ascending)):
-        own = ascending[levels]
+        scores = ascending[levels]
         # Searching only the stretch that these levels span keeps the search in the cache.
-        stretch = negatives[placed : np.searchsorted(negatives, own[-1], "right")]
-        start, end = np.searchsorted(stretch, own, "left"), np.searchsorted(stretch, own, "right")
+        stretch = negatives[placed : np.searchsorted(negatives, scores[-1], "right")]
+        start = np.searchsorted(stretch, scores, "left")
+        end = np.searchsorted(stretch, scores, "right")
         tied[levels], below[levels] = end - start, start - np.append(0, end[:-1])
         placed += len(stretch)
     curve.above[0] = len(negatives) - placed

@@ -11,6 +11,7 @@ import numpy as np
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
+from metricaudit.core.resources import vocabulary
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.labels.cells import flags_in, label_sets_in, scores_by_name
@@ -26,7 +27,7 @@ from metricaudit.predictions.roles import column_names, holds_numbers
 from metricaudit.predictions.rows import Rows
 
 _MISSING_HELP = "Fill it in, or set `missing: wrong` or `missing: drop` in the entry."
-_SUMMARY = re.compile(r"(?:grand |sub)?(?:totals?|sum|mean|average|avg|accuracy)\b.{0,20}")
+_SUMMARY = re.compile(rf"(?:{'|'.join(vocabulary('cells')['summaries'])})\b.{{0,20}}")
 
 
 @dataclass(frozen=True)

@@ -65,7 +65,7 @@ class Labels:
         return [self.names[code] for code in np.flatnonzero(seen).tolist()]
 
     def is_(self, name: str) -> Array:
-        return self.lookup([own == name for own in self.names], bool)
+        return self.lookup([text == name for text in self.names], bool)
 
     def lookup(self, per_name: Sequence[Any] | Array, dtype: Any) -> Array:
         table = np.asarray(per_name, dtype)
@@ -133,10 +133,8 @@ def concatenate(parts: list[Column]) -> Column:
     """The parts end to end. The list is emptied on the way, so a long column is not held twice."""
     if len(parts) < 2:
         return parts.pop() if parts else Labels.of([])
-    shapes = {None if isinstance(part, Labels) else part.shape[1:] for part in parts}
-    kinds = {part.dtype.kind for part in parts if not isinstance(part, Labels)}
-    if len(shapes) == 1 and None not in shapes and (kinds == {"S"} or "S" not in kinds):
-        arrays = [np.asarray(part) for part in parts]
+    arrays = [part for part in parts if not isinstance(part, Labels)]
+    if len(arrays) == len(parts) and len({array.shape[1:] for array in arrays}) == 1:
         parts.clear()
         return _drained(arrays)
     labels = [as_labels(part) for part in parts]
@@ -193,13 +191,15 @@ def widened(values: Array) -> Array:
 def _merged(lists: Sequence[Sequence[str]]) -> Labels:
     values = joined(lists)
     if values is None:
-        return Labels.of(name for own in lists for name in own)
+        return Labels.of(name for names in lists for name in names)
     return Labels(*distinct(values))
 
 
 def _drained(arrays: list[Array]) -> Array:
     end = sum(map(len, arrays))
-    whole = np.empty((end, *arrays[0].shape[1:]), np.result_type(*{a.dtype for a in arrays}))
+    whole = np.empty(
+        (end, *arrays[0].shape[1:]), np.result_type(*{array.dtype for array in arrays})
+    )
     while arrays:
         last = arrays.pop()
         whole[end - len(last) : end] = last

@@ -67,17 +67,17 @@ def truth_files(
 def find_files(folder: Source, patterns: Sequence[str], declared_at: Location) -> list[Match]:
     matches: dict[Source, Match] = {}
     for pattern in patterns:
-        own = [
+        matched = [
             Match(file, _captured(folder.child(pattern), found))
             for found in folder.glob(as_glob(pattern))
             for file in _files_in(found)
         ]
-        if not own and (re.search(r"[*?{]", pattern) or folder.child(pattern).is_folder()):
+        if not matched and (re.search(r"[*?{]", pattern) or folder.child(pattern).is_folder()):
             help = "Paths are relative to the manifest."
             raise MissingFileError(f"no file matches `{pattern}`", declared_at, help)
-        if not own:
+        if not matched:
             raise folder.child(pattern).not_found(declared_at)
-        matches |= {match.source: match for match in own}
+        matches |= {match.source: match for match in matched}
     if not matches:
         raise MissingFileError("this entry names no file", declared_at, "Give a path.")
     return list(matches.values())
@@ -87,13 +87,13 @@ def _files_in(found: Source) -> list[Source]:
     if found.is_file():
         return [found]
     files = []
-    for own in found.glob("*"):
-        if own.path.name.startswith("_"):  # Spark's bookkeeping
+    for child in found.glob("*"):
+        if child.path.name.startswith("_"):  # Spark's bookkeeping
             continue
-        if own.is_file() and own.suffix in SUFFIXES:
-            files.append(own)
-        elif "=" in own.path.name and own.is_folder() and not own.path.is_symlink():
-            files += _files_in(own)  # a partition, as in day=2024-05-01
+        if child.is_file() and child.suffix in SUFFIXES:
+            files.append(child)
+        elif "=" in child.path.name and child.is_folder() and not child.path.is_symlink():
+            files += _files_in(child)  # a partition, as in day=2024-05-01
     return files
 
 

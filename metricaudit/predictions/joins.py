@@ -41,36 +41,38 @@ def _may_have_header(rows: Rows) -> bool:
 def join_by_id(
     predicted: Rows, truth: Rows, columns: Sequence[str], allow_missing: bool
 ) -> tuple[Rows, Rows]:
-    own, theirs = predicted.keys(columns), truth.keys(columns)
-    rows = np.arange(len(theirs))
-    row_of = np.full(len(theirs.names) + 1, ABSENT)  # the last is for an id that the truth lacks
-    row_of[theirs.codes[::-1]] = rows[::-1]
-    if (repeated := row_of[theirs.codes] != rows).any():
-        if len(own) == len(theirs) and np.array_equal(own.codes_in(theirs), theirs.codes):
+    predicted_ids, true_ids = predicted.keys(columns), truth.keys(columns)
+    rows = np.arange(len(true_ids))
+    row_of = np.full(len(true_ids.names) + 1, ABSENT)  # the last is for an id that the truth lacks
+    row_of[true_ids.codes[::-1]] = rows[::-1]
+    repeated = row_of[true_ids.codes] != rows
+    if repeated.any():
+        if np.array_equal(predicted_ids.codes_in(true_ids), true_ids.codes):
             return predicted, truth  # the same ids in the same order leave no doubt
-        message = f"id `{_first(theirs, repeated)}` stands twice in the truth"
+        message = f"id `{_first(true_ids, repeated)}` stands twice in the truth"
         truth.refuse(repeated, message, "Keep one row per id, or add a second `id` column.")
 
-    matches = row_of[own.codes_in(theirs)]
-    if (unknown := matches == ABSENT).any():
-        examples = listed(shortened(theirs.at(row)) for row in rows[:3].tolist())
+    matches = row_of[predicted_ids.codes_in(true_ids)]
+    unknown = matches == ABSENT
+    if unknown.any():
+        examples = listed(shortened(true_ids.at(row)) for row in rows[:3].tolist())
         predicted.refuse(
             unknown,
-            f"id `{_first(own, unknown)}` is not in {truth.name}",
+            f"id `{_first(predicted_ids, unknown)}` is not in {truth.name}",
             f"Ids must be written alike in both files. There they are like {examples}.",
         )
-    unanswered = np.ones(len(theirs), bool)
+    unanswered = np.ones(len(true_ids), bool)
     unanswered[matches] = False
     if not unanswered.any():
         return predicted, truth.take(matches)
     if not allow_missing:
         truth.refuse(
             unanswered,
-            f"id `{_first(theirs, unanswered)}` has no prediction in {predicted.name}",
+            f"id `{_first(true_ids, unanswered)}` has no prediction in {predicted.name}",
             "Predict it, or set `missing: wrong` or `missing: drop` in the entry.",
         )
     extra = np.flatnonzero(unanswered)
-    padded = np.concatenate([np.arange(len(own)), np.full(len(extra), ABSENT)])
+    padded = np.concatenate([np.arange(len(predicted_ids)), np.full(len(extra), ABSENT)])
     return predicted.take(padded), truth.take(np.concatenate([matches, extra]))
 
 

@@ -127,7 +127,8 @@ class Loader:
         assert self.task.from_files
         for entry, run, matches in runs:
             predicted = [match.source for match in matches]
-            truth = [m.source for m in truth_files(self.folder, self.evaluation, entry, run)]
+            true_matches = truth_files(self.folder, self.evaluation, entry, run)
+            truth = [match.source for match in true_matches]
             files = RunFiles(self.evaluation, self.task, entry, predicted, truth, self._notify)
             yield entry, self.task.from_files(files).but(run=run)
 
@@ -175,9 +176,10 @@ class Loader:
     def _columns_in(self, rows: Rows, job: _Job) -> Iterator[tuple[str, bool]]:
         for role in job.columns:
             home = job.truth_rows if role == "truth" else job.rows
-            is_answer = role in ANSWERS
+            is_answer = role in (*ANSWERS, *self.task.answer_roles)
             for name in column_names(job.columns, role):
-                if rows is home if is_answer else rows.has(name):
+                is_here = rows is home if is_answer else rows.has(name)
+                if is_here:
                     yield name, holds_numbers(self.task, role, job.columns)
 
     def _notify(self, notice: str) -> None:
@@ -188,13 +190,9 @@ class Loader:
         def notify(message: str) -> None:
             self._notify(f"{job.rows.name}: {message}")
 
-        declared = set(map(header_key, column_names(job.columns)))
-        for role in ("model", "split"):
-            is_spare = job.rows.has(role) and role not in declared and role not in job.columns
-            if is_spare and not job.rows.tables[0].is_ragged and job.rows.labels(role).names[1:2]:
-                notify(f"its `{role}` column is not under `columns`, so all rows are pooled")
-        entries = self.evaluation.entries
-        others = {own.split for own in entries if own.model == job.entry.model} - {job.entry.split}
+        _note_pooled_rows(job, notify)
+        entries = [entry for entry in self.evaluation.entries if entry.model == job.entry.model]
+        others = {entry.split for entry in entries} - {job.entry.split}
         for names, rows in divided(job.rows, job.columns, job.entry, notify):
             if names.get("split") in others:  # that split has an entry of its own
                 continue
@@ -209,6 +207,14 @@ class Loader:
             )
             assert self.task.from_rows
             yield self.task.from_rows(examples.counted()).but(run=names.get("run", job.run))
+
+
+def _note_pooled_rows(job: _Job, notify: Notify) -> None:
+    declared = set(map(header_key, column_names(job.columns)))
+    for role in ("model", "split"):
+        is_spare = job.rows.has(role) and role not in declared and role not in job.columns
+        if is_spare and not job.rows.tables[0].is_ragged and len(job.rows.labels(role).names) > 1:
+            notify(f"its `{role}` column is not under `columns`, so all rows are pooled")
 
 
 def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Rows]:
@@ -227,24 +233,26 @@ def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Ro
     return join_by_position(rows, truth_rows, notify)
 
 
-def _with_names(entries: Sequence[Entry]) -> list[Entry]:
+def _with_names(entries: Sequence[Entry]) -> Iterator[Entry]:
     """Unnamed entries that share a split are different models, named after file or column."""
-
-    def is_unnamed(entry: Entry) -> bool:
-        return not (entry.model or "model" in entry.columns or "{model}" in "".join(entry.files))
-
-    named = []
+    unnamed = [entry for entry in entries if _is_unnamed(entry)]
     for entry in entries:
-        rivals = [other for other in entries if is_unnamed(other) and other.split == entry.split]
-        if is_unnamed(entry) and len(rivals) > 1 and entry.files:
-            shares_file = sum(other.files == entry.files for other in rivals) > 1
-            own = column_names(entry.columns, "prediction", "score") if shares_file else []
-            stems = [_stem(other.files[0]) for other in rivals if other.files]
-            stem = _stem(entry.files[0])
-            name = stem if stems.count(stem) == 1 else entry.files[0]
-            entry = replace(entry, model=own[0] if own else name)
-        named.append(entry)
-    return named
+        rivals = [other for other in unnamed if other.split == entry.split]
+        needs_name = _is_unnamed(entry) and len(rivals) > 1 and entry.files
+        yield replace(entry, model=_name_among(entry, rivals)) if needs_name else entry
+
+
+def _is_unnamed(entry: Entry) -> bool:
+    return not (entry.model or "model" in entry.columns or "{model}" in "".join(entry.files))
+
+
+def _name_among(entry: Entry, rivals: list[Entry]) -> str:
+    shares_file = sum(rival.files == entry.files for rival in rivals) > 1
+    columns = column_names(entry.columns, "prediction", "score")
+    if shares_file and columns:
+        return columns[0]
+    stem, stems = _stem(entry.files[0]), [_stem(rival.files[0]) for rival in rivals if rival.files]
+    return stem if stems.count(stem) == 1 else entry.files[0]
 
 
 def _stem(path: str) -> str:

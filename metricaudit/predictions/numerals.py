@@ -9,11 +9,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from metricaudit.core.phrasing import shortened
+from metricaudit.core.resources import vocabulary
 from metricaudit.predictions.packed import Array
 
-# What stands for a missing value, in lower case. Some of these can also be the name of a class.
-MISSING_WORDS = frozenset({"na", "n/a", "none", "null", "nan", "<na>", "inf", "-inf"})
-SPREADSHEET_ERRORS = frozenset({"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?"})
+MISSING_WORDS = frozenset(vocabulary("cells")["missing"])
+SPREADSHEET_ERRORS = frozenset(vocabulary("cells")["spreadsheet_errors"])
 
 _OPENERS = ("[", "tensor(", "array(", "np.float", "np.int", "tf.Tensor(")
 _WRAPPER = re.compile(
@@ -83,6 +83,7 @@ def _vector(text: str, index: int) -> Array:
 
 def _scalars(texts: list[str], decimal_comma: bool) -> Array:
     bare = [re.sub(r"[\s%$€£¥₹'’]", "", text).translate(_LOOKALIKES) for text in texts]
+    # Accountants put a negative number in brackets.
     bare = [f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text for text in bare]
     thousands = "." if _uses_decimal_comma(bare, decimal_comma) else ","
     values = np.empty(len(texts))

@@ -57,7 +57,9 @@ def cell_text(value: object) -> str:
 
 
 def code_type(count: int) -> type[np.signedinteger[Any]]:
-    return np.int8 if count < 2**7 else np.int16 if count < 2**15 else np.int32
+    if count < 2**7:
+        return np.int8
+    return np.int16 if count < 2**15 else np.int32
 
 
 def distinct(values: Array) -> tuple[Array, Sequence[str]]:
@@ -82,12 +84,12 @@ def distinct(values: Array) -> tuple[Array, Sequence[str]]:
 
 def joined(lists: Sequence[Sequence[str]]) -> Array | None:
     """The lists end to end as one array, if any is packed and the others fit beside it."""
-    arrays = [own.values for own in lists if isinstance(own, Packed)]
+    arrays = [names.values for names in lists if isinstance(names, Packed)]
     if not arrays:
         return None
     if len(arrays) == len(lists) and len({array.dtype.kind for array in arrays}) == 1:
         return np.concatenate(arrays)
-    texts = [text for own in lists if (text := as_bytes(own)) is not None]
+    texts = [text for text in map(as_bytes, lists) if text is not None]
     return np.concatenate(texts) if len(texts) == len(lists) else None
 
 
@@ -104,9 +106,9 @@ def _hashes(texts: Array) -> Array:
     hashes = np.zeros(len(texts), np.uint64)
     for start in range(0, len(texts), _BLOCK):
         block = texts[start : start + _BLOCK].astype(f"S{8 * words}")
-        own = hashes[start : start + _BLOCK]
+        mixed = hashes[start : start + _BLOCK]
         for word in block.view(np.uint64).reshape(-1, words).T:
-            own ^= word
-            own *= _MIXER
-            own ^= own >> np.uint64(32)
+            mixed ^= word
+            mixed *= _MIXER
+            mixed ^= mixed >> np.uint64(32)
     return hashes

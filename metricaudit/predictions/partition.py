@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,13 +28,9 @@ def divided(rows: Rows, columns: Columns, entry: Entry, notify: Notify) -> list[
         groups = _by_model(rows, name, entry)
     name = columns.get("split")
     if isinstance(name, str) and (rows.has(name) or not entry.truth_files):
-        groups = [own for group in groups for own in _by_split(group, name, notify)]
+        groups = [part for group in groups for part in _by_split(group, name, notify)]
     if isinstance(name := columns.get("run"), str):
-        groups = [
-            (names | {"run": run}, own.take(part))
-            for names, own in groups
-            for run, part in _parts(own.keys([name]), own)
-        ]
+        groups = [part for group in groups for part in _by_run(group, name)]
     return groups
 
 
@@ -41,17 +38,21 @@ def as_splits(rows: Rows, column: str) -> Labels:
     """Each row's split. A value that is no split's name stays as it is."""
     labels = rows.keys([column])
     limits.enforce(len(labels.names), limits.SETS, f"values of `{column}`", rows.name)
-    present = labels.present()
-    splits = {name: split for name in present if (split := split_named(name))}
-    # `test_2024` is the test split, unless something else is.
-    hinted = {name: _split_in_words(name) for name in present if name not in splits}
-    hints, named = list(hinted.values()), set(splits.values())
-    splits |= {n: s for n, s in hinted.items() if s and s not in named and hints.count(s) == 1}
+    splits = _splits_named(labels.present())
     if not splits:
         known = listed(header_words()["splits"], "or")
         message = f"`{shortened(labels.at(0))}` is not the name of a split"
         raise rows.error(0, message, f"Use {known}, or declare the column under `slices`.")
     return labels.renamed(splits.get(name, name) for name in labels.names)
+
+
+def _splits_named(values: list[str]) -> dict[str, str]:
+    named = {value: split_named(value) for value in values}
+    # `test_2024` is the test split, unless something else is.
+    hinted = {value: _split_in_words(value) for value in values if not named[value]}
+    claims = Counter([*named.values(), *hinted.values()])
+    named |= {value: split for value, split in hinted.items() if claims[split] == 1}
+    return {value: split for value, split in named.items() if split}
 
 
 def _split_in_words(name: str) -> str | None:
@@ -64,12 +65,14 @@ def _by_model(rows: Rows, column: str, entry: Entry) -> list[Group]:
     if not entry.model:
         return [({"model": model}, rows.take(part)) for model, part in _parts(labels, rows)]
     spellings = set(map(header_key, (entry.model, *entry.aliases)))
-    is_own = [header_key(name) in spellings for name in labels.names]
-    own = labels.is_(entry.model) if entry.model in labels.names else labels.lookup(is_own, bool)
-    if not own.any():
+    is_model = [header_key(name) in spellings for name in labels.names]
+    if entry.model in labels.names:  # `svm` and `SVM` may be two models
+        is_model = [name == entry.model for name in labels.names]
+    kept = labels.lookup(is_model, bool)
+    if not kept.any():
         message = f"no row of {rows.name} is for the model `{entry.model}`"
         raise AuditError(message, entry.location, suggest(entry.model, labels.names[:100]))
-    return [({}, rows.take(np.flatnonzero(own)))]
+    return [({}, rows.take(np.flatnonzero(kept)))]
 
 
 def _by_split(group: Group, column: str, notify: Notify) -> Iterator[Group]:
@@ -80,6 +83,12 @@ def _by_split(group: Group, column: str, notify: Notify) -> Iterator[Group]:
         else:
             what = f"{plural(len(part), 'row')} whose `{column}` is `{shortened(split)}`"
             notify(f"left out {what}, which is not the name of a split")
+
+
+def _by_run(group: Group, column: str) -> Iterator[Group]:
+    names, rows = group
+    for run, part in _parts(rows.keys([column]), rows):
+        yield names | {"run": run}, rows.take(part)
 
 
 def _parts(labels: Labels, rows: Rows) -> list[tuple[str, Array]]:

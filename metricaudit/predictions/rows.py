@@ -34,7 +34,7 @@ class Rows:
     tables: Sequence[Table]
     selection: Array | None = None
     _whole: dict[tuple[str, bool], Column] = field(default_factory=dict)
-    _sizes: list[int] = field(default_factory=list)
+    _sizes: list[int] = field(default_factory=list)  # rows per file, once a column is read
 
     @property
     def name(self) -> str:
@@ -44,11 +44,6 @@ class Rows:
     @property
     def is_bare(self) -> bool:
         return self.tables[0].is_bare
-
-    @property
-    def sizes(self) -> list[int]:
-        """Rows per file, known once a column has been read."""
-        return self._sizes
 
     def __len__(self) -> int:
         return sum(self._sizes) if self.selection is None else len(self.selection)
@@ -92,7 +87,8 @@ class Rows:
         column = self._whole[name, numeric]
         if self.selection is None:
             return column
-        if not (absent := self.selection == ABSENT).any():
+        absent = self.selection == ABSENT
+        if not absent.any():
             return column[self.selection]
         if isinstance(column, Labels):
             return concatenate([column, Labels.of([""])])[self.selection]
@@ -115,10 +111,8 @@ class Rows:
                 self.refuse(part.is_(""), f"`{name}` is blank", "Fill it in.")
         if len(parts) == 1:
             return parts[0]
-        if len(self) >= WORTH_PACKING:
-            packed = [own[p.codes] for p in parts if (own := as_bytes(p.names)) is not None]
-            if len(packed) == len(parts):
-                return as_labels(reduce(lambda a, b: np.strings.add(a + b" / ", b), packed))
+        if len(self) >= WORTH_PACKING and (packed := _packed_side_by_side(parts)) is not None:
+            return as_labels(packed)
         texts = [part.lookup(part.names, object) for part in parts]
         return Labels.of(map(" / ".join, zip(*texts, strict=True)))
 
@@ -132,13 +126,14 @@ class Rows:
         return self.tables[0].header_place()
 
     def place(self, row: int) -> Location:
-        table, own = self._home(row)
-        return table.source.location if own == ABSENT else table.place(own)
+        table, position = self._home(row)
+        return table.source.location if position == ABSENT else table.place(position)
 
     def error(self, row: int, message: str, help: str) -> AuditError:
-        place, (_, own) = self.place(row), self._home(row)
-        if place.line is None and own != ABSENT:
-            message = f"row {own + 1:,}: {message}"
+        place = self.place(row)
+        _, position = self._home(row)
+        if place.line is None and position != ABSENT:
+            message = f"row {position + 1:,}: {message}"
         return AuditError(message, place, help)
 
     def refuse(self, faulty: Array, message: str, help: str) -> None:
@@ -162,3 +157,14 @@ class Rows:
         except CellError as error:
             what = "this row" if self.is_bare else f"column `{name}`"
             raise self.error(error.row, f"{what} {error.message}", error.help) from None
+
+
+def _packed_side_by_side(parts: list[Labels]) -> Array | None:
+    """Each row's labels joined by ` / `, as bytes, if all of them can be packed."""
+    columns = []
+    for part in parts:
+        names = as_bytes(part.names)
+        if names is None:
+            return None
+        columns.append(names[part.codes])
+    return reduce(lambda left, right: np.strings.add(left + b" / ", right), columns)

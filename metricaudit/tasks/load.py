@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.source import Source
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
@@ -15,7 +17,7 @@ def load_sets(folder: Source, evaluation: Evaluation) -> list[PredictionSet]:
     return Loader(folder, evaluation, TASKS[evaluation.task]).load()
 
 
-def results_of(evaluation: Evaluation, sets: list[PredictionSet]) -> Results:
+def results_of(evaluation: Evaluation, sets: Sequence[PredictionSet]) -> Results:
     return Results(evaluation, TASKS[evaluation.task], sets)
 
 

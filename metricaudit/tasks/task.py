@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.mistakes import Mistake
@@ -64,11 +63,10 @@ class Task:
         """Whether a metric of one class needs an average to stand for them all."""
         return self.has_classes and not self.has_positive_class
 
-    @cached_property
+    @property
     def metrics(self) -> tuple[str, ...]:
         """The keys of the metrics that can be recomputed for this task."""
-        return tuple(
-            key
-            for key, metric in METRICS.items()
-            if metric.needs in self.gives or key in self.estimators
-        )
+        return tuple(filter(self.has_metric, METRICS))
+
+    def has_metric(self, key: str) -> bool:
+        return key in self.estimators or (key in METRICS and METRICS[key].needs in self.gives)

@@ -116,7 +116,7 @@ def every_reading(results):
     task, found = results.task, []
     labels = [results.classes[0], results.classes[-1]] if results.classes else []
     for name, metric in METRICS.items():
-        if task not in metric.tasks:
+        if name not in results.traits.metrics:
             continue
         ways = [(None, None)]
         if task != "binary" or metric.has_variants:

@@ -1,7 +1,10 @@
 import re
 import shlex
 
+import pytest
+
 from benchmarks.cases import CASES
+from docs import make_lists
 from metricaudit.metrics.registry import METRICS
 from tests.metrics import simulation
 from tests.support import REPOSITORY
@@ -21,6 +24,12 @@ def test_the_examples_print_what_the_page_shows(project):
 def test_every_metric_is_defined():
     first_cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", PAGE))
     assert set(METRICS) <= set(re.findall(r"`(\w+)`", first_cells))
+
+
+@pytest.mark.parametrize("path", make_lists.REWRITERS, ids=lambda path: path.name)
+def test_the_lists_are_those_of_the_registry(path):
+    text = path.read_text(encoding="utf-8")
+    assert text == make_lists.REWRITERS[path](text), "run `python docs/make_lists.py`"
 
 
 def test_the_measured_cases_are_those_of_the_simulation():

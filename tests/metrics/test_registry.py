@@ -11,6 +11,7 @@ from metricaudit.core.reading import Reading
 from metricaudit.metrics import tallies
 from metricaudit.metrics.registry import METRICS, title
 from metricaudit.metrics.tallies import Undefined
+from metricaudit.tasks import TASKS
 from tests.metrics.examples import (
     TABLE_TASKS,
     any_set,
@@ -32,11 +33,12 @@ def values(data):
 
 
 def test_no_metric_is_left_out():
-    held_to_pycocotools = {name for name, own in METRICS.items() if own.tasks == ("detection",)}
+    held_to_pycocotools = set(TASKS["detection"].metrics)
     assert held_to_pycocotools == {"map", "mar"}
-    assert set(METRICS) == set(ORACLES) | held_to_pycocotools
+    recomputed = {name for task in TASKS.values() for name in task.metrics}
+    assert recomputed == set(ORACLES) | held_to_pycocotools
     defined = {(task, own.metric) for task in TABLE_TASKS for own in values(random_set(task, 1))}
-    assert defined == {(task, name) for name in ORACLES for task in METRICS[name].tasks}
+    assert defined == {(task, name) for task in TABLE_TASKS for name in TASKS[task].metrics}
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning:tests.metrics.oracles")

@@ -40,7 +40,7 @@ class _Forecasts:
     @property
     def is_categorical(self) -> bool:
         """Whether each row is a distribution over the classes, of which one is true."""
-        return self.scored.data.task == "multiclass" and self.label is None
+        return self.scored.data.traits.picks_top_class and self.label is None
 
     @property
     def width(self) -> int:
@@ -49,9 +49,9 @@ class _Forecasts:
     def __getitem__(self, rows: slice) -> tuple[Array, Array]:
         data, given = self.scored.data, self.scored.probabilities[rows]
         truth = data.truth[rows]
-        if data.task == "binary":
+        if data.traits.has_positive_class:
             return given, truth == data.positive
-        outcomes = truth if data.task == "multilabel" else truth[:, None] == np.arange(self.width)
+        outcomes = truth if truth.ndim > 1 else truth[:, None] == np.arange(self.width)
         if self.label is None:
             return given, outcomes
         position = self.scored.position(self.label)

@@ -43,9 +43,7 @@ def coco(scored: Scored, reading: Reading) -> Estimator:
     boxes = scored.data.boxes
     if boxes is None or (area != "all" and not boxes.has_pixel_sizes):
         raise NoValue("normalised boxes have no size in pixels")
-    ious = (
-        np.ones(10, bool) if str(iou).replace("0.50:", "0.5:") == ALL_IOUS else np.zeros(10, bool)
-    )
+    ious = np.full(len(_IOUS), str(iou).replace("0.50:", "0.5:") == ALL_IOUS)
     if isinstance(iou, float):
         ious = np.isclose(_IOUS, iou)
     if not ious.any() or max_dets not in MAX_DETS:

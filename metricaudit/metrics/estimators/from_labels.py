@@ -111,7 +111,7 @@ def averaged_classes(scored: Scored, counts: Counts, form: object = None) -> Arr
     """Like scikit-learn, an average is over the classes that are true or predicted somewhere."""
     if form == "true_classes":
         used = counts.support > 0
-    elif form == "all_classes" or scored.data.task == "multilabel":
+    elif form == "all_classes" or scored.data.traits.has_label_sets:
         used = np.ones(len(counts.tp), bool)
     else:
         used = counts.support + counts.predicted > 0
@@ -121,7 +121,7 @@ def averaged_classes(scored: Scored, counts: Counts, form: object = None) -> Arr
 def _over_samples(
     scored: Scored, metric: str, cut: float | None, beta: float, fill: float
 ) -> Estimator:
-    if scored.data.task != "multilabel":
+    if not scored.data.traits.has_label_sets:
         raise NoValue("only a multilabel task has a samples average")
     cells = label_cells(scored.data.truth, scored.decisions(cut))
     values = per_class(metric, Counts(*(cell.sum(axis=1) for cell in cells)), beta)

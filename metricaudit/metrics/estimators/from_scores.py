@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import permutations
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from metricaudit.metrics.tallies import (
     dot,
     mean_of,
     ratio,
-    regroup,
     tally_curve,
 )
 from metricaudit.predictions.columns import Array
@@ -60,6 +60,12 @@ def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
     classes = np.flatnonzero(scored.real_classes)
     if variant == "micro":
         return _pooled(scored, classes, area)
+    return _over_classes(scored, classes, area, reading)
+
+
+def _over_classes(scored: Scored, classes: Array, area: Area, reading: Reading) -> Estimator:
+    """The macro or weighted mean of each class's area against the rest."""
+    form, variant = reading.param("form"), reading.variant
     absent = [scored.data.classes[position] for position in classes if not scored.support[position]]
     # As in scikit-learn, a class with no example has a PR-AUC of 0 inside a macro average.
     zeros = len(absent) if variant == "macro" and form not in _WITHOUT_ABSENT else 0
@@ -69,10 +75,11 @@ def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
 
     def average(weights: Array) -> Array:
         total, shares = np.zeros(weights.shape[:-1]), np.full(weights.shape[:-1], float(zeros))
-        for own in (_reweighted(curve, weights, scored) for curve in curves):
+        for tally in curves:
+            curve = _reweighted(tally, weights, scored)
             # A resample that misses a rare class is averaged over the classes that it has.
-            share = own.all_positives if variant == "weighted" else own.all_positives > 0
-            total, shares = total + np.where(share, area(own) * share, 0), shares + share
+            share = curve.all_positives if variant == "weighted" else curve.all_positives > 0
+            total, shares = total + np.where(share, area(curve) * share, 0), shares + share
         return ratio(total, shares)
 
     return Estimator(scored.rows, average)
@@ -80,7 +87,7 @@ def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
 
 def _over_samples(scored: Scored, reading: Reading) -> Estimator:
     """The mean over examples of how well each one's scores rank its labels."""
-    if scored.data.task != "multilabel" or reading.param("form") == "trapezoid":
+    if not scored.data.traits.has_label_sets or reading.param("form") == "trapezoid":
         raise NoValue("only a multilabel task has a samples average")
     from scipy.stats import rankdata
 
@@ -101,7 +108,7 @@ def _over_samples(scored: Scored, reading: Reading) -> Estimator:
 def _reweighted(curve: Tally[Curve], weights: Array, scored: Scored) -> Curve:
     if weights is scored.rows.weights:
         return curve.observed
-    return curve.summarise(regroup(weights, curve.cells, len(curve.weights)))
+    return curve.reweighted(weights)
 
 
 def _pooled(scored: Scored, classes: Array, area: Area) -> Estimator:
@@ -121,18 +128,17 @@ def _pooled(scored: Scored, classes: Array, area: Area) -> Estimator:
 
 def _one_vs_one(scored: Scored) -> Estimator:
     data, classes = scored.data, np.flatnonzero(scored.support)
-    if data.task != "multiclass" or len(classes) > 30:
+    if not data.traits.picks_top_class or len(classes) > 30:
         raise NoValue("one-vs-one ROC-AUC is recomputed for up to 30 classes")
     pairs = []
-    for own in classes:
-        for other in classes[classes != own]:
-            rows = np.flatnonzero((data.truth == own) | (data.truth == other))
-            score = scored.class_score(int(own))[rows]
-            pairs.append((rows, tally_curve(data.truth[rows] == own, score, None)))
+    for positive, negative in permutations(classes.tolist(), 2):
+        rows = np.flatnonzero((data.truth == positive) | (data.truth == negative))
+        score = scored.class_score(positive)[rows]
+        pairs.append((rows, tally_curve(data.truth[rows] == positive, score, None)))
 
     def average(weights: Array) -> Array:
-        curves = [t.summarise(regroup(weights[..., r], t.cells, len(t.weights))) for r, t in pairs]
-        return ratio(sum(map(roc_auc_of, curves)), len(curves))
+        areas = [roc_auc_of(tally.reweighted(weights[..., rows])) for rows, tally in pairs]
+        return ratio(sum(areas), len(areas))
 
     return Estimator(scored.rows, average)
 
@@ -143,10 +149,11 @@ def top_k_accuracy(scored: Scored, reading: Reading) -> Estimator:
         raise NoValue("top-k accuracy needs its k")
 
     def hit(rows: slice) -> Array:
-        own = np.take_along_axis(score[rows], truth[rows, None].astype(np.intp), axis=1)
+        true_score = np.take_along_axis(score[rows], truth[rows, None].astype(np.intp), axis=1)
         # scikit-learn breaks a tie in favour of the later class.
         later = np.arange(score.shape[1]) > truth[rows, None]
-        return np.asarray(((score[rows] > own) | ((score[rows] == own) & later)).sum(axis=1) < k)
+        is_ahead = (score[rows] > true_score) | ((score[rows] == true_score) & later)
+        return np.asarray(is_ahead.sum(axis=1) < k)
 
     if reading.label is None:
         return Estimator(scored.rows, mean_of(hit, score.shape[1]))

@@ -90,7 +90,7 @@ class _Lists:
         codes = np.zeros(data.rows, int) if data.query is None else data.query.codes
         self._query_of_row = np.unique(codes, return_inverse=True)[1]
         order = np.lexsort((-scored.scores(), self._query_of_row))
-        relevance = data.truth if data.task == "ranking" else scored.is_class(data.positive)
+        relevance = data.truth if data.traits.has_queries else scored.is_class(data.positive)
         self.relevance = relevance[order].astype(float)
         self.query = self._query_of_row[order]
         self.sizes = np.bincount(self.query).astype(float)

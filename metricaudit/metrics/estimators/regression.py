@@ -81,7 +81,7 @@ def _pearson(x: Array, y: Array) -> Callable[[Array], Array]:
     together, *apart = _covariance(x, y), _covariance(x, x), _covariance(y, y)
 
     def pearson(weights: Array) -> Array:
-        x_spread, y_spread = (np.sqrt(np.maximum(own(weights), 0)) for own in apart)
+        x_spread, y_spread = (np.sqrt(np.maximum(variance(weights), 0)) for variance in apart)
         return ratio(together(weights), x_spread * y_spread)
 
     return pearson

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import numpy as np
 
-from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array, Labels
@@ -26,44 +25,47 @@ def aligned(first: Scored, second: Scored) -> Scored:
     if a.count is not None or b.count is not None:
         if a.path != b.path or a.rows != b.rows:
             raise NoValue("rows with a `count` can be paired only within one file")
-    elif a.ids is not None and b.ids is not None and a.task != "detection":
+    elif a.ids is not None and b.ids is not None:
         order = _order_like(a.ids, b.ids)
         if order is None:
             raise Unpaired(f"{a.model} and {b.model} were scored on examples with different ids")
         if (order != np.arange(a.rows)).any():
-            second = Scored(b := b.subset(order))
-    own, theirs = _comparable_truth(a, a), _comparable_truth(b, a)
-    if own.shape != theirs.shape:
-        raise Unpaired(f"{a.model} and {b.model} were scored on different labels")
-    # Truth that went through single precision or a rounded export is still the same truth.
-    differs = ~np.isclose(own, theirs, 1e-4, 1e-4) if a.task == "regression" else own != theirs
-    if differs.any():
-        if (a.ids is None or b.ids is None) and np.allclose(np.sort(own, 0), np.sort(theirs, 0)):
-            raise NoValue(
-                "the files list the examples in different orders, and have no `id` column"
-            )
-        rows = int(differs.reshape(a.rows, -1).any(axis=1).sum())
-        raise Unpaired(
-            f"{a.model} and {b.model} have different truth in {rows:,} of {a.rows:,} rows"
-        )
+            second = Scored(b.subset(order))
+    _require_same_truth(a, second.data)
     return second
+
+
+def _require_same_truth(a: PredictionSet, b: PredictionSet) -> None:
+    truth, other = a.truth, _comparable_truth(b, a)
+    if truth.shape != other.shape:
+        raise Unpaired(f"{a.model} and {b.model} were scored on different labels")
+
+    def differs(first: Array, second: Array) -> Array:
+        # An amount that went through single precision or a rounded export is still the same.
+        return ~np.isclose(first, second, 1e-4, 1e-4) if a.traits.has_unit else first != second
+
+    rows = int(differs(truth, other).reshape(a.rows, -1).any(axis=1).sum())
+    if not rows:
+        return
+    lacks_ids = a.ids is None or b.ids is None
+    if lacks_ids and not differs(np.sort(truth, 0), np.sort(other, 0)).any():
+        raise NoValue("the files list the examples in different orders, and have no `id` column")
+    raise Unpaired(f"{a.model} and {b.model} have different truth in {rows:,} of {a.rows:,} rows")
 
 
 def _order_like(wanted: Labels, given: Labels) -> Array | None:
     codes = given.codes_in(wanted)
-    own_order, their_order = (
-        np.argsort(wanted.codes, kind="stable"),
-        np.argsort(codes, kind="stable"),
-    )
-    if (wanted.codes[own_order] != codes[their_order]).any():
+    wanted_order = np.argsort(wanted.codes, kind="stable")
+    given_order = np.argsort(codes, kind="stable")
+    if (wanted.codes[wanted_order] != codes[given_order]).any():
         return None
     order = np.empty(len(codes), np.int64)
-    order[own_order] = their_order
+    order[wanted_order] = given_order
     return order
 
 
 def _comparable_truth(data: PredictionSet, like: PredictionSet) -> Array:
-    if data.classes == like.classes or data.task not in SINGLE_LABEL:
+    if data.classes == like.classes or not data.traits.is_single_label:
         return data.truth
     position = {label_key(label): index for index, label in enumerate(like.classes)}
     return np.array([position.get(label_key(label), -1) for label in data.classes])[data.truth]

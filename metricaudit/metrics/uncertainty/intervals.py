@@ -11,10 +11,10 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.from_labels import PROPORTIONS
-from metricaudit.metrics.registry import SINGLE_LABEL
+from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Counts, Curve, Estimator, NoValue, Tally, dot
+from metricaudit.metrics.tallies import Curve, Estimator, NoValue, Tally, dot
 from metricaudit.metrics.uncertainty.resampling import (
     percentiles,
     replicates,
@@ -82,15 +82,13 @@ def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | Non
     if _is_accuracy(reading, scored):
         reading = reading.of("accuracy")
     is_averaged = reading.variant not in (None, "binary")
-    if reading.metric not in PROPORTIONS or is_averaged:
+    if reading.metric not in PROPORTIONS or is_averaged or not scored.data.traits.has_classes:
         return None
     if reading.label is None and reading.variant is None:
         is_right = scored.is_right(scored.cut(reading))
         hits = scored.examples_in(is_right if reading.metric == "accuracy" else ~is_right)
         return hits, scored.data.size
-    counts: Counts = scored.counts(scored.cut(reading)).observed.pick(
-        scored.position(reading.label)
-    )
+    counts = scored.counts(scored.cut(reading)).observed.pick(scored.position(reading.label))
     part, whole = PROPORTIONS[reading.metric](counts)
     return float(part), float(whole)
 
@@ -98,10 +96,10 @@ def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | Non
 def _is_accuracy(reading: Reading, scored: Scored) -> bool:
     """Averages that equal accuracy whenever each example has one label and one prediction."""
     is_same = (reading.variant, reading.metric) == ("weighted", "recall") or (
-        reading.variant == "micro" and reading.metric in ("precision", "recall", "f1", "fbeta")
+        reading.variant == "micro" and metric_of(reading).is_often_averaged
     )
     is_whole = scored.real_classes.all() and not reading.param("form")
-    return is_same and scored.data.task in SINGLE_LABEL and bool(is_whole)
+    return is_same and scored.data.traits.is_single_label and bool(is_whole)
 
 
 def interval(results: Results, reading: Reading, level: float = 0.95) -> Interval:
@@ -126,8 +124,8 @@ def intervals(
                 to_resample.setdefault((scored, estimator.tally), []).append(reading)
         except NoValue as why:
             found[reading] = why
-    for (scored, _), own in to_resample.items():
-        found.update(zip(own, _bootstrapped(results, own, scored, level), strict=True))
+    for (scored, _), batch in to_resample.items():
+        found.update(zip(batch, _bootstrapped(results, batch, scored, level), strict=True))
     return [found[reading] for reading in readings]
 
 
@@ -139,16 +137,17 @@ def _bootstrapped(
     except NoValue as why:
         yield from [why] * len(readings)
         return
-    for own in values:
+    for drawn in values:
         try:
-            yield Interval(*percentiles(own, scored.data, level), bootstrap_name(scored.data))
+            yield Interval(*percentiles(drawn, scored.data, level), bootstrap_name(scored.data))
         except NoValue as why:
             yield why
 
 
 def bootstrap_name(data: PredictionSet) -> str:
-    by = " by group" if data.group is not None else " by query" if data.query is not None else ""
-    return "bootstrap" + by
+    if data.group is not None:
+        return "bootstrap by group"
+    return "bootstrap" if data.query is None else "bootstrap by query"
 
 
 def _single_run(results: Results, reading: Reading) -> tuple[Scored, Estimator]:
@@ -167,6 +166,6 @@ def _closed_form(
         return None
     if proportion := as_proportion(reading, scored):
         return wilson(*proportion, level)
-    if reading.metric == "roc_auc" and isinstance(curve := estimator.tally.observed, Curve):
-        return delong(estimator.value(), delong_variance(curve), level)
+    if metric_of(reading).paired_test == "delong" and isinstance(estimator.tally.observed, Curve):
+        return delong(estimator.value(), delong_variance(estimator.tally.observed), level)
     return None

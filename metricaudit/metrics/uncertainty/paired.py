@@ -9,7 +9,7 @@ from statistics import NormalDist, fmean, variance
 import numpy as np
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import METRICS, SINGLE_LABEL
+from metricaudit.metrics.registry import METRICS, metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -23,6 +23,7 @@ from metricaudit.metrics.uncertainty.resampling import (
     unit_of,
 )
 from metricaudit.predictions.columns import Array
+from metricaudit.predictions.sets import PredictionSet
 
 TEST_TITLES = {
     "mcnemar": "McNemar's exact test",
@@ -61,8 +62,7 @@ def paired_test(
     if test not in ("welch_t", "corrected_t"):
         require_uncertainty(reading, results.scored(reading).data)
     if test == "welch_t":
-        sides = ([results.value(r) for r in results.each_run(o) or [o]] for o in (reading, other))
-        figures = _welch(*sides)
+        figures = _welch(_run_values(results, reading), _run_values(results, other))
         return PairedTest(reading, against, test, difference, *figures)
     if results.each_run(reading) or results.each_run(other):
         raise NoValue("runs are never pooled, so they take Welch's t-test")
@@ -75,23 +75,19 @@ def paired_test(
     if test == "mcnemar":
         return PairedTest(reading, against, test, *_mcnemar(first, second, reading, other))
     if test == "delong":
-        if reading.metric != "roc_auc":
+        if metric_of(reading).paired_test != "delong":
             raise NoValue("DeLong's test is for ROC-AUC")
         error = math.sqrt(_delong_variance(first, second, reading.label))
         return PairedTest(reading, against, test, difference, *_normal(difference, error))
-    own, theirs = replicates(results, [(reading, first), (other, second)])
-    # Two models that tie on a resample must not differ there by a rounding error.
-    gaps_drawn = np.where(np.isclose(own, theirs, 1e-12, 0), 0, own - theirs)
-    low, high = percentiles(gaps_drawn, first.data)
-    p = p_of_no_difference(gaps_drawn, first.data)
-    return PairedTest(reading, against, test, difference, low, high, p)
+    drawn = replicates(results, [(reading, first), (other, second)])
+    return PairedTest(reading, against, test, difference, *_bootstrap(drawn, first.data))
 
 
 def rival(results: Results, reading: Reading, against: str) -> Reading:
     """The same reading for another model, which keeps its own threshold."""
-    is_own_cut = reading.threshold == results.threshold(reading) or against not in results.models
+    is_usual_cut = reading.threshold == results.threshold(reading) or against not in results.models
     return results.complete(
-        reading.but(model=against, threshold=None if is_own_cut else reading.threshold)
+        reading.but(model=against, threshold=None if is_usual_cut else reading.threshold)
     )
 
 
@@ -103,10 +99,22 @@ def fitting_test(results: Results, reading: Reading, other: Reading) -> str:
         return "corrected_t"
     if unit_of(data) is not None:
         return "bootstrap"
-    if reading.metric in ("accuracy", "error_rate") and reading.label is None:
+    made_for_it = metric_of(reading).paired_test
+    if made_for_it == "mcnemar" and reading.label is None and data.traits.has_classes:
         return "mcnemar"
-    is_one_curve = data.task in ("binary", "ranking") or reading.variant == "binary"
-    return "delong" if reading.metric == "roc_auc" and is_one_curve else "bootstrap"
+    is_one_curve = data.traits.has_one_score or reading.variant == "binary"
+    return "delong" if made_for_it == "delong" and is_one_curve else "bootstrap"
+
+
+def _run_values(results: Results, reading: Reading) -> list[float]:
+    return [results.value(run) for run in results.each_run(reading) or [reading]]
+
+
+def _bootstrap(drawn: Array, data: PredictionSet) -> tuple[float, float, float]:
+    first, second = drawn
+    # Two models that tie on a resample must not differ there by a rounding error.
+    gaps = np.where(np.isclose(first, second, 1e-12, 0), 0, first - second)
+    return *percentiles(gaps, data), p_of_no_difference(gaps, data)
 
 
 def _normal(difference: float, error: float) -> tuple[float, float, float]:
@@ -118,17 +126,13 @@ def _normal(difference: float, error: float) -> tuple[float, float, float]:
 def _mcnemar(
     first: Scored, second: Scored, reading: Reading, other: Reading
 ) -> tuple[float, float, float, float, tuple[float, ...]]:
-    if first.data.task not in (*SINGLE_LABEL, "multilabel"):
+    if not first.data.traits.has_classes:
         raise NoValue("McNemar's test is for classifiers")
-    own, theirs = (
-        (s.decisions(s.cut(r)) == s.data.truth).reshape(s.data.rows, -1).all(axis=1)
-        for s, r in ((first, reading), (second, other))
-    )
-    count, size = first.data.count, first.data.size
-    wins, losses = (
-        int(np.count_nonzero(rows) if count is None else count[rows].sum())
-        for rows in (own & ~theirs, theirs & ~own)
-    )
+    first_is_right = first.is_right(first.cut(reading))
+    second_is_right = second.is_right(second.cut(other))
+    wins = first.examples_in(first_is_right & ~second_is_right)
+    losses = first.examples_in(second_is_right & ~first_is_right)
+    size = first.data.size
     split, gap = wins + losses, abs(wins - losses)
     lead = (wins - losses) * (-1 if reading.metric == "error_rate" else 1)
     # Bonett and Price add one to each side, which keeps the coverage when few examples differ.
@@ -156,10 +160,9 @@ def _delong_variance(first: Scored, second: Scored, label: str | None) -> float:
     alone = delong_variance(first.curve(position).observed)
     if second.data.is_trivial:
         return alone
-    theirs = second.position(
-        label or (first.data.classes[position] if first.data.classes else None)
-    )
-    gaps = _placements(first, position) - _placements(second, theirs)
+    if not label and first.data.classes:
+        label = first.data.classes[position]
+    gaps = _placements(first, position) - _placements(second, second.position(label))
     is_positive, total = first.is_class(position), 0.0
     for rows in (is_positive, ~is_positive):
         weights = first.rows.weights[rows]
@@ -196,13 +199,13 @@ def _corrected_t(gaps: list[float]) -> tuple[float, float, float]:
     )
 
 
-def _welch(own: list[float], theirs: list[float]) -> tuple[float, float, float]:
-    shares = [(variance(v) / len(v), len(v) - 1) for v in (own, theirs) if v[1:]]
+def _welch(first: list[float], second: list[float]) -> tuple[float, float, float]:
+    shares = [(variance(runs) / len(runs), len(runs) - 1) for runs in (first, second) if runs[1:]]
     if not shares:
         raise NoValue("there is only one run of each model")
     total = sum(share for share, _ in shares)
     freedom = total**2 / sum(share**2 / df for share, df in shares) if total else 1
-    return _student(fmean(own) - fmean(theirs), math.sqrt(total), freedom)
+    return _student(fmean(first) - fmean(second), math.sqrt(total), freedom)
 
 
 def _student(difference: float, error: float, freedom: float) -> tuple[float, float, float]:
@@ -216,5 +219,6 @@ def _student(difference: float, error: float, freedom: float) -> tuple[float, fl
 def holm(p_values: list[float]) -> list[float]:
     adjusted, highest = list(p_values), 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[index] = highest = max(highest, min(1.0, p_values[index] * (len(p_values) - rank)))
+        highest = max(highest, min(1.0, p_values[index] * (len(p_values) - rank)))
+        adjusted[index] = highest
     return adjusted

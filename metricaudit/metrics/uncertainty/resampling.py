@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue, Tally, regroup
@@ -37,9 +37,9 @@ def unit_of(data: PredictionSet) -> Labels | None:
 
 def require_uncertainty(reading: Reading, data: PredictionSet) -> None:
     """Raise NoValue where resampling would say nothing true about the metric."""
-    if why := METRICS[reading.metric].no_interval:
+    if why := metric_of(reading).no_interval:
         raise NoValue(why)
-    if reading.metric in ("ndcg", "mrr") and data.query is None:
+    if metric_of(reading).needs_queries and data.query is None:
         raise NoValue("a single list has no queries to resample")
 
 
@@ -52,18 +52,26 @@ def replicates(results: Results, parts: Sequence[tuple[Reading, Scored]]) -> Arr
     except _TooMany:
         # A fixed number of places in one list means something else in a shorter list.
         needs_all = data.query is None and any(
-            isinstance(reading.param("k"), int) and reading.metric != "top_k_accuracy"
+            isinstance(reading.param("k"), int) and metric_of(reading).is_at_k
             for reading, _ in parts
         )
         if needs_all or data.count is not None:
             raise
-    # The spread on a random sample shrinks with the square root of the size.
-    rows, share = _sample(data)
-    samples = {scored: Scored(scored.data.subset(rows)) for scored in {own for _, own in parts}}
+    return _scaled_from_sample(results, parts, estimators)
+
+
+def _scaled_from_sample(
+    results: Results, parts: Sequence[tuple[Reading, Scored]], estimators: Sequence[Estimator]
+) -> Array:
+    """Resamples of a random sample. Their spread shrinks with the square root of the size."""
+    first = parts[0][1]
+    rows, share = _sample(first.data)
+    samples = {scored: Scored(scored.data.subset(rows)) for scored in {part[1] for part in parts}}
     smaller = [results.estimator(reading, samples[scored]) for reading, scored in parts]
-    centres = np.array([[own.value()] for own in smaller])
-    deviations = _resampled(smaller, samples[parts[0][1]].data) - centres
-    return np.asarray(deviations * math.sqrt(share) + [[own.value()] for own in estimators])
+    centres = np.array([[estimator.value()] for estimator in smaller])
+    deviations = _resampled(smaller, samples[first].data) - centres
+    values = np.array([[estimator.value()] for estimator in estimators])
+    return np.asarray(values + deviations * math.sqrt(share))
 
 
 def _sample(data: PredictionSet) -> tuple[Array, float]:
@@ -138,10 +146,10 @@ def _draws(tallies: list[Tally[Any]], data: PredictionSet) -> Iterator[list[Arra
         if len(units) < FEWEST_GROUPS:
             what = "queries" if data.group is None else "groups"
             raise NoValue(f"there are fewer than {FEWEST_GROUPS} {what} to resample")
-        draws = (d[:, owner] * weights for d in _multinomial(np.ones(len(units)), width))
-    cells = [tally.cells[first_row] for tally in tallies]
+        draws = (draw[:, owner] * weights for draw in _multinomial(np.ones(len(units)), width))
+    targets = [(tally.cells[first_row], len(tally.weights)) for tally in tallies]
     for draw in draws:
-        yield [regroup(draw, own, len(t.weights)) for t, own in zip(tallies, cells, strict=True)]
+        yield [regroup(draw, cells, size) for cells, size in targets]
 
 
 def _joint_cells(keys: list[Array], count: Array | None) -> tuple[Array, Array]:

@@ -42,18 +42,23 @@ def label_sets_in(labels: Labels, known: Collection[str], rows: Rows) -> Matrix 
     members = [_members(text, on_spaces) for text in labels.names]
     if all(re.fullmatch("[01]{3,}", text) for text in texts):
         members = [list(text) for text in labels.names]
-    filled = [own for own in members if own]
+    filled = [items for items in members if items]
     if _are_dense(filled) and len(filled[0]) > 1 and all(map(is_number, filled[0])):
         width = len(filled[0])
-        table = [[float(label_key(x)) for x in own] or [np.nan] * width for own in members]
-        return Matrix(labels.lookup(table, float))
-    names = in_class_order(label for own in members for label in own)
+        table = [[float(label_key(item)) for item in items] for items in members]
+        return Matrix(labels.lookup([numbers or [np.nan] * width for numbers in table], float))
+    return _flags_of(labels, members, rows)
+
+
+def _flags_of(labels: Labels, members: list[list[str]], rows: Rows) -> Matrix:
+    """A column for each label. `members` holds the labels that each distinct cell names."""
+    names = in_class_order(label for named in members for label in named)
     limits.enforce(len(names), limits.CLASSES, "classes", rows.name)
     limits.enforce(len(names) * len(labels), limits.VALUES, "rows times labels", rows.name)
     column = {label: position for position, label in enumerate(names)}
     flags = np.zeros((len(members), len(names)), bool)
-    for row, own in enumerate(members):
-        flags[row, [column[label] for label in own]] = True
+    for row, named in enumerate(members):
+        flags[row, [column[label] for label in named]] = True
     return Matrix(labels.lookup(flags, bool), names, lists_members=True)
 
 
@@ -65,11 +70,11 @@ def scores_by_name(labels: Labels, rows: Rows, name: str) -> Matrix | None:
         return None
     lists = []
     for code, text in enumerate(labels.names):
-        own = {key.strip("'\""): value for key, value in _NAMED_SCORE.findall(text)}
-        if text and own.keys() != set(names):
+        scores = {key.strip("'\""): value for key, value in _NAMED_SCORE.findall(text)}
+        if text and scores.keys() != set(names):
             message = f"`{name}` names other classes here than in the first row"
             rows.refuse(labels.codes == code, message, "Save a score for every class in every row.")
-        lists.append(f"[{' '.join(own.get(key, 'nan') for key in names)}]")
+        lists.append(f"[{' '.join(scores.get(key, 'nan') for key in names)}]")
     try:
         return Matrix(
             labels.lookup(parse_numbers(lists, False).reshape(len(lists), -1), float), names
@@ -81,10 +86,11 @@ def scores_by_name(labels: Labels, rows: Rows, name: str) -> Matrix | None:
 
 def _members(text: str, on_spaces: bool) -> list[str]:
     if text[:1] in "[({" and (quoted := _QUOTED.findall(text)):
-        return [label for single, double in quoted if (label := (single or double).strip())]
-    inner = "" if text == "set()" else text.strip("[](){}")
-    items = inner.split() if on_spaces else re.split("[,;|]", inner)
-    return [label for item in items if (label := item.strip())]
+        items = [single or double for single, double in quoted]
+    else:
+        inner = "" if text == "set()" else text.strip("[](){}")
+        items = inner.split() if on_spaces else re.split("[,;|]", inner)
+    return [item.strip() for item in items if item.strip()]
 
 
 def _are_dense(rows: list[list[str]]) -> bool:

@@ -27,10 +27,10 @@ def without_common_affix(names: Sequence[str]) -> list[list[str]]:
     parts = [[word for word in _WORD_BREAK.split(name, 20) if word] for name in names]
     forms = [list(names)]
     for end in (-1, 0):
-        while len(names) > 1 and all(own[1:] and own[end] == parts[0][end] for own in parts):
-            for own in parts:
-                own.pop(end)
-            forms.append(["".join(own) for own in parts])
+        while len(names) > 1 and all(words[1:] and words[end] == parts[0][end] for words in parts):
+            for words in parts:
+                words.pop(end)
+            forms.append(["".join(words) for words in parts])
     return forms
 
 
@@ -39,7 +39,7 @@ def named_classes(names: Sequence[str], known: int, spellings: Spellings) -> lis
 
     def spelled(name: str) -> str:
         others = (name, name.replace("_", " "), name.replace("_", "-"), name.replace(".", " "))
-        return next((own for own in others if spellings.find(own)), name)
+        return next(filter(spellings.find, others), name)
 
     for form in without_common_affix(names) if names else ():
         found = {spellings.find(spelled(name)) for name in form} - {None}
@@ -73,7 +73,7 @@ def _unnamed_order(
 ) -> list[str]:
     """Sorted or as declared. A wrong order makes every number wrong, so the rows must agree."""
     position = {label: index for index, label in enumerate(known)}
-    given = evidence[_SAMPLE].lookup([position.get(x, -1) for x in evidence.names], np.int64)
+    given = evidence[_SAMPLE].lookup([position.get(name, -1) for name in evidence.names], np.int64)
     top, given = score.values[_SAMPLE].argmax(axis=1)[given >= 0], given[given >= 0]
 
     def agreement(order: list[str]) -> int:
@@ -101,10 +101,10 @@ def in_order(
     values: Array, columns: list[str], classes: list[str], positive: int | None, rows: Rows
 ) -> Array:
     if positive is not None and len(columns) == 1:
-        own = values[:, 0]
+        score = values[:, 0]
         if columns == [classes[positive]]:
-            return own
-        return 1 - own if _are_shares(own) else -own
+            return score
+        return 1 - score if _are_shares(score) else -score
     index = {label: position for position, label in enumerate(columns)}
     if absent := [label for label in classes if label not in index]:
         place = rows.header_place()

@@ -33,7 +33,9 @@ def label_key(text: str) -> str:
 def unwrapped(text: str) -> str:
     """A label without what `str` puts around it, as in `tensor(1)`, `['cat']` or `b'cat'`."""
     wrapped = _WRAPPED.fullmatch(text.replace("tf.Tensor", "tf.tensor"))
-    return (wrapped[1] or wrapped[2] or wrapped[3]).strip("'\"") or text if wrapped else text
+    if wrapped is None:
+        return text
+    return (wrapped[1] or wrapped[2] or wrapped[3]).strip("'\"") or text
 
 
 def as_integer(key: str) -> int | None:
@@ -53,7 +55,9 @@ def is_fraction(key: str) -> bool:
 def polarity(key: str) -> bool | None:
     """Whether a label such as `yes` or `-1` means the positive class, if it means either."""
     words = header_words()
-    return True if key in words["positive"] else False if key in words["negative"] else None
+    if key in words["positive"]:
+        return True
+    return False if key in words["negative"] else None
 
 
 def in_class_order(labels: Iterable[str]) -> list[str]:

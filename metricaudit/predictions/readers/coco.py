@@ -25,25 +25,8 @@ Record = dict[str, Any]
 def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
     shape = "bbox" if iou_type == "bbox" else "segmentation"
     with _parsing("annotation", truth_file, "It needs images, annotations and categories."):
-        data = read_json(truth_file)
-        # hotcoco takes whole-number ids only. Their order is kept, because it breaks ties.
-        images = sorted(data["images"], key=lambda own: (isinstance(own["id"], str), own["id"]))
-        by_id = {cell_text(image["id"]): number for number, image in enumerate(images, 1)}
-        by_name = {name: by_id[cell_text(own["id"])] for own in images for name in _names_of(own)}
-        names = {int(own["id"]): str(own.get("name", own["id"])) for own in data["categories"]}
-        truth: Record = {
-            "images": [
-                {
-                    "id": n,
-                    "file_name": cell_text(own.get("file_name") or own["id"]),
-                    "width": int(own.get("width") or 0),
-                    "height": int(own.get("height") or 0),
-                }
-                for n, own in enumerate(images, 1)
-            ],
-            "annotations": list(_annotations(data["annotations"], by_id, names, shape)),
-            "categories": [{"id": number, "name": names[number]} for number in sorted(names)],
-        }
+        truth, by_id, by_name = _truth(read_json(truth_file), shape)
+    names = {category["id"]: category["name"] for category in truth["categories"]}
     parts: list[Array] = []
     masks: list[Record] = []
     for source in found:
@@ -53,14 +36,39 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
             records = data["annotations"] if isinstance(data, dict) else data
             images_of = _image_numbers(records, by_id, by_name, source)
             parts.append(_results(records, images_of, names, shape, source))
-            masks += _masks(records, parts[-1]) if shape != "bbox" else []
-    in_pixels = any(own["area"] > 1 for own in truth["annotations"])
+            if shape != "bbox":
+                masks += _masks(records, parts[-1])
+    in_pixels = any(annotation["area"] > 1 for annotation in truth["annotations"])
     results = np.concatenate(parts)
     if shape == "bbox" and in_pixels and len(results) and results[:, 1:5].max() <= 1:
         message = "the boxes are normalised, but the truth is in pixels"
         help = "Save boxes as x, y, width and height in pixels."
         raise AuditError(message, found[0].location, help)
     return Boxes(truth, results if shape == "bbox" and len(results) else masks, iou_type, in_pixels)
+
+
+def _truth(data: Record, shape: str) -> tuple[Record, dict[str, int], dict[str, int]]:
+    """The annotations with their images numbered, and each image's number by id and by name."""
+    # hotcoco takes whole-number ids only. Their order is kept, because it breaks ties.
+    images = sorted(data["images"], key=lambda image: (isinstance(image["id"], str), image["id"]))
+    by_id = {cell_text(image["id"]): number for number, image in enumerate(images, 1)}
+    by_name = {name: by_id[cell_text(image["id"])] for image in images for name in _names_of(image)}
+    names = {int(kind["id"]): str(kind.get("name", kind["id"])) for kind in data["categories"]}
+    truth = {
+        "images": [_image(number, image) for number, image in enumerate(images, 1)],
+        "annotations": list(_annotations(data["annotations"], by_id, names, shape)),
+        "categories": [{"id": number, "name": names[number]} for number in sorted(names)],
+    }
+    return truth, by_id, by_name
+
+
+def _image(number: int, image: Record) -> Record:
+    return {
+        "id": number,
+        "file_name": cell_text(image.get("file_name") or image["id"]),
+        "width": int(image.get("width") or 0),
+        "height": int(image.get("height") or 0),
+    }
 
 
 @contextmanager
@@ -95,20 +103,21 @@ def _image_numbers(
 def _annotations(
     records: list[Record], images: dict[str, int], categories: Mapping[int, str], shape: str
 ) -> Iterator[Record]:
-    for index, own in enumerate(records, 1):
-        image, category = images.get(cell_text(own["image_id"])), int(own["category_id"])
+    for index, record in enumerate(records, 1):
+        image, category = images.get(cell_text(record["image_id"])), int(record["category_id"])
         if image is None or category not in categories:
-            what = f"image {own['image_id']}" if image is None else f"category {category}"
+            what = f"image {record['image_id']}" if image is None else f"category {category}"
             raise ValueError(f"annotation {index} has {what}, which is not listed")
-        if shape == "bbox" and not _is_box(own["bbox"]):
+        if shape == "bbox" and not _is_box(record["bbox"]):
             raise ValueError(f"annotation {index} has no box of four finite numbers")
+        area = record["area"] if "area" in record else record["bbox"][2] * record["bbox"][3]
         yield {
             "id": index,
             "image_id": image,
             "category_id": category,
-            "iscrowd": int(own.get("iscrowd") or 0),
-            "area": float(own["area"] if "area" in own else own["bbox"][2] * own["bbox"][3]),
-            shape: own[shape],
+            "iscrowd": int(record.get("iscrowd") or 0),
+            "area": float(area),
+            shape: record[shape],
         }
 
 
@@ -126,9 +135,11 @@ def _results(
             odd = next(number for number, box in enumerate(boxes, 1) if not _is_box(box))
             raise ValueError(f"detection {odd} has no box of four numbers")
         rows[:, 1:5] = np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4)
-    if not (is_finite := np.isfinite(rows).all(axis=1)).all():
+    is_finite = np.isfinite(rows).all(axis=1)
+    if not is_finite.all():
         raise ValueError(f"detection {is_finite.argmin() + 1} has a value that is not a number")
-    if not (is_known := np.isin(rows[:, 6], list(known))).all():
+    is_known = np.isin(rows[:, 6], list(known))
+    if not is_known.all():
         index = int(is_known.argmin())
         raise AuditError(
             f"detection {index + 1} has category {rows[index, 6]:g}, which the truth lacks",

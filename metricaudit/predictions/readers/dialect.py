@@ -66,7 +66,7 @@ def _fit(lines: list[str], delimiter: str, expected: set[str]) -> tuple[int, flo
         wide = [row for row in rows[:TITLE_ROWS] if len(row) > 1]
         hits = max((hits_in(row[:10_000], expected) for row in wide), default=0)
         if width > 1 or hits > 1:
-            return hits, (width > 1) * count / len(rows)
+            return hits, count / len(rows) if width > 1 else 0
     return 0, 0
 
 

@@ -70,11 +70,11 @@ def _sheets(source: Source, wanted: str | None) -> dict[str, tuple[int, Cells]]:
                 raise AuditError(f"there is no sheet `{wanted}`", source.location, help)
             names = [wanted] if wanted in alike else alike
         for name in names:
-            own = book.get_sheet_by_name(name)
-            total += own.height * own.width
+            sheet = book.get_sheet_by_name(name)
+            total += sheet.height * sheet.width
             limits.enforce(total, limits.SHEET_CELLS, "cells", source.name)
-            if cells := own.to_python(skip_empty_area=True):
-                sheets[name] = (own.start or (0, 0))[0], cells
+            if cells := sheet.to_python(skip_empty_area=True):
+                sheets[name] = (sheet.start or (0, 0))[0], cells
     return sheets
 
 

@@ -15,7 +15,7 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 200
 TITLE_ROWS = 30
-_ALSO_LABELS = ("target", "gold", "reference", "id")  # as the first line of a list of labels
+_COLUMNS_TO_TRY = 50
 
 
 def find_header(
@@ -60,30 +60,36 @@ def _fills(row: Row, count: int, usual: int) -> bool:
 
 
 def _is_header(row: Row, rest: Sequence[Row], plain: bool) -> bool:
+    """`plain` is for a .txt file, which seldom has a header."""
     cells = [cell.strip() for cell in row]
     body = [other for other in rest if "".join(other).strip()]
     if len(cells) > 1 and cells == ["", *by_position(len(cells) - 1)]:
         return True
-    below = [[other[i].strip() for other in body if i < len(other)] for i in range(len(cells[:50]))]
-    if cells == by_position(len(cells)) and body:
+    is_numbered = cells == by_position(len(cells))
+    cells = cells[:_COLUMNS_TO_TRY]
+    below = [[other[i].strip() for other in body if i < len(other)] for i in range(len(cells))]
+    if is_numbered and body:
         # pandas numbers unnamed columns, which only shows above values that are not whole numbers.
         whole = (all(cell.lstrip("-").isdigit() for cell in column[:5]) for column in below)
         return not plain and not any(whole)
-    texts = [i for i, cell in enumerate(cells[:50]) if cell and not _is_value(cell)]
-    # `true` is the usual name of the truth, unless it stands above its like.
-    texts += [
-        i
-        for i, cell in enumerate(cells[:50])
-        if cell.lower() == "true" and {"true", "false"}.isdisjoint(map(str.lower, below[i]))
-    ]
-    new = [i for i in texts if cells[i] not in below[i]]
-    if any(_are_numbers(below[i]) for i in new):
+    names = [i for i, cell in enumerate(cells) if _may_be_name(cell, below[i])]
+    if any(_are_numbers(below[i]) for i in names):
         return True
-    if hits_in((cells[i] for i in new), _usual_keys()):
-        return not (plain and len(cells) == 1 and cells[0].lower() in _ALSO_LABELS)
-    if plain and len(cells) == 1:
+    is_list_of_labels = plain and len(cells) == 1
+    if hits_in((cells[i] for i in names), _usual_keys()):
+        is_unclear = cells[0].lower() in vocabulary("cells")["header_or_label"]
+        return not (is_list_of_labels and is_unclear)
+    if is_list_of_labels:
         return False
-    return len(new) == sum(map(bool, cells[:50])) or (len(cells) > 1 and not cells[0] and bool(new))
+    has_unnamed_index = len(cells) > 1 and not cells[0]
+    return len(names) == sum(map(bool, cells)) or (has_unnamed_index and bool(names))
+
+
+def _may_be_name(cell: str, column: Row) -> bool:
+    """Whether a cell is text that does not come again in the column below it."""
+    if cell.lower() == "true":  # a usual name of the truth
+        return {"true", "false"}.isdisjoint(map(str.lower, column))
+    return bool(cell) and not _is_value(cell) and cell not in column
 
 
 def _is_value(cell: str) -> bool:

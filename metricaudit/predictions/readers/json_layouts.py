@@ -50,8 +50,8 @@ class Layouts:
     def _in_list(self, items: list[Any], keys: Keys) -> Found:
         if any(isinstance(item, dict) for item in items):
             items = _unfolded(items, self.expected)
-            for own in flat_keys(items, self.path):
-                yield keys, ".".join(own), partial(_values, items, own)
+            for inner in flat_keys(items, self.path):
+                yield keys, ".".join(inner), partial(_values, items, inner)
         elif self.by_position and isinstance(items[0], list):
             for at in range(len(items[0])):
                 yield keys, str(at), partial(_cells, items, at)
@@ -132,14 +132,14 @@ def _at_keys(column: dict[str, Any], order: Iterable[str]) -> list[Any]:
 
 
 def _is_frame(values: list[Any]) -> bool:
-    return all(
-        isinstance(own, dict)
-        and own.keys() == values[0].keys()
-        and (
-            all(map(str.isdigit, own)) or not any(isinstance(v, list | dict) for v in own.values())
-        )
-        for own in values
-    )
+    """Whether the values are columns, each an object from the same row names to its cells."""
+    for column in values:
+        if not isinstance(column, dict) or column.keys() != values[0].keys():
+            return False
+        is_nested = any(isinstance(cell, list | dict) for cell in column.values())
+        if is_nested and not all(map(str.isdigit, column)):
+            return False
+    return True
 
 
 def _unfolded(records: list[Any], expected: set[str]) -> list[Any]:
@@ -148,8 +148,8 @@ def _unfolded(records: list[Any], expected: set[str]) -> list[Any]:
     groups = {header_key(name) for role in ("fold", "run", "model") for name in others[role]}
     rows: list[Any] = []
     for record in records:
-        own = record.items() if isinstance(record, dict) else ()
-        lists = {key: value for key, value in own if isinstance(value, list)}
+        pairs = record.items() if isinstance(record, dict) else ()
+        lists = {key: value for key, value in pairs if isinstance(value, list)}
         answers = {len(value) for key, value in lists.items() if hits_in([key], expected)}
         if len(answers) != 1 or not hits_in(record, groups) or len(record) > _MOST_MODELS:
             return records

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -61,9 +62,9 @@ def read_json_table(stream: Stream, declared: Collection[str]) -> Table:
 
 def parse_json(text: str, path: str, first_line: int = 1, unique_keys: bool = False) -> Any:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(value := dict(pairs)) < len(pairs):
-            kept = zip(pairs, [*value, None], strict=False)
-            key = next(own for (own, _), expected in kept if own != expected)
+        value = dict(pairs)
+        if len(value) < len(pairs):
+            ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
             message = f"the key `{shortened(key)}` stands twice in one object"
             raise AuditError(message, Location(path), "Keep one value for it.")
         return value
@@ -97,7 +98,7 @@ class JsonLinesTable(Table):
                 for position, numeric in wanted.items():
                     keys = self._keys[position]
                     parts[position].append(_column([value_at(r, keys) for r in chunk], numeric))
-        return {position: concatenate(own) for position, own in parts.items()}
+        return {position: concatenate(chunks) for position, chunks in parts.items()}
 
     def line(self, row: int) -> int:
         with self._stream.lines() as lines:
@@ -111,14 +112,17 @@ class JsonLinesTable(Table):
 
 
 def _filled(lines: Iterator[str]) -> Iterator[tuple[int, str]]:
-    return ((n, text) for n, line in enumerate(lines, 1) if (text := line.strip().rstrip("\x1a")))
+    for number, line in enumerate(lines, 1):
+        if text := line.strip().rstrip("\x1a"):  # old DOS programs end a file with that
+            yield number, text
 
 
 def _is_one_value_a_line(stream: Stream) -> bool:
     """Whatever the suffix says: pandas' `lines=True` often goes to a file named .json."""
     with reading_as("JSON file", stream.source.name), stream.open() as file:
-        if b"\n" not in (head := file.read(limits.LINE_BYTES)).strip() and b"\r" not in head:
-            return False
+        head = file.read(limits.LINE_BYTES)
+    if b"\n" not in head.strip() and b"\r" not in head:
+        return False
     first, *rest = re.split("[\r\n]", stream.start.strip(), maxsplit=1)
     with suppress(ValueError, RecursionError):
         json.loads(first)

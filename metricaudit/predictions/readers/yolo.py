@@ -28,15 +28,13 @@ def read_yolo(found: list[Source], truths: list[Source], notify: Notify) -> Boxe
     if background := predicted.keys() - labelled.keys():
         notify(f"took {plural(len(background), 'image')} with no label file to hold no object")
     number = {stem: index for index, stem in enumerate(sorted(labelled | predicted), 1)}
-    objects, results = (
-        [box for stem, source in files.items() for box in _boxes(source, number[stem], scored)]
-        for files, scored in ((labelled, False), (predicted, True))
-    )
+    objects = list(_all_boxes(labelled, number, scored=False))
+    results = list(_all_boxes(predicted, number, scored=True))
     names = _class_names(truths)
     truth = {
         "images": [
-            {"id": own, "file_name": stem, "width": _SIDE, "height": _SIDE}
-            for stem, own in number.items()
+            {"id": image, "file_name": stem, "width": _SIDE, "height": _SIDE}
+            for stem, image in number.items()
         ],
         "annotations": [
             box | {"id": index, "iscrowd": 0, "area": box["bbox"][2] * box["bbox"][3]}
@@ -61,8 +59,15 @@ def _by_image(sources: list[Source]) -> dict[str, Source]:
 
 
 def _class_names(truths: list[Source]) -> dict[int, str]:
-    lists = (own.read_text(limits.LINE_BYTES) for own in truths if own.path.name == _NAMES_FILE)
+    lists = (file.read_text(limits.LINE_BYTES) for file in truths if file.path.name == _NAMES_FILE)
     return dict(enumerate(map(str.strip, next(lists, "").splitlines())))
+
+
+def _all_boxes(
+    files: dict[str, Source], number: dict[str, int], scored: bool
+) -> Iterator[dict[str, Any]]:
+    for stem, source in files.items():
+        yield from _boxes(source, number[stem], scored)
 
 
 def _boxes(source: Source, image: int, scored: bool) -> Iterator[dict[str, Any]]:
@@ -90,9 +95,10 @@ def _fault(label: float, values: list[float], scored: bool) -> tuple[str, str] |
     is_sound = label.is_integer() and 0 <= label < limits.CLASSES and math.isfinite(sum(values))
     if is_sound and scored and len(values) >= 4 and len(values) % 2 == 0:
         return "this detection has no confidence", "Run Ultralytics with `save_conf=True`."
-    if not is_sound or len(values) < 4 + scored or len(values) % 2 != scored:
-        help = f"A line holds class, x, y, width and height{', then confidence' * scored}."
-        return "this is not a YOLO box", help
-    if max(map(abs, values[: len(values) - scored])) > _FARTHEST:
+    corners = values[:-1] if scored else values
+    if not is_sound or len(corners) < 4 or len(corners) % 2:
+        last = ", then confidence" if scored else ""
+        return "this is not a YOLO box", f"A line holds class, x, y, width and height{last}."
+    if max(map(abs, corners)) > _FARTHEST:
         return "this box is not normalised", "Divide by the image's width and height."
     return None
