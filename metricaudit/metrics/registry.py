@@ -266,7 +266,7 @@ METRICS: dict[str, Metric] = {
     "pr_auc": _area(
         "PR-AUC",
         "Average precision, not the trapezoid area. Constant scores give the share of positives.",
-        undefined_when="there is no positive example",
+        undefined_when="the truth holds only one class, the negative",
         function="average_precision_score",
     ),
     "log_loss": _loss(
