@@ -98,11 +98,11 @@ class _Runner:
 
 
 def _with_caveat(finding: Finding, case: Case) -> Finding:
-    """What a report seems to lack may stand in a part of it that could not be read."""
+    """What a report seems to lack may be in a part of it that could not be read."""
     unread = [gap.location for document in case.documents for gap in document.gaps]
     is_in_report = any(document.source.name == finding.location.path for document in case.documents)
     if unread and is_in_report and finding.rule.startswith(_ABSENCES):
-        why = f"it may stand in a part that could not be read, such as {unread[0]}"
+        why = f"it may be in a part that could not be read, such as {unread[0]}"
         return finding.with_note("not sure", why)
     return finding
 
@@ -112,7 +112,7 @@ def _name(case: Case) -> str | None:
 
 
 def _across_evaluations(cases: Sequence[Case]) -> Iterator[Finding]:
-    """A finding that several evaluations share stands once, and says which they are."""
+    """A finding that several evaluations share is given once, and says which they are."""
     alike: dict[object, tuple[Finding, list[str]]] = {}
     for case in cases:
         for finding in case.findings:

@@ -53,9 +53,11 @@ def _unexplained_threshold(case: Case) -> Iterator[Finding]:
         help = "Say how it was chosen, and on which data."
         yield Finding(message, fact.location, help, position=fact.position)
     if _is_setup_in_other_sections(case):
-        message = "the threshold and the class distribution stand only in other sections"
+        message = (
+            "the threshold and the class distribution are not in the same section as the results"
+        )
         help = "Repeat them beside the results, for instance in a caption."
-        yield Finding(f"{message} than the results", fact.location, help)
+        yield Finding(message, fact.location, help)
 
 
 def _threshold(case: Case) -> float | None:

@@ -37,8 +37,8 @@ def findings_of(result, rule):
 
 def status_of(result, rule):
     """The rule's status and reason, on the first evaluation."""
-    own = next(own for own in result["rules"] if own["rule"] == rule)
-    return own["status"], own["reason"]
+    ran = next(ran for ran in result["rules"] if ran["rule"] == rule)
+    return ran["status"], ran["reason"]
 
 
 def _write(project, layers):

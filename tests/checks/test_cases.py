@@ -26,7 +26,7 @@ def test_case(project, rule, name):
 
     found, (status, reason) = findings_of(result, rule), status_of(result, rule)
     if outcome in QUIET:
-        assert ([own["message"] for own in found], status) == ([], outcome), reason
+        assert ([finding["message"] for finding in found], status) == ([], outcome), reason
         assert_like(reason, case[outcome])
         return
     expected = case["fires"] if isinstance(case["fires"], list) else [case["fires"]]

@@ -32,14 +32,16 @@ def test_a_sound_report_has_no_finding(project):
     build(project, "sound")
     result = project.check()
     assert result["findings"] == []
-    checklist = [own for own in result["rules"] if page(own["rule"]).family == "checklist"]
-    assert [own["status"] in ("passed", "declared") for own in checklist] == [True] * 7
+    checklist = [ran for ran in result["rules"] if page(ran["rule"]).family == "checklist"]
+    assert [ran["status"] in ("passed", "declared") for ran in checklist] == [True] * 7
 
 
 @pytest.mark.parametrize(("rule", "gotcha"), GOTCHAS)
 def test_a_gotcha_fires_its_own_rule_and_no_other_error(project, rule, gotcha):
     build(project, "sound", gotcha)
-    errors = [own["rule"] for own in project.check()["findings"] if own["severity"] == "error"]
+    errors = [
+        finding["rule"] for finding in project.check()["findings"] if finding["severity"] == "error"
+    ]
     assert errors == [rule]
     assert project.run("check").exit_code == 1
     assert project.run("check", "--draft").exit_code == 0

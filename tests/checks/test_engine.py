@@ -16,8 +16,8 @@ def test_findings_are_ordered_by_severity_with_wrong_numbers_first(project):
     build(project, report="The F1 is 0.82.\n\nRecall is 0.93.")
     found = project.check()["findings"]
     order = ["error", "warning", "note"]
-    assert [own["severity"] for own in found] == sorted(
-        (own["severity"] for own in found), key=order.index
+    assert [finding["severity"] for finding in found] == sorted(
+        (finding["severity"] for finding in found), key=order.index
     )
     assert found[0]["rule"] == "wrong-number"
 
@@ -42,12 +42,12 @@ def test_what_several_evaluations_share_is_said_once_and_names_them(project):
     ]
     build(project, manifest={"predictions": None, "evaluations": evaluations})
     result = project.check()
-    notes = {own["rule"]: own["notes"] for own in result["findings"]}
+    notes = {finding["rule"]: finding["notes"] for finding in result["findings"]}
     assert len(findings_of(result, "missing-test-setup")) == 1
     assert notes["missing-test-setup"] == {"evaluation": "Cards and Loans"}
     assert notes["not-test-set"] == {"evaluation": "Loans"}
     statuses = {
-        own["evaluation"]: own["status"] for own in result["rules"] if own["rule"] == "not-test-set"
+        ran["evaluation"]: ran["status"] for ran in result["rules"] if ran["rule"] == "not-test-set"
     }
     assert statuses == {"Cards": "declared", "Loans": "failed"}
 
@@ -62,10 +62,15 @@ def test_a_guessed_manifest_is_neither_blamed_nor_shown(project):
     build(project, "none", report=GUESSWORK, files={"test.csv": FRAUD})
     result = project.check("report.md", "--predictions", "test.csv")
     assert findings_of(result, "wrong-number")[0]["severity"] == "error"
-    assert {own["location"]["path"] for own in result["findings"]} <= {"report.md", "test.csv"}
-    words = " ".join(f"{own['message']} {own['help']}" for own in result["findings"])
-    assert [own for own in ("manifest", "declare", "writeup", "`threshold") if own in words] == []
-    assert {own["manifest"] for own in result["rules"]} == {None}
+    assert {finding["location"]["path"] for finding in result["findings"]} <= {
+        "report.md",
+        "test.csv",
+    }
+    words = " ".join(f"{finding['message']} {finding['help']}" for finding in result["findings"])
+    assert [
+        word for word in ("manifest", "declare", "writeup", "`threshold") if word in words
+    ] == []
+    assert {ran["manifest"] for ran in result["rules"]} == {None}
     assert status_of(result, "tuned-on-test") == ("not-checked", "there is no manifest")
 
 
@@ -73,8 +78,8 @@ def test_under_distrust_only_what_the_words_alone_show_is_an_error(project):
     build(project, "none", report=GUESSWORK, files={"test.csv": FRAUD})
     target = guessed_target(Source.at("."), [Source.at("report.md")], [Source.at("test.csv")])
     found = run_audit(target, Choices(distrust_guesses=True)).findings
-    severities = {own.rule: own.severity for own in found}
-    assert {rule for rule, own in severities.items() if own == "error"} == {
+    severities = {finding.rule: finding.severity for finding in found}
+    assert {rule for rule, severity in severities.items() if severity == "error"} == {
         "impossible-number",
         "unnamed-variant",
     }

@@ -35,7 +35,9 @@ def two_models(project, first, second, **manifest):
     random = np.random.default_rng(1)
     truth = (random.random(3000) < 0.3).astype(int)
     noise = random.normal(size=3000)
-    a, b = ((1 / (1 + np.exp(-own * (truth - 0.5) - noise))).round(5) for own in (first, second))
+    a, b = (
+        (1 / (1 + np.exp(-skill * (truth - 0.5) - noise))).round(5) for skill in (first, second)
+    )
     files = {"test.csv": table(y_true=truth, a=a, b=b, who=np.arange(3000) // 3)}
     manifest = {"predictions": TWO_MODELS, **manifest}
     build(project, manifest=manifest, files=files, report="Forest outperforms SVM.")
@@ -78,7 +80,9 @@ def test_a_small_gap_in_scores_is_not_checked_above_the_limit(project, monkeypat
 def test_a_mean_error_takes_a_z_test_that_agrees_with_the_paired_t_test(project):
     random = np.random.default_rng(2)
     truth, a, b = random.normal(size=(3, gaps.FEWEST_NORMAL_ROWS)).round(3) * 10
-    models = [{**own, "columns": {"prediction": own["columns"]["score"]}} for own in TWO_MODELS]
+    models = [
+        {**entry, "columns": {"prediction": entry["columns"]["score"]}} for entry in TWO_MODELS
+    ]
     files = {"test.csv": table(y_true=truth, a=a, b=b)}
     build(project, "prices", manifest={"predictions": models, "baseline": "SVM"}, files=files)
     (finding,) = findings_of(project.check(), "no-better-than-baseline")
@@ -90,9 +94,9 @@ def test_a_mean_error_takes_a_z_test_that_agrees_with_the_paired_t_test(project)
 def test_many_clear_wins_survive_holms_adjustment(project):
     """A bootstrap's smallest p, 0.002, would not survive being multiplied by 30."""
     names = [f"Rival{letter}{other}" for letter in "abcde" for other in "uvwxyz"]
-    models = [{"model": own, "file": "test.csv", "columns": {"prediction": "c"}} for own in names]
+    models = [{"model": name, "file": "test.csv", "columns": {"prediction": "c"}} for name in names]
     forest = {"model": "Forest", "file": "test.csv", "columns": {"prediction": "a"}}
-    report = "\n\n".join(f"Forest outperforms {own} on macro-F1." for own in [*names, "SVM"])
+    report = "\n\n".join(f"Forest outperforms {name} on macro-F1." for name in [*names, "SVM"])
     svm = {"model": "SVM", "file": "test.csv", "columns": {"prediction": "b"}}
     build(project, "rivals", manifest={"predictions": [forest, svm, *models]}, report=report)
     (finding,) = findings_of(project.check(), "unsupported-comparison")

@@ -22,14 +22,14 @@ def test_pages_functions_and_cases_are_of_the_same_rules():
 
 @pytest.mark.parametrize("name", rule_names())
 def test_a_page_is_complete(name):
-    own = page(name)
-    assert own.body.startswith(f"# {name}\n")
-    assert re.findall(r"(?m)^## (.*)", own.body) == HEADINGS
-    assert all(map(own.section, HEADINGS))
-    assert (own.family in FAMILIES, own.severity in SEVERITIES) == (True, True)
-    assert own.summary
-    assert own.question.endswith("?")
-    assert re.findall(r"- `(\w+)`:", own.section("Options")) == list(own.options)
+    rule_page = page(name)
+    assert rule_page.body.startswith(f"# {name}\n")
+    assert re.findall(r"(?m)^## (.*)", rule_page.body) == HEADINGS
+    assert all(map(rule_page.section, HEADINGS))
+    assert (rule_page.family in FAMILIES, rule_page.severity in SEVERITIES) == (True, True)
+    assert rule_page.summary
+    assert rule_page.question.endswith("?")
+    assert re.findall(r"- `(\w+)`:", rule_page.section("Options")) == list(rule_page.options)
 
 
 @pytest.mark.parametrize("name", RULES)

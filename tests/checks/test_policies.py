@@ -17,7 +17,7 @@ def check(project, policy, is_extended=False, **manifest):
 
 
 def severity(result, rule=RULE):
-    return next((own["severity"] for own in findings_of(result, rule)), None)
+    return next((finding["severity"] for finding in findings_of(result, rule)), None)
 
 
 @pytest.mark.parametrize("is_extended", [False, True])
@@ -34,11 +34,12 @@ def test_the_flag_overrides_the_manifest_which_overrides_extends(project, is_ext
     assert severity(result) == expected
 
 
-@pytest.mark.parametrize("own", ["off", {"min_examples": 10}])
-def test_a_policy_that_sets_only_an_option_still_runs_the_rule(project, own):
+@pytest.mark.parametrize("setting", ["off", {"min_examples": 10}])
+def test_a_policy_that_sets_only_an_option_still_runs_the_rule(project, setting):
     policy = "rules: {missing-spread: {min_examples: 5000}}"
     assert (
-        severity(check(project, policy, rules={"missing-spread": own}), "missing-spread") == "error"
+        severity(check(project, policy, rules={"missing-spread": setting}), "missing-spread")
+        == "error"
     )
 
 
@@ -89,7 +90,7 @@ def test_a_mistake_in_a_policy_is_shown_in_the_policy(project, policy):
 def test_a_policy_applies_to_a_report_alone(project):
     build(project, "none", report="Sensitivity is 0.80 and specificity is 0.97.")
     found = findings_of(project.check("report.md", "--policy", SCREENING), "required-metrics")
-    assert sorted(own["message"] for own in found) == [
+    assert sorted(finding["message"] for finding in found) == [
         "negative predictive value is required, and no report gives it",
         "precision is required, and no report gives it",
         "recall is required with an interval, and has none",
@@ -101,7 +102,7 @@ def test_the_screening_policy_fails_a_sound_report_until_it_gives_what_clinician
     build(project, "sound")
     assert project.run("check").exit_code == 0
     found = project.check("--policy", SCREENING)["findings"]
-    assert [own["rule"] for own in found] == ["required-metrics"] * 3
+    assert [finding["rule"] for finding in found] == ["required-metrics"] * 3
     # 20 of 25, 460 of 475 and 460 of 465.
     with (project.folder / "report.md").open("a") as report:
         report.write(

@@ -8,7 +8,7 @@ WRONG = "On the test set, macro-F1 is 0.72."
 
 
 def severities(result):
-    return {own["rule"]: own["severity"] for own in result["findings"]}
+    return {finding["rule"]: finding["severity"] for finding in result["findings"]}
 
 
 @pytest.mark.parametrize("setting", ["warning", {"severity": "warning"}])

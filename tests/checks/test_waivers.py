@@ -7,7 +7,7 @@ TWO_WRONG = "Precision is 0.61.\n\nRecall is 0.93."
 
 
 def waived(project, rule="wrong-number"):
-    return [own["waived"] for own in findings_of(project.check(), rule)]
+    return [finding["waived"] for finding in findings_of(project.check(), rule)]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_waiving_one_of_many_places_leaves_the_others(project):
     comment = "<!-- metricaudit: ignore[unnamed-variant] a quotation -->"
     build(project, report=f"{comment}\nF1 is 0.82.\n\nThe F1 is 0.82.\n\nAgain, F1 is 0.82.")
     found = findings_of(project.check(), "unnamed-variant")
-    assert [(own["waived"], len(own["related"])) for own in found] == [
+    assert [(finding["waived"], len(finding["related"])) for finding in found] == [
         ("a quotation", 0),
         (None, 1),
     ]

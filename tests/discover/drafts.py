@@ -20,7 +20,7 @@ BETTER_SCORES = [0.9] * 7 + [0.1] + [0.8] + [0.2] * 11
 PETS = ["bird", "cat", "dog"] * 4
 PET_LABELS = [*PETS[:9], "cat", "dog", "bird"]
 PET_NUMBERS = [0, 1, 2] * 4
-PET_SCORES = np.array([[0.8 if own == pet else 0.1 for own in PETS[:3]] for pet in PET_LABELS])
+PET_SCORES = np.array([[0.8 if name == pet else 0.1 for name in PETS[:3]] for pet in PET_LABELS])
 
 # Errors of 1.5 and 0.5 by turns: MAE 1.
 AMOUNTS = [10, 20, 30, 40, 50, 60]

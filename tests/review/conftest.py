@@ -10,13 +10,13 @@ def submit(project):
     """Writes the worked case into a folder of its own, and gives that folder as a Project."""
 
     def write(name, report=REPORT, more="", classes="{0: legitimate, 1: fraud}"):
-        own = Project(project.folder / name)
-        own.write("test.csv", confusion_table())
-        own.write("report.md", report)
-        own.manifest(
+        submission = Project(project.folder / name)
+        submission.write("test.csv", confusion_table())
+        submission.write("report.md", report)
+        submission.manifest(
             f"task: binary\npositive: 1\nthreshold: 0.5\nclasses: {classes}\n"
             f"predictions: [{{file: test.csv}}]\nreports: [report.md]\n{more}"
         )
-        return own
+        return submission
 
     return write

@@ -28,7 +28,10 @@ def opened(project, browser):
         page = contexts[-1].new_page()
         page.on("console", lambda message: troubles.append(message.text))
         page.on("pageerror", troubles.append)
-        page.on("request", lambda own: own.is_navigation_request() or troubles.append(own.url))
+        page.on(
+            "request",
+            lambda request: request.is_navigation_request() or troubles.append(request.url),
+        )
         page.goto((project.folder / "out/index.html").as_uri())
         return page
 
@@ -39,7 +42,7 @@ def opened(project, browser):
 
 
 def sections(page):
-    return page.eval_on_selector_all("main > [id]", "all => all.map(own => own.id)")
+    return page.eval_on_selector_all("main > [id]", "all => all.map(element => element.id)")
 
 
 def test_a_number_shows_its_verdict_and_a_click_explains_it(submit, opened):
@@ -108,15 +111,15 @@ def test_the_index_sorts_and_links(project, submit, opened):
 
 
 def test_a_planted_script_stays_text(submit, opened):
-    own = submit(
+    submission = submit(
         "<img src=x onerror=window.ran=1>",
         f"Recall is 0.75 `{PLANTED}`.\n\n```\n{PLANTED}\n```\n\n![](http://localhost:9/x.png)\n",
         f"waivers: [{{rule: missing-baseline, reason: '{PLANTED}'}}]",
         classes=f"{{0: '<script>ran=1</script>', 1: '$\\frac$ {PLANTED}'}}",
     )
-    page = opened(own.folder, submit("s02").folder, bypass_csp=True)
+    page = opened(submission.folder, submit("s02").folder, bypass_csp=True)
     assert page.locator("img").count() == 0
-    page.get_by_role("link", name=own.folder.name).click()
+    page.get_by_role("link", name=submission.folder.name).click()
     for section in ("#plain-words", "#report", "#findings", "#mistakes"):
         expect(page.locator(section)).to_contain_text(PLANTED)
     expect(page.locator("svg").first).to_contain_text("<script>ran=1</script>")

@@ -106,16 +106,16 @@ def test_the_policy_overrides_the_author(project, submit):
 def test_nothing_leads_outside_a_submission(project, submit, listed, is_zipped):
     project.write("secret.md", SECRET)
     project.write("secret.tex", SECRET)
-    own = submit("s01")
-    own.write("in.tex", r"Recall is 0.80. \input{../secret}")
+    submission = submit("s01")
+    submission.write("in.tex", r"Recall is 0.80. \input{../secret}")
     if not is_zipped:
-        (own.folder / "link.md").symlink_to(project.folder / "secret.md")
+        (submission.folder / "link.md").symlink_to(project.folder / "secret.md")
     path = listed.replace("{top}", str(project.folder))
-    own.manifest(f"task: binary\nreports: ['{path}']\n")
+    submission.manifest(f"task: binary\nreports: ['{path}']\n")
     shutil.make_archive("s01", "zip", "s01")
     _, rows = review(project, "s01.zip" if is_zipped else "s01")
     assert rows["s01"]["outcome"] == "broken" or listed == "in.tex"
-    assert "4321" not in "".join(own.read_text("utf-8") for own in Path("out").iterdir())
+    assert "4321" not in "".join(path.read_text("utf-8") for path in Path("out").iterdir())
 
 
 def test_a_name_stays_text_in_the_csv_and_the_terminal(project):

@@ -10,8 +10,8 @@ OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 
 
 def reviewed_word_report(project, submit):
-    own = submit("s01")
-    manifest = own.folder / "metricaudit.yaml"
+    submission = submit("s01")
+    manifest = submission.folder / "metricaudit.yaml"
     manifest.write_text(manifest.read_text().replace("report.md", "report.docx"))
     document = docx.Document()
     document.add_heading("Results")
@@ -20,10 +20,10 @@ def reviewed_word_report(project, submit):
     table = document.add_table(2, 2)
     for cell, text in zip(table._cells, ("Metric", "Value", "Accuracy", "91%"), strict=True):
         cell.text = text
-    document.save(own.folder / "report.docx")
-    before = (own.folder / "report.docx").read_bytes()
+    document.save(submission.folder / "report.docx")
+    before = (submission.folder / "report.docx").read_bytes()
     project.run("review", "s01", "--output", "out")
-    assert (own.folder / "report.docx").read_bytes() == before
+    assert (submission.folder / "report.docx").read_bytes() == before
     return document, Path("out/s01.commented.docx")
 
 

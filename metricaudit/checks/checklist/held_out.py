@@ -64,7 +64,7 @@ def _mislabelled(case: Case) -> Iterator[Finding]:
     for verdict in case.verdicts:
         if _is_unconfirmed_test_result(verdict) and (seen := _matching_split(verdict)):
             message = (
-                f"{case.title(verdict.reading)} {verdict.claim.number.text} stands as a test "
+                f"{case.title(verdict.reading)} {verdict.claim.number.text} is given as a test "
                 f"result, but matches the {seen} predictions"
             )
             if verdict.status == "mismatch":

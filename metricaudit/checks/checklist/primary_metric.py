@@ -41,7 +41,7 @@ def missing_primary_metric(case: Case) -> Iterator[Finding]:
     with suppress(NoHistory, NotChecked):
         if was_declared_first(case):
             return
-    raise Declared("that it was chosen before the results rests on the manifest")
+    raise Declared("only the manifest says that it was chosen before the results")
 
 
 def _by_the_report_alone(case: Case) -> Iterator[Finding]:

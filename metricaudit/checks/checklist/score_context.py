@@ -66,7 +66,7 @@ def missing_class_distribution(case: Case) -> Iterator[Finding]:
     if (counts or case.states("class_distribution")) and not is_of_training:
         return
     if case.states("pictured_matrix"):
-        raise NotChecked("it may stand in a picture of the confusion matrix")
+        raise NotChecked("it may be in a picture of the confusion matrix")
     help = "Give the number of test examples in each class."
     if case.held:
         sizes = listed(f"{size:,.0f} of '{name}'" for name, size in case.supports.items())

@@ -62,7 +62,7 @@ def roc_auc_on_imbalanced(case: Case) -> Iterator[Finding]:
         size = case.supports.get(name, 0)
     if size / total < case.options["positive_share"] and case.lacks("pr_auc"):
         message = (
-            f"ROC-AUC stands without PR-AUC, and only {size / total:.1%} of the examples are "
+            f"ROC-AUC is reported without PR-AUC, and only {size / total:.1%} of the examples are "
             f"'{name}'"
         )
         yield about(given[0], message, add(case, Reading("pr_auc")))

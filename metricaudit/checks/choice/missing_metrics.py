@@ -39,10 +39,10 @@ def one_sided_metric(case: Case) -> Iterator[Finding]:
     case.place_of_results()
     recall, precision, accuracy = map(case.giving_for_models, ("recall", "precision", "accuracy"))
     if recall and case.lacks(*metrics_with(punishes=FALSE_ALARMS, uses_threshold=True)):
-        message = "recall stands without precision or specificity, so false alarms do not show"
+        message = "recall is reported without precision or specificity, so false alarms do not show"
         yield about(recall[0], message, add(case, recall[0].reading.but(metric="precision")))
     elif precision and case.lacks("recall", *metrics_with(complement="recall")):
-        message = "precision stands without recall, so misses do not show"
+        message = "precision is reported without recall, so misses do not show"
         yield about(precision[0], message, add(case, precision[0].reading.but(metric="recall")))
     elif accuracy and not case.has_fired("accuracy-on-imbalanced") and case.lacks(*_F_SCORES):
         yield _accuracy_alone(case, accuracy[0])
@@ -50,7 +50,7 @@ def one_sided_metric(case: Case) -> Iterator[Finding]:
 
 def _accuracy_alone(case: Case, accuracy: Verdict) -> Finding:
     """With predictions, say whether it hides a weak class, so that the author can weigh it."""
-    message, help = "accuracy stands without F1", add(case, Reading("f1", "macro"))
+    message, help = "accuracy is reported without F1", add(case, Reading("f1", "macro"))
     recalls = _recalls(case)
     if len(recalls) < 2:
         return about(accuracy, f"{message}, so a weak class would not show", help)
@@ -170,7 +170,7 @@ def incomplete_regression_metrics(case: Case) -> Iterator[Finding]:
         lacking.append(Reading("rmse"))
     if lacking:
         name = metric_of(given[0].reading).title
-        message = f"{name} stands without {listed(map(case.title, lacking))}"
+        message = f"{name} is reported without {listed(map(case.title, lacking))}"
         yield about(given[0], message, add(case, *lacking))
 
 
@@ -196,5 +196,5 @@ def incomplete_detection_metrics(case: Case) -> Iterator[Finding]:
     if len({verdict.reading.param("iou") for verdict in given}) == 1:
         has_loose = given[0].reading.param("iou") == 0.5
         other = Reading("map").with_params(iou=ALL_IOUS if has_loose else 0.5)
-        message = f"{case.title(given[0].reading)} stands without {case.title(other)}"
+        message = f"{case.title(given[0].reading)} is reported without {case.title(other)}"
         yield about(given[0], message, add(case, other))

@@ -37,7 +37,9 @@ def no_better_than_baseline(case: Case) -> Iterator[Finding]:
         advice = "Say so in the report" if is_sure else "Report this interval"
         help = f"{advice}, and claim no gain over the baseline."
         if _is_won_by_a_constant(case, reading, against):
-            help = "A constant answer is perfect on this metric. Choose one that sees both errors."
+            help = (
+                "A constant answer is perfect on this metric. Choose one that counts both errors."
+            )
         yield Finding(message, place, help)
         return
 

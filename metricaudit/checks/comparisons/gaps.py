@@ -109,7 +109,8 @@ def advantage(results: Results, reading: Reading, against: str) -> float | None:
 def both_scores(results: Results, reading: Reading, against: str, *fold_means: float) -> str:
     """`macro-F1 0.823 against 0.811`, with as many digits as tell the two apart."""
     value, other = fold_means or map(results.value, (reading, rival(results, reading, against)))
-    digits = next((n for n in (3, 4, 5) if figure(value, n) != figure(other, n)), 3)
+    enough = (digits for digits in (3, 4, 5) if figure(value, digits) != figure(other, digits))
+    digits = next(enough, 3)
     scores = f"{figure(value, digits)} against {figure(other, digits)}"
     return with_value(results.title(reading), scores)
 

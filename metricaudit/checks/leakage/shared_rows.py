@@ -1,4 +1,4 @@
-"""Whether each example stands once, and on one side of the split."""
+"""Whether each example appears once, and on one side of the split."""
 
 from __future__ import annotations
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from metricaudit.core import limits
-from metricaudit.core.errors import AuditError, reading_as
+from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.names import (
     Words,
@@ -36,6 +35,7 @@ from metricaudit.predictions.columns import (
     is_list,
 )
 from metricaudit.predictions.labels.spelling import label_key
+from metricaudit.predictions.readers.excel import sheets_with_rows
 from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.readers.table import LoadedTable, Table, header_key
 from metricaudit.predictions.roles import data_columns, split_named
@@ -288,23 +288,13 @@ class Sheet:
 
 
 def sheets_of(source: Source, folder: Source, is_given: bool) -> Iterator[Sheet]:
-    words, names = path_words(source, folder), _sheet_names(source)
+    words = path_words(source, folder)
+    names = sheets_with_rows(source) if source.suffix in (".xlsx", ".xlsm") else []
     if len(names) < 2:
         yield Sheet(open_table(source), words, None, is_given)
         return
     for name in names:
         yield Sheet(open_table(source, (), name), (*words, *words_of(name)), name, is_given)
-
-
-def _sheet_names(source: Source) -> list[str]:
-    """The sheets of a workbook that hold anything."""
-    if source.suffix not in (".xlsx", ".xlsm", ".ods"):
-        return []
-    from python_calamine import CalamineWorkbook
-
-    with reading_as("spreadsheet", source.name):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.read_office_file()))
-        return [name for name in book.sheet_names if book.get_sheet_by_name(name).height > 1]
 
 
 def _can_play(field: Field, role: str) -> bool:

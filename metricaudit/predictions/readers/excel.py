@@ -51,6 +51,11 @@ def read_excel(source: Source, declared: Collection[str], sheet: str | None) -> 
     return _table(source, *sheets[best[0]], declared)
 
 
+def sheets_with_rows(source: Source) -> list[str]:
+    """The names of the sheets that hold more than a header."""
+    return [name for name, (_, cells) in _sheets(source, None).items() if len(cells) > 1]
+
+
 def _sheets(source: Source, wanted: str | None) -> dict[str, tuple[int, Cells]]:
     """Each sheet that holds anything: the rows above its first, and its cells."""
     from python_calamine import CalamineWorkbook

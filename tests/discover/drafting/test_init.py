@@ -39,7 +39,7 @@ def test_init_then_check(project):
     assert "Wrote study/metricaudit.yaml" in result.stdout
     assert "run `metricaudit check study`" in result.stdout
     claims = project.check("study")["claims"]
-    assert [own["verdict"] for own in claims] == ["verified", "mismatch"]
+    assert [claim["verdict"] for claim in claims] == ["verified", "mismatch"]
 
 
 @pytest.mark.parametrize("name", ["metricaudit.yaml", "metricaudit.yml"])
@@ -64,7 +64,7 @@ def test_awkward_names_stay_text(project):
     project.write("résultats [v2] #1/010.csv", table(**columns))
     project.write("- report, final.md", "The accuracy is 0.75.\n")
     assert drafted(project)["reports"] == ["- report, final.md"]
-    assert [own["verdict"] for own in project.check()["claims"]] == ["verified"]
+    assert [claim["verdict"] for claim in project.check()["claims"]] == ["verified"]
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

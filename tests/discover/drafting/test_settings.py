@@ -70,15 +70,15 @@ def test_labels_in_a_file_of_their_own_give_the_threshold(project):
 
 
 def test_each_model_may_have_its_own_threshold(project):
-    high = [0.9 if own else 0.7 for own in BETTER]
+    high = [0.9 if label else 0.7 for label in BETTER]
     project.write(
         "out.csv", table(y=TRUTH, a_pred=LABELS, a_prob=SCORES, b_pred=BETTER, b_prob=high)
     )
-    assert [own["threshold"] for own in drafted(project)["predictions"]] == ["0.3", "0.9"]
+    assert [entry["threshold"] for entry in drafted(project)["predictions"]] == ["0.3", "0.9"]
 
 
 def test_each_label_may_have_its_own_threshold(project):
-    high = [0.9 if own else 0.7 for own in BETTER]
+    high = [0.9 if label else 0.7 for label in BETTER]
     columns = {"pred_a": LABELS, "pred_b": BETTER, "prob_a": SCORES, "prob_b": high}
     project.write("out.csv", table(true_a=TRUTH, true_b=BETTER, **columns))
     assert drafted(project)["threshold"] == {"value": {"a": "0.3", "b": "0.9"}}
@@ -100,9 +100,9 @@ def test_labels_that_no_threshold_quite_gives_are_doubted(project):
 @pytest.mark.parametrize(
     "column",
     [
-        {"probability": [max(own, 1 - own) for own in SCORES]},
-        {"prob_0": [1 - own for own in SCORES]},
-        {"prob_benign": [1 - own for own in SCORES]},
+        {"probability": [max(score, 1 - score) for score in SCORES]},
+        {"prob_0": [1 - score for score in SCORES]},
+        {"prob_benign": [1 - score for score in SCORES]},
         {"true_class_prob": [s if y else 1 - s for y, s in zip(TRUTH, SCORES, strict=True)]},
     ],
     ids=lambda column: next(iter(column)),
@@ -111,7 +111,7 @@ def test_a_score_that_is_not_the_positive_class_s_accuses_nobody(project, column
     project.write("out.csv", table(label=TRUTH, prediction=LABELS, **column))
     project.write("report.md", f"The accuracy is 0.75 and the ROC-AUC is {AUC:.3f}.\n")
     drafted(project)
-    assert [own["verdict"] for own in project.check()["claims"]] == ["verified", "unchecked"]
+    assert [claim["verdict"] for claim in project.check()["claims"]] == ["verified", "unchecked"]
 
 
 def test_a_score_names_the_positive_class(project):
@@ -160,7 +160,7 @@ def test_class_names_from_a_list_of_them(project, name, content):
 
 
 def test_a_baseline_column_is_the_baseline_and_not_the_headline(project):
-    lagged = [own + 5.5 for own in AMOUNTS]
+    lagged = [amount + 5.5 for amount in AMOUNTS]
     project.write("out.csv", table(y_true=AMOUNTS, baseline_naive=lagged, y_pred=ESTIMATES))
     manifest = drafted(project)
     assert manifest["baseline"] == "naive"
@@ -170,14 +170,14 @@ def test_a_baseline_column_is_the_baseline_and_not_the_headline(project):
 def test_the_headline_is_the_model_that_the_report_dwells_on(project):
     project.write("out.csv", table(y=TRUTH, Prob_SVM=SCORES, Prob_Random_Forest=BETTER_SCORES))
     project.write("report.md", "Random Forest has a ROC-AUC of 0.86 and a recall of 0.88.\n")
-    assert [own["model"] for own in drafted(project)["predictions"]] == ["Random Forest", "SVM"]
+    assert [entry["model"] for entry in drafted(project)["predictions"]] == ["Random Forest", "SVM"]
 
 
 def test_the_headline_may_be_any_value_of_a_model_column(project):
     models = ["svm"] * 20 + ["knn"] * 20
     project.write("out.csv", table(model=models, y=TRUTH * 2, pred=LABELS + BETTER))
     project.write("report.md", "The KNN has an accuracy of 0.90.\n")
-    assert [own["model"] for own in drafted(project)["predictions"]] == ["knn", "svm"]
+    assert [entry["model"] for entry in drafted(project)["predictions"]] == ["knn", "svm"]
 
 
 def test_the_last_of_a_series_is_the_headline(project):
@@ -197,7 +197,7 @@ def test_a_column_that_the_report_breaks_results_down_by_is_a_slice(project):
     project.write("out.csv", table(site=sites, shift=shifts, y_true=TRUTH, y_pred=LABELS))
     project.write("report.md", "| Site | Accuracy |\n|-|-|\n| Leeds | 0.60 |\n| York | 0.90 |\n")
     assert drafted(project)["predictions"][0]["columns"]["slices"] == ["site"]
-    assert [own["verdict"] for own in project.check()["claims"]] == ["verified"] * 2
+    assert [claim["verdict"] for claim in project.check()["claims"]] == ["verified"] * 2
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import pickle
 
 import numpy as np
+import openpyxl
 import pytest
 
 from tests.discover.drafts import (
@@ -105,14 +106,14 @@ def test_doubtful_predictions_are_left_out_with_the_reason(project, reason):
         project.write(name, content)
     assert "predictions" not in drafted(project)
     assert reason in comments(project)
-    assert [own["verdict"] for own in project.check()["claims"]] == ["unchecked"]
+    assert [claim["verdict"] for claim in project.check()["claims"]] == ["unchecked"]
 
 
 def test_a_model_that_is_left_out_takes_its_claims_with_it(project):
     project.write("out.csv", table(actual=PETS, svm_pred=PETS, llama_pred=[*PETS[:-1], "error"]))
     project.write("report.md", "The SVM has an accuracy of 1.00. Llama has an accuracy of 0.95.\n")
     drafted(project)
-    assert [own["verdict"] for own in project.check()["claims"]] == ["verified", "unchecked"]
+    assert [claim["verdict"] for claim in project.check()["claims"]] == ["verified", "unchecked"]
     assert "prediction: llama_pred" in comments(project)
 
 
@@ -120,6 +121,17 @@ def test_a_fault_in_another_table_is_not_held_against_the_predictions(project):
     project.write("out.csv", PLAIN)
     project.write("timings.csv", "model,seconds\nsvm,1\nknn,2\nmlp,3\ntree,1,5\n")
     assert drafted(project)["predictions"][0]["file"] == "out.csv"
+
+
+def test_a_workbook_with_a_stray_cell_far_away_is_left_out(project):
+    book = openpyxl.Workbook()
+    for row in [("y_true", "y_pred"), *zip(TRUTH, LABELS, strict=True)]:
+        book.active.append(row)
+    book.active["XFD1048576"] = "x"
+    book.save(project.folder / "predictions.xlsx")
+    project.write("report.md", CLAIM)
+    assert "predictions" not in drafted(project)
+    assert "Delete the stray cells" in comments(project)
 
 
 def test_validation_predictions_alone_are_doubted(project):

@@ -261,7 +261,7 @@ def test_seeds_become_one_pattern(project):
         project.write(f"runs/{model}/seed1.csv", PLAIN)
         project.write(f"runs/{model}/seed2.csv", table(y_true=TRUTH, y_pred=BETTER))
     entries = drafted(project)["predictions"]
-    assert {own["model"]: own["file"] for own in entries} == {
+    assert {entry["model"]: entry["file"] for entry in entries} == {
         "svm": "runs/svm/seed{run}.csv",
         "forest": "runs/forest/seed{run}.csv",
     }
@@ -286,7 +286,7 @@ def test_folds_that_all_answer_the_test_set_are_runs(project):
 
 def test_a_numbered_model_is_no_class(project):
     project.write("out.csv", table(y=TRUTH, model0_prob=SCORES, model1_prob=BETTER_SCORES))
-    assert {own["model"] for own in drafted(project)["predictions"]} == {"model0", "model1"}
+    assert {entry["model"] for entry in drafted(project)["predictions"]} == {"model0", "model1"}
 
 
 def test_data_sets_become_evaluations(project):
@@ -301,7 +301,7 @@ def test_data_sets_become_evaluations(project):
 def test_models_on_different_draws_of_one_data_set_stay_together(project):
     project.write("svm_preds.csv", PLAIN)
     project.write("knn_preds.csv", table(y_true=TRUTH[5:], y_pred=LABELS[5:]))
-    assert [own["model"] for own in drafted(project)["predictions"]] == ["knn", "svm"]
+    assert [entry["model"] for entry in drafted(project)["predictions"]] == ["knn", "svm"]
 
 
 @pytest.mark.parametrize(
@@ -320,7 +320,7 @@ def test_models_on_different_draws_of_one_data_set_stay_together(project):
         {"y_true": AMOUNTS, "y_pred": ESTIMATES, "prediction_time": [0.1] * 6},
         {"model": ["Golf"] * 4 + ["Polo"] * 2, "y_true": AMOUNTS, "y_pred": ESTIMATES},
         {"actual": range(30), "predicted": range(1, 31)},
-        {"actual": AMOUNTS, "predicted": [own + 1 for own in AMOUNTS]},
+        {"actual": AMOUNTS, "predicted": [amount + 1 for amount in AMOUNTS]},
     ],
 )
 def test_regression(project, columns):
@@ -338,7 +338,7 @@ def test_each_target_of_a_regression_is_an_evaluation(project):
 
 def tags(*columns):
     return [
-        ";".join(n for n, own in zip("ab", row, strict=True) if own) or "c"
+        ";".join(n for n, flag in zip("ab", row, strict=True) if flag) or "c"
         for row in zip(*columns, strict=True)
     ]
 

@@ -33,7 +33,7 @@ def repository(project):
 
 
 def affected(*names):
-    return [own.name for own in affected_manifests([Source.at(name) for name in names])]
+    return [source.name for source in affected_manifests([Source.at(name) for name in names])]
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_a_folder_in_memory(project):
     snapshot = {root / name: content.encode for name, content in files.items()}
     target = guessed_target(Source(root, root, snapshot))
     assert target.manifest.guessed
-    assert [own.name for own in target.reports] == ["work/report.md"]
+    assert [source.name for source in target.reports] == ["work/report.md"]
     assert verdicts(result_of([run_audit(target, Choices())]).to_dict()) == ["verified"]
 
 

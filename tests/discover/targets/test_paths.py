@@ -15,12 +15,12 @@ def study(project):
 @pytest.mark.parametrize("path", [".", "docs", "metricaudit.yaml", "docs/report.md"])
 def test_paths_that_stand_for_the_manifest(study, path):
     target = find_target(Source.at(path))
-    assert [own.name for own in target.sources] == ["metricaudit.yaml"]
+    assert [source.name for source in target.sources] == ["metricaudit.yaml"]
 
 
 def test_a_report_that_no_manifest_lists_stands_alone(study):
     target = find_target(Source.at("notes.md"))
-    assert (target.manifest, [own.name for own in target.reports]) == (None, ["notes.md"])
+    assert (target.manifest, [source.name for source in target.reports]) == (None, ["notes.md"])
 
 
 def test_a_folder_with_no_manifest_points_to_init(project):
