@@ -17,7 +17,7 @@ Job = Callable[[], list[list[float]]]
 
 
 def by_metricaudit(folder: Path) -> Job:
-    from metricaudit.cli.inspect import load_evaluations
+    from metricaudit.cli.inputs import load_evaluations
     from metricaudit.core.reading import Reading
     from metricaudit.metrics.uncertainty import resampling
     from metricaudit.metrics.uncertainty.intervals import intervals

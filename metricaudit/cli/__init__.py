@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from metricaudit.cli import check, init, inspect, review, writeup
+from metricaudit.cli import check, compare, init, metrics, reference, review, writeup
 from metricaudit.cli.console import say
 from metricaudit.core.version import __version__
 
@@ -24,12 +24,12 @@ app = typer.Typer(
 for command in (
     check.check,
     init.init,
-    inspect.metrics,
-    inspect.compare,
+    metrics.metrics,
+    compare.compare,
     review.review,
     writeup.writeup,
-    inspect.rule,
-    inspect.schema,
+    reference.rule,
+    reference.schema,
 ):
     app.command()(command)
 

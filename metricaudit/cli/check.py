@@ -1,7 +1,6 @@
 from collections.abc import Callable, Sequence
-from enum import StrEnum
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
@@ -12,32 +11,19 @@ from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, say_json, with_clear_errors
 from metricaudit.cli.fixing import apply_fixes, show_fixes
+from metricaudit.cli.inputs import PolicyFile, read_policy
 from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.changed_files import affected_manifests
 from metricaudit.discover.targets.paths import Target, find_target
-from metricaudit.manifest.load import load_policy
-from metricaudit.manifest.model import Policy
 from metricaudit.output.annotations import github_lines, sarif
 from metricaudit.output.result import result_of, summary_of
 from metricaudit.output.terminal import audit_lines, claims_sentence, problem_lines
 
-PolicyFile = Annotated[
-    str | None, Option("--policy", metavar="FILE", help="House rules, which override the manifest.")
-]
+Format = Literal["text", "json", "sarif", "github"]
+FailOn = Literal["error", "warning", "never"]
 
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-    sarif = "sarif"
-    github = "github"
-
-
-class FailOn(StrEnum):
-    error = "error"
-    warning = "warning"
-    never = "never"
+_FAILING = {"error": ["error"], "warning": ["error", "warning"], "never": []}
 
 
 @with_clear_errors
@@ -53,7 +39,7 @@ def check(
         list[str] | None,
         Option(metavar="FILE", help="Check the reports against this file, with no manifest."),
     ] = None,
-    format: Annotated[Format, Option(help="How to print the result.")] = Format.text,
+    format: Annotated[Format, Option(help="How to print the result.")] = "text",
     select: Annotated[
         list[str] | None, Option(metavar="RULES", help="Run only these rules.")
     ] = None,
@@ -62,7 +48,7 @@ def check(
     ] = None,
     fail_on: Annotated[
         FailOn, Option(help="The mildest finding that gives exit status 1.")
-    ] = FailOn.error,
+    ] = "error",
     draft: Annotated[
         bool, Option("--draft", help="Make checklist and choice-of-metric errors warnings.")
     ] = False,
@@ -102,13 +88,14 @@ def check(
         allow_missing_predictions,
         cross_check,
     )
-    sources = [Source.at(path) for path in paths or ([] if changed else ["."])]
-    sources = affected_manifests(sources) if changed else sources
-    finders = (
-        [partial(_guess, sources if paths else [], predictions)]
-        if predictions
-        else [partial(find_target, source) for source in sources]
-    )
+    sources = [Source.at(path) for path in paths or ()]
+    if changed:
+        sources = affected_manifests(sources)
+    elif not sources:
+        sources = [Source.at(".")]
+    finders = [partial(find_target, source) for source in sources]
+    if predictions:
+        finders = [partial(_guess, sources, predictions)]
     audits, problems = _audit_each(finders, choices)
     if diff:
         show_fixes(audits, unsafe_fixes)
@@ -122,28 +109,22 @@ def check(
         say(problem_lines(problems), is_error=True)
         raise typer.Exit(COULD_NOT_AUDIT)
     counts = summary_of(audits).findings
-    failing = {FailOn.error: ["error"], FailOn.warning: ["error", "warning"]}.get(fail_on, [])
-    if any(counts[severity] for severity in failing):
+    if any(counts[severity] for severity in _FAILING[fail_on]):
         raise typer.Exit(FINDINGS)
 
 
-def read_policy(path: str | None) -> Policy:
-    return load_policy(Source.at(path)) if path else Policy()
-
-
 def _rules(lists: list[str] | None) -> list[str]:
-    return [
-        page(name.strip()).name for own in lists or () for name in own.split(",") if name.strip()
-    ]
+    names = (name.strip() for name in ",".join(lists or ()).split(","))
+    return [page(name).name for name in names if name]
 
 
 def _guess(paths: Sequence[Source], predictions: Sequence[str]) -> Target:
     from metricaudit.discover.targets.guessed import guessed_target
 
-    if not paths or any(own.is_folder() or own.suffix in (".yaml", ".yml") for own in paths):
+    if not paths or any(path.is_folder() or path.suffix in (".yaml", ".yml") for path in paths):
         help = "Run `metricaudit check REPORT --predictions FILE`."
         raise AuditError("--predictions goes with a report, not a manifest or a folder", help=help)
-    return guessed_target(Source.at("."), paths, [Source.at(own) for own in predictions])
+    return guessed_target(Source.at("."), paths, [Source.at(path) for path in predictions])
 
 
 def _audit_each(
@@ -163,11 +144,11 @@ def _audit_each(
 
 
 def _report(audits: list[Audit], format: Format, verbose: bool) -> None:
-    if format == Format.json:
+    if format == "json":
         say_json(result_of(audits).to_dict())
-    elif format == Format.sarif:
+    elif format == "sarif":
         say_json(sarif(audits))
-    elif audits and format == Format.github:
+    elif audits and format == "github":
         say([*github_lines(audits), claims_sentence(audits)])
     elif audits:
         say(audit_lines(audits, verbose))

@@ -25,6 +25,11 @@ def say(lines: Iterable[str], is_error: bool = False) -> None:
     typer.echo("\n".join(lines), err=is_error, color=False if os.environ.get("NO_COLOR") else None)
 
 
+def inform(notices: list[str]) -> None:
+    for notice in dict.fromkeys(notices):
+        say([f"info: {for_terminal(notice)}"], is_error=True)
+
+
 def say_json(value: object) -> None:
     say([json.dumps(value, indent=2, allow_nan=False)])
 
@@ -32,8 +37,9 @@ def say_json(value: object) -> None:
 def write_document(text: str, is_users_text: bool = False) -> None:
     """Text that is meant for a file is UTF-8, whatever the console's own encoding."""
     if is_users_text and sys.stdout.isatty():
-        return say(map(for_terminal, text.splitlines()))
-    typer.echo(text.encode(errors="backslashreplace"), nl=False)
+        say(map(for_terminal, text.splitlines()))
+    else:
+        typer.echo(text.encode(errors="backslashreplace"), nl=False)
 
 
 def with_clear_errors(command: Callable[P, None]) -> Callable[P, None]:
@@ -46,9 +52,8 @@ def with_clear_errors(command: Callable[P, None]) -> Callable[P, None]:
         except NoValue as why:
             problems = [Problem(str(why))]
         except MemoryError:
-            problems = [
-                Problem("out of memory", help="Reduce the rows to a file with a `count` column.")
-            ]
+            help = "Reduce the rows to a file with a `count` column."
+            problems = [Problem("out of memory", help=help)]
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -34,7 +34,9 @@ def _planned(audits: Sequence[Audit], unsafe: bool, verb: str) -> tuple[list[Rew
     counts = {"unnamed variant": named, "wrong number": len(found) - named}
     what = listed(plural(count, noun) for noun, count in counts.items() if count)
     summary = f"{verb} {what} in {listed(file.source.name for file in files)}."
+    if not found:
+        summary = "Nothing to fix."
     held_back = 0 if unsafe else sum(not fix.is_safe for fix in fixes(audits, unsafe=True))
-    return files, for_terminal(summary if found else "Nothing to fix.") + (
-        f" --unsafe-fixes would replace {plural(held_back, 'wrong number')}." if held_back else ""
-    )
+    if held_back:
+        summary += f" --unsafe-fixes would replace {plural(held_back, 'wrong number')}."
+    return files, for_terminal(summary)

@@ -44,7 +44,9 @@ def init(
     manifest, text = source.child(MANIFEST_NAMES[0]), manifest_text(draft)
     with manifest.path.open("x", encoding="utf-8") as file:
         file.write(text)
-    say(map(for_terminal, [*[""] * is_asking, *_summary(draft, manifest, text.count(DOUBT_MARK))]))
+    if is_asking:
+        say([""])
+    say(map(for_terminal, _summary(draft, manifest, text.count(DOUBT_MARK))))
 
 
 def at_terminal() -> bool:
@@ -52,16 +54,19 @@ def at_terminal() -> bool:
 
 
 def _ask(question: str, choices: Sequence[str] = (), default: str | None = None) -> str | None:
-    lines = [question, *[f"  Choose from: {listed(choices, 'or', most=40)}."] * bool(choices)]
-    say(map(for_terminal, ["", *lines]))
+    say(["", for_terminal(question)])
+    if choices:
+        say([for_terminal(f"  Choose from: {listed(choices, 'or', most=40)}.")])
     hint = "Enter to skip" if default is None else f"Enter for {for_terminal(default)}, ? if unsure"
     by_key = {choice.casefold(): choice for choice in choices}
     while True:
-        answer = typer.prompt(f"  ({hint})", default="", show_default=False).strip()
+        answer: str = typer.prompt(f"  ({hint})", default="", show_default=False).strip()
         if answer in ("", "?"):
             return None if answer else default
-        if not choices or answer in choices or answer.casefold() in by_key:
-            return answer if not choices or answer in choices else by_key[answer.casefold()]
+        if not choices or answer in choices:
+            return answer
+        if answer.casefold() in by_key:
+            return by_key[answer.casefold()]
         say([for_terminal(f"  {suggest(answer, choices)}")])
 
 
@@ -70,15 +75,15 @@ def _summary(draft: Draft, manifest: Source, doubts: int) -> Iterator[str]:
     yield from (f"  - {guess}" for guess in guesses(draft))
     if not draft.evaluations:
         yield "  - found no predictions, so only the text can be audited"
-    names = listed(relative_name(own, draft.folder) for own in draft.reports)
+    names = listed(relative_name(report, draft.folder) for report in draft.reports)
     yield f"  - the numbers to check are in {names}" if names else "  - found no report"
     yield from (f"  - left out {omission}" for omission in omissions(draft))
     yield ""
     yield "Next:"
     if doubts:
         yield f"  - answer the {plural(doubts, 'question')} marked `{DOUBT_MARK}` in it"
-    if not all(own.primary for own in draft.evaluations):
+    if not all(evaluation.primary for evaluation in draft.evaluations):
         yield "  - fill in `primary`: the metric that the work is judged by, and why"
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    where = [draft.folder.name] * (draft.folder.name != ".")
+    where = [] if draft.folder.name == "." else [draft.folder.name]
     yield f"  - run `{join(['metricaudit', 'check', *where])}`"

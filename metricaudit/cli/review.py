@@ -5,12 +5,20 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from metricaudit.cli.check import PolicyFile, read_policy
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, with_clear_errors
+from metricaudit.cli.inputs import PolicyFile, read_policy
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import manifests_above
 from metricaudit.output.escaping import for_terminal
+
+_OUTCOME_WORDS = {
+    "passed": "passed",
+    "unchecked": "with no number recomputed",
+    "warnings": "with warnings",
+    "errors": "with errors",
+    "broken": "not audited",
+}
 
 
 @with_clear_errors
@@ -31,21 +39,15 @@ def review(
     paths = paths or [next(manifests_above(here), here).path]
     found = submissions(paths, Source.at(output).path)
     overviews = review_all(found, output, read_policy(policy))
-    if broken := [own for own in overviews if own.outcome == "broken"]:
-        say((for_terminal(f"error: {own.name}: {own.remark}") for own in broken), is_error=True)
-    counts = Counter(own.outcome for own in overviews)
-    words = {
-        "passed": "passed",
-        "unchecked": "with no number recomputed",
-        "warnings": "with warnings",
-        "errors": "with errors",
-        "broken": "not audited",
-    }
+    for overview in overviews:
+        if overview.outcome == "broken":
+            say([for_terminal(f"error: {overview.name}: {overview.remark}")], is_error=True)
+    counts = Counter(overview.outcome for overview in overviews)
     parts = ", ".join(
-        f"{counts[outcome]} {own}" for outcome, own in words.items() if counts[outcome]
+        f"{counts[outcome]} {words}" for outcome, words in _OUTCOME_WORDS.items() if counts[outcome]
     )
     say([for_terminal(f"{plural(len(overviews), 'submission')}: {parts}. Open {output / INDEX}")])
-    if len(broken) == len(overviews):
+    if counts["broken"] == len(overviews):
         raise typer.Exit(COULD_NOT_AUDIT)
-    if broken or counts["errors"]:
+    if counts["broken"] or counts["errors"]:
         raise typer.Exit(FINDINGS)

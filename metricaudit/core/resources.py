@@ -23,8 +23,8 @@ def vocabulary(name: str) -> Any:
 
 def metric_key(name: str) -> str | None:
     """The metric that goes by this name. By spelling, `sensitivity` is nearest `specificity`."""
-    found = vocabulary("metrics").items()
-    return next((key for key, own in found if name.lower() in own.get("names", ())), None)
+    metrics = vocabulary("metrics").items()
+    return next((key for key, words in metrics if name.lower() in words.get("names", ())), None)
 
 
 def rule_names() -> list[str]:

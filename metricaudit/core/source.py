@@ -1,3 +1,5 @@
+"""Reading a user's files: on disk, in a commit or in a zip, and within limits."""
+
 from __future__ import annotations
 
 import glob
@@ -81,7 +83,7 @@ class Source:
         found = [self]
         parts = Path(pattern.replace("\\", "/")).parts
         for part in (*parts, "*") if parts[-1] == "**" else parts:
-            found = list(dict.fromkeys(step for own in found for step in own._step(part)))
+            found = list(dict.fromkeys(step for folder in found for step in folder._step(part)))
         found = [source for source in found if source.is_file() or source.is_folder()]
         return sorted(found, key=lambda source: natural_order(source.path.as_posix()))
 
@@ -93,7 +95,8 @@ class Source:
             with reading_as("zip file", self.name), archive.open(member) as file:
                 return file.read(member.file_size)
 
-        members = {self.child(m.filename).path: m for m in archive.infolist() if not m.is_dir()}
+        files = [member for member in archive.infolist() if not member.is_dir()]
+        members = {self.child(member.filename).path: member for member in files}
         inside = {
             path: partial(content, member)
             for path, member in members.items()
@@ -143,8 +146,8 @@ class Source:
                 self.location,
                 f"Remove the password and save it as {self.suffix}.",
             )
-        members = checked_zip(io.BytesIO(data), self.name).infolist()
-        markup = sum(m.file_size for m in members if m.filename.endswith((".xml", ".rels")))
+        parts = checked_zip(io.BytesIO(data), self.name).infolist()
+        markup = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
         limits.enforce(markup, limits.UNZIPPED_XML_BYTES, "unzipped bytes", self.name)
         return data
 
@@ -167,7 +170,7 @@ class Source:
             matches = [name for name in names if name == part or fnmatch(name, part)]
             return [replace(self, path=self.path / name) for name in matches]
         inside = [replace(self, path=self.path / name) for name in names]
-        folders = [own for own in inside if not os.path.islink(own.path) and own.is_folder()]
+        folders = [item for item in inside if not os.path.islink(item.path) and item.is_folder()]
         limits.enforce(len(self.path.parts), 2 * limits.NESTING, "levels of folders", self.name)
         return [self, *(below for folder in folders for below in folder._step(part))]
 
@@ -214,9 +217,9 @@ def checked_zip(file: IO[bytes], path: str) -> zipfile.ZipFile:
             Location(path),
             "Save or download it again.",
         ) from error
-    members = archive.infolist()
-    limits.enforce(len(members), limits.ZIP_MEMBERS, "zipped files", path)
-    limits.enforce(sum(m.file_size for m in members), limits.UNZIPPED_BYTES, "unzipped bytes", path)
+    sizes = [member.file_size for member in archive.infolist()]
+    limits.enforce(len(sizes), limits.ZIP_MEMBERS, "zipped files", path)
+    limits.enforce(sum(sizes), limits.UNZIPPED_BYTES, "unzipped bytes", path)
     return archive
 
 
@@ -241,8 +244,9 @@ def fixed_regex(pattern: str) -> str:
         if found[1] is None:
             return "[^/]" if found[0] == "?" else re.escape(found[0])
         spans = re.findall(r"(.)(?:-(.))?", found[2])
-        members = "".join(f"{a}-{max(a, b)}" for a, b in spans)
-        return f"(?:{re.escape(found[0])}|[{'^/' * len(found[1])}{members}])"
+        members = "".join(f"{first}-{max(first, last)}" for first, last in spans)
+        negation = "^/" if found[1] else ""
+        return f"(?:{re.escape(found[0])}|[{negation}{members}])"
 
     return re.sub(r"\[(!?)((?:[^\W_]-[^\W_]|[^\W_]){1,60}+)\]|(?s:.)", translated, pattern)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
@@ -20,44 +21,37 @@ _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 def sarif(audits: Sequence[Audit]) -> dict[str, Any]:
     rules = [
         {
-            "id": own.name,
-            "shortDescription": {"text": own.summary},
-            "fullDescription": {"text": own.section("What it checks")},
-            "help": {"text": own.section("How to fix it"), "markdown": own.body},
-            "defaultConfiguration": {"level": own.severity},
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.section("What it checks")},
+            "help": {"text": rule.section("How to fix it"), "markdown": rule.body},
+            "defaultConfiguration": {"level": rule.severity},
         }
-        for own in map(page, rule_names())
+        for rule in map(page, rule_names())
     ]
     results = [_result(finding, audit) for audit in audits for finding in audit.findings]
     driver = {"name": "metricaudit", "version": __version__, "rules": rules}
-    return {
-        "version": "2.1.0",
-        "runs": [
-            {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
-        ],
-    }
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    return {"version": "2.1.0", "runs": [run]}
 
 
-def github_lines(audits: Sequence[Audit]) -> Iterator[str]:
-    for audit in audits:
-        for finding in (own for own in audit.findings if not own.waived):
-            place, text = _anchor(finding.location, audit), _text(finding)
-            properties = {
-                "file": place.path,
-                "line": place.line,
-                "endLine": place.end_line,
-                "title": finding.rule,
-            }
-            if place.end_line == place.line:
-                properties |= {"col": place.column, "endColumn": place.end_column}
-            listed = ",".join(
-                f"{key}={_escaped(str(value), ':,')}" for key, value in properties.items() if value
-            )
-            yield f"::{_COMMANDS[finding.severity]} {listed}::{_escaped(text)}"
+def github_lines(audits: Sequence[Audit]) -> list[str]:
+    findings = [(finding, audit) for audit in audits for finding in audit.findings]
+    return [_command(finding, audit) for finding, audit in findings if not finding.waived]
+
+
+def _command(finding: Finding, audit: Audit) -> str:
+    place = _anchor(finding.location, audit)
+    fields = {"file": place.path, "line": place.line, "endLine": place.end_line}
+    fields["title"] = finding.rule
+    if place.end_line == place.line:
+        fields |= {"col": place.column, "endColumn": place.end_column}
+    properties = [f"{key}={_escaped(str(value), ':,')}" for key, value in fields.items() if value]
+    return f"::{_COMMANDS[finding.severity]} {','.join(properties)}::{_escaped(_text(finding))}"
 
 
 def _escaped(text: str, more: str = "") -> str:
-    return "".join(f"%{ord(c):02X}" if c in "%\r\n" + more else c for c in text)
+    return re.sub(f"[%\r\n{more}]", lambda found: quote(found[0]), text)
 
 
 def _has_lines(place: Location) -> bool:
@@ -75,41 +69,38 @@ def _text(finding: Finding) -> str:
     where = "" if _has_lines(finding.location) else f"{finding.location}: "
     notes = [f"{name}: {text}" for name, text in finding.notes]
     also = [f"also {place}: {text}" for place, text in finding.related[:10]]
-    return "\n".join(
-        map(for_terminal, filter(None, (where + finding.message, *notes, *also, finding.help)))
-    )
+    lines = [where + finding.message, *notes, *also, finding.help]
+    return "\n".join(for_terminal(line) for line in lines if line)
 
 
 def _result(finding: Finding, audit: Audit) -> dict[str, Any]:
-    def located(place: Location) -> dict[str, Any]:
-        place = _anchor(place, audit)
-        region = {
-            "startLine": place.line,
-            "startColumn": place.column or 1,
-            "endLine": place.end_line,
-            "endColumn": place.end_column,
-        }
-        uri = quote(place.path, errors="surrogateescape")
-        return {
-            "physicalLocation": {
-                "artifactLocation": {"uri": uri},
-                "region": {k: v for k, v in region.items() if v},
-            }
-        }
-
-    def plain(text: str) -> dict[str, str]:
-        # In a SARIF message, square brackets make a link.
-        return {"text": text.replace("[", "\\[").replace("]", "\\]")}
-
+    waiver = {"kind": "inSource", "justification": finding.waived}
     return {
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": plain(_text(finding)),
-        "locations": [located(finding.location)],
+        "message": _message(_text(finding)),
+        "locations": [_location(finding.location, audit)],
         "relatedLocations": [
-            {"id": index, **located(place), "message": plain(text)}
+            {"id": index, **_location(place, audit), "message": _message(text)}
             for index, (place, text) in enumerate(finding.related)
         ],
-        "suppressions": [{"kind": "inSource", "justification": finding.waived}]
-        * bool(finding.waived),
+        "suppressions": [waiver] if finding.waived else [],
     }
+
+
+def _location(place: Location, audit: Audit) -> dict[str, Any]:
+    place = _anchor(place, audit)
+    sides = {
+        "startLine": place.line,
+        "startColumn": place.column or 1,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    }
+    region = {side: number for side, number in sides.items() if number}
+    uri = quote(place.path, errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _message(text: str) -> dict[str, str]:
+    # In a SARIF message, square brackets make a link.
+    return {"text": text.replace("[", "\\[").replace("]", "\\]")}

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import re
+from collections.abc import Iterable
 
 _CONTROL = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -39,10 +42,18 @@ def for_latex(text: str) -> str:
     return re.sub("-(?=-)", "-{}", "".join(map(encoded, for_terminal(text))))
 
 
-def for_spreadsheet(text: str) -> str:
-    is_number = re.fullmatch(r"[+-]?[\d.]+(?:e[+-]?\d+)?", text)
-    text = for_terminal(text)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number else text
+def for_spreadsheet(rows: Iterable[Iterable[object]], line_end: str) -> str:
+    """CSV in which no text can act as a formula."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator=line_end).writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
+def _inert(cell: object) -> object:
+    if not isinstance(cell, str) or re.fullmatch(r"[+-]?[\d.]+(?:e[+-]?\d+)?", cell):
+        return cell
+    text = for_terminal(cell)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def for_file_name(text: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 from metricaudit.core.phrasing import p_value
 from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import CLASSIFICATION
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -29,10 +28,10 @@ def comparison_tests(
     """
     leading = results.complete(leading_reading(results).but(model=model, threshold=None))
     wanted: list[tuple[Reading, str | None]] = [(leading, None)]
-    if results.task in CLASSIFICATION:
+    if results.traits.has_classes:
         accuracy = results.complete(Reading("accuracy", model=model))
-        pair = accuracy, rival(results, accuracy, against)
-        wanted.append((accuracy, None if any(map(results.each_run, pair)) else "mcnemar"))
+        has_runs = results.each_run(accuracy) or results.each_run(rival(results, accuracy, against))
+        wanted.append((accuracy, None if has_runs else "mcnemar"))
     tests, reasons = [], []
     for reading, name in wanted:
         try:
@@ -58,21 +57,18 @@ def comparison_fields(results: Results, test: PairedTest) -> dict[str, Any]:
 
 
 def comparison_sentence(results: Results, test: PairedTest) -> str:
-    reading = test.reading
-    readings = reading, rival(results, reading, test.against)
-    own, other = (_name(results, each) for each in readings)
+    reading, other = test.reading, rival(results, test.reading, test.against)
+    values = test.fold_means or (results.value(reading), results.value(other))
     first, second, difference, low, high = (
         shown(reading, value, _digits(test))
-        for value in (
-            *(test.fold_means or map(results.value, readings)),
-            *(test.difference, test.low, test.high),
-        )
+        for value in (*values, test.difference, test.low, test.high)
     )
     over = {"corrected_t": "folds", "welch_t": "runs"}.get(test.test)
     metric = f"mean {results.title(reading)} over {over}" if over else results.title(reading)
     verdict = "significant" if test.p_value < ALPHA else "not significant"
     return (
-        f"On {place_name(reading)}, the {metric} is {first} for {own} and {second} for {other}, "
+        f"On {place_name(reading)}, the {metric} is {first} for {_name(results, reading)} "
+        f"and {second} for {_name(results, other)}, "
         f"a difference of {difference} (95% CI {low} to {high}) that is {verdict} "
         f"({_method(results, test)}, {_p_value(test)})."
     )
@@ -100,10 +96,11 @@ def _p_value(test: PairedTest) -> str:
 
 def _untested(results: Results, reading: Reading, against: str, why: NoValue) -> str:
     figures = []
-    for own in (reading, rival(results, reading, against)):
-        if (value := results.value_or_none(own)) is None:
-            return f"there is no {results.title(own)} for {_name(results, own)} to test: {why}"
-        figures.append(f"{shown(own, value)} for {_name(results, own)}")
+    for side in (reading, rival(results, reading, against)):
+        value = results.value_or_none(side)
+        if value is None:
+            return f"there is no {results.title(side)} for {_name(results, side)} to test: {why}"
+        figures.append(f"{shown(side, value)} for {_name(results, side)}")
     return f"the {results.title(reading)} is {' and '.join(figures)}, and cannot be tested: {why}"
 
 

@@ -96,7 +96,7 @@ def reading_fields(reading: Reading) -> dict[str, Any]:
 def summary_of(audits: Sequence[Audit]) -> Summary:
     statuses = Counter(verdict.status for audit in audits for verdict in audit.verdicts)
     severities = Counter(
-        own.severity for audit in audits for own in audit.findings if not own.waived
+        finding.severity for audit in audits for finding in audit.findings if not finding.waived
     )
     return Summary(
         {name: statuses[name] for name in VERDICTS}, {name: severities[name] for name in SEVERITIES}
@@ -108,18 +108,18 @@ def result_of(audits: Sequence[Audit]) -> Result:
     ids: dict[object, int] = {verdict.claim: number for number, verdict in enumerate(verdicts, 1)}
     findings = [
         Finding(
-            own.rule,
-            own.severity,
-            own.message,
-            own.help,
-            own.location,
-            [RelatedLocation(**asdict(place), message=message) for place, message in own.related],
-            own.waived,
-            [ids[verdict.claim] for verdict in own.verdicts],
-            dict(own.notes),
+            finding.rule,
+            finding.severity,
+            finding.message,
+            finding.help,
+            finding.location,
+            [RelatedLocation(**asdict(place), message=text) for place, text in finding.related],
+            finding.waived,
+            [ids[verdict.claim] for verdict in finding.verdicts],
+            dict(finding.notes),
         )
         for audit in audits
-        for own in audit.findings
+        for finding in audit.findings
     ]
     return Result(
         SCHEMA_VERSION,

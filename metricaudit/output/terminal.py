@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -12,11 +11,13 @@ from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import SEVERITIES, Finding, RuleStatus
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem
+from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import plural
 from metricaudit.documents.model import texts_of
 from metricaudit.documents.text import LINE_BREAK
 from metricaudit.output.escaping import for_terminal
 from metricaudit.output.result import summary_of
+from metricaudit.output.tables.grid import screen_width
 from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import Verdict
 
@@ -43,9 +44,10 @@ def audit_lines(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
         if verbose or _kind(finding) in ("error", "warning"):
             yield from _finding(finding, audit, verbose)
             yield ""
-    for audit in audits if verbose else ():
-        for lines in (_claims(audit.verdicts), _statuses(audit.statuses)):
-            yield from [*map(for_terminal, lines), ""] if lines else []
+    if verbose:
+        for audit in audits:
+            for lines in filter(None, (_claims(audit.verdicts), _statuses(audit.statuses))):
+                yield from map(for_terminal, [*lines, ""])
     yield from _summary(audits, verbose)
 
 
@@ -67,7 +69,7 @@ def claims_sentence(audits: Sequence[Audit]) -> str:
 
 
 def _checklist_sentence(statuses: Sequence[RuleStatus]) -> str:
-    counts = Counter(own.status for own in statuses if page(own.rule).family == "checklist")
+    counts = Counter(rule.status for rule in statuses if page(rule.rule).family == "checklist")
     if counts["off"] == counts.total():
         return "Checklist: off."
     declared = f" ({counts['declared']} declared)" if counts["declared"] else ""
@@ -93,10 +95,12 @@ def _finding(finding: Finding, audit: Audit, verbose: bool) -> Iterator[str]:
     yield f"{gutter}--> {for_terminal(str(place))}"
     if excerpt := _excerpt(finding, audit):
         before, marked, after = _trimmed(*excerpt)
-        pointer = f"{'^' * max(_width(marked), 1)} {for_terminal(finding.label or '')}".rstrip()
+        pointer = (
+            f"{'^' * max(screen_width(marked), 1)} {for_terminal(finding.label or '')}".rstrip()
+        )
         yield f"{gutter} |"
         yield f"{number:>{len(gutter)}} | {before}{marked}{after}".rstrip()
-        yield f"{gutter} | {' ' * _width(before)}{style(pointer, fg=colour)}"
+        yield f"{gutter} | {' ' * screen_width(before)}{style(pointer, fg=colour)}"
     yield from (f"{gutter} = {for_terminal(note)}" for note in _notes(finding, verbose))
 
 
@@ -120,7 +124,8 @@ def _notes(finding: Finding, verbose: bool) -> Iterator[str]:
 def _excerpt(finding: Finding, audit: Audit) -> tuple[str, str, str] | None:
     """The text before, at and after a finding's place."""
     place = finding.location
-    if spot := finding.verdicts[0].claim.spot if finding.verdicts else None:
+    spot = finding.verdicts[0].claim.spot if finding.verdicts else None
+    if spot:
         content = spot.text.spot(spot.start)[0].content
         if content is None:  # a format with no lines of its own, such as Word or PDF
             value = spot.text.value
@@ -143,7 +148,7 @@ def _content(finding: Finding, audit: Audit) -> str | None:
         return None
     texts = texts_of(position.document.blocks[position.block])
     origins = (run.origin for text in texts for run in text.runs)
-    return next((own.content for own in origins if own.path == place.path), None)
+    return next((origin.content for origin in origins if origin.path == place.path), None)
 
 
 def _trimmed(before: str, marked: str, after: str) -> Iterator[str]:
@@ -153,13 +158,11 @@ def _trimmed(before: str, marked: str, after: str) -> Iterator[str]:
     return map(for_terminal, (before, marked, after))
 
 
-def _width(text: str) -> int:
-    visible = (own for own in text if unicodedata.category(own) not in ("Mn", "Me", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(own) in "WF" else 1 for own in visible)
-
-
 def _claims(verdicts: Sequence[Verdict]) -> list[str]:
-    rows = [(str(own.claim.location), own.claim.number.text, own.status) for own in verdicts]
+    rows = [
+        (str(verdict.claim.location), verdict.claim.number.text, verdict.status)
+        for verdict in verdicts
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row, verdict in zip(rows, verdicts, strict=True):
@@ -172,22 +175,22 @@ def _claims(verdicts: Sequence[Verdict]) -> list[str]:
 
 def _statuses(statuses: Sequence[RuleStatus]) -> list[str]:
     """Rules that have one status for one reason share a line."""
-    alike: dict[tuple[str, str | None, str | None], list[str]] = {}
-    for own in statuses:
-        if own.status not in ("passed", "failed"):
-            alike.setdefault((own.status, own.evaluation, own.reason), []).append(own.rule)
-    return [
-        f"{status:<12} {', '.join(rules)}{f' on {evaluation}' if evaluation else ''}: {reason}"
-        for (status, evaluation, reason), rules in sorted(alike.items(), key=lambda own: own[0][0])
-    ]
+    not_run = [rule for rule in statuses if rule.status not in ("passed", "failed")]
+    not_run.sort(key=lambda rule: rule.status)
+    lines = []
+    alike = grouped(not_run, lambda rule: (rule.status, rule.evaluation, rule.reason))
+    for (status, evaluation, reason), rules in alike.items():
+        where = f" on {evaluation}" if evaluation else ""
+        lines.append(f"{status:<12} {', '.join(rule.rule for rule in rules)}{where}: {reason}")
+    return lines
 
 
 def _summary(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
     statuses = [status for audit in audits for status in audit.statuses]
     yield style(f"{claims_sentence(audits)} {_checklist_sentence(statuses)}", bold=True)
     summary = summary_of(audits)
-    waived = sum(bool(own.waived) for audit in audits for own in audit.findings)
-    skipped = {own.rule for own in statuses if own.status == "not-checked"}
+    waived = sum(bool(finding.waived) for audit in audits for finding in audit.findings)
+    skipped = {rule.rule for rule in statuses if rule.status == "not-checked"}
     counts = [plural(count, name) for name, count in summary.findings.items() if count]
     line = (", ".join(counts) or "No findings") + (f", {waived} waived." if waived else ".")
     if skipped:

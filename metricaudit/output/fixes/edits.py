@@ -14,6 +14,7 @@ from dataclasses import dataclass
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
+from metricaudit.core.grouping import grouped
 from metricaudit.core.source import Source, decode
 from metricaudit.documents.text import Origin
 
@@ -33,7 +34,7 @@ class Rewrite:
     after: str
 
     def diff(self) -> Iterator[str]:
-        before, after = (re.findall(r"[^\n]*\n|[^\n]+", own) for own in (self.before, self.after))
+        before, after = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (self.before, self.after))
         for line in difflib.unified_diff(before, after, self.source.name, self.source.name):
             yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
@@ -63,12 +64,9 @@ class Rewrite:
 
 
 def rewrites(edits: Iterable[Edit]) -> Iterator[Rewrite]:
-    by_file: dict[Source, dict[int, Edit]] = {}
-    for edit in edits:
-        by_file.setdefault(edit.origin.source, {})[edit.start] = edit
-    for source, own in by_file.items():
-        before, parts, done = next(iter(own.values())).origin.content or "", [], 0
-        for start in sorted(own):
-            parts += [before[done:start], own[start].replacement]
-            done = own[start].end
+    for source, in_file in grouped(edits, lambda edit: edit.origin.source).items():
+        before, parts, done = in_file[0].origin.content or "", [], 0
+        for start, edit in sorted({edit.start: edit for edit in in_file}.items()):
+            parts += [before[done:start], edit.replacement]
+            done = edit.end
         yield Rewrite(source, before, "".join([*parts, before[done:]]))

@@ -12,11 +12,11 @@ from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.core.source import Source
 from metricaudit.documents.read import LATEX, MARKDOWN, PLAIN
+from metricaudit.metrics.registry import metric_of
 from metricaudit.output.fixes.edits import Edit
 from metricaudit.verify.verdicts import Verdict
 
 _EDITABLE = (*MARKDOWN, *LATEX, *PLAIN)
-_AREAS = {"roc_auc": "ROC-", "pr_auc": "PR-"}
 # Another difference or p-value would change what its sentence concludes.
 _REPLACEABLE = ("metric", "count", "spread", "interval")
 
@@ -31,7 +31,7 @@ def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
     verdicts = [verdict for audit in audits for verdict in audit.verdicts]
     unnamed = _flagged(audits, "unnamed-variant")
     wrong = _flagged(audits, "wrong-number", "wrong-count") if unsafe else set()
-    numbers = {own: _right_number(own) for own in verdicts if own in wrong}
+    numbers = {verdict: _right_number(verdict) for verdict in wrong}
     replaced, found = set(), []
     for spot, digits, sharing in _agreed(verdicts, lambda claim: claim.spot, numbers.get):
         if edits := _replacing(spot, digits):
@@ -50,8 +50,10 @@ def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
 
 
 def _flagged(audits: Sequence[Audit], *rules: str) -> set[Verdict]:
-    findings = (own for audit in audits for own in audit.findings if own.rule in rules)
-    return {verdict for own in findings if not own.waived for verdict in own.verdicts}
+    findings = [finding for audit in audits for finding in audit.findings if not finding.waived]
+    return {
+        verdict for finding in findings if finding.rule in rules for verdict in finding.verdicts
+    }
 
 
 def _agreed(
@@ -62,13 +64,14 @@ def _agreed(
     """A column's header or a LaTeX macro serves several claims, and all must want the change."""
     sharing: dict[tuple[Source, int], tuple[Spot, list[Verdict]]] = {}
     for verdict in verdicts:
-        if (spot := spot_of(verdict.claim)) and _is_editable(spot):
+        spot = spot_of(verdict.claim)
+        if spot and _is_editable(spot):
             origin, offset = spot.text.spot(spot.start)
             sharing.setdefault((origin.source, offset), (spot, []))[1].append(verdict)
-    for spot, own in sharing.values():
-        wishes = {wish(verdict) for verdict in own if verdict.claim.kind == own[0].claim.kind}
+    for spot, group in sharing.values():
+        wishes = {wish(verdict) for verdict in group if verdict.claim.kind == group[0].claim.kind}
         if len(wishes) == 1 and (wanted := wishes.pop()):
-            yield spot, wanted, own
+            yield spot, wanted, group
 
 
 def _is_editable(spot: Spot) -> bool:
@@ -87,9 +90,10 @@ def _only_variant(readings: Sequence[Reading], verdict: Verdict) -> str | None:
     """The variant as a template for the metric's name, such as `macro {}`."""
 
     def template(reading: Reading) -> str | None:
-        if reading.metric in _AREAS:
-            return _AREAS[reading.metric] + "{}"
-        if reading.metric == "map":
+        metric = metric_of(reading)
+        if metric.is_area:
+            return metric.title.replace("AUC", "{}")
+        if "iou" in metric.params:
             return f"{{}}@{reading.param('iou')}"
         if reading.variant in AVERAGES:
             return f"{reading.variant} {{}}"
@@ -103,18 +107,20 @@ def _only_variant(readings: Sequence[Reading], verdict: Verdict) -> str | None:
 def _naming(spot: Spot, template: str) -> tuple[Edit, ...]:
     name = spot.text.value[spot.start : spot.end]
     prefix, suffix = template.split("{}")
-    if prefix in _AREAS.values() and not name.lower().startswith("auc"):
+    is_area = prefix.endswith("-")  # `ROC-` or `PR-`, which fit only before `AUC`
+    if _is_in_formula(spot) or (is_area and not name.lower().startswith("auc")):
         return ()
     before = spot.text.value[max(spot.start - 40, 0) : spot.start]
     if prefix and re.search(r"(?:^|[.!?]\s)\s*$", before) and name[0].isupper():
         prefix = prefix[0].upper() + prefix[1:]
     index = spot.start if prefix else spot.end - 1
     edits = [_edit(spot, index, index + 1, prefix + spot.text.value[index] + suffix)]
+    # The article must fit the new first word: `a macro F1`, `an ROC-AUC`.
     if prefix and prefix != "ROC-" and re.search(r"\b[Aa]n $", before):
         edits.append(_edit(spot, spot.start - 2, spot.start - 1, ""))
     elif prefix == "ROC-" and re.search(r"\b[Aa] $", before):
         edits.append(_edit(spot, spot.start - 2, spot.start - 1, before[-2] + "n"))
-    return _all(edits) if not _is_in_formula(spot) else ()
+    return _all(edits)
 
 
 def _is_in_formula(spot: Spot) -> bool:
@@ -130,8 +136,9 @@ def _is_in_formula(spot: Spot) -> bool:
 def _replacing(spot: Spot, number: str) -> tuple[Edit, ...]:
     """Only the characters that differ, so that `\\%`, `{,}` and markup between them stay."""
     old = spot.text.value[spot.start : spot.end]
-    old, new = (re.sub(r"[^\d]+$", "", own) for own in (old, number))
-    new = new.replace("-", old[0], 1) if old[0] in "−–" and new[0] == "-" else new
+    old, new = (re.sub(r"[^\d]+$", "", text) for text in (old, number))
+    if old[0] in "−–" and new[0] == "-":
+        new = old[0] + new[1:]
     if whole := _edit(spot, spot.start, spot.start + len(old), new):
         return (whole,)
     return _all(

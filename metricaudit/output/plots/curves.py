@@ -22,6 +22,7 @@ from metricaudit.output.plots.canvas import (
     line,
     unit_square,
 )
+from metricaudit.output.tables.summary import weakest_first
 from metricaudit.predictions.columns import Array
 
 if TYPE_CHECKING:
@@ -71,8 +72,8 @@ def threshold_sweep(results: Results) -> Plot:
     }
 
     def draw(axes: Axes) -> None:
-        for index, (name, own) in enumerate(values.items()):
-            axes.plot(thresholds, own, label=name, **line(index))
+        for index, (name, heights) in enumerate(values.items()):
+            axes.plot(thresholds, heights, label=name, **line(index))
         if cut is not None:
             axes.axvline(cut, color="#222222", linewidth=0.8, label=f"Threshold {cut:g}")
         axes.set(ylim=(-0.02, 1.02), xlabel="Threshold", ylabel="Value for the positive class")
@@ -83,9 +84,10 @@ def threshold_sweep(results: Results) -> Plot:
 
 def reliability_diagram(results: Results) -> Plot:
     bins = reliability(results.scored(results.headline))
-    sizes = bins.examples[is_filled := bins.examples > 0]
+    is_filled = bins.examples > 0
+    sizes = bins.examples[is_filled]
     expected, observed = bins.expected[is_filled] / sizes, bins.observed[is_filled] / sizes
-    of_what = "top class" if results.task == "multiclass" else "positive class"
+    of_what = "top class" if results.traits.picks_top_class else "positive class"
 
     def draw(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], label="Perfect calibration", **CHANCE)
@@ -132,15 +134,15 @@ def depth_curve(results: Results) -> Plot:
     if query is None:
         raise NoValue("there are no queries")
     depths = [k for k in (1, 2, 3, 5, 10, 20) if k <= np.bincount(query.codes).max()]
-    metrics = {"NDCG": "ndcg", "Precision": "precision_at_k", "Recall": "recall_at_k"}
+    lines = {"NDCG": "ndcg", "Precision": "precision_at_k", "Recall": "recall_at_k"}
     values = {
-        name: [results.value(results.complete(Reading(own).with_params(k=k))) for k in depths]
-        for name, own in metrics.items()
+        name: [results.value(results.complete(Reading(key).with_params(k=k))) for k in depths]
+        for name, key in lines.items()
     }
 
     def draw(axes: Axes) -> None:
-        for index, (name, own) in enumerate(values.items()):
-            axes.plot(depths, own, marker=".", label=f"{name}@k", **line(index))
+        for index, (name, heights) in enumerate(values.items()):
+            axes.plot(depths, heights, marker=".", label=f"{name}@k", **line(index))
         axes.set(ylim=(0, 1.02), xticks=depths, xlabel="Depth k", ylabel="Mean over queries")
         axes.legend()
 
@@ -157,33 +159,34 @@ def _corners(curve: Curve) -> tuple[Array, Array]:
 def _subjects(results: Results) -> dict[str, Reading]:
     """A line for each model or, with many classes, for the headline model's weakest ones."""
     headline = results.headline
-    if results.task in ("binary", "ranking"):
+    if results.traits.has_one_score:
         return {model: headline.but(model=model) for model in results.models}
-    areas = {
-        own: area
-        for own in results.classes
-        if (area := results.value_or_none(results.complete(Reading("pr_auc", label=own))))
-    }
     return {
-        results.class_name(own): headline.but(label=own)
-        for own in sorted(areas, key=areas.__getitem__)
+        results.class_name(name): headline.but(label=name)
+        for name, area in weakest_first(results, "pr_auc").items()
+        if area
     }
 
 
 def _which(results: Results) -> str:
     if len(_subjects(results)) <= len(COLOURS):
         return ""
-    is_by_model = results.task in ("binary", "ranking")
-    return f" of the {len(COLOURS)} {'first models' if is_by_model else 'weakest classes'}"
+    kept = "first models" if results.traits.has_one_score else "weakest classes"
+    return f" of the {len(COLOURS)} {kept}"
 
 
 def _lines(
     results: Results, area: str, points: Callable[[Curve], tuple[Array, Array]]
 ) -> Callable[[Axes, str, str], None]:
-    def value(subject: Reading, metric: str) -> float | None:
-        return results.value_or_none(results.complete(subject.but(metric=metric)))
+    """What draws the curves, each with the point that its threshold gives in two metrics."""
 
-    subjects = [pair for pair in _subjects(results).items() if value(pair[1], area) is not None]
+    def reading(subject: Reading, metric: str) -> Reading:
+        return results.complete(subject.but(metric=metric))
+
+    def has_value(subject: Reading, metric: str) -> bool:
+        return results.value_or_none(reading(subject, metric)) is not None
+
+    subjects = [pair for pair in _subjects(results).items() if has_value(pair[1], area)]
     if not subjects:
         raise NoValue("there are no scores")
 
@@ -193,11 +196,11 @@ def _lines(
             scored = results.scored(subject)
             x, y = points(scored.curve(scored.position(subject.label)).observed)
             kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).astype(int))
-            own = results.value_on(results.complete(subject.but(metric=area)), scored)
-            axes.plot(x[kept], y[kept], label=f"{label(name)} ({figure(own)})", **line(index))
-            point = [results.complete(subject.but(metric=metric)) for metric in (across, up)]
-            if all(results.value_or_none(reading) is not None for reading in point):
-                operating.append([results.value_on(reading, scored) for reading in point])
+            value = results.value_on(reading(subject, area), scored)
+            axes.plot(x[kept], y[kept], label=f"{label(name)} ({figure(value)})", **line(index))
+            if has_value(subject, across) and has_value(subject, up):
+                point = [results.value_on(reading(subject, key), scored) for key in (across, up)]
+                operating.append(point)
         if operating:
             axes.plot(*np.transpose(operating), label="Operating point", markersize=4, **POINT)
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.listing import leading_reading, subjects
+from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.output.plots.canvas import CHANCE, COLOURS, Plot, label
 from metricaudit.output.tables.rows import model_heading
+from metricaudit.output.tables.summary import compared_subjects, weakest_first
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -24,7 +25,7 @@ _MOST_CLASSES, _MOST_NUMBERED, _MOST_BARS, _MOST_DOTS = 50, 12, 20, 1000
 
 def confusion_matrix(results: Results) -> Plot:
     scored = results.scored(results.headline)
-    names = [label(results.class_name(own)) for own in scored.data.classes]
+    names = [label(results.class_name(name)) for name in scored.data.classes]
     if len(names) > _MOST_CLASSES:
         raise NoValue("there are too many classes to draw")
     counts = scored.confusion().matrix(len(names))
@@ -33,12 +34,14 @@ def confusion_matrix(results: Results) -> Plot:
     def draw(axes: Axes) -> None:
         axes.pcolormesh(np.ma.masked_equal(shares, 0), cmap="Blues", vmin=-0.1, vmax=1)
         size = min(9, max(4, 130 // len(names)))
-        for (row, column), count in np.ndenumerate(counts) if len(names) <= _MOST_NUMBERED else ():
-            colour = "white" if shares[row, column] > 0.55 else "#222222" if count else "#999999"
-            text = f"{count:,}"
-            axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
+        if len(names) <= _MOST_NUMBERED:
+            for (row, column), count in np.ndenumerate(counts):
+                on_light = "#222222" if count else "#999999"
+                colour = "white" if shares[row, column] > 0.55 else on_light
+                text = f"{count:,}"
+                axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
         middles, is_crowded = np.arange(len(names)) + 0.5, len("".join(names)) > 30
-        axes.set_xticks(middles, names, size=size, rotation=90 * is_crowded)
+        axes.set_xticks(middles, names, size=size, rotation=90 if is_crowded else 0)
         axes.set_yticks(middles, names, size=size)
         axes.set(xlabel="Predicted", ylabel="Actual", ylim=(len(names), 0))
         axes.spines[:].set_visible(True)
@@ -48,31 +51,26 @@ def confusion_matrix(results: Results) -> Plot:
 
 
 def class_bars(results: Results) -> Plot:
-    metric = Reading("map" if results.task == "detection" else "f1")
-    values = {
-        label(results.class_name(own)): value
-        for own in results.classes
-        if (value := results.value_or_none(results.complete(metric.but(label=own)))) is not None
-    }
+    metric, title = ("map", "AP@0.5:0.95") if results.traits.has_boxes else ("f1", "F1")
+    values = weakest_first(results, metric)
     if not values:
         raise NoValue("no class has a value")
-    names = sorted(values, key=values.__getitem__)[:_MOST_BARS]
-    title = "AP@0.5:0.95" if results.task == "detection" else "F1"
+    drawn = list(values)[:_MOST_BARS]
 
     def draw(axes: Axes) -> None:
-        bars = axes.barh(range(len(names)), [values[own] for own in names], color=COLOURS[0])
+        bars = axes.barh(range(len(drawn)), [values[name] for name in drawn], color=COLOURS[0])
         axes.bar_label(bars, fmt=figure, padding=3)
-        axes.set_yticks(range(len(names)), names)
+        axes.set_yticks(range(len(drawn)), [label(results.class_name(name)) for name in drawn])
         axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 6), xlabel=title)
         axes.invert_yaxis()
 
-    which = f"the {len(names)} weakest classes" if len(names) < len(values) else "each class"
-    return Plot("classes", f"{title} of {which}.", draw, _height(len(names)))
+    which = f"the {len(drawn)} weakest classes" if len(drawn) < len(values) else "each class"
+    return Plot("classes", f"{title} of {which}.", draw, _height(len(drawn)))
 
 
 def overlap_curve(results: Results) -> Plot:
     ious = [step / 20 for step in range(10, 20)]
-    values = [results.value(results.complete(Reading("map").with_params(iou=own))) for own in ious]
+    values = [results.value(results.complete(Reading("map").with_params(iou=iou))) for iou in ious]
 
     def draw(axes: Axes) -> None:
         axes.plot(ious, values, marker=".", color=COLOURS[0])
@@ -91,28 +89,29 @@ def residuals(results: Results) -> Plot:
 
 def model_intervals(results: Results) -> Plot:
     leading = leading_reading(results)
-    models = [own.model for own in subjects(results) if own.split == leading.split]
+    models = [subject.model for subject in compared_subjects(results)]
     readings = [rival(results, leading, str(model)) for model in models]
-    readings = [own for own in readings if results.value_or_none(own) is not None]
+    readings = [reading for reading in readings if results.value_or_none(reading) is not None]
     if len(readings) < 2:
         raise NoValue("there is nothing to set side by side")
     ends = intervals(results, readings)
 
     def draw(axes: Axes) -> None:
-        for row, (reading, own) in enumerate(zip(readings, ends, strict=True)):
+        for row, (reading, interval) in enumerate(zip(readings, ends, strict=True)):
             colour = COLOURS[0] if reading.model in results.models else "#777777"
-            if isinstance(own, Interval):
-                axes.plot([own.low, own.high], [row, row], marker="|", color=colour)
+            if isinstance(interval, Interval):
+                axes.plot([interval.low, interval.high], [row, row], marker="|", color=colour)
             for run in results.each_run(reading):
                 axes.plot(results.value_or_none(run) or np.nan, row, "|", color=colour)
-            axes.plot(value := results.value(reading), row, "o", color=colour)
+            value = results.value(reading)
+            axes.plot(value, row, "o", color=colour)
             axes.annotate(figure(value), (value, row), (0, 6), "data", "offset points", ha="center")
         names = [label(model_heading(results, reading)) for reading in readings]
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel=label(results.title(leading)), ylim=(len(names) - 0.5, -0.7))
         axes.margins(x=0.12)
 
-    has_intervals = any(isinstance(own, Interval) for own in ends)
+    has_intervals = any(isinstance(interval, Interval) for interval in ends)
     marks = ", with 95% intervals" if has_intervals else ""
     marks += ". A tick is one run" if results.each_run(leading) else ""
     return Plot("models", f"The models side by side{marks}.", draw, _height(len(readings) * 2))
@@ -122,7 +121,8 @@ def _scatter(results: Results, is_residual: bool) -> Plot:
     scored = results.scored(results.headline)
     truth, predicted = scored.data.truth, scored.decisions()
     rows = np.arange(len(truth))
-    if is_sampled := len(rows) > _MOST_DOTS:
+    is_sampled = len(rows) > _MOST_DOTS
+    if is_sampled:
         # A sample alone would hide the outliers, which are what one looks for.
         worst = np.argpartition(np.abs(truth - predicted), -20)[-20:]
         rows = np.union1d(np.random.default_rng(0).choice(rows, _MOST_DOTS, replace=False), worst)
@@ -135,7 +135,7 @@ def _scatter(results: Results, is_residual: bool) -> Plot:
         axes.axline(start, slope=0 if is_residual else 1, **CHANCE)
         axes.set(xlabel="Predicted", ylabel="Actual minus predicted" if is_residual else "Actual")
 
-    sample = ", on a random sample and the worst errors" * is_sampled
+    sample = ", on a random sample and the worst errors" if is_sampled else ""
     if is_residual:
         return Plot("residuals", f"Residuals{sample}.", draw)
     return Plot("predicted-against-actual", f"Actual against predicted values{sample}.", draw)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
@@ -29,8 +29,8 @@ class Mark:
     @property
     def recomputed(self) -> str | None:
         verdict = self.verdict
-        more_digits = 2 * (verdict.claim.kind != "count" or verdict.claim.number.percent)
-        return None if verdict.recomputed is None else verdict.shown(more_digits)
+        is_whole = verdict.claim.kind == "count" and not verdict.claim.number.percent
+        return None if verdict.recomputed is None else verdict.shown(0 if is_whole else 2)
 
 
 Segments = list[tuple[str, Mark | None]]
@@ -44,14 +44,15 @@ class Stretch:
 
 class MarkedText:
     def __init__(self, audit: Audit) -> None:
-        self.marks = {own: Mark(number, own, []) for number, own in enumerate(audit.verdicts, 1)}
+        self.marks = {
+            verdict: Mark(number, verdict, []) for number, verdict in enumerate(audit.verdicts, 1)
+        }
         for finding in audit.findings:
             for verdict in finding.verdicts:
                 self.marks[verdict].findings.append(finding)
         self._in_text: dict[Text, list[Mark]] = {}
-        shown = {
-            text for own in audit.documents for block in own.blocks for text in texts_of(block)
-        }
+        blocks = [block for document in audit.documents for block in document.blocks]
+        shown = {text for block in blocks for text in texts_of(block)}
         self.elsewhere: list[Mark] = []  # in the manifest
         for mark in self.marks.values():
             spot = mark.verdict.claim.spot
@@ -72,13 +73,12 @@ class MarkedText:
 
     def stretches(self, document: Document) -> Iterator[Stretch]:
         """Long runs of text with no number are folded, but for the lead-in to the next number."""
-        blocks = [own for own in document.blocks if _is_shown(own)]
-        for has_marks, run in groupby(blocks, self._has_marks):
-            own = list(run)
-            if not has_marks and _length(own[:-1]) > _LONGEST_UNFOLDED:
-                yield from (Stretch(own[:-1], True), Stretch(own[-1:], False))
-            else:
-                yield Stretch(own, False)
+        for has_marks, run in groupby(filter(_is_shown, document.blocks), self._has_marks):
+            blocks = list(run)
+            if not has_marks and _length(blocks[:-1]) > _LONGEST_UNFOLDED:
+                yield Stretch(blocks[:-1], is_folded=True)
+                blocks = blocks[-1:]
+            yield Stretch(blocks, is_folded=False)
 
     def _has_marks(self, block: Block) -> bool:
         return isinstance(block, Gap) or any(text in self._in_text for text in texts_of(block))
@@ -94,20 +94,20 @@ def spanned_rows(table: Table) -> Iterator[list[tuple[Text, int, int]]]:
                 cells.append((cell, 1, 1))
             elif cell not in seen:
                 seen.add(cell)
-                across = _run_length(cell, row[column:])
-                below = (own[column] if column < len(own) else None for own in table.rows[index:])
-                cells.append((cell, across, _run_length(cell, below)))
+                rows = table.rows[index:]
+                below = (later[column] if column < len(later) else None for later in rows)
+                cells.append((cell, _run_length(cell, row[column:]), _run_length(cell, below)))
         yield cells
 
 
-def _run_length(cell: Text, cells: Iterator[Text | None] | Sequence[Text]) -> int:
-    return len(list(next(groupby(cells, lambda own: own is cell))[1]))
+def _run_length(cell: Text, cells: Iterable[Text | None]) -> int:
+    return len(list(takewhile(lambda other: other is cell, cells)))
 
 
 def _is_shown(block: Block) -> bool:
-    return not isinstance(block, Comment) and (
-        isinstance(block, Gap | Picture) or any(texts_of(block))
-    )
+    if isinstance(block, Comment):
+        return False
+    return isinstance(block, Gap | Picture) or any(texts_of(block))
 
 
 def _length(blocks: Sequence[Block]) -> int:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +9,7 @@ from dataclasses import dataclass, field
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import SEVERITIES, RuleStatus
 from metricaudit.checks.pages import page
+from metricaudit.core.grouping import grouped
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.output.escaping import for_spreadsheet
 from metricaudit.output.result import summary_of
@@ -46,24 +45,26 @@ def overview(name: str, file: str, audit: Audit) -> Overview:
     summary = summary_of([audit])
     results = next((case.held for case in audit.cases if case.held), None)
     leading = leading_reading(results) if results else None
-    is_guessed = audit.manifest is not None and audit.manifest.guessed
+    basis = "guessed set-up" if audit.manifest and audit.manifest.guessed else "manifest"
     counts = {
         "errors": summary.findings["error"],
         "warnings": summary.findings["warning"],
         "passed": summary.claims["verified"] + summary.claims["close"],
     }
-    remarks = [own.message for own in audit.findings if own.severity != "note" and not own.waived]
-    lacks_predictions = audit.manifest is not None and not results
+    standing = [finding for finding in audit.findings if not finding.waived]
+    remarks = [finding.message for finding in standing if finding.severity != "note"][:1]
+    if audit.manifest and not results:  # the last notice says why there are no predictions
+        remarks = audit.notices[-1:] + remarks
     return Overview(
         name,
         file,
         outcome=next((outcome for outcome, count in counts.items() if count), "unchecked"),
-        remark="; ".join(audit.notices[-1:] * lacks_predictions + remarks[:1]),
-        basis="text alone" if not results else "guessed set-up" if is_guessed else "manifest",
+        remark="; ".join(remarks),
+        basis=basis if results else "text alone",
         claims=summary.claims,
         findings=summary.findings,
-        waived=sum(bool(own.waived) for own in audit.findings),
-        checklist_passed=sum(own.status in ("passed", "declared") for own in checklist(audit)),
+        waived=len(audit.findings) - len(standing),
+        checklist_passed=sum(point.status in ("passed", "declared") for point in checklist(audit)),
         metric=results.title(leading) if results and leading else "",
         value=results.value_or_none(leading) if results and leading else None,
     )
@@ -71,38 +72,24 @@ def overview(name: str, file: str, audit: Audit) -> Overview:
 
 def checklist(audit: Audit) -> list[RuleStatus]:
     """The seven points. With several evaluations, each point's worst status."""
-    by_rule: dict[str, list[RuleStatus]] = {}
-    for own in audit.statuses:
-        if page(own.rule).family == "checklist":
-            by_rule.setdefault(own.rule, []).append(own)
-    return [min(own, key=lambda status: _STATUSES.index(status.status)) for own in by_rule.values()]
+    points = [point for point in audit.statuses if page(point.rule).family == "checklist"]
+    return [
+        min(statuses, key=lambda point: _STATUSES.index(point.status))
+        for statuses in grouped(points, lambda point: point.rule).values()
+    ]
 
 
 def csv_bytes(overviews: Sequence[Overview]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    counted = [*(f"{own}s" for own in SEVERITIES), "waived", *VERDICTS, "checklist_passed"]
-    writer.writerow(
-        ["submission", "outcome", "basis", *counted, "metric", "value", "remark", "page"]
-    )
-    for own in overviews:
-        counts = [
-            *(own.findings[name] for name in SEVERITIES),
-            own.waived,
-            *(own.claims[name] for name in VERDICTS),
-            own.checklist_passed,
-        ]
-        shown = [None if own.outcome == "broken" else count for count in counts]
-        row = [
-            own.name,
-            own.outcome,
-            own.basis,
-            *shown,
-            own.metric,
-            own.value,
-            own.remark,
-            own.page,
-        ]
-        writer.writerow(for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row)
-    # Without the mark, Excel garbles accented names.
-    return text.getvalue().encode("utf-8-sig", "replace")
+    counted = [*(f"{name}s" for name in SEVERITIES), "waived", *VERDICTS, "checklist_passed"]
+    header = ["submission", "outcome", "basis", *counted, "metric", "value", "remark", "page"]
+    # Without the byte order mark, Excel garbles accented names.
+    text = for_spreadsheet([header, *map(_csv_row, overviews)], "\r\n")
+    return text.encode("utf-8-sig", "replace")
+
+
+def _csv_row(row: Overview) -> list[object]:
+    findings = [row.findings[name] for name in SEVERITIES]
+    claims = [row.claims[name] for name in VERDICTS]
+    counts = [*findings, row.waived, *claims, row.checklist_passed]
+    shown = [None if row.outcome == "broken" else count for count in counts]
+    return [row.name, row.outcome, row.basis, *shown, row.metric, row.value, row.remark, row.page]

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.core.errors import Problem
+from metricaudit.core.grouping import grouped
 from metricaudit.metrics.results import Results
 from metricaudit.output.plots.by_task import plots_of
 from metricaudit.output.review.marked_text import MarkedText, spanned_rows
@@ -20,6 +21,7 @@ from metricaudit.output.review.viva import questions
 from metricaudit.output.tables import summary as tables
 from metricaudit.output.tables.grid import Grid
 from metricaudit.output.tables.mistakes import mistakes_grid
+from metricaudit.predictions.sets import UNNAMED_MODEL
 from metricaudit.tasks.plain_words import plain_words
 
 INDEX, SUMMARY = "index.html", "summary.csv"
@@ -40,7 +42,7 @@ class _Evaluation:
 
 def submission_page(audit: Audit, overview: Overview, copies: Mapping[str, str]) -> bytes:
     """`copies` maps each Word report to the file of its commented copy."""
-    unchecked = (own.reason or "" for own in audit.verdicts if own.status == "unchecked")
+    unchecked = [verdict for verdict in audit.verdicts if verdict.status == "unchecked"]
     return render(
         "submission.html",
         audit=audit,
@@ -49,7 +51,7 @@ def submission_page(audit: Audit, overview: Overview, copies: Mapping[str, str])
         rule_page=page,
         copies=copies,
         checklist=checklist(audit),
-        unchecked=Counter(unchecked).most_common(),
+        unchecked=Counter(verdict.reason or "" for verdict in unchecked).most_common(),
         not_checked=_rules_by_reason(audit, "not-checked"),
         turned_off=_rules_by_reason(audit, "off"),
         turned_down=list(_turned_down(audit)),
@@ -65,38 +67,40 @@ def broken_page(overview: Overview, problems: Sequence[Problem]) -> bytes:
 
 
 def index_page(overviews: Sequence[Overview]) -> bytes:
-    counts = Counter(own.outcome for own in overviews)
+    counts = Counter(overview.outcome for overview in overviews)
     return render("index.html", overviews=overviews, outcomes=OUTCOMES, counts=counts, csv=SUMMARY)
 
 
 def _evaluation(results: Results) -> _Evaluation:
     grids = (tables.class_results, tables.spread_over_repeats, tables.slice_results)
     model, run = results.headline.model, results.scored(results.headline).data.run
+    name = "the model" if model == UNNAMED_MODEL else str(model)
     return _Evaluation(
         results.evaluation.name,
         plain_words(results),
         tables.key_results(results),
-        [grid for make in grids if (grid := make(results))],
+        list(filter(None, (make(results) for make in grids))),
         [(Markup(plot.inline_svg()), plot.caption) for plot in plots_of(results)],
-        ("the model" if model == "model" else str(model)) + f", run {run}" * bool(run),
+        f"{name}, run {run}" if run else name,
         mistakes_grid(results, _MISTAKES),
     )
 
 
 def _rules_by_reason(audit: Audit, status: str) -> dict[str, list[str]]:
-    found: dict[str, dict[str, None]] = {}
-    for own in audit.statuses:
-        if own.status == status:
-            found.setdefault(own.reason or "", {})[own.rule] = None
-    return {reason: list(rules) for reason, rules in found.items()}
+    rules = [rule for rule in audit.statuses if rule.status == status]
+    return {
+        reason: list(dict.fromkeys(rule.rule for rule in alike))
+        for reason, alike in grouped(rules, lambda rule: rule.reason or "").items()
+    }
 
 
 def _turned_down(audit: Audit) -> Iterable[tuple[str, str]]:
     """Severities and options that the author changed, short of turning the rule off."""
-    manifest = audit.manifest
-    for rule, own in {**manifest.extends.rules, **manifest.rules}.items() if manifest else ():
-        changes = [f"`{name}: {value}`" for name, value in own.options.items()]
-        if own.severity not in (None, "off", page(rule).severity):
-            changes.insert(0, f"{own.severity} in place of {page(rule).severity}")
+    if audit.manifest is None:
+        return
+    for rule, setting in {**audit.manifest.extends.rules, **audit.manifest.rules}.items():
+        changes = [f"`{name}: {value}`" for name, value in setting.options.items()]
+        if setting.severity not in (None, "off", page(rule).severity):
+            changes.insert(0, f"{setting.severity} in place of {page(rule).severity}")
         if changes:
             yield rule, ", ".join(changes)

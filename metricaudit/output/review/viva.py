@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,10 +11,8 @@ from metricaudit.checks.findings import Finding
 from metricaudit.checks.pages import page
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import CLASSIFICATION
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import weakest_class
-from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -41,17 +38,17 @@ def questions(audit: Audit) -> list[Question]:
         if not finding.waived and (finding.severity != "note" or finding.rule in figures):
             by_rule.setdefault(finding.rule, []).append(finding)
     answers = {
-        rule: [figures[rule]] if rule in figures else [_answer(own) for own in found[:_ANSWERS]]
-        for rule, found in by_rule.items()
+        rule: [figures[rule]] if rule in figures else list(map(_answer, findings[:_ANSWERS]))
+        for rule, findings in by_rule.items()
     }
     for rule, answer in figures.items():
         if len(answers) < _FEWEST:
             answers.setdefault(rule, [answer])
-    return [Question(page(rule).question, own) for rule, own in answers.items()][:_MOST]
+    return [Question(page(rule).question, texts) for rule, texts in answers.items()][:_MOST]
 
 
 def _answer(finding: Finding) -> str:
-    where = f" ({finding.location})" * bool(finding.verdicts)
+    where = f" ({finding.location})" if finding.verdicts else ""
     causes = [f"Likely cause: {text}." for name, text in finding.notes if name == "likely cause"]
     figures = [finding.help] if finding.help and re.search(r"\d\.\d", finding.help) else []
     return " ".join([f"{finding.message}{where}.", *causes, *figures])
@@ -67,9 +64,7 @@ def _figures(results: Results) -> dict[str, str]:
         "missing-error-analysis": _worst_mistakes,
         "missing-confusion-matrix": _confusions,
         "missing-class-distribution": _class_sizes,
-        "missing-test-setup": lambda own: (
-            f"It has {own.scored(own.headline).data.size:,} examples."
-        ),
+        "missing-test-setup": _size,
         "roc-auc-on-imbalanced": _alarms,
     }.items():
         with suppress(NoValue):
@@ -77,10 +72,15 @@ def _figures(results: Results) -> dict[str, str]:
     return found
 
 
+def _size(results: Results) -> str:
+    return f"It has {results.scored(results.headline).data.size:,} examples."
+
+
 def _baseline(results: Results) -> str:
     leading, name = leading_reading(results), results.trivial_baseline
-    own, trivial = (figure(results.value(r)) for r in (leading, rival(results, leading, name)))
-    return f"The {name} baseline's {results.title(leading)} is {trivial}; the model's is {own}."
+    model = figure(results.value(leading))
+    trivial = figure(results.value(rival(results, leading, name)))
+    return f"The {name} baseline's {results.title(leading)} is {trivial}; the model's is {model}."
 
 
 def _spread(results: Results) -> str:
@@ -93,9 +93,9 @@ def _spread(results: Results) -> str:
 def _alarms(results: Results) -> str:
     area = figure(results.value(results.complete(Reading("pr_auc"))))
     precision = results.value_or_none(results.complete(Reading("precision")))
-    return f"PR-AUC is {area}" + (
-        "." if precision is None else f", and precision {figure(precision)}."
-    )
+    if precision is None:
+        return f"PR-AUC is {area}."
+    return f"PR-AUC is {area}, and precision {figure(precision)}."
 
 
 def _worst_mistakes(results: Results) -> str:
@@ -105,10 +105,8 @@ def _worst_mistakes(results: Results) -> str:
     return f"For instance, {listed(each)}."
 
 
-def _classified(
-    results: Results, tasks: Sequence[str] = CLASSIFICATION
-) -> tuple[Scored, list[str]]:
-    if results.task not in tasks:
+def _classified(results: Results) -> tuple[Scored, list[str]]:
+    if not results.traits.has_classes:
         raise NoValue("there are no classes")
     scored = results.scored(results.headline)
     return scored, [f"“{results.class_name(label)}”" for label in scored.data.classes]
@@ -127,8 +125,14 @@ def _class_sizes(results: Results) -> str:
 
 
 def _confusions(results: Results) -> str:
-    scored, names = _classified(results, SINGLE_LABEL)
-    own = scored.confusion()
-    cells = sorted(zip(own.tally.weights.tolist(), own.true, own.predicted, strict=True))[::-1]
-    each = [f"{n:,.0f} of {names[a]} taken for {names[b]}" for n, a, b in cells if a != b]
-    return f"Most often, {listed(each[:_ANSWERS])}." if each else "None are."
+    if not results.traits.is_single_label:
+        raise NoValue("there is no confusion matrix")
+    scored, names = _classified(results)
+    matrix = scored.confusion()
+    cells = zip(matrix.tally.weights.tolist(), matrix.true, matrix.predicted, strict=True)
+    mistakes = [
+        f"{count:,.0f} of {names[true]} taken for {names[predicted]}"
+        for count, true, predicted in sorted(cells, reverse=True)
+        if true != predicted
+    ]
+    return f"Most often, {listed(mistakes[:_ANSWERS])}." if mistakes else "None are."

@@ -27,11 +27,11 @@ def commented_copy(audit: Audit, report: Document) -> bytes:
 
     document = open_word(report.source)
     paragraphs = list(document.element.body.iter(W + "p"))
-    first = next((own for own in paragraphs if _runs(own, None)), None)
+    first = next((paragraph for paragraph in paragraphs if _runs(paragraph, None)), None)
     for remark in _remarks(audit, report):
         paragraph = paragraphs[remark.paragraph - 1] if remark.paragraph else first
         if runs := _runs(paragraph, remark.span) or _runs(paragraph, None) or _runs(first, None):
-            ends = [Run(own, document) for own in (runs[0], runs[-1])]
+            ends = [Run(runs[0], document), Run(runs[-1], document)]
             document.add_comment(ends, remark.text, author="metricaudit", initials="ma")
     saved = io.BytesIO()
     document.save(saved)
@@ -39,13 +39,15 @@ def commented_copy(audit: Audit, report: Document) -> bytes:
 
 
 def _remarks(audit: Audit, report: Document) -> Iterator[_Remark]:
-    others = {own.source.name for own in audit.documents if own is not report}
-    for finding in (own for own in audit.findings if not own.waived):
+    others = {document.source.name for document in audit.documents if document is not report}
+    for finding in audit.findings:
+        if finding.waived:
+            continue
         messages = dict(finding.related)
         spots = [
-            (own.claim.location, own.claim.spot)
-            for own in finding.verdicts
-            if own.claim.position.document is report and own.claim.spot
+            (verdict.claim.location, verdict.claim.spot)
+            for verdict in finding.verdicts
+            if verdict.claim.position.document is report and verdict.claim.spot
         ]
         for index, (place, spot) in enumerate(spots):
             origin, start = spot.text.spot(spot.start)
@@ -60,8 +62,9 @@ def _remarks(audit: Audit, report: Document) -> Iterator[_Remark]:
 
 
 def _text(finding: Finding, message: str, with_notes: bool) -> str:
-    notes = [*(f"{name}: {text}" for name, text in finding.notes), finding.help or ""]
-    lines = [f"{finding.severity} [{finding.rule}]: {message}", *notes * with_notes]
+    lines = [f"{finding.severity} [{finding.rule}]: {message}"]
+    if with_notes:
+        lines += [*(f"{name}: {text}" for name, text in finding.notes), finding.help or ""]
     return "\n".join(for_terminal(line) for line in lines if line)
 
 

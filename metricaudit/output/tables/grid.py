@@ -28,19 +28,21 @@ class Grid:
         is_latex = format == "latex"
         room = (max(_LATEX_SIZES), _LATEX_ROWS) if is_latex else (_TERMINAL_WIDTH, len(self.rows))
         for index, piece in enumerate(self._pieces(*room)):
-            yield from [""] * bool(index)
+            if index:
+                yield ""
             yield from piece._latex() if is_latex else piece._text()
 
     def _pieces(self, width: int, height: int) -> Iterator[Grid]:
         widths = _widths([self.header, *self.rows])
-        groups = [[0]]
+        groups = [[0]]  # every piece repeats the first column
         for column in range(1, len(widths)):
-            if groups[-1][1:] and _span([widths[own] for own in (*groups[-1], column)]) > width:
+            is_too_wide = _span([widths[index] for index in (*groups[-1], column)]) > width
+            if is_too_wide and len(groups[-1]) > 1:
                 groups.append([0])
             groups[-1].append(column)
         caption = self.caption
         for columns in groups:
-            header, *rows = ([row[own] for own in columns] for row in (self.header, *self.rows))
+            header, *rows = ([row[index] for index in columns] for row in (self.header, *self.rows))
             for start in range(0, len(rows), height) if rows else [0]:
                 yield Grid(caption, header, rows[start : start + height])
                 caption = f"{self.caption} (continued)"
@@ -50,10 +52,10 @@ class Grid:
         widths = _widths(rows)
 
         def padded(column: int, cell: str) -> str:
-            space = " " * (widths[column] - _width(cell))
+            space = " " * (widths[column] - screen_width(cell))
             return space + cell if column else cell + space
 
-        return [[padded(*own) for own in enumerate(row)] for row in rows]
+        return [[padded(column, cell) for column, cell in enumerate(row)] for row in rows]
 
     def _text(self) -> Iterator[str]:
         yield for_terminal(self.caption)
@@ -61,7 +63,7 @@ class Grid:
 
     def _markdown(self) -> Iterator[str]:
         header, *body = self._aligned(for_markdown)
-        first, *others = map(_width, header)
+        first, *others = map(screen_width, header)
         rule = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
         yield from (f"{for_markdown(self.caption)}:", "")
         yield from (f"| {' | '.join(row)} |" for row in (header, rule, *body))
@@ -78,7 +80,7 @@ class Grid:
         yield from (r"\end{tabular}", r"\end{table}")
 
 
-def _width(text: str) -> int:
+def screen_width(text: str) -> int:
     """Columns on a screen, where a Chinese character takes two."""
     if text.isascii():
         return len(text)
@@ -88,7 +90,7 @@ def _width(text: str) -> int:
 
 
 def _widths(rows: Sequence[Sequence[str]]) -> list[int]:
-    return [max(3, *map(_width, column)) for column in zip(*rows, strict=True)]
+    return [max(3, *map(screen_width, column)) for column in zip(*rows, strict=True)]
 
 
 def _span(widths: Sequence[int]) -> int:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from metricaudit.core.phrasing import figure
 from metricaudit.metrics.mistakes import worst_mistakes
 from metricaudit.metrics.results import Results
@@ -12,18 +10,18 @@ from metricaudit.output.tables.grid import Grid
 
 
 def mistakes_grid(results: Results, most: int) -> Grid | None:
-    mistakes = []
-    with suppress(NoValue):
+    try:
         mistakes = worst_mistakes(results, results.headline, most)
+    except NoValue:
+        return None
     if not mistakes:
         return None
     header = ["Example", "Truth", "Answer"]
-    rows = [[own.name, own.truth, own.prediction] for own in mistakes]
+    rows = [[mistake.name, mistake.truth, mistake.prediction] for mistake in mistakes]
     if mistakes[0].size is None:
         return Grid("The first mistakes, since there are no scores to rank them by", header, rows)
-    is_regression = results.task == "regression"
-    return Grid(
-        "The largest mistakes" if is_regression else "The most confident mistakes",
-        [*header, "Off by" if is_regression else "Model's output"],
-        [[*row, figure(own.size or 0)] for row, own in zip(rows, mistakes, strict=True)],
-    )
+    for row, mistake in zip(rows, mistakes, strict=True):
+        row.append(figure(mistake.size or 0))
+    if results.traits.has_unit:
+        return Grid("The largest mistakes", [*header, "Off by"], rows)
+    return Grid("The most confident mistakes", [*header, "Model's output"], rows)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from statistics import fmean, stdev
+from contextlib import suppress
 
 from metricaudit.core.phrasing import figure
-from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import CLASSIFICATION
+from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.metrics.listing import (
     class_readings,
     leading_reading,
@@ -15,65 +14,76 @@ from metricaudit.metrics.listing import (
     slice_names,
     subjects,
 )
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.output.tables.grid import Grid
 from metricaudit.output.tables.rows import (
     caption,
     class_grid,
+    mean_and_spread,
     metrics_grid,
     model_heading,
     rows_of,
+    short_caption,
 )
 
-_AT_K = "precision_at_k recall_at_k"
-# A metric, or `metric:variant`. With no variant it is the positive class's, or the whole one.
-_KEY_METRICS = {
-    "binary": "accuracy precision recall specificity f1 f1:macro roc_auc pr_auc brier " + _AT_K,
-    "multiclass": "accuracy precision:macro recall:macro f1:macro f1:weighted roc_auc:macro",
-    "multilabel": "precision:macro recall:macro f1:macro f1:micro roc_auc:macro pr_auc:macro",
-    "regression": "mae rmse r2",
-    "ranking": "ndcg mrr " + _AT_K,
-    "detection": "map",
-}
 
-
-def key_readings(results: Results, subject: Reading, also: Collection[str] = ()) -> list[Reading]:
-    wanted = {*_KEY_METRICS[results.task].split(), *also, *(f"{own}:macro" for own in also)}
+def _key_readings(results: Results, subject: Reading, also: Collection[str]) -> list[Reading]:
+    """The leading metric first, then the task's key metrics and those in `also`."""
+    wanted = {*results.traits.key_metrics, *also, *(f"{metric}:macro" for metric in also)}
     leading = rival(results, leading_reading(results), str(subject.model))
-
-    def is_key(reading: Reading) -> bool:
-        average = "" if reading.variant in (None, "binary") else f":{reading.variant}"
-        return reading.metric + average in wanted and reading.param("area") is None
-
-    offered = overall_readings(results, subject)
-    return sorted((own for own in offered if own == leading or is_key(own)), key=leading.__ne__)
+    readings: list[Reading] = []
+    for reading in overall_readings(results, subject):
+        average = f":{reading.variant}" if reading.variant in AVERAGES else ""
+        if reading == leading:
+            readings.insert(0, reading)
+        elif reading.metric + average in wanted and reading.param("area") is None:
+            readings.append(reading)
+    return readings
 
 
 def compared_subjects(results: Results) -> list[Reading]:
-    return [own for own in subjects(results) if own.split == results.headline.split]
+    return [subject for subject in subjects(results) if subject.split == results.headline.split]
 
 
 def key_results(results: Results, also: Collection[str] = ()) -> Grid | None:
     """Every model and the trivial baseline, with intervals."""
-    readings = [r for own in compared_subjects(results) for r in key_readings(results, own, also)]
-    return metrics_grid(results, rows_of(results, readings, True)) if readings else None
+    readings = []
+    for subject in compared_subjects(results):
+        readings += _key_readings(results, subject, also)
+    rows = rows_of(results, readings, with_intervals=True)
+    return metrics_grid(results, rows) if rows else None
 
 
 def class_results(results: Results) -> Grid | None:
-    if results.task not in (*CLASSIFICATION, "detection"):
-        return None
-    subject, metrics = results.headline, ("precision", "recall", "f1")
-    if results.task == "detection":
-        readings = list(class_readings(results, subject))
-    else:
+    if results.traits.has_classes:
         readings = [
             results.complete(Reading(metric, label=label))
             for label in results.classes
-            for metric in metrics
+            for metric in _usual_class_metrics(results)
         ]
+    elif results.traits.class_metrics:
+        readings = list(class_readings(results, results.headline))
+    else:
+        return None
     rows = rows_of(results, readings, with_intervals=False)
     return class_grid(results, rows) if any(row.value is not None for row in rows) else None
+
+
+def _usual_class_metrics(results: Results) -> list[str]:
+    """Those of a `classification_report`."""
+    return [key for key in results.traits.class_metrics if METRICS[key].is_often_averaged]
+
+
+def weakest_first(results: Results, metric: str) -> dict[str, float]:
+    """The headline model's value for each class that has one."""
+    values = {}
+    for label in results.classes:
+        with suppress(NoValue):
+            values[label] = results.value(results.complete(Reading(metric, label=label)))
+    return dict(sorted(values.items(), key=lambda pair: pair[1]))
 
 
 def class_distribution(results: Results) -> Grid:
@@ -83,19 +93,18 @@ def class_distribution(results: Results) -> Grid:
         for label, size in zip(scored.data.classes, scored.support, strict=True)
         if label in results.classes
     ]
-    name = caption(results, results.headline, "Class distribution", names_model=False)
-    return Grid(name.split(", ")[0], ["Class", "Support", "Share"], rows)
+    name = short_caption(results, results.headline.but(model=None), "Class distribution")
+    return Grid(name, ["Class", "Support", "Share"], rows)
 
 
 def spread_over_repeats(results: Results) -> Grid | None:
     """Each model's mean and standard deviation over runs or folds."""
     leading, rows = leading_reading(results), []
-    for model in (own.model for own in compared_subjects(results) if own.model in results.models):
-        reading = rival(results, leading, str(model))
-        values = [results.value_or_none(own) for own in results.repeats(reading)]
-        if (defined := [own for own in values if own is not None]) and defined == values:
-            spread = f"{figure(fmean(defined))} ± {figure(stdev(defined))}"
-            rows.append([model_heading(results, reading), spread])
+    for subject in compared_subjects(results):
+        if subject.model in results.models:
+            reading = rival(results, leading, str(subject.model))
+            if spread := mean_and_spread(results, results.repeats(reading), figure):
+                rows.append([model_heading(results, reading), spread])
     over = "runs" if results.each_run(leading) else "folds"
     name = f"Mean ± standard deviation over {over}"
     return Grid(name, ["Model", results.title(leading)], rows) if rows else None
@@ -104,7 +113,8 @@ def spread_over_repeats(results: Results) -> Grid | None:
 def slice_results(results: Results) -> Grid | None:
     leading = leading_reading(results)
     readings = [leading.but(slice=name) for name in slice_names(results)]
-    rows = [[str(own.reading.slice), own.cell()] for own in rows_of(results, readings, True)]
+    recomputed = rows_of(results, readings, with_intervals=True)
+    rows = [[str(row.reading.slice), row.cell()] for row in recomputed]
     name = caption(results, leading, "Results by slice") + ", with 95% confidence intervals"
     return Grid(name, ["Slice", results.title(leading)], rows) if rows else None
 
@@ -114,22 +124,18 @@ def threshold_trade(results: Results) -> Grid | None:
     cut, scored = results.threshold(results.headline), results.scored(results.headline)
     if cut is None or scored.data.score is None:
         return None
-    variant = "macro" if results.task == "multilabel" else None
-    columns = [results.complete(Reading(own, variant)) for own in ("precision", "recall", "f1")]
+    columns = [results.complete(Reading(metric)) for metric in _usual_class_metrics(results)]
+    cells = {}
+    for threshold in sorted({cut, *_nearby_thresholds(results, cut)}):
+        readings = [column.but(threshold=threshold) for column in columns]
+        cells[threshold] = [row.cell() for row in rows_of(results, readings, with_intervals=False)]
     rows = [
-        [f"{threshold:g}"]
-        + [
-            row.cell()
-            for row in rows_of(results, [r.but(threshold=threshold) for r in columns], False)
-        ]
-        for threshold in sorted({cut, *_nearby_thresholds(results, cut)})
+        [f"{threshold:g}", *values]
+        for threshold, values in cells.items()
+        if threshold == cut or values != cells[cut]
     ]
-    at_cut = next(row for row in rows if row[0] == f"{cut:g}")
-    rows = [row for row in rows if row is at_cut or row[1:] != at_cut[1:]]
-    if len(rows) < 2:
-        return None
-    name = caption(results, results.headline, "Results").split(", at threshold")[0]
-    return Grid(f"{name}, by threshold", ["Threshold", *map(results.title, columns)], rows)
+    name = short_caption(results, results.headline, "Results") + ", by threshold"
+    return Grid(name, ["Threshold", *map(results.title, columns)], rows) if len(rows) > 1 else None
 
 
 def _nearby_thresholds(results: Results, cut: float) -> Iterator[float]:

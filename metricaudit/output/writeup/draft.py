@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
-from metricaudit.manifest.model import CLASSIFICATION
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import weakest_class
 from metricaudit.metrics.results import Results
@@ -29,9 +28,10 @@ def draft(
 ) -> Iterator[Part]:
     """`figures` has every evaluation, and `required` the metrics that house rules demand."""
     yield Heading("Results", 0)
-    for results, own in figures.items():
+    for results, plots in figures.items():
         name = results.evaluation.name
-        yield from [Heading(name, 1)] if name else []
+        if name:
+            yield Heading(name, 1)
         sections: dict[str, Iterable[Part | None]] = {
             "Summary": [[*plain_words(results), *_headline(results)]],
             "Set-up": _set_up(results),
@@ -39,7 +39,7 @@ def draft(
             "Threshold": _threshold(results),
             "Comparison": _comparison(results),
             "Error analysis": _errors(results),
-            "Figures": own,
+            "Figures": plots,
         }
         for title, parts in sections.items():
             if found := [part for part in parts if part]:
@@ -56,13 +56,13 @@ def _headline(results: Results) -> Iterator[str]:
 
 
 def _naming(results: Results, reading: Reading) -> str:
-    has_others = len(results.models) > 1
-    return f"{f'For {reading.model}, the' if has_others else 'The'} {results.title(reading)}"
+    start = f"For {reading.model}, the" if len(results.models) > 1 else "The"
+    return f"{start} {results.title(reading)}"
 
 
 def _set_up(results: Results) -> Iterator[Part]:
     yield list(methods.data_sentences(results))
-    if results.task in CLASSIFICATION:
+    if results.traits.has_classes:
         yield tables.class_distribution(results)
     yield list(methods.primary_sentences(results))
     yield list(methods.baseline_sentences(results))
@@ -77,7 +77,7 @@ def _scores(results: Results, required: Collection[str]) -> Iterator[Part | None
 
 
 def _threshold(results: Results) -> Iterator[Part]:
-    if results.task in ("binary", "multilabel"):
+    if results.traits.has_threshold:
         yield list(methods.threshold_sentences(results))
         if trade := tables.threshold_trade(results):
             yield [
@@ -89,24 +89,27 @@ def _threshold(results: Results) -> Iterator[Part]:
 
 def _comparison(results: Results) -> Iterator[Part]:
     model = str(results.headline.model)
-    for other in (own.model for own in tables.compared_subjects(results) if own.model != model):
-        with suppress(NoValue):
-            test = comparison_tests(results, model, str(other))[0]
-            yield [comparison_sentence(results, test)]
+    for other in tables.compared_subjects(results):
+        if other.model != model:
+            with suppress(NoValue):
+                test = comparison_tests(results, model, str(other.model))[0]
+                yield [comparison_sentence(results, test)]
 
 
 def _errors(results: Results) -> Iterator[Part | None]:
-    weakest = None
-    with suppress(NoValue):
-        if results.task in CLASSIFICATION:
-            weakest = weakest_class(results, results.headline)
-        elif results.task == "detection":
-            leading = results.headline.of("map")
-            readings = [results.complete(leading.but(label=own)) for own in results.classes]
-            defined = [own for own in readings if results.value_or_none(own) is not None]
-            weakest = min(defined, key=results.value, default=None)
     yield mistakes_grid(results, _WORST)
-    if weakest:
+    if weakest := _weakest_class(results):
         name, value = results.class_name(str(weakest.label)), figure(results.value(weakest))
         yield [f"The weakest class is “{name}”.", f"{_naming(results, weakest)} is {value}."]
     yield [Gap("Look at the worst mistakes, and say what they have in common.")]
+
+
+def _weakest_class(results: Results) -> Reading | None:
+    if results.traits.has_classes:
+        with suppress(NoValue):
+            return weakest_class(results, results.headline)
+    elif results.traits.class_metrics:
+        metric = results.traits.class_metrics[0]
+        if values := tables.weakest_first(results, metric):
+            return results.complete(Reading(metric, label=next(iter(values))))
+    return None

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.metrics.listing import primary_reading
 from metricaudit.metrics.results import Results
+from metricaudit.output.tables.rows import SPLIT_NAMES
 from metricaudit.output.writeup.parts import Gap
 
-_SETS = {"test": "test set", "validation": "validation set", "train": "training set"}
 _METHODS = {
     "random": "The data were split at random",
     "stratified": "The data were split at random, stratified by class",
@@ -35,7 +35,7 @@ def data_sentences(results: Results) -> Iterator[str | Gap]:
     if split.name == "cv":
         yield f"The results are out-of-fold predictions from cross-validation, on {size}."
     else:
-        yield f"The {_SETS[split.name]} has {size}."
+        yield f"The {SPLIT_NAMES[split.name]} has {size}."
     if data.query is not None:
         lists = plural(len(data.query.present()), "list")
         yield f"They form {lists}, and each metric is the mean over lists."
@@ -76,14 +76,15 @@ def baseline_sentences(results: Results) -> Iterator[str | Gap]:
         yield Gap("Give its score.")
     elif baseline and baseline.name in results.models:
         yield f"The baseline is {baseline.name}."
-    if results.task == "detection":
-        yield from [Gap("Name a baseline, and give its score.")] * (baseline is None)
-    elif results.task == "regression":
+    if not results.traits.baselines:
+        if baseline is None:
+            yield Gap("Name a baseline, and give its score.")
+    elif results.traits.has_unit:
         rows = "these examples" if results.training_values is None else "the training targets"
         yield f"The {trivial} baseline always answers the {trivial} of {rows}."
-    elif results.task == "ranking":
+    elif results.traits.has_queries:
         yield "The random-order baseline gives every item the same score."
-    else:
+    elif results.traits.has_classes:
         yield "The majority baseline ignores its input, and always gives the most frequent answer."
 
 
@@ -102,13 +103,12 @@ def threshold_sentences(results: Results) -> Iterator[str | Gap]:
         yield Gap("State the threshold, and declare it in the manifest.")
         return
     for model in results.models[1:]:
-        if (cut := results.threshold(results.headline.but(model=model))) not in (
-            None,
-            data.threshold,
-        ):
+        cut = results.threshold(results.headline.but(model=model))
+        if cut not in (None, data.threshold):
             yield f"For {model} the threshold is {cut:g}."
-    own = next((e.threshold for e in results.evaluation.entries if e.model == data.model), declared)
-    chosen_on, reason = own.chosen_on or declared.chosen_on, own.reason or declared.reason
+    entries = [entry for entry in results.evaluation.entries if entry.model == data.model]
+    of_model = entries[0].threshold if entries else declared
+    chosen_on, reason = of_model.chosen_on or declared.chosen_on, of_model.reason or declared.reason
     yield _CHOSEN_ON[chosen_on] if chosen_on else Gap("Say on which data it was chosen.")
     if reason:
         yield f"The reason for this threshold: {_sentence(reason)}"

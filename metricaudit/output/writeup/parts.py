@@ -49,7 +49,8 @@ def _markdown(part: Part) -> str:
     if isinstance(part, Figure):
         return f"![{for_markdown(part.caption)}]({quote(part.path)})"
     sentences = (
-        f"**[TODO: {own.question}]**" if isinstance(own, Gap) else for_markdown(own) for own in part
+        f"**[TODO: {text.question}]**" if isinstance(text, Gap) else for_markdown(text)
+        for text in part
     )
     # A model's name at the start of a line must not make it a heading or a list item.
     return re.sub(r"(?m)^(\d*)([#+=.)-])", r"\1\\\2", "\n".join(sentences))
@@ -67,6 +68,8 @@ def _latex(part: Part) -> str:
             f"\\caption{{{for_latex(part.caption)}}}\n\\end{{figure}}"
         )
     return "\n".join(
-        f"\\textbf{{[TODO: {for_latex(own.question)}]}}" if isinstance(own, Gap) else for_latex(own)
-        for own in part
+        f"\\textbf{{[TODO: {for_latex(text.question)}]}}"
+        if isinstance(text, Gap)
+        else for_latex(text)
+        for text in part
     )

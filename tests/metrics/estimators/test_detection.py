@@ -9,7 +9,7 @@ from pycocotools import mask
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from metricaudit.cli.inspect import load_evaluations
+from metricaudit.cli.inputs import load_evaluations
 from metricaudit.metrics.mistakes import worst_mistakes
 
 SIDE = 400

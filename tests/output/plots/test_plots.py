@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from metricaudit.cli.inspect import load_evaluations
+from metricaudit.cli.inputs import load_evaluations
 from metricaudit.output.plots.by_task import plots_of
 from tests import projects
 
