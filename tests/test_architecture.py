@@ -1,10 +1,13 @@
-"""Data flows one way: no stage imports a later one."""
+"""Data flows one way, and only `tasks/` names a task."""
 
 import ast
+import re
 
 import pytest
 
 import metricaudit
+from metricaudit.core.reading import VARIANTS
+from metricaudit.tasks import TASKS
 from tests.support import REPOSITORY
 
 PACKAGE = REPOSITORY / "metricaudit"
@@ -38,7 +41,56 @@ def imported_stages(path):
 def test_a_stage_imports_only_earlier_ones(stage):
     files = [*PACKAGE.glob(f"{stage}/**/*.py"), *PACKAGE.glob(f"{stage}.py")]
     assert files
-    assert {own for path in files for own in imported_stages(path)} <= {stage, *MAY_IMPORT[stage]}
+    assert {name for path in files for name in imported_stages(path)} <= {stage, *MAY_IMPORT[stage]}
+
+
+# Folders that still compare the names of tasks.
+MAY_NAME_TASKS = ("tasks/", "claims/", "verify/", "checks/numbers/")
+# Words that are spelled like a task and mean something else: a key, an extra.
+NOT_A_TASK = {("manifest/load.py", "detection"), ("metrics/estimators/detection.py", "detection")}
+
+
+def named_tasks(source):
+    """Each task that the code names, by a string or by importing its module."""
+    tree = ast.parse(source)
+    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            if "metricaudit.tasks" in ast.unparse(node):
+                yield from set(re.findall(r"\w+", ast.unparse(node))) & set(TASKS)
+        elif isinstance(node, ast.Constant) and node.value in TASKS:
+            # `binary` is also a variant, so it counts only beside a task.
+            around = parents[node]
+            around = (
+                parents[around] if isinstance(around, ast.Tuple | ast.List | ast.Set) else around
+            )
+            if node.value not in VARIANTS or re.search(r"task|traits\.name", ast.unparse(around)):
+                yield node.value
+
+
+def test_only_tasks_names_a_task():
+    found = {
+        (path.relative_to(PACKAGE).as_posix(), task)
+        for path in PACKAGE.rglob("*.py")
+        for task in named_tasks(path.read_text(encoding="utf-8"))
+    }
+    assert {use for use in found if not use[0].startswith(MAY_NAME_TASKS)} - NOT_A_TASK == set()
+
+
+@pytest.mark.parametrize(
+    ("source", "tasks"),
+    [
+        ('results.task == "binary"', ["binary"]),
+        ('data.traits.name in ("binary", other)', ["binary"]),
+        ('PLOTS = {"ranking": ()}', ["ranking"]),
+        ("from metricaudit.tasks import TASKS, regression", ["regression"]),
+        ("from metricaudit.tasks.detection import TASK", ["detection"]),
+        ('task.has_threshold and reading.variant in (None, "binary")', []),
+        ('f"a multiclass task needs {scores}"', []),
+    ],
+)
+def test_a_named_task_is_noticed(source, tasks):
+    assert list(named_tasks(source)) == tasks
 
 
 def test_every_stage_is_listed():

@@ -84,7 +84,7 @@ def test_links_lead_to_files_and_headings(page):
         assert target.exists(), path
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
-            assert anchor in {re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings}
+            assert anchor in {re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings}
 
 
 def test_the_readme_lists_every_page():
@@ -99,25 +99,27 @@ def test_the_stated_limits_are_the_real_ones():
 
 
 def test_the_examples_of_extending_work(project, monkeypatch):
-    own = {}
+    defined = {}
     for _, text in blocks(DOCS / "extending.md"):
-        exec(text, own)
+        exec(text, defined)
 
     shutil.copytree(REPOSITORY / "fixtures/flawed", "flawed")
     (case,) = run_audit(find_target(Source.at("flawed")), Choices()).cases
     case.options = {"min_examples": 100}
-    assert [found.message for found in own["tiny_class"](case)] == [
+    assert [found.message for found in defined["tiny_class"](case)] == [
         "'eight' has only 70 test examples"
     ]
 
-    monkeypatch.setitem(METRICS, "bias", own["BIAS"])
+    monkeypatch.setitem(METRICS, "bias", defined["BIAS"])
     project.write("test.csv", table(y_true=[1, 2, 3], y_pred=[2, 2, 5]))
     project.manifest("task: regression\npredictions: [{file: test.csv}]")
     assert [
         row["value"] for row in project.json("metrics")["metrics"] if row["metric"] == "bias"
     ] == [1, 0]
 
-    heading, paragraph = own["read_outline"](Origin(Source.at("a.org"), "** Results\n\nAll good."))
+    heading, paragraph = defined["read_outline"](
+        Origin(Source.at("a.org"), "** Results\n\nAll good.")
+    )
     assert (heading.level, str(heading.text.locate()), paragraph.text.value) == (
         2,
         "a.org:1:4",
