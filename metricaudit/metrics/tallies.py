@@ -248,14 +248,7 @@ def tally_labels(truth: Array, prediction: Array, weights: Array) -> Tally[Count
 
 def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[Curve]:
     is_constant = score.strides == (0,)  # a baseline's one score, which needs no sorting
-    if is_constant:
-        ascending = score[: int(is_positive.any())]
-        at_level = np.full(len(ascending), np.count_nonzero(is_positive))
-    else:
-        positives = _sorted_where(score, is_positive)
-        starts = np.flatnonzero(np.append(len(positives) > 0, positives[1:] != positives[:-1]))
-        ascending, at_level = positives[starts], np.diff(starts, append=len(positives))
-        del positives, starts
+    ascending, at_level = _levels_of_positives(is_positive, score, is_constant)
     levels = len(ascending)
 
     def cell_of_row() -> Array:
@@ -281,6 +274,18 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
     else:
         _place_negatives(_sorted_where(score, ~is_positive), ascending, curve)
     return Tally(weights, summarise, cell_of_row)
+
+
+def _levels_of_positives(
+    is_positive: Array, score: Array, is_constant: bool
+) -> tuple[Array, Array]:
+    """The distinct scores of the positives in ascending order, and how many have each."""
+    if is_constant:
+        ascending = score[:1] if is_positive.any() else score[:0]
+        return ascending, np.full(len(ascending), np.count_nonzero(is_positive))
+    positives = _sorted_where(score, is_positive)
+    starts = np.flatnonzero(np.append(len(positives) > 0, positives[1:] != positives[:-1]))
+    return positives[starts], np.diff(starts, append=len(positives))
 
 
 def _sorted_where(values: Array, wanted: Array) -> Array:

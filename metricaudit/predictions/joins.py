@@ -61,6 +61,13 @@ def join_by_id(
             f"id `{_first(predicted_ids, unknown)}` is not in {truth.name}",
             f"Ids must be written alike in both files. There they are like {examples}.",
         )
+    return _with_unanswered(predicted, truth, true_ids, matches, allow_missing)
+
+
+def _with_unanswered(
+    predicted: Rows, truth: Rows, true_ids: Labels, matches: Array, allow_missing: bool
+) -> tuple[Rows, Rows]:
+    """The matched rows, and after them each example with no prediction, as a blank."""
     unanswered = np.ones(len(true_ids), bool)
     unanswered[matches] = False
     if not unanswered.any():
@@ -72,7 +79,7 @@ def join_by_id(
             "Predict it, or set `missing: wrong` or `missing: drop` in the entry.",
         )
     extra = np.flatnonzero(unanswered)
-    padded = np.concatenate([np.arange(len(predicted_ids)), np.full(len(extra), ABSENT)])
+    padded = np.concatenate([np.arange(len(matches)), np.full(len(extra), ABSENT)])
     return predicted.take(padded), truth.take(np.concatenate([matches, extra]))
 
 

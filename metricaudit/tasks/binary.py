@@ -15,7 +15,7 @@ from metricaudit.metrics.mistakes import Mistake, wrong_labels
 from metricaudit.metrics.registry import Needs
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
-from metricaudit.predictions.answers import read_answers
+from metricaudit.predictions.answers import Answers, read_answers
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.labels.classes import as_positions, named_labels, real_labels
@@ -33,11 +33,7 @@ _SAMPLE = slice(100_000)
 def from_rows(examples: Examples) -> PredictionSet:
     evaluation, answers = examples.evaluation, read_answers(examples)
     spellings = examples.spellings()
-    truth, prediction, found = named_labels(answers, spellings, examples)
-    _refuse_third_class(truth, truth, evaluation, examples.truth_rows)
-    if prediction is not None:
-        _refuse_third_class(prediction, truth, evaluation, examples.rows)
-    classes = _two_classes(found, evaluation, spellings)
+    truth, prediction, classes = _two_labels(answers, spellings, examples)
 
     score = None if answers.score is None else answers.score.values
     scored_classes = None
@@ -69,6 +65,16 @@ def from_rows(examples: Examples) -> PredictionSet:
         score_kind=kind,
     )
     return settle_blanks(data, answers.blank, examples, _made_wrong)
+
+
+def _two_labels(
+    answers: Answers, spellings: Spellings, examples: Examples
+) -> tuple[Labels, Labels | None, list[str]]:
+    truth, prediction, found = named_labels(answers, spellings, examples)
+    _refuse_third_class(truth, truth, examples.evaluation, examples.truth_rows)
+    if prediction is not None:
+        _refuse_third_class(prediction, truth, examples.evaluation, examples.rows)
+    return truth, prediction, _two_classes(found, examples.evaluation, spellings)
 
 
 def _refuse_third_class(labels: Labels, truth: Labels, evaluation: Evaluation, rows: Rows) -> None:

@@ -36,7 +36,7 @@ def test_the_fragments_load():
 
 
 def test_three_data_sets_five_models_and_five_seeds(project):
-    (text,) = (own for own in re.findall(r'(?s)\.yaml"\n(.*?)```', PAGE) if "{run}" in own)
+    (text,) = (block for block in re.findall(r'(?s)\.yaml"\n(.*?)```', PAGE) if "{run}" in block)
     project.write("metricaudit.yaml", text)
     truth = [0, 1] * 50
     data_sets, models = ("agnews", "trec", "sst2"), ("roberta", "bert", "lstm", "cnn", "bow")
@@ -44,7 +44,7 @@ def test_three_data_sets_five_models_and_five_seeds(project):
         enumerate(data_sets), enumerate(models), range(5)
     ):
         wrong = 20 * d + 3 * m + seed
-        predicted = [1 - own for own in truth[:wrong]] + truth[wrong:]
+        predicted = [1 - label for label in truth[:wrong]] + truth[wrong:]
         project.write(
             f"runs/{data_set}/{model}/seed{seed}.csv", table(label=truth, predicted=predicted)
         )

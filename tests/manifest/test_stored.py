@@ -101,7 +101,7 @@ def test_names_pins_rules_and_waivers(manifest):
         "0.90": Reading("f1", variant="macro", model="Rules", split="validation"),
         "0.44": Reading("mar", evaluation="receipts"),
     }
-    assert {name: (own.severity, own.options) for name, own in manifest.rules.items()} == {
+    assert {name: (rule.severity, rule.options) for name, rule in manifest.rules.items()} == {
         "missing-error-analysis": ("off", {}),
         "miscalibrated": ("error", {}),
         "missing-spread": (None, {"min_examples": 2000}),
@@ -118,7 +118,7 @@ def test_the_policy(manifest):
     policy = load_policy(Source.at(STORED / "policy-1.yaml"))
     assert policy == manifest.extends
     assert not policy.allow_waivers
-    assert {name: (own.severity, own.options) for name, own in policy.rules.items()} == {
+    assert {name: (rule.severity, rule.options) for name, rule in policy.rules.items()} == {
         "missing-confusion-matrix": ("error", {}),
         "outlier-errors": ("off", {}),
         "required-metrics": ("warning", {"metrics": ["recall", "specificity"]}),

@@ -115,7 +115,7 @@ def test_a_top_level_claim_goes_to_the_evaluation_that_it_names(project):
         claims: [{metric: accuracy, value: 0.75}, {metric: accuracy, value: 0.50, evaluation: west}]
     """)
     claims = project.check()["claims"]
-    assert [(own["evaluation"], own["verdict"]) for own in claims] == [
+    assert [(claim["evaluation"], claim["verdict"]) for claim in claims] == [
         ("east", "verified"),
         ("west", "verified"),
     ]

@@ -24,7 +24,7 @@ def _against_rest(data, reading, values):
 
 
 def _sides(data, reading):
-    return [_against_rest(data, reading, own) for own in (data.truth, _labels(data, reading))]
+    return [_against_rest(data, reading, side) for side in (data.truth, _labels(data, reading))]
 
 
 def _overall(function):
@@ -95,7 +95,7 @@ def _loss(function):
     def oracle(data, reading):
         if data.task == "multiclass" and reading.label is None:
             return function(data.truth, data.score, labels=range(len(data.classes)))
-        return function(*(own.ravel() for own in _forecast(data, reading)), labels=[False, True])
+        return function(*(side.ravel() for side in _forecast(data, reading)), labels=[False, True])
 
     return oracle
 
@@ -198,7 +198,7 @@ ORACLES = {
 def delong_covariance(is_positive, scores):
     """Each model's ROC-AUC and their covariance, from every pair of a positive and a negative."""
     wins = np.array(
-        [np.sign(own[is_positive, None] - own[~is_positive]) / 2 + 0.5 for own in scores]
+        [np.sign(score[is_positive, None] - score[~is_positive]) / 2 + 0.5 for score in scores]
     )
     parts = (np.cov(wins.mean(axis=axis)) / wins.shape[3 - axis] for axis in (1, 2))
     return wins.mean(axis=(1, 2)), sum(parts)

@@ -27,8 +27,8 @@ def classifier(random, size, share=0.5, groups=None, models="A", **fields):
         truth = (random.random(groups) < share).astype(np.int8)[fields["group"]]
     found = []
     for model in models:
-        own = random.normal(size=groups)[fields["group"]] if groups else random.normal(size=size)
-        score = special.expit((shared + own) / math.sqrt(2) + GAP * (truth - 0.5))
+        noise = random.normal(size=groups)[fields["group"]] if groups else random.normal(size=size)
+        score = special.expit((shared + noise) / math.sqrt(2) + GAP * (truth - 0.5))
         found.append(predictions("binary", truth, model, score=score, **fields))
     return found
 
@@ -37,7 +37,7 @@ def regressor(random, size, heavy=False, models="A"):
     truth = random.normal(size=size)
     errors = partial(random.lognormal, 0, 1.5) if heavy else partial(random.normal, 0, 1)
     return [
-        predictions("regression", truth, own, prediction=truth + errors(size)) for own in models
+        predictions("regression", truth, model, prediction=truth + errors(size)) for model in models
     ]
 
 

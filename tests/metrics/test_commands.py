@@ -60,14 +60,14 @@ def build(project, name):
     answers = data.prediction if data.task == "regression" else data.score
     worse = answers.copy()
     worse[::2] = np.roll(answers, 1, axis=0)[::2]
-    for file, own in (("a.csv", answers), ("b.csv", worse)):
+    for file, given in (("a.csv", answers), ("b.csv", worse)):
         columns = {"y_true": data.truth if data.task == "regression" else data.truth.astype(int)}
         if data.task == "multilabel":
             columns = dict(zip(("oak", "elm", "ash"), data.truth.T * 1, strict=True))
-        if own.ndim > 1:
-            columns |= {f"p{index}": column for index, column in enumerate(own.T)}
+        if given.ndim > 1:
+            columns |= {f"p{index}": column for index, column in enumerate(given.T)}
         else:
-            columns["y_pred" if data.task == "regression" else "y_score"] = own
+            columns["y_pred" if data.task == "regression" else "y_score"] = given
         project.write(file, table(**columns, **extra))
     project.manifest(f"{keys}\n{MODELS}")
     return data.truth, answers, worse
@@ -77,8 +77,8 @@ def assert_verifies(project, name, text, least):
     """What we print, pasted into a report, is never called wrong."""
     project.write(name, text)
     claims = project.check(name)["claims"]
-    assert [own for own in claims if own["verdict"] in ("mismatch", "impossible")] == []
-    assert sum(own["verdict"] == "verified" for own in claims) >= least
+    assert [claim for claim in claims if claim["verdict"] in ("mismatch", "impossible")] == []
+    assert sum(claim["verdict"] == "verified" for claim in claims) >= least
 
 
 def with_report(project, name):
@@ -121,17 +121,17 @@ def test_every_row_but_ece_gets_an_interval_and_csv_holds_the_same(project):
     assert {r["metric"] for r in rows if r["low"] is None and r["value"] is not None} == {"ece"}
     assert all(r["low"] - 1e-9 <= r["value"] <= r["high"] + 1e-9 for r in rows if r["method"])
     text = project.run("metrics", "--intervals", "--format", "csv").stdout
-    for own, row in zip(csv.DictReader(io.StringIO(text)), rows, strict=True):
+    for written, row in zip(csv.DictReader(io.StringIO(text)), rows, strict=True):
         params = " ".join(f"{name}={value}" for name, value in row.pop("params").items())
         cells = {name: "" if value is None else str(value) for name, value in row.items()}
-        assert own == cells | {"params": params}
+        assert written == cells | {"params": params}
 
 
 def cells_of(text, start):
     return next(
-        re.split(r"\s{2,}", own.strip())[1:]
-        for own in text.splitlines()
-        if own.strip().startswith(start)
+        re.split(r"\s{2,}", printed.strip())[1:]
+        for printed in text.splitlines()
+        if printed.strip().startswith(start)
     )
 
 
@@ -220,7 +220,7 @@ def test_a_wide_table_is_continued():
     lines = list(Grid("Results", ["Metric", *names], [["F1", *map(str, range(30))]]).lines("text"))
     assert max(map(len, lines)) <= 120
     assert lines.count("Results (continued)") == 2
-    assert [own for line in lines if "F1" in line for own in line.split()[1:]] == [
+    assert [cell for line in lines if "F1" in line for cell in line.split()[1:]] == [
         *map(str, range(30))
     ]
 

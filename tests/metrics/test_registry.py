@@ -37,7 +37,9 @@ def test_no_metric_is_left_out():
     assert held_to_pycocotools == {"map", "mar"}
     recomputed = {name for task in TASKS.values() for name in task.metrics}
     assert recomputed == set(ORACLES) | held_to_pycocotools
-    defined = {(task, own.metric) for task in TABLE_TASKS for own in values(random_set(task, 1))}
+    defined = {
+        (task, reading.metric) for task in TABLE_TASKS for reading in values(random_set(task, 1))
+    }
     assert defined == {(task, name) for task in TABLE_TASKS for name in TASKS[task].metrics}
 
 
@@ -80,7 +82,11 @@ def test_a_count_stands_for_that_many_rows(task):
         count = np.random.default_rng(0).integers(1, 5, data.rows)
         counted = values(data.but(count=count.astype(float)))
         repeated = values(data.subset(np.repeat(np.arange(data.rows), count)))
-        repeated = {own: repeated[own] for own in repeated if own.metric not in ("ndcg", "mrr")}
+        repeated = {
+            reading: repeated[reading]
+            for reading in repeated
+            if reading.metric not in ("ndcg", "mrr")
+        }
         assert counted == pytest.approx(repeated, 1e-9, 1e-9)
 
     holds()
@@ -99,7 +105,7 @@ def test_a_batch_of_weights_gives_what_repeating_the_rows_gives(task):
     """The bootstrap rests on this."""
     data = random_set(task, 3, rows=60).but(query=None)
     counts = np.random.default_rng(0).integers(0, 4, (2, data.rows))
-    expected = [values(data.subset(np.repeat(np.arange(data.rows), own))) for own in counts]
+    expected = [values(data.subset(np.repeat(np.arange(data.rows), count))) for count in counts]
     results = results_of(data)
     for reading in every_reading(results):
         if reading.metric not in ("ece", "ndcg", "mrr") and reading in expected[0]:
@@ -107,7 +113,9 @@ def test_a_batch_of_weights_gives_what_repeating_the_rows_gives(task):
             tally = estimator.tally
             weights = tallies.regroup(counts.astype(float), tally.cells, len(tally.weights))
             found = estimator.formula(tally.summarise(weights))
-            assert list(found) == pytest.approx([own[reading] for own in expected], 1e-9), reading
+            assert list(found) == pytest.approx([of_draw[reading] for of_draw in expected], 1e-9), (
+                reading
+            )
 
 
 @pytest.mark.parametrize(

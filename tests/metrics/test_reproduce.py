@@ -40,7 +40,7 @@ def with_stored_labels(data):
     return data.but(prediction=(data.score >= 0.4).astype(data.truth.dtype))
 
 
-BINARY, MULTICLASS, MULTILABEL, REGRESSION, RANKING = (random_set(own, 1) for own in TABLE_TASKS)
+BINARY, MULTICLASS, MULTILABEL, REGRESSION, RANKING = (random_set(task, 1) for task in TABLE_TASKS)
 SETS = {
     "binary": BINARY,
     "binary in words": BINARY.but(classes=("it's fraud", "ok"), positive=0),
@@ -72,8 +72,12 @@ def as_a_user_holds(data):
     if data.task == "multiclass" and labels is None:
         labels = score.argmax(axis=1)
     if data.task in ("binary", "multiclass"):
-        names = [-1 if own == BLANK else int(own) if own.isdigit() else own for own in data.classes]
-        truth, labels = (own if own is None else np.array(names)[own] for own in (truth, labels))
+        names = [
+            -1 if name == BLANK else int(name) if name.isdigit() else name for name in data.classes
+        ]
+        truth, labels = (
+            side if side is None else np.array(names)[side] for side in (truth, labels)
+        )
     query = data.query and data.query.codes
     rows = {"y_true": truth, "y_pred": labels, "y_score": score, "count": data.count}
     return {**vars(stats), **vars(metrics), "np": np, "query": query, **rows}
@@ -94,9 +98,11 @@ def test_every_printed_call_gives_our_number_and_the_cross_check_agrees(name):
 @pytest.mark.parametrize("data", [BINARY, MULTICLASS, MULTILABEL, REGRESSION, RANKING])
 def test_each_metric_that_scikit_learn_has_gets_a_call(data):
     results = results_of(data)
-    readings = [own for own in every_reading(results) if results.value_or_none(own) is not None]
-    with_call = {own.metric for own in readings if reproducing_call(results, own)}
-    assert with_call == {own.metric for own in readings} - NO_CALL
+    readings = [
+        reading for reading in every_reading(results) if results.value_or_none(reading) is not None
+    ]
+    with_call = {reading.metric for reading in readings if reproducing_call(results, reading)}
+    assert with_call == {reading.metric for reading in readings} - NO_CALL
 
 
 def test_a_call_reads_as_a_user_would_write_it():

@@ -31,7 +31,7 @@ def test_the_majority_baseline_is_scikit_learns_dummy(task):
         ("roc_auc",): 0.5,
         ("pr_auc",): data.truth.mean() if task == "binary" else 1 / 3,
     }
-    assert {own: value_of(data, *own, model="majority") for own in expected} == pytest.approx(
+    assert {parts: value_of(data, *parts, model="majority") for parts in expected} == pytest.approx(
         expected
     )
 
@@ -101,8 +101,11 @@ def test_folds_are_pooled_and_can_be_had_one_by_one():
     results = results_of(data)
     whole = reading_of(results, "mae")
     assert results.value(whole) == 4
-    assert {own.fold: results.value(own) for own in results.repeats(whole)} == {"2": 10, "10": 2}
-    assert [own.fold for own in results.folds(whole)] == ["2", "10"]
+    assert {repeat.fold: results.value(repeat) for repeat in results.repeats(whole)} == {
+        "2": 10,
+        "10": 2,
+    }
+    assert [repeat.fold for repeat in results.folds(whole)] == ["2", "10"]
     with pytest.raises(NoValue, match="no predictions for fold 3"):
         results.value(whole.but(fold="3"))
 
@@ -114,7 +117,7 @@ def test_runs_are_averaged_and_never_pooled():
     )
     whole = reading_of(results, "rmse")
     assert results.value(whole) == 4  # pooled, it would be 5
-    assert [results.value(own) for own in results.repeats(whole)] == [1, 7]
+    assert [results.value(repeat) for repeat in results.repeats(whole)] == [1, 7]
     assert not results.each_run(whole.but(model="mean"))
 
 

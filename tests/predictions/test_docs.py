@@ -115,7 +115,8 @@ def test_files_shaped_as_from_r(project, header, row):
 
 def test_folders_shaped_as_from_ultralytics(project):
     objects, found = (
-        [box for box in own if box["category_id"] < 3] for own in (boxes.OBJECTS, boxes.FOUND)
+        [box for box in records if box["category_id"] < 3]
+        for records in (boxes.OBJECTS, boxes.FOUND)
     )
     boxes.write_yolo(project, "dataset/labels/val", objects)
     boxes.write_yolo(project, "runs/detect/val/labels", found)
@@ -141,7 +142,7 @@ def simulated(rows):
 def test_counts_from_duckdb_give_the_verdicts_of_the_rows(project):
     import duckdb
 
-    truth, score = (np.repeat(own, np.arange(2000) % 5 + 1) for own in simulated(2000))
+    truth, score = (np.repeat(column, np.arange(2000) % 5 + 1) for column in simulated(2000))
     scored = pd.DataFrame({"y_true": truth.astype(int), "y_score": score})
     project.write("scored/part-0.parquet", saved(scored[:999].to_parquet))
     project.write("scored/part-1.parquet", saved(scored[999:].to_parquet))
@@ -170,7 +171,9 @@ def test_counts_from_duckdb_give_the_verdicts_of_the_rows(project):
         audits.append(project.check())
     for audit in audits:
         assert [claim["verdict"] for claim in audit["claims"]] == ["verified"] * 5 + ["mismatch"]
-    from_rows, from_counts = ({own["rule"] for own in audit["findings"]} for audit in audits)
+    from_rows, from_counts = (
+        {finding["rule"] for finding in audit["findings"]} for audit in audits
+    )
     assert from_rows == from_counts
 
 

@@ -112,7 +112,7 @@ def test_listed_files_may_differ_in_format_and_column_order(project):
 
 WIDE = {"y_true": TRUTH.tolist(), "svm": PREDICTION.tolist(), "big_tree": (1 - PREDICTION).tolist()}
 EACH = {name: {"y_true": WIDE["y_true"], "y_pred": WIDE[name]} for name in ("svm", "big_tree")}
-LONG = pd.concat(pd.DataFrame(own).assign(model=name) for name, own in EACH.items())
+LONG = pd.concat(pd.DataFrame(columns).assign(model=name) for name, columns in EACH.items())
 BY_NAME = "[{model: svm, file: FILE}, {model: big_tree, file: FILE}]"
 TWO_MODELS = {
     "side by side": (
@@ -124,7 +124,7 @@ TWO_MODELS = {
     "a list each": ({"p.json": json.dumps(WIDE)}, BY_NAME.replace("FILE", "p.json")),
     "an object each": ({"p.json": json.dumps(EACH)}, BY_NAME.replace("FILE", "p.json")),
     "a file each": (
-        {f"{name}.csv": csv(**own) for name, own in EACH.items()},
+        {f"{name}.csv": csv(**columns) for name, columns in EACH.items()},
         "[{file: svm.csv}, {file: big_tree.csv}]",
     ),
     "a pattern": (
@@ -132,7 +132,7 @@ TWO_MODELS = {
         "[{file: 'out/{model}.txt', truth_file: out/y_true.txt}]",
     ),
     "a pattern with runs": (
-        {f"{name}_{run}.csv": csv(**own) for name, own in EACH.items() for run in (1, 2)},
+        {f"{name}_{run}.csv": csv(**columns) for name, columns in EACH.items() for run in (1, 2)},
         "[{file: '{model}_{run}.csv'}]",
     ),
     "a model column": ({"p.csv": LONG.to_csv()}, "[{file: p.csv, columns: {model: model}}]"),

@@ -73,5 +73,5 @@ def test_it_has_a_write_up_and_a_review(run, tmp_path):
     draft = run("writeup")
     assert "0.750" in draft
     assert "majority" not in draft
-    run("review", ".", "--out", tmp_path)
+    run("review", ".", "--output", tmp_path)
     assert any("Large" in page.read_text(encoding="utf-8") for page in tmp_path.rglob("*.html"))

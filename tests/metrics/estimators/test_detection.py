@@ -41,7 +41,7 @@ def scene(seed, crowds=True):
             found.append({**where, "bbox": moved.tolist(), "score": score})
     truth = {
         "info": {},
-        "images": [{"id": own, "width": SIDE, "height": SIDE} for own in range(1, 10)],
+        "images": [{"id": n, "width": SIDE, "height": SIDE} for n in range(1, 10)],
         "categories": [{"id": index, "name": name} for index, name in enumerate(NAMES)],
         "annotations": objects,
     }
@@ -76,7 +76,7 @@ def row_of(rows, metric, params, label=None):
 
 
 def twelve(rows):
-    return [row_of(rows, *own)["value"] for own in STATISTICS]
+    return [row_of(rows, *statistic)["value"] for statistic in STATISTICS]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -121,11 +121,11 @@ def test_yolo_folders(project):
             project.write(f"{folder}/photo{image}.txt", "\n".join(lines))
     project.manifest("task: detection\npredictions: [{file: found, truth_file: labels}]")
     rows = project.json("metrics")["metrics"]
-    for own, expected in zip(STATISTICS, by_pycocotools(truth, found).stats, strict=True):
-        if "area" in own[1]:  # normalised boxes have no size in pixels
-            assert row_of(rows, *own) is None
+    for statistic, expected in zip(STATISTICS, by_pycocotools(truth, found).stats, strict=True):
+        if "area" in statistic[1]:  # normalised boxes have no size in pixels
+            assert row_of(rows, *statistic) is None
         else:
-            assert row_of(rows, *own)["value"] == pytest.approx(expected, 1e-9)
+            assert row_of(rows, *statistic)["value"] == pytest.approx(expected, 1e-9)
 
 
 def _yolo_line(record):
@@ -136,7 +136,7 @@ def _yolo_line(record):
 
 def test_one_of_two_objects_found(project):
     truth, _ = scene(0)
-    truth["annotations"] = [own | {"category_id": 0} for own in truth["annotations"][:2]]
+    truth["annotations"] = [box | {"category_id": 0} for box in truth["annotations"][:2]]
     rows = from_json(project, truth, [truth["annotations"][0] | {"score": 0.9}])
     # Precision is 1 at 51 of the 101 levels of recall.
     assert row_of(rows, "map", {"iou": 0.5})["value"] == pytest.approx(51 / 101)
@@ -164,7 +164,7 @@ def test_the_worst_mistakes_are_confident_boxes_on_no_object_of_their_class(proj
     ]
     from_json(project, scene(0)[0] | {"annotations": [cat, crowd]}, found)
     [results] = load_evaluations(".")
-    assert [own[1:] for own in worst_mistakes(results, results.headline, 5)] == [
+    assert [mistake[1:] for mistake in worst_mistakes(results, results.headline, 5)] == [
         ("image 2", "cat", "dog", 0.7),
         ("image 2", "nothing", "cat", 0.6),
     ]
@@ -185,4 +185,4 @@ def test_only_cocos_protocol_can_make_a_figure_wrong(project, protocol, verdict)
           - {{metric: map, params: {{iou: 0.75}}, value: 0.999}}
     """)
     claims = project.check("--cross-check")["claims"]
-    assert [own["verdict"] for own in claims] == ["verified", verdict]
+    assert [claim["verdict"] for claim in claims] == ["verified", verdict]

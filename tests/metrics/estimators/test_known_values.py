@@ -239,17 +239,17 @@ def test_a_sweep_gives_the_value_at_each_threshold(positive):
 def test_the_worst_mistakes_come_first():
     results = results_of(predictions("binary", [1, 0, 1, 0, 0], score=[0.4, 0.99, 0.1, 0.2, 0.1]))
     worst = worst_mistakes(results, results.headline, 2)
-    assert [(own.name, own.size) for own in worst] == [("row 2", 0.99), ("row 3", 0.1)]
+    assert [(mistake.name, mistake.size) for mistake in worst] == [("row 2", 0.99), ("row 3", 0.1)]
     assert weakest_class(results, results.headline).label == "1"
     results = results_of(predictions("regression", [1, 2, 3], prediction=[1, 9, 1], ids="abc"))
     worst = worst_mistakes(results, results.headline, 5)
-    assert [(own.name, own.size) for own in worst] == [("id b", 7), ("id c", 2)]
+    assert [(mistake.name, mistake.size) for mistake in worst] == [("id b", 7), ("id c", 2)]
 
 
 def test_the_worst_mistakes_of_a_ranking_outrank_something_relevant():
     data = predictions("ranking", [0, 0, 1, 1, 0], score=[4, 5, 1, 9, 8], query="aaabb")
     results = results_of(data)
-    assert [own[1:] for own in worst_mistakes(results, results.headline, 5)] == [
+    assert [mistake[1:] for mistake in worst_mistakes(results, results.headline, 5)] == [
         ("row 2", "not relevant", "place 1 of query a", 5),
         ("row 1", "not relevant", "place 2 of query a", 4),
     ]

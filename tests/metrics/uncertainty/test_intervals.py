@@ -91,7 +91,7 @@ def test_the_bootstrap_of_a_curve_is_near_delong():
 def test_the_bootstrap_is_seeded_and_does_not_depend_on_what_else_is_asked():
     data = random_set("regression", 0)
     results = results_of(data)
-    together = intervals(results, [reading_of(results, own) for own in ("r2", "mae")])
+    together = intervals(results, [reading_of(results, metric) for metric in ("r2", "mae")])
     assert together[1] == interval_of(data, "mae")
 
 
@@ -157,8 +157,10 @@ def test_where_there_is_no_interval_it_says_why(data, metric, reason):
 
 def test_each_run_has_its_own_interval():
     results = results_of(*(from_counts(n, 10, 30, 920).but(run=str(n)) for n in (40, 45)))
-    whole, own = intervals(
+    whole, of_class = intervals(
         results, [reading_of(results, "recall", run=run) for run in (None, "45")]
     )
     assert "never pooled" in str(whole)
-    assert (own.low, own.high) == pytest.approx(proportion_confint(45, 55, method="wilson"))
+    assert (of_class.low, of_class.high) == pytest.approx(
+        proportion_confint(45, 55, method="wilson")
+    )

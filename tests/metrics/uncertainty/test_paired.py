@@ -63,8 +63,8 @@ def test_a_model_does_not_differ_from_its_copy(metric):
 
 @pytest.mark.parametrize("decimals", [1, 9])
 def test_delong(decimals):
-    sets = [own.but(score=own.score.round(decimals)) for own in two_classifiers()]
-    areas, covariance = delong_covariance(sets[0].truth == 1, [own.score for own in sets])
+    sets = [data.but(score=data.score.round(decimals)) for data in two_classifiers()]
+    areas, covariance = delong_covariance(sets[0].truth == 1, [data.score for data in sets])
     gap, error = areas[0] - areas[1], np.sqrt([1, -1] @ covariance @ [1, -1])
     found = compare(sets, "roc_auc")
     assert found.test == "delong"
@@ -81,8 +81,8 @@ def test_delong_against_the_baseline_is_a_test_against_one_half():
 
 def test_the_paired_bootstrap_is_scipys():
     sets = regressor(np.random.default_rng(3), 200, models="AB")
-    own, theirs = (abs(data.truth - data.prediction) for data in sets)
-    expected = stats.bootstrap([own - theirs], np.mean, method="percentile", random_state=0)
+    ours, theirs = (abs(data.truth - data.prediction) for data in sets)
+    expected = stats.bootstrap([ours - theirs], np.mean, method="percentile", random_state=0)
     low, high = expected.confidence_interval
     drawn = expected.bootstrap_distribution
     found = compare(sets, "mae")
@@ -110,15 +110,15 @@ def test_groups_take_the_bootstrap_whatever_the_metric():
 def test_folds_take_the_corrected_resampled_t_test():
     fold = np.arange(200) % 5
     sets = two_classifiers(fold=fold)
-    own, theirs = (
+    ours, theirs = (
         np.array([f1_score(data.truth[fold == k], data.score[fold == k] >= 0.5) for k in range(5)])
         for data in sets
     )
-    gaps = own - theirs
+    gaps = ours - theirs
     error = np.sqrt(gaps.var(ddof=1) * (1 / 5 + 40 / 160))
     found = compare(sets, "f1")
     assert found.test == "corrected_t"
-    assert found.fold_means == pytest.approx((own.mean(), theirs.mean()))
+    assert found.fold_means == pytest.approx((ours.mean(), theirs.mean()))
     assert found.p_value == pytest.approx(2 * stats.t.sf(abs(gaps.mean()) / error, 4), 1e-9)
     assert (found.low, found.high) == pytest.approx(stats.t.interval(0.95, 4, gaps.mean(), error))
 
@@ -126,20 +126,20 @@ def test_folds_take_the_corrected_resampled_t_test():
 def runs_with_errors(**errors):
     return [
         predictions("regression", [0, 2], model, prediction=[error, 2 + error], run=str(run))
-        for model, own in errors.items()
-        for run, error in enumerate(own)
+        for model, of_model in errors.items()
+        for run, error in enumerate(of_model)
     ]
 
 
 def test_runs_take_welchs_t_test():
-    own, theirs = [1.0, 1.4, 1.1], [2.0, 1.2, 3.1, 2.2]
-    found = compare(runs_with_errors(A=own, B=theirs), "mae")
-    expected = stats.ttest_ind(own, theirs, equal_var=False)
+    ours, theirs = [1.0, 1.4, 1.1], [2.0, 1.2, 3.1, 2.2]
+    found = compare(runs_with_errors(A=ours, B=theirs), "mae")
+    expected = stats.ttest_ind(ours, theirs, equal_var=False)
     assert found.test == "welch_t"
     assert found.p_value == pytest.approx(expected.pvalue, 1e-9)
     assert (found.low, found.high) == pytest.approx(expected.confidence_interval(), 1e-9)
-    alone = compare(runs_with_errors(A=own), "mae", against="mean")
-    assert alone.p_value == pytest.approx(stats.ttest_1samp(own, 1).pvalue, 1e-9)
+    alone = compare(runs_with_errors(A=ours), "mae", against="mean")
+    assert alone.p_value == pytest.approx(stats.ttest_1samp(ours, 1).pvalue, 1e-9)
 
 
 def test_holm_is_statsmodels():

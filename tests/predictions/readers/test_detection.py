@@ -20,8 +20,8 @@ OBJECTS = [
     for n, box in enumerate(_boxes)
 ]
 FOUND = [
-    own | {"bbox": (own["bbox"] + _random.normal(0, 4, 4)).round(2).tolist(), "score": score}
-    for own, score in zip(OBJECTS * 2, _random.random(24).round(3).tolist(), strict=True)
+    box | {"bbox": (box["bbox"] + _random.normal(0, 4, 4)).round(2).tolist(), "score": score}
+    for box, score in zip(OBJECTS * 2, _random.random(24).round(3).tolist(), strict=True)
 ]
 TRUTH = {
     "info": {},
@@ -31,8 +31,8 @@ TRUTH = {
     ],
     "categories": [{"id": n, "name": name} for n, name in enumerate(["car", "bus", "van"], 1)],
     "annotations": [
-        own | {"id": n, "iscrowd": 0, "area": own["bbox"][2] * own["bbox"][3]}
-        for n, own in enumerate(OBJECTS, 1)
+        box | {"id": n, "iscrowd": 0, "area": box["bbox"][2] * box["bbox"][3]}
+        for n, box in enumerate(OBJECTS, 1)
     ],
 }
 
@@ -78,8 +78,8 @@ def write_yolo(project, folder, records, as_polygons=False):
         return " ".join(map(str, [record["category_id"] - 1, *(v / SIDE for v in shape), *score]))
 
     for image in range(1, 5):
-        own = [record for record in records if record["image_id"] == image]
-        project.write(f"{folder}/{image}.txt", lines(map(line, own)))
+        in_image = [record for record in records if record["image_id"] == image]
+        project.write(f"{folder}/{image}.txt", lines(map(line, in_image)))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def write_yolo(project, folder, records, as_polygons=False):
     ids=["id", "id with a point", "id as text", "stem", "file name"],
 )
 def test_coco_results_name_their_image_in_several_ways(project, name):
-    found = [own | {"image_id": name(own["image_id"])} for own in FOUND]
+    found = [box | {"image_id": name(box["image_id"])} for box in FOUND]
     assert recomputed(project, write_coco(project, found=found)) == coco_map()
 
 
@@ -99,9 +99,9 @@ def test_coco_masks(project):
         runs = mask.frPyObjects([corners(box)], SIDE, SIDE)[0]
         return runs | {"counts": runs["counts"].decode()}
 
-    objects = [own | {"segmentation": [corners(own["bbox"])]} for own in TRUTH["annotations"]]
+    objects = [box | {"segmentation": [corners(box["bbox"])]} for box in TRUTH["annotations"]]
     truth = TRUTH | {"annotations": objects}
-    found = [own | {"segmentation": encoded(own["bbox"])} for own in FOUND]
+    found = [box | {"segmentation": encoded(box["bbox"])} for box in FOUND]
     head = DETECTION + "detection: {iou_type: segm}\n"
     value = recomputed(project, write_coco(project, truth, found), head=head)
     assert value == coco_map(truth, found, "segm")
@@ -134,7 +134,7 @@ def test_a_bad_detection_is_named(project, change, words):
 
 
 def test_normalised_boxes_do_not_score_zero_against_pixels(project):
-    found = [own | {"bbox": [v / SIDE for v in own["bbox"]]} for own in FOUND]
+    found = [box | {"bbox": [v / SIDE for v in box["bbox"]]} for box in FOUND]
     declare(project, write_coco(project, found=found), DETECTION)
     assert "the boxes are normalised" in refusal(project)
 
@@ -162,7 +162,7 @@ def test_yolo_images_may_lack_either_file(project):
     (project.folder / "labels/1.txt").unlink()
     (project.folder / "found/2.txt").unlink()
     truth = TRUTH | {"annotations": [a for a in TRUTH["annotations"] if a["image_id"] != 1]}
-    expected = coco_map(truth, [own for own in FOUND if own["image_id"] != 2])
+    expected = coco_map(truth, [box for box in FOUND if box["image_id"] != 2])
     assert recomputed(project, "file: found, truth_file: labels") == expected
     assert "1 image with no label file" in said(project)
 

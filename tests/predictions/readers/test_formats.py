@@ -113,7 +113,7 @@ FILES = {
     "nested-records.json": json.dumps({"metrics": {"f1": 0.5}, "rows": RECORDS}),
     "folds.json": json.dumps([FRAME[n : n + 30].to_dict("list") | {"fold": n} for n in (0, 30)]),
     "tokens.json": json.dumps(
-        [own | {"fold": 1, "ids": [7] * 99, "mask": [1] * 99} for own in RECORDS]
+        [record | {"fold": 1, "ids": [7] * 99, "mask": [1] * 99} for record in RECORDS]
     ),
     "records.jsonl": lines(map(json.dumps, RECORDS)),
     "lines.json": lines(map(json.dumps, RECORDS)),
