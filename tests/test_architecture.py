@@ -48,6 +48,7 @@ def test_a_stage_imports_only_earlier_ones(stage):
 MAY_NAME_TASKS = ("tasks/", "claims/", "verify/", "checks/numbers/")
 # Words that are spelled like a task and mean something else: a key, an extra.
 NOT_A_TASK = {("manifest/load.py", "detection"), ("metrics/estimators/detection.py", "detection")}
+TASK_ITSELF = re.compile(r"(?:task|TASKS)\b(?!\.)|(?:task|traits)\.name")  # not one of its traits
 
 
 def named_tasks(source):
@@ -64,7 +65,7 @@ def named_tasks(source):
             around = (
                 parents[around] if isinstance(around, ast.Tuple | ast.List | ast.Set) else around
             )
-            if node.value not in VARIANTS or re.search(r"task|traits\.name", ast.unparse(around)):
+            if node.value not in VARIANTS or TASK_ITSELF.search(ast.unparse(around)):
                 yield node.value
 
 
@@ -82,6 +83,8 @@ def test_only_tasks_names_a_task():
     [
         ('results.task == "binary"', ["binary"]),
         ('data.traits.name in ("binary", other)', ["binary"]),
+        ('TASKS["binary"]', ["binary"]),
+        ('["binary"] if task.has_positive_class else []', []),
         ('PLOTS = {"ranking": ()}', ["ranking"]),
         ("from metricaudit.tasks import TASKS, regression", ["regression"]),
         ("from metricaudit.tasks.detection import TASK", ["detection"]),

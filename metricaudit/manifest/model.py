@@ -11,7 +11,6 @@ from metricaudit.core.source import Source
 
 MANIFEST_NAMES = ("metricaudit.yaml", "metricaudit.yml")
 TRIVIAL_BASELINES = ("majority", "mean", "median")
-CLASSIFICATION = ("binary", "multiclass", "multilabel")
 
 # Role to the columns that play it: one, a list, or a map from class to column.
 Columns = Mapping[str, str | list[str] | dict[str, str]]

@@ -23,9 +23,6 @@ from metricaudit.metrics.estimators import (
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue
 
-SINGLE_LABEL = ("binary", "multiclass")
-LABELS = (*SINGLE_LABEL, "multilabel")
-
 Estimate = Callable[[Scored, Reading], Estimator]
 
 # The two kinds of error, as the manifest's `costly_error` names them.
@@ -97,19 +94,6 @@ class Metric:
     def is_at_k(self) -> bool:
         """Whether it looks at the top of a ranked list of examples."""
         return self.needs is Needs.RANKED_LIST
-
-    @property
-    def tasks(self) -> tuple[str, ...]:
-        return {
-            Needs.LABELS: LABELS,
-            Needs.ONE_LABEL: SINGLE_LABEL,
-            Needs.SCORES: (*LABELS, "ranking"),
-            Needs.RANKED_CLASSES: ("multiclass",),
-            Needs.RANKED_LIST: ("binary", "ranking"),
-            Needs.AMOUNTS: ("regression",),
-            Needs.BOXES: ("detection",),
-            None: (),
-        }[self.needs]
 
 
 _ABSENT = "the class has no example"

@@ -93,7 +93,7 @@ def _evaluations(stated: Reading, evaluations: Sequence[Results]) -> Sequence[Re
 
 
 def _is_of_task(reading: Reading, results: Results) -> bool:
-    return reading.metric not in METRICS or results.task in METRICS[reading.metric].tasks
+    return reading.metric not in METRICS or results.traits.has_metric(reading.metric)
 
 
 def _bound(stated: Reading, cues: frozenset[str], results: Results) -> Iterator[Candidate]:

@@ -10,7 +10,6 @@ import numpy as np
 
 from metricaudit.claims.prose.counts import EITHER_WAY
 from metricaudit.claims.statements import Claim, Doubt, Grade
-from metricaudit.metrics.registry import SINGLE_LABEL
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
@@ -79,7 +78,7 @@ def _doubt(stated: Array, counts: Array) -> Doubt:
 def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Iterator[_Layout]:
     results = candidate.results
     reading = candidate.reading.with_params(true=None, predicted=None)
-    if results.task not in SINGLE_LABEL:
+    if not results.traits.is_single_label:
         raise NoValue(f"a {results.task} task has no single confusion matrix")
     runs = results.runs(reading)
     names = list(dict.fromkeys(str(cell.reading.param("true")) for cell in cells))

@@ -8,7 +8,6 @@ from functools import partial
 
 from metricaudit.claims.statements import Claim, Doubt, Grade
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import LABELS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -94,7 +93,7 @@ def _counts(scored: Scored, reading: Reading) -> list[float]:
         if data.task == "binary" and metric == "support":
             counts.append(scored.support[data.positive])
         return [float(count) for count in counts]
-    if data.task not in LABELS:
+    if not data.traits.has_classes:
         raise NoValue(f"a {data.task} task has no classes")
     if metric not in CELLS:
         return [float(scored.support[scored.position(reading.label)])]

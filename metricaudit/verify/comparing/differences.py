@@ -11,7 +11,7 @@ from metricaudit.claims.statements import Claim, Doubt, Grade, gravest
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.listing import leading_reading
-from metricaudit.metrics.registry import LABELS, METRICS
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.paired import paired_test, rival
@@ -59,7 +59,7 @@ def _with_metric(claim: Claim, evaluations: Sequence[Results]) -> Claim:
     primary = claim.reading.but(
         metric=leading.metric, variant=leading.variant, label=leading.label, params=leading.params
     )
-    others = [claim.reading.but(metric="accuracy")] if evaluations[0].task in LABELS else []
+    others = [claim.reading.but(metric="accuracy")] if evaluations[0].traits.has_classes else []
     doubt = gravest(claim.doubt, _NO_METRIC)
     return replace(claim, reading=primary, alternatives=tuple(others), doubt=doubt)
 

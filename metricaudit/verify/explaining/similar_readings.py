@@ -67,7 +67,7 @@ def _thresholds(results: Results, reading: Reading, digits: int) -> list[float]:
 def _metrics(results: Results, reading: Reading, is_large: bool) -> Iterator[Reading]:
     own = METRICS[reading.metric]
     for name, metric in METRICS.items():
-        is_alike = results.task in metric.tasks and metric.is_share == own.is_share
+        is_alike = results.traits.has_metric(name) and metric.is_share == own.is_share
         if not is_alike or name == reading.metric or (name in _SORTING and is_large):
             continue
         if name in ("ndcg", "mrr") and results.task != "ranking":
