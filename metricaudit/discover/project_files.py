@@ -10,7 +10,8 @@ from itertools import islice, takewhile
 from pathlib import Path, PurePath
 
 from metricaudit.core.errors import AuditError
-from metricaudit.core.source import Source, natural_order
+from metricaudit.core.file_names import natural_order
+from metricaudit.core.source import Source
 from metricaudit.discover.names import Words, is_listed, words_of
 from metricaudit.manifest.model import MANIFEST_NAMES
 

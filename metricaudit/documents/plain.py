@@ -26,8 +26,8 @@ def read_plain(origin: Origin) -> Iterator[Block]:
             yield Heading(lines[0].strip(), 1 if lines[1].value[0] == "=" else 2)
             lines = lines[2:]
         level = numbered_title_level(lines[0].value) if len(lines) == 1 else None
-        if level and "  " not in lines[0].value:
-            yield Heading(lines[0], level)
+        if level and "  " not in lines[0].value.rstrip():
+            yield Heading(lines[0].strip(), level)
         elif table := _ruled_table(lines):
             yield table
         elif is_filled and lines:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from metricaudit.core.file_names import natural_order
 from metricaudit.core.reading import Reading
-from metricaudit.core.source import natural_order
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.estimators.detection import ALL_IOUS

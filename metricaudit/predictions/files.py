@@ -9,8 +9,9 @@ from itertools import groupby
 
 from metricaudit.core import limits
 from metricaudit.core.errors import MissingFileError
+from metricaudit.core.file_names import fixed_regex, natural_order
 from metricaudit.core.location import Location
-from metricaudit.core.source import Source, fixed_regex, natural_order
+from metricaudit.core.source import Source
 from metricaudit.manifest.model import Entry, Evaluation
 from metricaudit.predictions.readers.formats import SUFFIXES
 

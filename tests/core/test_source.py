@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from metricaudit.core.errors import AuditError, MissingFileError, reading_as
-from metricaudit.core.source import Source, decode, glob_regex
+from metricaudit.core.file_names import glob_regex
+from metricaudit.core.source import Source, decode
 from metricaudit.history.git import Repository
 
 FILES = [

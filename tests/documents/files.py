@@ -177,5 +177,5 @@ def cell(content, settings=""):
 
 
 def word_table(*rows):
-    typed = ("".join(c if c.startswith("<w:tc>") else cell(c) for c in own) for own in rows)
-    return f"<w:tbl>{''.join(f'<w:tr>{own}</w:tr>' for own in typed)}</w:tbl>"
+    typed = ("".join(c if c.startswith("<w:tc>") else cell(c) for c in row) for row in rows)
+    return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in typed)}</w:tbl>"

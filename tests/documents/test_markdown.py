@@ -108,7 +108,7 @@ def test_chunks_are_code_and_other_fences_are_output(project, name):
         recall=0.88
         ```
     """
-    assert [own.strip() for own in prose(read(project, name, text))] == [
+    assert [passage.strip() for passage in prose(read(project, name, text))] == [
         "# accuracy: 0.77",
         "recall=0.88",
     ]

@@ -28,6 +28,10 @@ def test_headings_wrapped_sentences_and_lists(project):
     assert spans(document, "0.91") == [(7, 1, 5)]
 
 
+def test_spaces_after_a_numbered_heading(project):
+    assert headings(read(project, "a.txt", "3 Results  \n")) == [(2, "3 Results")]
+
+
 def test_a_value_on_its_own_line_joins_its_label(project):
     assert prose(read(project, "a.txt", "Accuracy:\n\n0.91\n")) == ["Accuracy: 0.91"]
 

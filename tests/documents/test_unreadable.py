@@ -40,7 +40,7 @@ PICTURE = "<w:r><pic:pic/></w:r>"
 def test_the_rest_is_audited(project, name, content, reason, place):
     project.write(name, content)
     result = project.check(name)
-    (finding,) = [own for own in result["findings"] if reason in own["message"]]
+    (finding,) = [found for found in result["findings"] if reason in found["message"]]
     assert finding["location"].items() >= place.items()
     assert [claim["text"] for claim in result["claims"]] == ["0.91"]
 

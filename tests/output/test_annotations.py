@@ -28,7 +28,7 @@ def test_sarif_has_what_code_hosts_need(checked):
     waiver = "waivers: [{rule: wrong-number, text: '0.72', reason: From the first run.}]"
     result = checked("sarif", more=waiver)
     (run,) = Sarif.model_validate_json(result.stdout).runs
-    rule = next(own for own in run.tool.driver.rules if own.id == "wrong-number")
+    rule = next(rule for rule in run.tool.driver.rules if rule.id == "wrong-number")
     assert rule.short_description.text and rule.full_description.text and rule.help.text
 
     wrong, waived = json.loads(result.stdout)["runs"][0]["results"]

@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from metricaudit.core.errors import AuditError, MissingFileError
-from metricaudit.core.source import Source, glob_regex
+from metricaudit.core.file_names import glob_regex
+from metricaudit.core.source import Source
 from metricaudit.manifest.load import load_manifest
 from metricaudit.manifest.model import MANIFEST_NAMES, Evaluation, Manifest
 from metricaudit.predictions.files import as_glob, filled

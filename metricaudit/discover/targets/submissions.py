@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from metricaudit.core.errors import AuditError
+from metricaudit.core.file_names import natural_order
 from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
-from metricaudit.core.source import Source, natural_order
+from metricaudit.core.source import Source
 from metricaudit.discover.names import says
 from metricaudit.discover.targets.guessed import guessed_target
 from metricaudit.discover.targets.paths import Target, find_target, manifests_above

@@ -8,15 +8,15 @@ PLAIN = [["Model", "Recall", "F1"], ["Random forest", "0.91", "0.81"], ["SVM", "
 
 
 def drawn(rows, y=100, **place):
-    return [at for index, own in enumerate(rows) for at in row(y + 14 * index, *own, **place)]
+    return [at for index, texts in enumerate(rows) for at in row(y + 14 * index, *texts, **place)]
 
 
 def wrapped(rows, lift):
     """Cells break at `/`. `lift` is 0 for cells at the top of their row, and 1 at the bottom."""
     page, y = [], 100
-    for own in rows:
-        tallest = max(text.count("/") for text in own)
-        for column, text in enumerate(own):
+    for texts in rows:
+        tallest = max(text.count("/") for text in texts)
+        for column, text in enumerate(texts):
             top = y + 12 * lift * (tallest - text.count("/"))
             page += lines(*text.split("/"), x=72 + 110 * column, y=top)
         y += 12 * tallest + 18
@@ -46,14 +46,14 @@ def test_wrapped_cells_and_headers(project, lift):
         ["Boosted/decision/trees", "0.85", "defaults", "0.75/(0.02)"],
     ]
     document = read(project, "a.pdf", pdf(wrapped(rows, lift)))
-    assert cells(document) == [[text.replace("/", " ") for text in own] for own in rows]
+    assert cells(document) == [[text.replace("/", " ") for text in texts] for texts in rows]
 
 
 def test_words_and_numbers_that_a_narrow_cell_cuts(project):
     rows = [["Model", "Accurac/y", "Recall"], ["A", "0.83/61", "0.71/25"], ["B", "0.85", "0.7"]]
     page = [At(72, 60, "Accuracy is below."), *wrapped(rows, 0)]
     assert cells(read(project, "a.pdf", pdf(page))) == [
-        [text.replace("/", "") for text in own] for own in rows
+        [text.replace("/", "") for text in texts] for texts in rows
     ]
 
 
@@ -87,7 +87,7 @@ def test_a_label_centred_on_its_rows_holds_for_each(project):
     for y, name in ((114, "North"), (156, "South")):
         body = [["", model, f"{y}.{index}"] for index, model in enumerate("ABC")]
         page += [At(72, y + 14, name), *drawn(body, y)]
-    labels = [own[:2] for own in cells(read(project, "a.pdf", pdf(page)))[1:]]
+    labels = [texts[:2] for texts in cells(read(project, "a.pdf", pdf(page)))[1:]]
     assert labels == [[name, model] for name in ("North", "South") for model in "ABC"]
 
 
@@ -109,7 +109,7 @@ def test_a_table_goes_on_over_a_page_break(project, split):
 def test_neighbouring_tables_stay_apart(project, place, size):
     other = [["Model", "MAE", "RMSE"], ["Ridge", "1.5", "2.5"], ["Lasso", "1.6", "2.6"]][:size]
     document = read(project, "a.pdf", pdf(drawn(PLAIN[:size]) + drawn(other, **place)))
-    found = [[[cell.value for cell in own] for own in table.rows] for table in tables(document)]
+    found = [[[cell.value for cell in texts] for texts in table.rows] for table in tables(document)]
     assert found == [PLAIN[:size], other]
 
 

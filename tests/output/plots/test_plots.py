@@ -21,7 +21,7 @@ def drawn(project, design):
 
 
 def line(axes, name):
-    return next(own.get_xydata() for own in axes.lines if own.get_label().startswith(name))
+    return next(line.get_xydata() for line in axes.lines if line.get_label().startswith(name))
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_binary_plots_agree_with_scikit_learn(project):
     cut, value = line(plots["threshold-sweep"], "F1")[30]
     assert value == pytest.approx(metrics.f1_score(truth, score >= cut))
 
-    cells = [int(own.get_text()) for own in plots["confusion-matrix"].texts]
+    cells = [int(text.get_text()) for text in plots["confusion-matrix"].texts]
     assert cells == metrics.confusion_matrix(truth, flagged).ravel().tolist()
 
     observed, expected = calibration_curve(truth, score, n_bins=10)

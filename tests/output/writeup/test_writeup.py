@@ -17,7 +17,7 @@ def test_a_writeup_passes_check_with_every_metric_verified(project, design, repo
     verdicts = [claim["verdict"] for claim in result["claims"] if claim["kind"] == "metric"]
     assert len(verdicts) >= 10
     assert set(verdicts) == {"verified"}
-    assert [own["message"] for own in result["findings"] if own["severity"] == "error"] == []
+    assert [found["message"] for found in result["findings"] if found["severity"] == "error"] == []
 
 
 def test_the_worked_case_is_told_in_full(project):
@@ -59,10 +59,10 @@ def test_figures_are_saved_and_linked(project):
     projects.build(project, projects.regression)
     text = project.run("writeup", "--figures", "my plots").stdout
     saved = sorted((project.folder / "my plots").iterdir())
-    assert [own.stem for own in saved] == ["models", "predicted-against-actual", "residuals"]
-    for own in saved:
-        assert f"(my%20plots/{own.name})" in text
-        assert ElementTree.parse(own).getroot().tag.endswith("svg")
+    assert [path.stem for path in saved] == ["models", "predicted-against-actual", "residuals"]
+    for path in saved:
+        assert f"(my%20plots/{path.name})" in text
+        assert ElementTree.parse(path).getroot().tag.endswith("svg")
 
 
 def awkward_classes(project):
@@ -95,4 +95,4 @@ def test_the_latex_compiles_and_users_text_stays_text(project):
     run = subprocess.run(command, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-800:]
     pages = pypdfium2.PdfDocument("main.pdf")
-    assert r"\input{x} 5% & $_#" in " ".join(own.get_textpage().get_text_range() for own in pages)
+    assert r"\input{x} 5% & $_#" in " ".join(page.get_textpage().get_text_range() for page in pages)
