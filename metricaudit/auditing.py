@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.case import Case
 from metricaudit.checks.engine import run_rules
 from metricaudit.checks.settings import Choices, check_options
@@ -17,16 +17,17 @@ from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core.errors import MissingFileError
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
-from metricaudit.discover.targets import Target, find_target, report_files
+from metricaudit.discover.targets.paths import Target, find_target, report_files
 from metricaudit.documents.model import Document
 from metricaudit.documents.read import read_document
 from metricaudit.history.versions import History
 from metricaudit.manifest.model import Evaluation, Manifest
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import cross_check
-from metricaudit.metrics.results import Results, load_results
+from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.result import Result, result_of
+from metricaudit.tasks.load import load_results, results_of
 from metricaudit.verify.verdicts import Verdict
 from metricaudit.verify.verify import verify_claims
 
@@ -113,7 +114,7 @@ def _results(
             help = f"{problem.help or ''} --allow-missing-predictions audits the text alone."
             raise MissingFileError(problem.message, problem.location, help.strip()) from None
         notices.append(f"{error.problems[0].message}, so the text was audited alone")
-        return Results(evaluation, [])
+        return results_of(evaluation, [])
 
 
 def _merged(parts: Sequence[Statements]) -> Statements:

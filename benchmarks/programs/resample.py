@@ -17,15 +17,15 @@ Job = Callable[[], list[list[float]]]
 
 
 def by_metricaudit(folder: Path) -> Job:
-    from metricaudit.cli.inspect import load_evaluations
+    from metricaudit.cli.inputs import load_evaluations
     from metricaudit.core.reading import Reading
-    from metricaudit.metrics import resampling
-    from metricaudit.metrics.intervals import intervals
+    from metricaudit.metrics.uncertainty import resampling
+    from metricaudit.metrics.uncertainty.intervals import intervals
 
     assert resampling.RESAMPLES == RESAMPLES
     [results] = load_evaluations(str(folder))
     readings = [results.complete(Reading(name)) for name in ("f1", "roc_auc", "pr_auc")]
-    return lambda: [[own.low, own.high] for own in intervals(results, readings, bootstrap=True)]
+    return lambda: [[ends.low, ends.high] for ends in intervals(results, readings, bootstrap=True)]
 
 
 def by_scikit_learn(folder: Path) -> Job:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.cli.console import say, write_document
 from metricaudit.core.phrasing import listed, plural
-from metricaudit.output.edits import Rewrite, rewrites
 from metricaudit.output.escaping import for_terminal
-from metricaudit.output.fixes import fixes
+from metricaudit.output.fixes.edits import Rewrite, rewrites
+from metricaudit.output.fixes.proposals import fixes
 
 
 def show_fixes(audits: Sequence[Audit], unsafe: bool) -> None:
@@ -34,7 +34,9 @@ def _planned(audits: Sequence[Audit], unsafe: bool, verb: str) -> tuple[list[Rew
     counts = {"unnamed variant": named, "wrong number": len(found) - named}
     what = listed(plural(count, noun) for noun, count in counts.items() if count)
     summary = f"{verb} {what} in {listed(file.source.name for file in files)}."
+    if not found:
+        summary = "Nothing to fix."
     held_back = 0 if unsafe else sum(not fix.is_safe for fix in fixes(audits, unsafe=True))
-    return files, for_terminal(summary if found else "Nothing to fix.") + (
-        f" --unsafe-fixes would replace {plural(held_back, 'wrong number')}." if held_back else ""
-    )
+    if held_back:
+        summary += f" --unsafe-fixes would replace {plural(held_back, 'wrong number')}."
+    return files, for_terminal(summary)

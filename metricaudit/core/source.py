@@ -1,9 +1,10 @@
+"""Reading a user's files: on disk, in a commit or in a zip, and within limits."""
+
 from __future__ import annotations
 
 import glob
 import io
 import os
-import re
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -16,11 +17,12 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, MissingFileError, reading_as, suggest
+from metricaudit.core.file_names import natural_order
 from metricaudit.core.location import Location
 
 Snapshot = Mapping[Path, Callable[[], bytes]]
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is taken
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _LFS_POINTER = b"version https://git-lfs"
 _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
@@ -81,7 +83,7 @@ class Source:
         found = [self]
         parts = Path(pattern.replace("\\", "/")).parts
         for part in (*parts, "*") if parts[-1] == "**" else parts:
-            found = list(dict.fromkeys(step for own in found for step in own._step(part)))
+            found = list(dict.fromkeys(step for folder in found for step in folder._step(part)))
         found = [source for source in found if source.is_file() or source.is_folder()]
         return sorted(found, key=lambda source: natural_order(source.path.as_posix()))
 
@@ -93,7 +95,8 @@ class Source:
             with reading_as("zip file", self.name), archive.open(member) as file:
                 return file.read(member.file_size)
 
-        members = {self.child(m.filename).path: m for m in archive.infolist() if not m.is_dir()}
+        files = [member for member in archive.infolist() if not member.is_dir()]
+        members = {self.child(member.filename).path: member for member in files}
         inside = {
             path: partial(content, member)
             for path, member in members.items()
@@ -143,8 +146,8 @@ class Source:
                 self.location,
                 f"Remove the password and save it as {self.suffix}.",
             )
-        members = checked_zip(io.BytesIO(data), self.name).infolist()
-        markup = sum(m.file_size for m in members if m.filename.endswith((".xml", ".rels")))
+        parts = checked_zip(io.BytesIO(data), self.name).infolist()
+        markup = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
         limits.enforce(markup, limits.UNZIPPED_XML_BYTES, "unzipped bytes", self.name)
         return data
 
@@ -167,7 +170,7 @@ class Source:
             matches = [name for name in names if name == part or fnmatch(name, part)]
             return [replace(self, path=self.path / name) for name in matches]
         inside = [replace(self, path=self.path / name) for name in names]
-        folders = [own for own in inside if not os.path.islink(own.path) and own.is_folder()]
+        folders = [item for item in inside if not os.path.islink(item.path) and item.is_folder()]
         limits.enforce(len(self.path.parts), 2 * limits.NESTING, "levels of folders", self.name)
         return [self, *(below for folder in folders for below in folder._step(part))]
 
@@ -191,11 +194,17 @@ class Source:
 
 
 def decode(data: bytes, path: str) -> CharsetMatch:
-    # Tables and formulas look like noise to the library's test for prose, so that test is off.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
-    match = min(matches, key=lambda own: _ENCODINGS.index(own.encoding), default=None)
-    if match is None or (start := str(match)[:1000]).count("\0") > len(start) / 4:
-        raise AuditError("this is not a text file", Location(path), "Save it as UTF-8 text.")
+    # The library judges a sample by how much it looks like prose, which garbles tables and
+    # formulas. With an empty sample it takes the first encoding in which the bytes are valid.
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise AuditError(
+            "this file's encoding is not UTF-8, UTF-16 or Windows-1252, or it is not a text file",
+            Location(path),
+            "Save it as UTF-8 text.",
+        )
     return match
 
 
@@ -208,40 +217,7 @@ def checked_zip(file: IO[bytes], path: str) -> zipfile.ZipFile:
             Location(path),
             "Save or download it again.",
         ) from error
-    members = archive.infolist()
-    limits.enforce(len(members), limits.ZIP_MEMBERS, "zipped files", path)
-    limits.enforce(sum(m.file_size for m in members), limits.UNZIPPED_BYTES, "unzipped bytes", path)
+    sizes = [member.file_size for member in archive.infolist()]
+    limits.enforce(len(sizes), limits.ZIP_MEMBERS, "zipped files", path)
+    limits.enforce(sum(sizes), limits.UNZIPPED_BYTES, "unzipped bytes", path)
     return archive
-
-
-def glob_regex(pattern: str) -> str:
-    """A regular expression for the paths that a pattern with forward slashes names."""
-    parts = re.sub(r"(?:\*\*/)+", "**/", pattern).split("/")
-    folders = ("(?:[^/]*/)*" if part == "**" else _name_regex(part) + "/" for part in parts[:-1])
-    return "".join(folders) + (".*" if parts[-1] == "**" else _name_regex(parts[-1]))
-
-
-def _name_regex(pattern: str) -> str:
-    first, *rest = (fixed_regex(text) for text in re.split(r"\*+", pattern))
-    # The earliest match after a star always serves, so none but the last is tried again.
-    middle = "".join(f"(?>[^/]*?{text})" for text in rest[:-1])
-    return first + middle + "".join(f"[^/]*{text}" for text in rest[-1:])
-
-
-def fixed_regex(pattern: str) -> str:
-    """For a pattern with no star. `[1-3]` is a range, or itself as in `run [1].csv`."""
-
-    def translated(found: re.Match[str]) -> str:
-        if found[1] is None:
-            return "[^/]" if found[0] == "?" else re.escape(found[0])
-        spans = re.findall(r"(.)(?:-(.))?", found[2])
-        members = "".join(f"{a}-{max(a, b)}" for a, b in spans)
-        return f"(?:{re.escape(found[0])}|[{'^/' * len(found[1])}{members}])"
-
-    return re.sub(r"\[(!?)((?:[^\W_]-[^\W_]|[^\W_]){1,60}+)\]|(?s:.)", translated, pattern)
-
-
-def natural_order(text: str) -> list[tuple[int, str]]:
-    """A sort key that puts `seed2` before `seed10`."""
-    parts = re.split(r"([0-9]{1,18})", text)
-    return [(int(part), "") if index % 2 else (-1, part) for index, part in enumerate(parts)]

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from metricaudit.checks.audited import Audit
+from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import SEVERITIES, RuleStatus
+from metricaudit.checks.findings import Finding as RuleFinding
 from metricaudit.core.location import Location
 from metricaudit.core.reading import Param, Reading
 from metricaudit.verify.verdicts import VERDICTS, Verdict
@@ -98,7 +99,7 @@ def reading_fields(reading: Reading) -> dict[str, Any]:
 def summary_of(audits: Sequence[Audit]) -> Summary:
     statuses = Counter(verdict.status for audit in audits for verdict in audit.verdicts)
     severities = Counter(
-        own.severity for audit in audits for own in audit.findings if not own.waived
+        finding.severity for audit in audits for finding in audit.findings if not finding.waived
     )
     return Summary(
         {name: statuses[name] for name in VERDICTS}, {name: severities[name] for name in SEVERITIES}
@@ -110,18 +111,18 @@ def result_of(audits: Sequence[Audit]) -> Result:
     ids: dict[object, int] = {verdict.claim: number for number, verdict in enumerate(verdicts, 1)}
     findings = [
         Finding(
-            own.rule,
-            own.severity,
-            own.message,
-            own.help,
-            own.location,
-            [RelatedLocation(**asdict(place), message=message) for place, message in own.related],
-            own.waived,
-            [ids[verdict.claim] for verdict in own.verdicts],
-            dict(own.notes) | ({"diagnosis": own.diagnosis.message} if own.diagnosis else {}),
+            finding.rule,
+            finding.severity,
+            finding.message,
+            finding.help,
+            finding.location,
+            [RelatedLocation(**asdict(place), message=text) for place, text in finding.related],
+            finding.waived,
+            [ids[verdict.claim] for verdict in finding.verdicts],
+            _notes(finding),
         )
         for audit in audits
-        for own in audit.findings
+        for finding in audit.findings
     ]
     return Result(
         SCHEMA_VERSION,
@@ -131,6 +132,11 @@ def result_of(audits: Sequence[Audit]) -> Result:
         summary_of(audits),
         [notice for audit in audits for notice in audit.notices],
     )
+
+
+def _notes(finding: RuleFinding) -> dict[str, str]:
+    notes = dict(finding.notes)
+    return notes | {"diagnosis": finding.diagnosis.message} if finding.diagnosis else notes
 
 
 def _claim(verdict: Verdict, ids: dict[object, int]) -> Claim:

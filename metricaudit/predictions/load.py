@@ -5,27 +5,33 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.manifest.model import Columns, Entry, Evaluation
-from metricaudit.predictions.answers import holds_numbers
-from metricaudit.predictions.boxes import read_boxes
-from metricaudit.predictions.build import build_set
 from metricaudit.predictions.columns import Labels
-from metricaudit.predictions.delimited import FAST_LANE_BYTES
-from metricaudit.predictions.division import as_splits, divided
+from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
-from metricaudit.predictions.formats import open_table
 from metricaudit.predictions.joins import join_by_id, join_by_position
-from metricaudit.predictions.roles import column_names, complete_roles, usual_column
+from metricaudit.predictions.partition import as_splits, divided
+from metricaudit.predictions.readers.delimited import LARGE_BYTES
+from metricaudit.predictions.readers.formats import open_table
+from metricaudit.predictions.readers.table import header_key
+from metricaudit.predictions.roles import (
+    ANSWERS,
+    column_names,
+    complete_roles,
+    holds_numbers,
+    usual_column,
+)
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.sets import Notify, PredictionSet
-from metricaudit.predictions.table import header_key
+from metricaudit.predictions.sets import UNNAMED_MODEL, Notify, PredictionSet
 
-UNNAMED_MODEL = "model"
+if TYPE_CHECKING:
+    from metricaudit.tasks.task import Task
 
 _Run = tuple[Entry, str | None, list[Match]]
 
@@ -39,6 +45,24 @@ class TrainingRows:
     ids: Labels | None = None
     group: Labels | None = None
     time: Labels | None = None
+
+
+@dataclass(frozen=True)
+class RunFiles:
+    """The files of one run of one model, for a task whose files are not tables."""
+
+    evaluation: Evaluation
+    task: Task
+    entry: Entry
+    predictions: list[Source]
+    truth: list[Source]
+    notify: Notify
+
+    def as_set(self, **answers: Any) -> PredictionSet:
+        first, *others = self.predictions
+        path = first.parent.name if others else first.name
+        model = self.entry.model or UNNAMED_MODEL
+        return PredictionSet(self.task, model, self.entry.split, path, **answers)
 
 
 @dataclass(frozen=True)
@@ -57,6 +81,7 @@ class _Job:
 class Loader:
     folder: Source
     evaluation: Evaluation
+    task: Task
     notices: list[str] = field(default_factory=list)
     _open: dict[tuple[object, ...], Rows] = field(default_factory=dict)
 
@@ -66,9 +91,9 @@ class Loader:
             for entry in _with_names(self.evaluation.entries)
             for run in entry_runs(self.folder, self.evaluation, entry)
         ]
-        is_detection = self.evaluation.task == "detection"
+        read = self._from_tables if self.task.from_rows else self._from_files
         sets: dict[tuple[str, str, str | None], PredictionSet] = {}
-        for entry, built in self._detections(runs) if is_detection else self._tables(runs):
+        for entry, built in read(runs):
             if sets.setdefault((built.model, built.split, built.run), built) is not built:
                 raise AuditError(
                     f"`{built.model}` has two entries for the {built.split} split",
@@ -98,18 +123,19 @@ class Loader:
         rows.prefetch({name: False for names in wanted.values() for name in names})
         return TrainingRows(rows.name, **{key: rows.keys(names) for key, names in wanted.items()})
 
-    def _detections(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
-        for entry, run, files in runs:
-            truth = truth_files(self.folder, self.evaluation, entry, run)
-            named = replace(entry, model=entry.model or UNNAMED_MODEL)
-            sources = [[match.source for match in own] for own in (files, truth)]
-            built = read_boxes(self.evaluation, named, sources[0], sources[1], self._notify)
-            yield entry, built.but(run=run)
+    def _from_files(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
+        assert self.task.from_files
+        for entry, run, matches in runs:
+            predicted = [match.source for match in matches]
+            true_matches = truth_files(self.folder, self.evaluation, entry, run)
+            truth = [match.source for match in true_matches]
+            files = RunFiles(self.evaluation, self.task, entry, predicted, truth, self._notify)
+            yield entry, self.task.from_files(files).but(run=run)
 
-    def _tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
+    def _from_tables(self, runs: Sequence[_Run]) -> Iterator[tuple[Entry, PredictionSet]]:
         jobs = [self._job(*run) for run in runs]
         tables = {table for job in jobs for table in (*job.rows.tables, *job.truth_rows.tables)}
-        is_much = sum(table.source.size() for table in tables) >= FAST_LANE_BYTES
+        is_much = sum(table.source.size() for table in tables) >= LARGE_BYTES
         for table in tables:
             table.is_one_of_many = is_much
         # A file is read once for all the models that share it, and freed after the last.
@@ -131,7 +157,7 @@ class Loader:
         rows = truth_rows = self._rows(files, entry, entry.sheet)
         if truth := truth_files(self.folder, self.evaluation, entry, run):
             truth_rows = self._rows(truth, entry)
-        columns = complete_roles(entry, self.evaluation.task, rows.tables[0], truth_rows.tables[0])
+        columns = complete_roles(entry, self.task, rows.tables[0], truth_rows.tables[0])
         folds = {file.source: file.parts["fold"] for file in files if "fold" in file.parts}
         names = [folds.get(table.source, table.source.path.stem) for table in rows.tables]
         return _Job(entry, run, names if folds else None, rows, truth_rows, columns)
@@ -150,10 +176,11 @@ class Loader:
     def _columns_in(self, rows: Rows, job: _Job) -> Iterator[tuple[str, bool]]:
         for role in job.columns:
             home = job.truth_rows if role == "truth" else job.rows
-            is_answer = role in ("truth", "prediction", "score")
+            is_answer = role in (*ANSWERS, *self.task.answer_roles)
             for name in column_names(job.columns, role):
-                if rows is home if is_answer else rows.has(name):
-                    yield name, holds_numbers(self.evaluation.task, role, job.columns)
+                is_here = rows is home if is_answer else rows.has(name)
+                if is_here:
+                    yield name, holds_numbers(self.task, role, job.columns)
 
     def _notify(self, notice: str) -> None:
         if notice not in self.notices:
@@ -163,13 +190,9 @@ class Loader:
         def notify(message: str) -> None:
             self._notify(f"{job.rows.name}: {message}")
 
-        declared = set(map(header_key, column_names(job.columns)))
-        for role in ("model", "split"):
-            is_spare = job.rows.has(role) and role not in declared and role not in job.columns
-            if is_spare and not job.rows.tables[0].is_ragged and job.rows.labels(role).names[1:2]:
-                notify(f"its `{role}` column is not under `columns`, so all rows are pooled")
-        entries = self.evaluation.entries
-        others = {own.split for own in entries if own.model == job.entry.model} - {job.entry.split}
+        _note_pooled_rows(job, notify)
+        entries = [entry for entry in self.evaluation.entries if entry.model == job.entry.model]
+        others = {entry.split for entry in entries} - {job.entry.split}
         for names, rows in divided(job.rows, job.columns, job.entry, notify):
             if names.get("split") in others:  # that split has an entry of its own
                 continue
@@ -179,8 +202,19 @@ class Loader:
             if job.truth_rows is not job.rows:
                 rows, truth_rows = _joined(job, rows, entry.split, notify)
             folds = rows.per_file(job.folds) if job.folds else None
-            built = build_set(self.evaluation, entry, job.columns, rows, truth_rows, folds, notify)
-            yield built.but(run=names.get("run", job.run))
+            examples = Examples(
+                self.evaluation, self.task, entry, job.columns, rows, truth_rows, notify, folds
+            )
+            assert self.task.from_rows
+            yield self.task.from_rows(examples.counted()).but(run=names.get("run", job.run))
+
+
+def _note_pooled_rows(job: _Job, notify: Notify) -> None:
+    declared = set(map(header_key, column_names(job.columns)))
+    for role in ("model", "split"):
+        is_spare = job.rows.has(role) and role not in declared and role not in job.columns
+        if is_spare and not job.rows.tables[0].is_ragged and len(job.rows.labels(role).names) > 1:
+            notify(f"its `{role}` column is not under `columns`, so all rows are pooled")
 
 
 def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Rows]:
@@ -199,24 +233,26 @@ def _joined(job: _Job, rows: Rows, split: str, notify: Notify) -> tuple[Rows, Ro
     return join_by_position(rows, truth_rows, notify)
 
 
-def _with_names(entries: Sequence[Entry]) -> list[Entry]:
+def _with_names(entries: Sequence[Entry]) -> Iterator[Entry]:
     """Unnamed entries that share a split are different models, named after file or column."""
-
-    def is_unnamed(entry: Entry) -> bool:
-        return not (entry.model or "model" in entry.columns or "{model}" in "".join(entry.files))
-
-    named = []
+    unnamed = [entry for entry in entries if _is_unnamed(entry)]
     for entry in entries:
-        rivals = [other for other in entries if is_unnamed(other) and other.split == entry.split]
-        if is_unnamed(entry) and len(rivals) > 1 and entry.files:
-            shares_file = sum(other.files == entry.files for other in rivals) > 1
-            own = column_names(entry.columns, "prediction", "score") if shares_file else []
-            stems = [_stem(other.files[0]) for other in rivals if other.files]
-            stem = _stem(entry.files[0])
-            name = stem if stems.count(stem) == 1 else entry.files[0]
-            entry = replace(entry, model=own[0] if own else name)
-        named.append(entry)
-    return named
+        rivals = [other for other in unnamed if other.split == entry.split]
+        needs_name = _is_unnamed(entry) and len(rivals) > 1 and entry.files
+        yield replace(entry, model=_name_among(entry, rivals)) if needs_name else entry
+
+
+def _is_unnamed(entry: Entry) -> bool:
+    return not (entry.model or "model" in entry.columns or "{model}" in "".join(entry.files))
+
+
+def _name_among(entry: Entry, rivals: list[Entry]) -> str:
+    shares_file = sum(rival.files == entry.files for rival in rivals) > 1
+    columns = column_names(entry.columns, "prediction", "score")
+    if shares_file and columns:
+        return columns[0]
+    stem, stems = _stem(entry.files[0]), [_stem(rival.files[0]) for rival in rivals if rival.files]
+    return stem if stems.count(stem) == 1 else entry.files[0]
 
 
 def _stem(path: str) -> str:

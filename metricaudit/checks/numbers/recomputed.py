@@ -11,9 +11,9 @@ from metricaudit.checks.numbers.remedies import remedy
 from metricaudit.checks.settings import is_milder
 from metricaudit.claims.statements import CELLS
 from metricaudit.core.phrasing import figure
-from metricaudit.metrics.paired import rival
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import reproducing_call
+from metricaudit.metrics.uncertainty.paired import rival
 from metricaudit.verify.consistency.bounds import centre
 from metricaudit.verify.describe import describe
 from metricaudit.verify.passages.index import section_of

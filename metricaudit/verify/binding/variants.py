@@ -8,10 +8,10 @@ from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.lexicon import phrase_key
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.detection import ALL_IOUS
+from metricaudit.metrics.estimators.detection import ALL_IOUS
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.predictions.spelling import as_integer, label_key, polarity
+from metricaudit.predictions.labels.spelling import as_integer, label_key, polarity
 
 _AVERAGED_WHEN_BINARY = ("precision", "recall", "f1", "fbeta")
 _CLASS_RATES = {"accuracy": "recall", "error_rate": "fnr"}

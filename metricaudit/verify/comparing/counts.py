@@ -10,7 +10,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.statements import ANSWERS, CELLS, Claim
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.registry import LABELS, METRICS
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
@@ -96,7 +96,7 @@ def _counts(scored: Scored, reading: Reading) -> list[float]:
         if data.task == "binary" and metric == "support":
             counts.append(scored.support[data.positive])
         return [float(count) for count in counts]
-    if data.task not in LABELS:
+    if not data.traits.has_classes:
         raise NoValue(f"a {data.task} task has no classes")
     if metric in ANSWERS:
         correct = round(

@@ -14,10 +14,10 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.listing import leading_reading
-from metricaudit.metrics.paired import paired_test, rival
-from metricaudit.metrics.registry import LABELS, METRICS
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.paired import paired_test, rival
 from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
 from metricaudit.verify.binding.models import models_named
 from metricaudit.verify.binding.overview import Overview
@@ -62,7 +62,7 @@ def _with_metric(claim: Claim, evaluations: Sequence[Results], report: Overview)
     primary = claim.reading.but(
         metric=leading.metric, variant=leading.variant, label=leading.label, params=leading.params
     )
-    metrics = [*report.decimals] or (["accuracy"] if evaluations[0].task in LABELS else [])
+    metrics = [*report.decimals] or (["accuracy"] if evaluations[0].traits.has_classes else [])
     others = [claim.reading.but(metric=metric) for metric in metrics]
     is_only_metric = list(report.decimals) == [leading.metric]
     doubt = claim.doubt if is_only_metric else gravest(claim.doubt, doubts.NO_METRIC)

@@ -10,9 +10,9 @@ from statistics import fmean
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import gravest
 from metricaudit.claims.statements import Claim
-from metricaudit.metrics.intervals import interval
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import interval
 from metricaudit.verify.binding.candidates import Candidate, Standing
 from metricaudit.verify.comparing.judging import Outcome, Trial, judge, outcome_of
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, Match

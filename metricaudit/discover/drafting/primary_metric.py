@@ -1,0 +1,48 @@
+"""The metric that suits a task and its class balance. It is a suggestion, never a declaration."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from metricaudit.core.reading import Reading
+from metricaudit.discover.draft import Ask, EvaluationDraft, first_held_out
+from metricaudit.metrics.registry import METRICS
+
+# The same line as `accuracy-on-imbalanced` draws.
+_IMBALANCE = 4
+
+
+def suggestion(evaluation: EvaluationDraft) -> tuple[Reading, str]:
+    """A primary metric, and the reason for it."""
+    task = evaluation.traits
+    if not task.is_single_label or not evaluation.sets:
+        return task.usual_primary, task.why_primary
+    data = first_held_out(evaluation.sets)
+    counts = np.bincount(data.truth, data.count)
+    counts = counts[counts > 0]
+    balance = f"the largest class is {counts.max() / counts.sum():.0%} of the data"
+    if counts.max() < _IMBALANCE * counts.min():
+        return Reading("accuracy"), f"no class is rare, and {balance}"
+    is_ranked = task.has_positive_class and data.score is not None
+    reading = Reading("pr_auc") if is_ranked else Reading("f1", "macro")
+    return reading, f"{balance}, so accuracy flatters"
+
+
+def ask_primary(evaluation: EvaluationDraft, ask: Ask) -> None:
+    """Only what the user types is declared, so the suggestion is no default."""
+    task, (suggested, why) = evaluation.traits, suggestion(evaluation)
+    work = f"the work on {evaluation.name}" if evaluation.name else "the work"
+    key = ask(
+        f"Which metric is {work} judged by? Consider {suggested.metric}: {why}.", task.metrics
+    )
+    if key is None:
+        return
+    evaluation.primary = {"metric": key}
+    metric = METRICS[key]
+    if metric.has_variants and (metric.is_often_averaged or not task.has_positive_class):
+        averages = ["macro", "micro", "weighted"]
+        variants = ["binary", *averages] if task.has_positive_class else averages
+        if variant := ask(f"Which variant of {key}?", variants):
+            evaluation.primary["variant"] = variant
+    if reason := ask("Why that metric? One sentence."):
+        evaluation.primary["reason"] = reason

@@ -1,0 +1,158 @@
+"""Which files of a project are its reports, and what they state."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from metricaudit.claims.extract import read_statements
+from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.statements import Claim, Comparison, Statements
+from metricaudit.core import limits
+from metricaudit.core.errors import AuditError
+from metricaudit.core.grouping import grouped
+from metricaudit.core.source import Source
+from metricaudit.discover.draft import Draft
+from metricaudit.discover.names import is_listed, listed_words, says, words_of
+from metricaudit.discover.project_files import relative_name, stem_words
+from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
+from metricaudit.metrics.registry import METRICS, metric_of
+from metricaudit.tasks import TASKS
+
+MOST_READ = 30
+# A source stands before what is exported from it.
+_WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
+_WORKING = (".ipynb", *HTML)
+_PRINTED = (".txt", *TABLES)
+_PRINTED_BYTES = limits.MB // 20
+
+
+class Reports:
+    """Reads each report once, knowing the names of the models."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
+        models = [entry.model or data.model for entry in entries for data in entry.sets]
+        self._lexicon = Lexicon(METRICS, models=dict.fromkeys(models, ()))
+        self._statements: dict[Source, Statements | None] = {}
+        self._included: set[Source] = set()
+
+    def among(self, files: Sequence[Source]) -> list[Source]:
+        """What was written for readers; failing that notebooks, and failing those saved output."""
+        files = [file for file in files if not _is_other_document(file)]
+        written = _without_exports([file for file in files if file.suffix in _WRITTEN])
+        working = [file for file in files if file.suffix in _WORKING]
+        printed = [file for file in files if file.suffix in _PRINTED and _is_saved_output(file)]
+        if reports := self._with_results(written):
+            for file in working:
+                if file.suffix == ".ipynb":
+                    self._leave_out(file, "notebooks often show earlier runs")
+            return reports
+        if reports := self._with_results(working) or self._with_results(printed):
+            return reports
+        without_results = [file for file in written or working if file not in self._included]
+        return list(filter(_is_titled, without_results))[:MOST_READ] or without_results[:1]
+
+    def task(self) -> str:
+        """The task that has most of the reported metrics."""
+        readings = [claim.reading for claim in self.claims]
+        # Two classes have nearly every metric that more have, so they need a sign of their own.
+        has_two_classes = any(
+            metric_of(reading).is_area or reading.metric == "specificity" for reading in readings
+        )
+        votes = {
+            name: sum(reading.metric in task.metrics for reading in readings)
+            for name, task in TASKS.items()
+            if not (task.has_label_sets or task.has_queries)
+            and (has_two_classes or not task.has_positive_class)
+        }
+        return max(votes, key=lambda name: votes[name])
+
+    @property
+    def claims(self) -> list[Claim]:
+        claims = (claim for report in self._chosen for claim in report.claims)
+        return [claim for claim in claims if claim.kind == "metric"]
+
+    @property
+    def thresholds(self) -> list[float]:
+        return [threshold for report in self._chosen for threshold in report.thresholds]
+
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [comparison for report in self._chosen for comparison in report.comparisons]
+
+    @property
+    def _chosen(self) -> list[Statements]:
+        return list(filter(None, map(self._read, self._draft.reports)))
+
+    def _with_results(self, files: list[Source]) -> list[Source]:
+        ranked = sorted(files, key=lambda file: (not _is_titled(file), len(file.path.parts)))
+        stating = list(filter(self._states_results, ranked[:MOST_READ]))
+        if len(ranked) > MOST_READ:
+            self._leave_out(ranked[MOST_READ], f"only {MOST_READ} reports are looked at")
+        reports = [file for file in stating if file not in self._included]
+        doubtful = _drafts_and_others_papers(reports)
+        for file in doubtful:
+            self._leave_out(file, "it may not be your report. Add it under `reports` if it is")
+        return [file for file in reports if file not in doubtful]
+
+    def _states_results(self, file: Source) -> bool:
+        statements = self._read(file)
+        if statements is None:
+            return file.suffix in _WRITTEN and _is_titled(file)
+        return any(claim.kind == "metric" for claim in statements.claims)
+
+    def _read(self, file: Source) -> Statements | None:
+        if file not in self._statements:
+            self._statements[file] = None
+            with suppress(AuditError):
+                document = read_document(file)
+                self._included.update(set(document.included) - {file})
+                self._statements[file] = read_statements(document, self._lexicon)
+        return self._statements[file]
+
+    def _leave_out(self, file: Source, why: str) -> None:
+        self._draft.left_out[relative_name(file, self._draft.folder)] = why
+
+
+def _without_exports(files: list[Source]) -> list[Source]:
+    """Of `report.tex` and `report.pdf`, only the first."""
+    sources = {
+        min(forms, key=lambda file: _WRITTEN.index(file.suffix))
+        for forms in grouped(files, lambda file: file.path.with_suffix("")).values()
+    }
+    return [file for file in files if file in sources]
+
+
+def _drafts_and_others_papers(files: list[Source]) -> list[Source]:
+    """Beside a report that says what it is, notes are drafts and PDFs are others' papers."""
+    titled = [file for file in files if _is_titled(file) or _is_in_report_folder(file)]
+    if not titled:
+        return []
+    notes = [file for file in files if file not in titled and file.suffix in MARKDOWN]
+    pdfs = [file for file in files if file not in titled and file.suffix == ".pdf"]
+    is_the_report = len(pdfs) == 1 and all(file.path.stem.casefold() == "readme" for file in titled)
+    return notes if is_the_report else notes + pdfs
+
+
+def _is_titled(file: Source) -> bool:
+    return says(stem_words(file), "report", section="files")
+
+
+def _is_in_report_folder(file: Source) -> bool:
+    return any(is_listed(name, "files", "report_folder") for name in file.path.parts[-3:-1])
+
+
+def _is_other_document(file: Source) -> bool:
+    words = stem_words(file)
+    is_picture = says((*words, *words_of(file.path.parent.name)), "picture", section="files")
+    return says(words, "not_report", section="files") or (is_picture and file.suffix == ".pdf")
+
+
+def _is_saved_output(file: Source) -> bool:
+    stem = file.path.stem.casefold()
+    with suppress(AuditError):
+        is_named = any(part in stem for part in listed_words("files", "saved_output"))
+        return is_named and file.size() <= _PRINTED_BYTES
+    return False

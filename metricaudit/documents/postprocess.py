@@ -1,0 +1,107 @@
+"""What every format needs once it is read: aligned tables lifted out, captions attached."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from metricaudit.documents.aligned.lines import Line
+from metricaudit.documents.aligned.tables import find_tables
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.patterns import CAPTION, LONE_VALUE
+from metricaudit.documents.text import Text
+
+# Colour codes, and the progress bar that Ultralytics prints on its header line.
+_TERMINAL_NOISE = re.compile(
+    r"\x1b\[[0-9;]{0,20}[A-Za-z]|\x08+|:\s{1,3}\d{1,3}%\s?(?:[|━█]|\d{1,9}/\d{1,9} \[)[^\r\n]*"
+)
+
+
+def printout(text: Text) -> Paragraph:
+    return Paragraph(text.without(_TERMINAL_NOISE), "printed")
+
+
+def postprocess(blocks: list[Block], find_aligned: bool) -> list[Block]:
+    blocks = [block for block in blocks if not _is_empty(block)]
+    if find_aligned:
+        blocks = list(_with_aligned_tables(blocks))
+    return _with_captions(_with_wrapped_values(blocks))
+
+
+def _is_empty(block: Block) -> bool:
+    if isinstance(block, Table):
+        return not block.rows
+    return isinstance(block, Heading | Paragraph) and not block.text
+
+
+def _with_aligned_tables(blocks: list[Block]) -> Iterator[Block]:
+    """A table's lines may be spread over several paragraphs in a row."""
+    paragraphs: list[Paragraph] = []
+    for block in blocks:
+        if isinstance(block, Paragraph) and block.role in ("prose", "printed"):
+            paragraphs.append(block)
+        else:
+            yield from _lift_tables(paragraphs)
+            yield block
+            paragraphs = []
+    yield from _lift_tables(paragraphs)
+
+
+def _lift_tables(paragraphs: list[Paragraph]) -> Iterator[Block]:
+    lines = [(paragraph, text) for paragraph in paragraphs for text in paragraph.text.lines()]
+    done = 0
+    for start, end, table in find_tables([Line.of(text) for _, text in lines]):
+        yield from _rejoined(lines[done:start])
+        yield table
+        done = end
+    yield from _rejoined(lines[done:]) if done else paragraphs
+
+
+def _rejoined(lines: list[tuple[Paragraph, Text]]) -> Iterator[Paragraph]:
+    for paragraph, pairs in groupby(lines, lambda pair: pair[0]):
+        if text := Text.join((line for _, line in pairs), "\n"):
+            yield replace(paragraph, text=text)
+
+
+def _with_wrapped_values(blocks: list[Block]) -> list[Block]:
+    """Join `Accuracy:` to a value that stands alone in the next paragraph."""
+    joined: list[Block] = []
+    for block in blocks:
+        label = joined[-1] if joined else None
+        if (
+            isinstance(label, Paragraph)
+            and isinstance(block, Paragraph)
+            and label.text.value.rstrip().endswith((":", "="))
+            and LONE_VALUE.fullmatch(block.text.value)
+        ):
+            text = Text.join([label.text.strip(), block.text.strip()], " ")
+            joined[-1] = replace(label, text=text)
+        else:
+            joined.append(block)
+    return joined
+
+
+def _with_captions(blocks: list[Block]) -> list[Block]:
+    """A table's caption moves into the table beside it."""
+    shown = [block for block in blocks if not isinstance(block, Comment)]
+    replaced: dict[Block, list[Block]] = {}
+    for index, block in enumerate(shown):
+        if not isinstance(block, Paragraph) or block.role == "printed":
+            continue
+        numbered = CAPTION.match(block.text.value)
+        if not numbered and block.role != "caption":
+            continue
+        replaced[block] = [replace(block, role="caption")]
+        if numbered and not numbered["table"]:
+            continue
+        # Earlier captions have taken their tables, so a bare table just above must be this one's.
+        neighbours = shown[max(index - 1, 0) : index + 2]
+        tables = [near for near in neighbours if isinstance(near, Table) and near not in replaced]
+        if bare := next((table for table in tables if not table.caption), None):
+            replaced[bare], replaced[block] = [replace(bare, caption=block.text)], []
+        elif numbered and any(isinstance(near, Picture) for near in neighbours):
+            reason = f"{numbered[0].strip(' .-')} is a picture, so its numbers cannot be checked"
+            replaced[block].append(Gap(reason, block.text.locate(*numbered.span())))
+    return [new for block in blocks for new in replaced.get(block, [block])]

@@ -1,0 +1,27 @@
+"""The headline model's worst mistakes, as a table."""
+
+from __future__ import annotations
+
+from metricaudit.core.phrasing import figure
+from metricaudit.metrics.mistakes import worst_mistakes
+from metricaudit.metrics.results import Results
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.output.tables.grid import Grid
+
+
+def mistakes_grid(results: Results, most: int) -> Grid | None:
+    try:
+        mistakes = worst_mistakes(results, results.headline, most)
+    except NoValue:
+        return None
+    if not mistakes:
+        return None
+    header = ["Example", "Truth", "Answer"]
+    rows = [[mistake.name, mistake.truth, mistake.prediction] for mistake in mistakes]
+    if mistakes[0].size is None:
+        return Grid("The first mistakes, since there are no scores to rank them by", header, rows)
+    for row, mistake in zip(rows, mistakes, strict=True):
+        row.append(figure(mistake.size or 0))
+    if results.traits.has_unit:
+        return Grid("The largest mistakes", [*header, "Off by"], rows)
+    return Grid("The most confident mistakes", [*header, "Model's output"], rows)

@@ -1,0 +1,162 @@
+"""Detections and annotations in COCO's JSON."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
+from operator import itemgetter
+from pathlib import PureWindowsPath
+from typing import Any
+
+import numpy as np
+
+from metricaudit.core.errors import AuditError, reading_as
+from metricaudit.core.phrasing import listed, shortened
+from metricaudit.core.source import Source
+from metricaudit.predictions.columns import Array, cell_text
+from metricaudit.predictions.readers.formats import read_json
+from metricaudit.predictions.sets import Boxes
+
+Record = dict[str, Any]
+
+
+def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
+    shape = "bbox" if iou_type == "bbox" else "segmentation"
+    with _parsing("annotation", truth_file, "It needs images, annotations and categories."):
+        truth, by_id, by_name = _truth(read_json(truth_file), shape)
+    names = {category["id"]: category["name"] for category in truth["categories"]}
+    parts: list[Array] = []
+    masks: list[Record] = []
+    for source in found:
+        help = f"Each detection needs image_id, category_id, score and {shape}."
+        with _parsing("results", source, help):
+            data = read_json(source)
+            records = data["annotations"] if isinstance(data, dict) else data
+            images_of = _image_numbers(records, by_id, by_name, source)
+            parts.append(_results(records, images_of, names, shape, source))
+            if shape != "bbox":
+                masks += _masks(records, parts[-1])
+    in_pixels = any(annotation["area"] > 1 for annotation in truth["annotations"])
+    results = np.concatenate(parts)
+    if shape == "bbox" and in_pixels and len(results) and results[:, 1:5].max() <= 1:
+        message = "the boxes are normalised, but the truth is in pixels"
+        help = "Save boxes as x, y, width and height in pixels."
+        raise AuditError(message, found[0].location, help)
+    return Boxes(truth, results if shape == "bbox" and len(results) else masks, iou_type, in_pixels)
+
+
+def _truth(data: Record, shape: str) -> tuple[Record, dict[str, int], dict[str, int]]:
+    """The annotations with their images numbered, and each image's number by id and by name."""
+    # hotcoco takes whole-number ids only. Their order is kept, because it breaks ties.
+    images = sorted(data["images"], key=lambda image: (isinstance(image["id"], str), image["id"]))
+    by_id = {cell_text(image["id"]): number for number, image in enumerate(images, 1)}
+    by_name = {name: by_id[cell_text(image["id"])] for image in images for name in _names_of(image)}
+    names = {int(kind["id"]): str(kind.get("name", kind["id"])) for kind in data["categories"]}
+    truth = {
+        "images": [_image(number, image) for number, image in enumerate(images, 1)],
+        "annotations": list(_annotations(data["annotations"], by_id, names, shape)),
+        "categories": [{"id": number, "name": names[number]} for number in sorted(names)],
+    }
+    return truth, by_id, by_name
+
+
+def _image(number: int, image: Record) -> Record:
+    return {
+        "id": number,
+        "file_name": cell_text(image.get("file_name") or image["id"]),
+        "width": int(image.get("width") or 0),
+        "height": int(image.get("height") or 0),
+    }
+
+
+@contextmanager
+def _parsing(kind: str, source: Source, help: str) -> Iterator[None]:
+    with reading_as(f"COCO {kind} file", source.name, help):
+        try:
+            yield
+        except KeyError as error:
+            raise ValueError(f"{error} is missing") from error
+
+
+def _names_of(image: Record) -> list[str]:
+    """Ultralytics names an image by its file's stem, which it turns into a number if it can."""
+    file = PureWindowsPath(image.get("file_name") or "")
+    return [file.name, file.stem, file.stem.lstrip("0") or "0"] if file.name else []
+
+
+def _image_numbers(
+    records: list[Record], by_id: dict[str, int], by_name: dict[str, int], source: Source
+) -> list[int]:
+    given = [record["image_id"] for record in records]
+    texts = {image: cell_text(image) for image in set(given)}
+    numbers = min(by_id, by_name, key=lambda known: len(set(texts.values()) - known.keys()))
+    if strangers := {image for image, text in texts.items() if text not in numbers}:
+        index = next(index for index, image in enumerate(given) if image in strangers)
+        named = shortened(texts[given[index]])
+        message = f"detection {index + 1} is for image `{named}`, which the truth lacks"
+        raise AuditError(message, source.location, "Use the same images and ids in both.")
+    return list(map({image: numbers[text] for image, text in texts.items()}.__getitem__, given))
+
+
+def _annotations(
+    records: list[Record], images: dict[str, int], categories: Mapping[int, str], shape: str
+) -> Iterator[Record]:
+    for index, record in enumerate(records, 1):
+        image, category = images.get(cell_text(record["image_id"])), int(record["category_id"])
+        if image is None or category not in categories:
+            what = f"image {record['image_id']}" if image is None else f"category {category}"
+            raise ValueError(f"annotation {index} has {what}, which is not listed")
+        if shape == "bbox" and not _is_box(record["bbox"]):
+            raise ValueError(f"annotation {index} has no box of four finite numbers")
+        area = record["area"] if "area" in record else record["bbox"][2] * record["bbox"][3]
+        yield {
+            "id": index,
+            "image_id": image,
+            "category_id": category,
+            "iscrowd": int(record.get("iscrowd") or 0),
+            "area": float(area),
+            shape: record[shape],
+        }
+
+
+def _results(
+    records: list[Record], images: list[int], known: Mapping[int, str], shape: str, source: Source
+) -> Array:
+    """One row per detection: image, x, y, width, height, score and category."""
+    rows = np.zeros((len(records), 7))
+    rows[:, 0] = images
+    for column, key in ((5, "score"), (6, "category_id")):
+        rows[:, column] = np.fromiter(map(itemgetter(key), records), float)
+    if shape == "bbox":
+        boxes = list(map(itemgetter("bbox"), records))
+        if set(map(type, boxes)) - {list} or set(map(len, boxes)) - {4}:
+            odd = next(number for number, box in enumerate(boxes, 1) if not _is_box(box))
+            raise ValueError(f"detection {odd} has no box of four numbers")
+        rows[:, 1:5] = np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4)
+    is_finite = np.isfinite(rows).all(axis=1)
+    if not is_finite.all():
+        raise ValueError(f"detection {is_finite.argmin() + 1} has a value that is not a number")
+    is_known = np.isin(rows[:, 6], list(known))
+    if not is_known.all():
+        index = int(is_known.argmin())
+        raise AuditError(
+            f"detection {index + 1} has category {rows[index, 6]:g}, which the truth lacks",
+            source.location,
+            f"The truth has {listed(map(str, sorted(known)))}. "
+            "Ultralytics writes each class as its number plus 1.",
+        )
+    return rows
+
+
+def _masks(records: list[Record], rows: Array) -> Iterator[Record]:
+    for record, (image, *_, score, category) in zip(records, rows.tolist(), strict=True):
+        mask = {"image_id": int(image), "category_id": int(category), "score": score}
+        # As in pycocotools, a box gives the area even of a mask.
+        box = {"bbox": record["bbox"]} if _is_box(record.get("bbox")) else {}
+        yield mask | box | {"segmentation": record["segmentation"]}
+
+
+def _is_box(box: Any) -> bool:
+    return isinstance(box, list) and len(box) == 4 and math.isfinite(sum(box))
