@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.case import Case
@@ -20,6 +21,7 @@ from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import Target, find_target, report_files
 from metricaudit.documents.model import Document
 from metricaudit.documents.read import read_document
+from metricaudit.evidence.recomputed.evidence import Recomputed, predictions_of
 from metricaudit.history.versions import History
 from metricaudit.manifest.model import Evaluation, Manifest
 from metricaudit.metrics.registry import METRICS
@@ -32,6 +34,16 @@ from metricaudit.verify.verdicts import Verdict
 from metricaudit.verify.verify import verify_claims
 
 
+@dataclass(frozen=True, eq=False)
+class _Loaded:
+    """One evaluation, with the reports that cover it and the claims that its manifest makes."""
+
+    evidence: Recomputed
+    history: History
+    reports: list[Source]
+    declared: Statements
+
+
 def audit(path: str | os.PathLike[str] = ".") -> Result:
     """Audit a manifest, a folder that holds one, or a report. Raises AuditError on bad input."""
     return result_of([run_audit(find_target(Source.at(path)), Choices())])
@@ -42,65 +54,43 @@ def run_audit(target: Target, choices: Choices) -> Audit:
     check_options(
         choices.policy.rules, *((manifest.rules, manifest.extends.rules) if manifest else ())
     )
-    evaluations = (
-        [_results(manifest, own, choices, notices) for own in manifest.evaluations]
-        if manifest
-        else []
-    )
-    listed = {own: report_files(manifest, own.evaluation) for own in evaluations if manifest}
-    sources = dict.fromkeys(
-        [*target.reports, *(source for own in listed.values() for source in own)]
-    )
-    documents = [read_document(source) for source in sources]
+    evaluations = _load(manifest, target.reports, choices, notices) if manifest else []
+    sources = [*target.reports, *(source for loaded in evaluations for source in loaded.reports)]
+    documents = [read_document(source) for source in dict.fromkeys(sources)]
+    read = {document: _read(document, manifest, evaluations) for document in documents}
+    statements = _merged([*read.values(), *(loaded.declared for loaded in evaluations)])
+    if manifest:
+        notices += idle_pin_notices(manifest.pins, statements)
 
-    def covered_by(document: Document) -> list[Results]:
-        return [own for own in evaluations if document.source in (*listed[own], *target.reports)]
-
-    found: dict[Document | Results, Statements] = {}
-    for document in documents:
-        names = [
-            (own.evaluation, own.models, own.classes, own.slices) for own in covered_by(document)
-        ]
-        found[document] = read_statements(
-            document, lexicon_of(METRICS, manifest, names), manifest.pins if manifest else ()
-        )
-    for own in evaluations:
-        found[own] = Statements(declared_claims(own.evaluation))
-    statements = _merged(list(found.values()))
-    notices += idle_pin_notices(manifest.pins, statements) if manifest else []
-    scope = {
-        claim: covered_by(origin) if isinstance(origin, Document) else [origin]
-        for origin, own in found.items()
-        for claim in own.claims
-    }
-    histories = {own: History(manifest, own) for own in evaluations if manifest}
-    verdicts = verify_claims(statements, scope.__getitem__, lambda own: histories[own].earlier())
+    scope = _evidence_by_claim(read, evaluations)
+    verdicts = verify_claims(statements, scope.__getitem__)
     if choices.cross_check:
         notices.append(_cross_checked(verdicts))
 
-    cases = [Case(documents, statements, verdicts, verdicts)] if manifest is None else []
-    for own in evaluations:
-        assert manifest is not None
-        reports = [document for document in documents if own in covered_by(document)]
-        shared = [verdict for verdict in verdicts if _may_be_about(verdict.claim, own, scope)]
-        case = Case(
-            reports,
-            _merged([*(found[document] for document in reports), found[own]]),
-            [
-                verdict
-                for verdict in verdicts
-                if (verdict.results or next(iter(scope[verdict.claim]))) is own
-            ],
-            shared,
-            own,
-            histories[own],
-            is_declared=not manifest.guessed,
-            has_siblings=any(len(covered_by(document)) > 1 for document in reports),
-        )
-        cases.append(case)
+    if manifest:
+        cases = [
+            _case(loaded, manifest, read, verdicts, scope, evaluations) for loaded in evaluations
+        ]
+    else:
+        cases = [Case(documents, statements, verdicts, verdicts)]
     waivers = [*(manifest.waivers if manifest else ()), *statements.waivers]
     findings, statuses = run_rules(cases, manifest, waivers, choices)
     return Audit(manifest, documents, cases, verdicts, findings, statuses, notices)
+
+
+def _load(
+    manifest: Manifest, given: Sequence[Source], choices: Choices, notices: list[str]
+) -> list[_Loaded]:
+    evaluations = []
+    for evaluation in manifest.evaluations:
+        results = _results(manifest, evaluation, choices, notices)
+        history = History(manifest, results)
+        reports = [*report_files(manifest, evaluation), *given]
+        declared = Statements(declared_claims(evaluation))
+        evaluations.append(
+            _Loaded(Recomputed(results, history.earlier), history, reports, declared)
+        )
+    return evaluations
 
 
 def _results(
@@ -109,39 +99,89 @@ def _results(
     try:
         return load_results(manifest.folder, evaluation, notices)
     except MissingFileError as error:
+        (problem,) = error.problems
         if not choices.allow_missing_predictions:
-            (problem,) = error.problems
             help = f"{problem.help or ''} --allow-missing-predictions audits the text alone."
             raise MissingFileError(problem.message, problem.location, help.strip()) from None
-        notices.append(f"{error.problems[0].message}, so the text was audited alone")
+        notices.append(f"{problem.message}, so the text was audited alone")
         return results_of(evaluation, [])
 
 
-def _merged(parts: Sequence[Statements]) -> Statements:
+def _covered_by(document: Document, evaluations: Sequence[_Loaded]) -> list[Recomputed]:
+    return [loaded.evidence for loaded in evaluations if document.source in loaded.reports]
+
+
+def _read(
+    document: Document, manifest: Manifest | None, evaluations: Sequence[_Loaded]
+) -> Statements:
+    names = [
+        (evidence.evaluation, evidence.models, evidence.classes, evidence.results.slices)
+        for evidence in _covered_by(document, evaluations)
+    ]
+    lexicon = lexicon_of(METRICS, manifest, names)
+    return read_statements(document, lexicon, manifest.pins if manifest else ())
+
+
+def _merged(parts: Iterable[Statements]) -> Statements:
     merged = Statements()
     for part in parts:
         merged.extend(part)
     return merged
 
 
-def _may_be_about(claim: Claim, results: Results, scope: dict[Claim, list[Results]]) -> bool:
-    return results in scope[claim] and any(
-        own.evaluation in (None, results.evaluation.name) for own in claim.readings
+def _evidence_by_claim(
+    read: Mapping[Document, Statements], evaluations: Sequence[_Loaded]
+) -> dict[Claim, list[Recomputed]]:
+    scope: dict[Claim, list[Recomputed]] = {}
+    for document, statements in read.items():
+        scope |= dict.fromkeys(statements.claims, _covered_by(document, evaluations))
+    for loaded in evaluations:
+        scope |= {claim: [loaded.evidence] for claim in loaded.declared.claims}
+    return scope
+
+
+def _case(
+    loaded: _Loaded,
+    manifest: Manifest,
+    read: Mapping[Document, Statements],
+    verdicts: Sequence[Verdict],
+    scope: Mapping[Claim, list[Recomputed]],
+    evaluations: Sequence[_Loaded],
+) -> Case:
+    evidence, name = loaded.evidence, loaded.evidence.evaluation.name
+    reports = [document for document in read if document.source in loaded.reports]
+    bound = [
+        verdict for verdict in verdicts if (verdict.evidence or scope[verdict.claim][0]) is evidence
+    ]
+    shared = [
+        verdict
+        for verdict in verdicts
+        if evidence in scope[verdict.claim]
+        if any(reading.evaluation in (None, name) for reading in verdict.claim.readings)
+    ]
+    return Case(
+        reports,
+        _merged([*(read[document] for document in reports), loaded.declared]),
+        bound,
+        shared,
+        evidence.results,
+        loaded.history,
+        is_declared=not manifest.guessed,
+        has_siblings=any(len(_covered_by(document, evaluations)) > 1 for document in reports),
     )
 
 
 def _cross_checked(verdicts: Sequence[Verdict]) -> str:
     recomputed = {
-        (v.results, v.reading)
-        for v in verdicts
-        if v.results and v.claim.kind == "metric" and v.recomputed is not None
-        if not v.is_over_evaluations
+        (predictions_of(verdict.evidence), verdict.reading)
+        for verdict in verdicts
+        if verdict.claim.kind == "metric" and verdict.recomputed is not None
+        if not verdict.is_over_evaluations
     }
     agreed = 0
     for results, reading in recomputed:
         with suppress(NoValue):
-            agreed += cross_check(results, reading)
-    others = f"; it has no call for the other {len(recomputed) - agreed}" * (
-        agreed < len(recomputed)
-    )
-    return f"scikit-learn agrees on {plural(agreed, 'recomputed value')}{others}"
+            agreed += bool(results and cross_check(results, reading))
+    notice = f"scikit-learn agrees on {plural(agreed, 'recomputed value')}"
+    others = len(recomputed) - agreed
+    return f"{notice}; it has no call for the other {others}" if others else notice

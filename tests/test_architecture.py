@@ -11,7 +11,7 @@ from metricaudit.tasks import TASKS
 from tests.support import REPOSITORY
 
 PACKAGE = REPOSITORY / "metricaudit"
-NUMBERS = ["core", "manifest", "predictions", "metrics", "tasks", "history"]
+NUMBERS = ["core", "manifest", "predictions", "metrics", "tasks", "history", "evidence"]
 WORDS = ["core", "manifest", "documents", "claims"]
 BOTH = [*NUMBERS, "documents", "claims", "verify", "checks", "output"]
 MAY_IMPORT = {
@@ -44,8 +44,6 @@ def test_a_stage_imports_only_earlier_ones(stage):
     assert {name for path in files for name in imported_stages(path)} <= {stage, *MAY_IMPORT[stage]}
 
 
-# Folders that still compare the names of tasks.
-MAY_NAME_TASKS = ("tasks/", "claims/", "verify/", "checks/numbers/")
 # Words that are spelled like a task and mean something else: a key, an extra.
 NOT_A_TASK = {("manifest/load.py", "detection"), ("metrics/estimators/detection.py", "detection")}
 TASK_ITSELF = re.compile(r"(?:task|TASKS)\b(?!\.)|(?:task|traits)\.name")  # not one of its traits
@@ -75,7 +73,7 @@ def test_only_tasks_names_a_task():
         for path in PACKAGE.rglob("*.py")
         for task in named_tasks(path.read_text(encoding="utf-8"))
     }
-    assert {use for use in found if not use[0].startswith(MAY_NAME_TASKS)} - NOT_A_TASK == set()
+    assert {use for use in found if not use[0].startswith("tasks/")} - NOT_A_TASK == set()
 
 
 @pytest.mark.parametrize(
@@ -94,6 +92,12 @@ def test_only_tasks_names_a_task():
 )
 def test_a_named_task_is_noticed(source, tasks):
     assert list(named_tasks(source)) == tasks
+
+
+def test_verify_sees_only_the_evidence_interface():
+    rows = re.compile(r"import .*\b(?:Results|Scored|PredictionSet|History)\b|evidence\.recomputed")
+    files = PACKAGE.glob("verify/**/*.py")
+    assert [path.name for path in files if rows.search(path.read_text(encoding="utf-8"))] == []
 
 
 def test_every_stage_is_listed():

@@ -14,9 +14,6 @@ from metricaudit.documents.model import Document
 from metricaudit.documents.text import Text
 from metricaudit.manifest.model import Pin, Waiver
 
-CELLS = ("tp", "fp", "fn", "tn")
-ANSWERS = ("correct", "errors")  # how many examples a model got right, or wrong
-
 
 class Spot(NamedTuple):
     """Some characters of a document."""

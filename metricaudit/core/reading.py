@@ -8,6 +8,8 @@ Params = tuple[tuple[str, Param], ...]
 
 AVERAGES = ("macro", "micro", "weighted", "samples")
 VARIANTS = ("binary", *AVERAGES)
+CELLS = ("tp", "fp", "fn", "tn")
+ANSWERS = ("correct", "errors")  # how many examples a model got right, or wrong
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,9 @@ from dataclasses import dataclass, replace
 from metricaudit.claims.doubts import SURE, UNACCOUNTED, Doubt, Grade
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
-from metricaudit.metrics.results import Results
+from metricaudit.evidence.interface import Cause, Evidence
 
 VERDICTS = ("verified", "close", "mismatch", "impossible", "unchecked")
-
-
-@dataclass(frozen=True)
-class Cause:
-    """A mistake or a convention that reproduces a number."""
-
-    name: str
-    description: str  # completes "0.96 is ..."
-    value: float
-    reading: Reading | None = None
-    is_convention: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +34,7 @@ class Verdict:
     recomputed: float | None = None
     scale: float = 1  # 100 where the claim is a percentage of the recomputed value
     basis: str | None = None  # how it was recomputed, where the words allow several ways
-    results: Results | None = None
+    evidence: Evidence | None = None
     is_over_evaluations: bool = False
     against: str | None = None
     causes: tuple[Cause, ...] = ()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.documents.model import Document
-from metricaudit.metrics.results import Results
+from metricaudit.evidence.interface import Evidence
 from metricaudit.verify.binding.overview import Overview, overview_of
 from metricaudit.verify.comparing.confusion import verify_matrix
 from metricaudit.verify.comparing.counts import try_count
@@ -16,7 +16,7 @@ from metricaudit.verify.comparing.judging import judge
 from metricaudit.verify.comparing.uncertainty import verify_uncertainty
 from metricaudit.verify.comparing.values import try_value
 from metricaudit.verify.consistency.conflicts import with_impossible
-from metricaudit.verify.explaining.causes import Earlier, with_causes
+from metricaudit.verify.explaining.causes import with_causes
 from metricaudit.verify.explaining.near_misses import judge_with_near_misses
 from metricaudit.verify.passages.accounting import account_for
 from metricaudit.verify.passages.other_run import diagnose_other_runs
@@ -25,12 +25,10 @@ from metricaudit.verify.passages.same_words import weigh_words
 from metricaudit.verify.passages.shared_reading import share_readings
 from metricaudit.verify.verdicts import Verdict
 
-EvaluationsOf = Callable[[Claim], Sequence[Results]]
+EvaluationsOf = Callable[[Claim], Sequence[Evidence]]
 
 
-def verify_claims(
-    statements: Statements, evaluations_of: EvaluationsOf, earlier: Earlier
-) -> list[Verdict]:
+def verify_claims(statements: Statements, evaluations_of: EvaluationsOf) -> list[Verdict]:
     by_document: dict[Document | None, list[Claim]] = defaultdict(list)
     for claim in statements.claims:
         by_document[claim.position.document].append(claim)
@@ -38,7 +36,7 @@ def verify_claims(
     for document, claims in by_document.items():
         report = overview_of(document, claims, statements)
         verdicts += weigh_words(list(_compared(claims, evaluations_of, report)))
-    verdicts = with_causes(account_for(verdicts, evaluations_of), earlier)
+    verdicts = with_causes(account_for(verdicts, evaluations_of))
     verdicts = diagnose_other_runs(allow_other_versions(verdicts))
     by_claim = with_impossible(statements, _with_uncertainty(statements.claims, verdicts))
     return [by_claim[claim] for claim in statements.claims]

@@ -16,7 +16,7 @@ def claims_in(project, report, manifest=None):
 
 
 def verdicts_in(project, report, manifest=None):
-    return {text: own["verdict"] for text, own in claims_in(project, report, manifest).items()}
+    return {text: claim["verdict"] for text, claim in claims_in(project, report, manifest).items()}
 
 
 def accused_in(project, report, manifest=None):

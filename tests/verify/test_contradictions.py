@@ -5,7 +5,7 @@ from tests.verify.support import fraud
 
 def contradictions(project, *arguments):
     findings = project.check(*arguments)["findings"]
-    return [own for own in findings if own["rule"] == "contradictory-numbers"]
+    return [finding for finding in findings if finding["rule"] == "contradictory-numbers"]
 
 
 def write(project, first, second):

@@ -22,8 +22,8 @@ from tests.verify.support import (
 
 
 def test_binary(project):
-    own = two_models(project)
-    y, flagged = own.y, own.forest >= 0.5
+    made = two_models(project)
+    y, flagged = made.y, made.forest >= 0.5
     report = """
         ## Results
 
@@ -46,24 +46,24 @@ def test_binary(project):
         sk.recall_score(y, flagged),
         sk.recall_score(y, flagged, pos_label=0),
     ]
-    for scores in (own.forest, own.svm):
+    for scores in (made.forest, made.svm):
         values += [sk.roc_auc_score(y, scores), sk.average_precision_score(y, scores)]
         values.append(sk.matthews_corrcoef(y, scores >= 0.5))
     values += [sk.balanced_accuracy_score(y, flagged), sk.cohen_kappa_score(y, flagged)]
-    assert_checked(project, own.manifest, report, [*values, sk.fbeta_score(y, flagged, beta=2)])
+    assert_checked(project, made.manifest, report, [*values, sk.fbeta_score(y, flagged, beta=2)])
 
 
 def test_calibration(project):
-    own = two_models(project)
-    bins = np.minimum((own.forest * 10).astype(int), 9)
-    ece = np.abs(np.bincount(bins, own.y - own.forest)).sum() / len(own.y)
-    values = [sk.brier_score_loss(own.y, own.forest), sk.log_loss(own.y, own.forest), ece]
+    made = two_models(project)
+    bins = np.minimum((made.forest * 10).astype(int), 9)
+    ece = np.abs(np.bincount(bins, made.y - made.forest)).sum() / len(made.y)
+    values = [sk.brier_score_loss(made.y, made.forest), sk.log_loss(made.y, made.forest), ece]
     report = "The Brier score is {}, the log loss is {} and the ECE is {}."
-    assert_checked(project, own.manifest, report, values)
+    assert_checked(project, made.manifest, report, values)
 
 
 def test_named_thresholds(project):
-    own = two_models(project)
+    made = two_models(project)
     report = """
         At a threshold of 0.3, precision is {} and recall is {}.
 
@@ -73,15 +73,15 @@ def test_named_thresholds(project):
         | 0.4 | {} | {} |
     """
     values = [
-        score(own.y, own.forest >= cut)
+        score(made.y, made.forest >= cut)
         for cut in (0.3, 0.2, 0.4)
         for score in (sk.precision_score, sk.recall_score)
     ]
-    assert_checked(project, own.manifest, report, values)
+    assert_checked(project, made.manifest, report, values)
 
 
 def test_slices(project):
-    own = two_models(project, "slices: [region]")
+    made = two_models(project, "slices: [region]")
     report = """
         The ROC-AUC is {} in the north and {} in the south.
 
@@ -90,35 +90,35 @@ def test_slices(project):
         | north | {} |
         | south | {} |
     """
-    rows = [own.region == name for name in ("north", "south")]
-    values = [sk.roc_auc_score(own.y[part], own.forest[part]) for part in rows]
-    values += [sk.accuracy_score(own.y[part], own.forest[part] >= 0.5) for part in rows]
-    assert_checked(project, own.manifest, report, values)
+    rows = [made.region == name for name in ("north", "south")]
+    values = [sk.roc_auc_score(made.y[part], made.forest[part]) for part in rows]
+    values += [sk.accuracy_score(made.y[part], made.forest[part] >= 0.5) for part in rows]
+    assert_checked(project, made.manifest, report, values)
 
 
 def test_multiclass_with_scores(project):
-    own = animals(project)
+    made = animals(project)
     report = """
         Top-1 accuracy is {} and top-2 accuracy is {}. The macro ROC-AUC is {}, the macro F1
         is {} and the log loss is {}. Recall for owl is {}. The ROC-AUC for fox is {}.
     """
     values = [
-        sk.accuracy_score(own.y, own.predicted),
-        sk.top_k_accuracy_score(own.y, own.scores, k=2),
-        sk.roc_auc_score(own.y, own.scores, multi_class="ovr"),
-        sk.f1_score(own.y, own.predicted, average="macro"),
-        sk.log_loss(own.y, own.scores),
-        sk.recall_score(own.y == "owl", own.predicted == "owl"),
-        sk.roc_auc_score(own.y == "fox", own.scores[:, 2]),
+        sk.accuracy_score(made.y, made.predicted),
+        sk.top_k_accuracy_score(made.y, made.scores, k=2),
+        sk.roc_auc_score(made.y, made.scores, multi_class="ovr"),
+        sk.f1_score(made.y, made.predicted, average="macro"),
+        sk.log_loss(made.y, made.scores),
+        sk.recall_score(made.y == "owl", made.predicted == "owl"),
+        sk.roc_auc_score(made.y == "fox", made.scores[:, 2]),
     ]
-    assert_checked(project, own.manifest, report, values)
+    assert_checked(project, made.manifest, report, values)
 
 
 def test_a_pasted_classification_report(project):
-    own = animals(project)
-    printout = sk.classification_report(own.y, own.predicted, digits=3)
+    made = animals(project)
+    printout = sk.classification_report(made.y, made.predicted, digits=3)
     project.write("report.md", f"```\n{printout}```\n".encode())
-    project.manifest(own.manifest + "reports: [report.md]\n")
+    project.manifest(made.manifest + "reports: [report.md]\n")
     claims = project.check()["claims"]
     assert {claim["verdict"] for claim in claims} == {"verified"}
     assert sum(claim["kind"] == "metric" for claim in claims) == 19
@@ -155,7 +155,7 @@ def test_multilabel_with_a_threshold_per_label(project):
 
 
 def test_regression(project):
-    own = prices(project)
+    made = prices(project)
     scores = (
         sk.mean_absolute_error,
         sk.root_mean_squared_error,
@@ -170,15 +170,17 @@ def test_regression(project):
 
         R² = {}, MAPE = {}, Pearson's r = {}, Spearman's rho = {}
     """
-    assert_checked(project, own.manifest, report, [score(own.y, own.predicted) for score in scores])
+    assert_checked(
+        project, made.manifest, report, [score(made.y, made.predicted) for score in scores]
+    )
 
 
 def test_ranking_on_one_list(project):
-    own = two_models(project)
-    hits = np.cumsum(own.y[np.argsort(-own.forest)])
+    made = two_models(project)
+    hits = np.cumsum(made.y[np.argsort(-made.forest)])
     report = "Precision@150 is {} and recall@100 is {}. The lift at 40% is {}."
-    values = [hits[149] / 150, hits[99] / hits[-1], hits[241] / 242 / own.y.mean()]
-    assert_checked(project, own.manifest, report, values)
+    values = [hits[149] / 150, hits[99] / hits[-1], hits[241] / 242 / made.y.mean()]
+    assert_checked(project, made.manifest, report, values)
 
 
 def test_a_top_share_may_be_rounded_up_to_whole_rows(project):
@@ -235,13 +237,13 @@ def detections(project):
         "images": [{"id": i + 1, "width": 640, "height": 640} for i in range(20)],
         "categories": [{"id": 1, "name": "car"}, {"id": 2, "name": "bus"}],
         "annotations": [
-            {**own, "id": i + 1, "bbox": box.tolist(), "area": box[2] * box[3], "iscrowd": 0}
-            for i, (own, box) in enumerate(zip(objects, boxes, strict=True))
+            {**labels, "id": i + 1, "bbox": box.tolist(), "area": box[2] * box[3], "iscrowd": 0}
+            for i, (labels, box) in enumerate(zip(objects, boxes, strict=True))
         ],
     }
     found = [
-        {**own, "bbox": (box + random.normal(0, 8, 4)).tolist(), "score": random.random()}
-        for own, box in zip(objects, boxes, strict=True)
+        {**labels, "bbox": (box + random.normal(0, 8, 4)).tolist(), "score": random.random()}
+        for labels, box in zip(objects, boxes, strict=True)
     ]
     project.write("truth.json", json.dumps(truth))
     project.write("found.json", json.dumps(found))
@@ -271,8 +273,8 @@ def test_a_figure_from_ultralytics_is_never_a_mismatch(project, detections):
         ```
     """
     declared = manifest + "detection: {protocol: ultralytics}\n"
-    for report, own in ((printout, manifest), (f"mAP@0.5 is {other}.", declared)):
-        claim = claims_in(project, report, own)[other]
+    for report, settings in ((printout, manifest), (f"mAP@0.5 is {other}.", declared)):
+        claim = claims_in(project, report, settings)[other]
         assert claim["verdict"] == "unchecked"
         assert (claim["doubt"], f"{claim['recomputed']:.3f}") == ("other-definition", coco)
     assert verdicts_in(project, f"mAP@0.5 is {coco}.", declared) == {coco: "verified"}

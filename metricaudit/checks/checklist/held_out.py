@@ -10,6 +10,7 @@ from metricaudit.checks.findings import Declared, Finding, NotChecked, about
 from metricaudit.checks.leakage.history import ITERATE_ELSEWHERE, was_scored_once
 from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed
+from metricaudit.evidence.recomputed.evidence import Recomputed, predictions_of
 from metricaudit.history.git import NoHistory
 from metricaudit.manifest.model import Split
 from metricaudit.verify.binding.candidates import Standing, bind
@@ -75,7 +76,7 @@ def _mislabelled(case: Case) -> Iterator[Finding]:
 
 def _is_unconfirmed_test_result(verdict: Verdict) -> bool:
     """Whether this is a test result, by its words, that matches no test predictions."""
-    claim, results = verdict.claim, verdict.results
+    claim, results = verdict.claim, predictions_of(verdict.evidence)
     is_exact = claim.kind == "metric" and claim.relation == "=" and claim.doubt.grade == Grade.FIRM
     if not is_exact or verdict.is_accepted or results is None:
         return False
@@ -87,10 +88,10 @@ def _is_unconfirmed_test_result(verdict: Verdict) -> bool:
 
 
 def _matching_split(verdict: Verdict) -> str | None:
-    claim, results = verdict.claim, verdict.results
+    claim, results = verdict.claim, predictions_of(verdict.evidence)
     assert results is not None
     for split in _seen_splits(results.evaluation.split):
-        for candidate in bind([claim.reading.but(split=split)], claim.cues, [results]):
+        for candidate in bind([claim.reading.but(split=split)], claim.cues, [Recomputed(results)]):
             if candidate.reading.split != split or candidate.standing > Standing.MEANT:
                 continue
             value = results.value_or_none(candidate.reading)

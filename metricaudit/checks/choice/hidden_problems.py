@@ -13,6 +13,7 @@ from metricaudit.checks.sampling import large_run_sample
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
+from metricaudit.evidence.recomputed.evidence import Recomputed
 from metricaudit.metrics.estimators.calibration import Reliability, reliability
 from metricaudit.metrics.estimators.from_labels import averaged_classes, per_class
 from metricaudit.metrics.mistakes import worst_mistakes
@@ -95,7 +96,7 @@ def undefined_metric(case: Case) -> Iterator[Finding]:
 def _reading_meant(verdict: Verdict, results: Results) -> Reading:
     """A claim whose value is undefined was bound to nothing."""
     options = (
-        bind(verdict.claim.readings, verdict.claim.cues, [results])
+        bind(verdict.claim.readings, verdict.claim.cues, [Recomputed(results)])
         if verdict.recomputed is None
         else []
     )

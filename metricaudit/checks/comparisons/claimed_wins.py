@@ -11,6 +11,7 @@ from metricaudit.checks.findings import Finding
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Comparison
 from metricaudit.core.reading import Reading
+from metricaudit.evidence.recomputed.evidence import Recomputed, predictions_of
 from metricaudit.metrics.registry import metric_of, metrics_with
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.uncertainty.paired import rival
@@ -94,7 +95,7 @@ def _readings_meant(case: Case, stated: Reading, names_metric: bool) -> list[Rea
     results = case.predictions()
     readings = [
         candidate.reading
-        for candidate in bind([stated], frozenset(), [results])
+        for candidate in bind([stated], frozenset(), [Recomputed(results)])
         if not (candidate.doubt.grade or candidate.standing)
     ]
     if readings and not names_metric and case.primary is None:
@@ -109,7 +110,7 @@ def _given_for_several_models(case: Case, subject: Reading) -> list[Reading]:
         verdict.reading
         for verdict in case.reported
         if verdict.is_accepted
-        and verdict.results is results
+        and predictions_of(verdict.evidence) is results
         and verdict.reading.split == subject.split
     )
     of_others = [reading for reading in accepted if reading.model != subject.model]
@@ -121,7 +122,9 @@ def _closest_rival(results: Results, reading: Reading, loser: str | None) -> str
     """The model that is named or, where one is called the best, the best of the others."""
     names = results.models
     if loser is not None:
-        names = [name for name, doubt in models_named(loser, results) if not doubt.grade][:1]
+        names = [
+            name for name, doubt in models_named(loser, Recomputed(results)) if not doubt.grade
+        ][:1]
     leads = {}
     for name in names:
         lead = None if name == reading.model else advantage(results, reading, name)

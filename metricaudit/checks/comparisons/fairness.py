@@ -11,6 +11,7 @@ from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
 from metricaudit.core.location import Location
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
+from metricaudit.evidence.recomputed.evidence import predictions_of
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.tallies import NoValue
@@ -106,7 +107,7 @@ def best_run_reported(case: Case) -> Iterator[Finding]:
         claim, reading = verdict.claim, verdict.reading
         # The value chose this fold or run, since the words named none.
         is_unsaid = _is_of_one_repeat(reading) and not _is_of_one_repeat(claim.reading)
-        if not (is_unsaid and verdict.is_accepted and verdict.results is results):
+        if not (is_unsaid and verdict.is_accepted and predictions_of(verdict.evidence) is results):
             continue
         repeats = results.repeats(reading.but(fold=None).with_params(run=None))
         values = [value for value in map(results.value_or_none, repeats) if value is not None]

@@ -18,8 +18,8 @@ def impossible_number(case: Case) -> Iterator[Finding]:
     for verdict in case.verdicts:
         if verdict.status == "impossible":
             related = tuple(
-                Related(own.location, f"{own.number.text} is given with it")
-                for own in verdict.related[:_MOST_RELATED]
+                Related(other.location, f"{other.number.text} is given with it")
+                for other in verdict.related[:_MOST_RELATED]
             )
             message = f"{describe(verdict)} cannot be {verdict.claim.number.text}: {verdict.reason}"
             means = " If these are means over folds or runs, say so." if related else ""
@@ -51,7 +51,7 @@ def nothing_checked(case: Case) -> Iterator[Finding]:
             yield Finding(gap.reason, gap.location, help, cause=kind, rests_on_words=True)
     place = case.report()
     values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
-    if not (case.results and case.results.sets) or any(v.was_checked for v in values):
+    if not (case.results and case.results.sets) or any(verdict.was_checked for verdict in values):
         return
     if values:
         reason = Counter(verdict.doubt.detail or verdict.reason for verdict in values).most_common(

@@ -9,8 +9,9 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Diagnosis, Finding, NotChecked, about
 from metricaudit.checks.numbers.remedies import remedy
 from metricaudit.checks.settings import is_milder
-from metricaudit.claims.statements import CELLS
 from metricaudit.core.phrasing import figure
+from metricaudit.core.reading import CELLS
+from metricaudit.evidence.recomputed.evidence import predictions_of
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import reproducing_call
 from metricaudit.metrics.uncertainty.paired import rival
@@ -29,9 +30,10 @@ def wrong_number(case: Case) -> Iterator[Finding]:
     _require_comparison(case)
     named = {
         verdict
-        for own in case.findings
-        if own.rule == "not-test-set" and not (own.waived or is_milder(own.severity, case.severity))
-        for verdict in own.verdicts
+        for finding in case.findings
+        if finding.rule == "not-test-set"
+        and not (finding.waived or is_milder(finding.severity, case.severity))
+        for verdict in finding.verdicts
     }
     kinds = ("metric", "spread", "interval", "p_value")
     wrong = [verdict for verdict in _mismatches(case, *kinds) if verdict not in named]
@@ -51,13 +53,17 @@ def wrong_count(case: Case) -> Iterator[Finding]:
 def wrong_difference(case: Case) -> Iterator[Finding]:
     _require_comparison(case)
     for verdict in _mismatches(case, "difference"):
-        results, reading, stated = verdict.results, verdict.reading, verdict.claim.number
+        results, reading, stated = (
+            predictions_of(verdict.evidence),
+            verdict.reading,
+            verdict.claim.number,
+        )
         assert results is not None and verdict.against is not None
         if verdict.is_over_evaluations:
             yield _mismatch(verdict, None)
             continue
-        own, other = map(results.value, (reading, rival(results, reading, verdict.against)))
-        gap = abs(own - other)
+        ours, other = map(results.value, (reading, rival(results, reading, verdict.against)))
+        gap = abs(ours - other)
         is_in_points = stated.percent or "points" in verdict.claim.cues or verdict.scale == 100
         is_share = METRICS[reading.metric].is_share
         forms = [f"{gap * 100:.1f} points" if is_share and is_in_points else figure(gap)]
@@ -67,7 +73,7 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
             verdict,
             f"{describe(verdict)} is {', '.join(forms)}, not {stated.text}",
             "Correct it, and say whether it is in points or relative.",
-            label=f"{figure(own)} against {figure(other)}",
+            label=f"{figure(ours)} against {figure(other)}",
             diagnosis=_diagnosis(verdict),
         )
 
@@ -128,7 +134,11 @@ def _require_comparison(case: Case) -> None:
 
 
 def _mismatches(case: Case, *kinds: str) -> list[Verdict]:
-    return [v for v in case.verdicts if v.status == "mismatch" and v.claim.kind in kinds]
+    return [
+        verdict
+        for verdict in case.verdicts
+        if verdict.status == "mismatch" and verdict.claim.kind in kinds
+    ]
 
 
 def _cause_key(verdict: Verdict) -> str | None:
@@ -158,10 +168,11 @@ def _mismatch(verdict: Verdict, cause: Hashable) -> Finding:
 
 
 def _source(verdict: Verdict) -> str:
-    assert verdict.results is not None
+    results = predictions_of(verdict.evidence)
+    assert results is not None
     if verdict.is_over_evaluations:
         return verdict.basis or "the mean over the evaluations"
-    path = verdict.results.scored(verdict.reading).data.path
+    path = results.scored(verdict.reading).data.path
     return f"{path} ({verdict.basis})" if verdict.basis else path
 
 
@@ -199,7 +210,7 @@ def _causes(verdict: Verdict) -> list[tuple[str, str]]:
 
 
 def _reproduction(verdict: Verdict) -> Iterator[tuple[str, str]]:
-    results, reading = verdict.results, verdict.reading
+    results, reading = predictions_of(verdict.evidence), verdict.reading
     is_one_value = verdict.claim.kind == "metric" and not verdict.is_over_evaluations
     if is_one_value and results and (call := reproducing_call(results, reading)):
         is_mean = results.each_run(reading) or results.value_or_none(reading) != verdict.recomputed

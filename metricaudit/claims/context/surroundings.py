@@ -10,9 +10,9 @@ from metricaudit.claims.doubts import Doubt
 from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.tokens import Token
-from metricaudit.claims.statements import CELLS, Claim, Position, Spot
+from metricaudit.claims.statements import Claim, Position, Spot
 from metricaudit.core.printed import Printed
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import CELLS, Reading
 from metricaudit.documents.text import Text
 
 

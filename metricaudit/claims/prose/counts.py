@@ -15,9 +15,9 @@ from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.lexing.tokens import EDGE, Token, at, clause_at
 from metricaudit.claims.prose.answers import answer_claims, answers_at
-from metricaudit.claims.statements import CELLS, Claim
+from metricaudit.claims.statements import Claim
 from metricaudit.core.printed import Printed
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import CELLS, Reading
 
 EITHER_WAY = "either_way"  # the cue of a matrix that does not say which axis is the truth
 

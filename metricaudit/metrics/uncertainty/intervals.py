@@ -32,6 +32,12 @@ class Interval:
     method: str
 
 
+def t_score(level: float, size: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(size - 1, (1 + level) / 2))
+
+
 def z_score(level: float) -> float:
     return NormalDist().inv_cdf((1 + level) / 2)
 

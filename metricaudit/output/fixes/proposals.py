@@ -97,7 +97,7 @@ def _only_variant(readings: Sequence[Reading], verdict: Verdict) -> str | None:
             return f"{{}}@{reading.param('iou')}"
         if reading.variant in AVERAGES:
             return f"{reading.variant} {{}}"
-        is_positive = verdict.results and reading.label == verdict.results.positive
+        is_positive = verdict.evidence and reading.label == verdict.evidence.positive
         return "positive-class {}" if is_positive else None
 
     names = {template(reading) for reading in readings}

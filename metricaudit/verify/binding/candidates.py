@@ -13,16 +13,13 @@ from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT, OURS
 from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.statements import Claim
-from metricaudit.core.printed import Printed
 from metricaudit.core.reading import AVERAGES, Reading
+from metricaudit.evidence.interface import Evidence
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
-from metricaudit.metrics.registry import METRICS
-from metricaudit.metrics.results import Results
+from metricaudit.metrics.registry import METRICS, metric_of
 from metricaudit.verify.binding.models import models_named
 from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.binding.variants import definition_doubt, variants_of
-
-_RATES = ("precision", "recall")
 
 
 class Standing(IntEnum):
@@ -36,7 +33,7 @@ class Standing(IntEnum):
 
 @dataclass(frozen=True)
 class Candidate:
-    results: Results
+    evidence: Evidence
     reading: Reading
     doubt: Doubt = SURE
     standing: Standing = Standing.MEANT
@@ -46,14 +43,14 @@ class Candidate:
         """Its own value, or that of another reading on the same evaluations."""
         reading = reading or self.reading
         if not self.parts:
-            return self.results.value(reading)
+            return self.evidence.value(reading)
         return fmean(part.value(part.reading.but(model=reading.model)) for part in self.parts)
 
     def at_most(self, standing: Standing) -> Candidate:
         return replace(self, standing=max(self.standing, standing))
 
 
-def candidates(claim: Claim, evaluations: Sequence[Results], report: Overview) -> list[Candidate]:
+def candidates(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -> list[Candidate]:
     found = bind(claim.readings, claim.cues, evaluations, report)
     # A threshold that is named for one number may hold for those beside it.
     beside = report.thresholds.get(claim.group, set())
@@ -62,7 +59,8 @@ def candidates(claim: Claim, evaluations: Sequence[Results], report: Overview) -
             [claim.reading.but(threshold=min(beside))], claim.cues, evaluations, report
         )
         found += [candidate.at_most(Standing.ALLOWED) for candidate in at_theirs]
-    if claim.relation in ("<", ">") and claim.reading.metric in _RATES:
+    metric = metric_of(claim.reading)
+    if claim.relation in ("<", ">") and metric.is_often_averaged and not metric.is_f_score:
         found = [_without_averages(claim, candidate) for candidate in found]
     if claim.kind in ("metric", "difference"):
         found = _with_means(claim, found, report)
@@ -73,22 +71,22 @@ def candidates(claim: Claim, evaluations: Sequence[Results], report: Overview) -
 def bind(
     readings: Sequence[Reading],
     cues: frozenset[str],
-    evaluations: Sequence[Results],
+    evaluations: Sequence[Evidence],
     report: Overview | None = None,
 ) -> list[Candidate]:
     found: dict[Reading, Candidate] = {}
     for stated in readings:
-        for results in _evaluations(stated, evaluations):
-            for candidate in _bound(stated, cues, results, report or Overview()):
+        for evidence in _evaluations(stated, evaluations):
+            for candidate in _bound(stated, cues, evidence, report or Overview()):
                 found.setdefault(candidate.reading, candidate)
     # A reading that the task cannot have is no reason to doubt one that it can.
-    fitting = [option for option in found.values() if _is_of_task(option.reading, option.results)]
+    fitting = [option for option in found.values() if _is_of_task(option.reading, option.evidence)]
     return fitting or list(found.values())
 
 
-def displayed(stated: Reading, results: Results | None) -> Reading:
+def displayed(stated: Reading, evidence: Evidence | None) -> Reading:
     """A reading that could not be bound, with the defaults that are still true of it."""
-    headline = results.headline if results else Reading(split="test")
+    headline = evidence.headline if evidence else Reading(split="test")
     metric = METRICS.get(stated.metric)
     variant = "binary" if stated.label is not None else stated.variant
     return stated.but(
@@ -101,7 +99,7 @@ def displayed(stated: Reading, results: Results | None) -> Reading:
 def _without_averages(claim: Claim, candidate: Candidate) -> Candidate:
     """Some average of a rare class's precision meets almost any bound."""
     is_stated = any(reading.variant for reading in claim.readings)
-    is_averaged = candidate.results.positive and candidate.reading.variant in AVERAGES
+    is_averaged = candidate.evidence.positive and candidate.reading.variant in AVERAGES
     return candidate.at_most(Standing.RULED_OUT) if is_averaged and not is_stated else candidate
 
 
@@ -112,11 +110,11 @@ def _with_means(claim: Claim, found: list[Candidate], report: Overview) -> list[
     alike: dict[Reading, list[Candidate]] = defaultdict(list)
     for candidate in found:
         alike[candidate.reading.but(evaluation=None, threshold=None)].append(candidate)
-    evaluations = {candidate.results for candidate in found}
+    evaluations = {candidate.evidence for candidate in found}
     is_mean = claim.reading.evaluation is None and not claim.cues.isdisjoint({"mean", "overall"})
     means = []
     for reading, parts in alike.items():
-        if len(parts) == len(evaluations) > 1 and {part.results for part in parts} == evaluations:
+        if len(parts) == len(evaluations) > 1 and {part.evidence for part in parts} == evaluations:
             doubt = doubts.OTHER_DATA_SETS if report.has_other_data_sets else parts[0].doubt
             mean = replace(parts[0], reading=reading, doubt=doubt, parts=tuple(parts))
             means.append(mean if is_mean else mean.at_most(Standing.ALLOWED))
@@ -127,33 +125,37 @@ def _with_means(claim: Claim, found: list[Candidate], report: Overview) -> list[
     return found + means
 
 
-def _evaluations(stated: Reading, evaluations: Sequence[Results]) -> Sequence[Results]:
-    named = [one for one in evaluations if stated.evaluation in (None, one.evaluation.name)]
-    fitting = [results for results in named if _is_of_task(stated, results)]
-    modelled = [results for results in fitting if stated.model in results.models]
+def _evaluations(stated: Reading, evaluations: Sequence[Evidence]) -> Sequence[Evidence]:
+    named = [
+        evidence
+        for evidence in evaluations
+        if stated.evaluation in (None, evidence.evaluation.name)
+    ]
+    fitting = [evidence for evidence in named if _is_of_task(stated, evidence)]
+    modelled = [evidence for evidence in fitting if stated.model in evidence.models]
     return modelled or fitting or named[:1]
 
 
-def _is_of_task(reading: Reading, results: Results) -> bool:
-    return reading.metric not in METRICS or results.traits.has_metric(reading.metric)
+def _is_of_task(reading: Reading, evidence: Evidence) -> bool:
+    return reading.metric not in METRICS or evidence.traits.has_metric(reading.metric)
 
 
 def _bound(
-    stated: Reading, cues: frozenset[str], results: Results, report: Overview
+    stated: Reading, cues: frozenset[str], evidence: Evidence, report: Overview
 ) -> Iterator[Candidate]:
-    if stated.metric == "pr_auc" and results.task == "detection":
+    if stated.metric == "pr_auc" and evidence.traits.has_boxes:
         stated = stated.but(metric="map")
     by_run = SURE
-    if (run := stated.param("run")) is not None and not any(data.run for data in results.sets):
+    if (run := stated.param("run")) is not None and not evidence.layout.has_runs:
         # With one file of predictions, the only seed that a report names is that file's.
         by_run = doubts.QUALIFIER.about(f"run {run}") if len(report.runs) > 1 else SURE
         stated = stated.with_params(run=None)
-    models = models_named(stated.model, results, report)
-    variants = variants_of(stated.with_params(iou_type=None), cues, results)
-    options = product(models, _splits(stated.split, results), variants)
+    models = models_named(stated.model, evidence, report)
+    variants = variants_of(stated.with_params(iou_type=None), cues, evidence)
+    options = product(models, _splits(stated.split, evidence), variants)
     for (model, by_model), (split, by_split), (variant, by_variant) in options:
-        reading = variant.but(model=model, split=split, evaluation=results.evaluation.name)
-        by_definition = definition_doubt(stated.but(model=model), cues, results)
+        reading = variant.but(model=model, split=split, evaluation=evidence.evaluation.name)
+        by_definition = definition_doubt(stated.but(model=model, split=split), cues, evidence)
         doubt = gravest(by_model, by_split, by_variant, by_run, by_definition)
         standing = Standing.MEANT
         if stated.model in (None, OURS) and model != models[0][0]:
@@ -161,40 +163,23 @@ def _bound(
             standing = Standing.UNNAMED if is_open else Standing.RULED_OUT
         elif model == ALWAYS_POSITIVE or ("bare" in cues and variant.metric != stated.metric):
             standing = Standing.ALLOWED
-        candidate = Candidate(results, results.complete(reading), doubt, standing)
+        candidate = Candidate(evidence, evidence.complete(reading), doubt, standing)
         yield candidate
-        for near in _near_readings(reading, results):
-            yield replace(candidate, reading=results.complete(near)).at_most(Standing.ALLOWED)
+        for near in evidence.near_readings(reading):
+            yield replace(candidate, reading=evidence.complete(near)).at_most(Standing.ALLOWED)
 
 
-def _splits(split: str | None, results: Results) -> list[tuple[str, Doubt]]:
-    held, headline = results.splits(), str(results.headline.split)
+def _splits(split: str | None, evidence: Evidence) -> list[tuple[str, Doubt]]:
+    held, headline = evidence.splits(), str(evidence.headline.split)
     if split is None or (split == HELD_OUT and "test" not in held and headline != "train"):
         return [(headline, SURE)]
     if split == HELD_OUT:
         return [(name, SURE) for name in ("test", "validation") if name in (*held, "test")]
     if split in (*held, "train"):
         return [(split, SURE)]
-    has_folds = any(data.fold is not None for data in results.sets if data.split == headline)
-    if split == "cv" and has_folds:
+    if split == "cv" and evidence.layout.has_folds:
         return [(headline, SURE)]
     # Out-of-fold rows and a benchmark's validation set go by several names.
-    if headline == "cv" or results.evaluation.split.method == "official":
+    if headline == "cv" or evidence.evaluation.split.method == "official":
         return [(headline, doubts.MAYBE_NOT_HELD.about(f"there are no {split} predictions"))]
     return [(split, SURE)]
-
-
-def _near_readings(reading: Reading, results: Results) -> Iterator[Reading]:
-    """What the same words may also mean: a rounded threshold, or folds counted from 1."""
-    declared, cut = results.threshold(reading), reading.threshold
-    if cut is not None:
-        printed = Printed.parse(f"{cut:.2f}" if round(cut, 2) == cut else repr(cut))
-        if declared is None or (printed and printed.rounds_from(declared)):
-            yield reading.but(threshold=None)
-    elif results.task in ("binary", "multilabel") and all(
-        data.prediction is None and data.threshold is None for data in results.sets
-    ):
-        yield reading.but(threshold=0.5)
-    starts_at_0 = any(data.fold is not None and "0" in data.fold.names for data in results.sets)
-    if starts_at_0 and reading.fold is not None and reading.fold.isdecimal():
-        yield reading.but(fold=str(int(reading.fold) - 1))

@@ -9,41 +9,39 @@ from metricaudit.claims.context.scope import BASELINE, OURS, RIVAL
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.lexicon import bare_model_key, phrase_key
 from metricaudit.core.resources import vocabulary
+from metricaudit.evidence.interface import Evidence
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
-from metricaudit.metrics.results import Results
 from metricaudit.verify.binding.overview import Overview
 
 
 def models_named(
-    name: str | None, results: Results, report: Overview | None = None
+    name: str | None, evidence: Evidence, report: Overview | None = None
 ) -> list[tuple[str, Doubt]]:
     """The likeliest comes first. A name that no predictions have is given back as it is."""
-    baseline = results.evaluation.baseline
-    if name in results.models:
+    baseline = evidence.evaluation.baseline
+    if name in evidence.models:
         return [(str(name), SURE)]
     if name is None or name == OURS:
         rival = baseline.name if baseline and name else None
-        authors = [model for model in results.models if model != rival]
-        return [(model, SURE) for model in authors or results.models or [""]]
+        authors = [model for model in evidence.models if model != rival]
+        return [(model, SURE) for model in authors or evidence.models or [""]]
     if name == RIVAL:
-        rivals = results.models[1:] or ([baseline.name] if baseline else [])
-        found = [(model, doubts.STARTING_VALUE) for model in (*rivals, *results.models[:1])]
+        rivals = evidence.models[1:] or ([baseline.name] if baseline else [])
+        found = [(model, doubts.STARTING_VALUE) for model in (*rivals, *evidence.models[:1])]
         return found if rivals else [("the model that it is compared with", SURE)]
     if name == BASELINE and baseline is None:
-        models = [*results.models[1:], results.trivial_baseline]
-        models = [model for model in results.models if BASELINE in model.lower()] or models
+        models = [*evidence.models[1:], evidence.trivial_baseline]
+        models = [model for model in evidence.models if BASELINE in model.lower()] or models
         return [(model, doubts.UNDECLARED_MODEL.about(name)) for model in models]
     if name == BASELINE and baseline:
         name = baseline.name
     if name == "majority":
-        others = [(ALWAYS_POSITIVE, SURE)] if results.task == "binary" else []
+        others = [(ALWAYS_POSITIVE, SURE)] if evidence.traits.has_positive_class else []
         return [(name, SURE), *others]
     if name in TRIVIAL_BASELINES:
-        is_known = results.training_values is not None
-        unknown = doubts.OTHER_DEFINITION.about(f"the training {name} is not known")
-        return [(name, SURE if is_known else unknown)]
-    return _undeclared(name, results, report or Overview())
+        return [(name, SURE)]
+    return _undeclared(name, evidence, report or Overview())
 
 
 def family_of(name: str) -> str | None:
@@ -52,16 +50,16 @@ def family_of(name: str) -> str | None:
     return next((family for known, family in _families() if known in key), None)
 
 
-def _undeclared(name: str, results: Results, report: Overview) -> list[tuple[str, Doubt]]:
+def _undeclared(name: str, evidence: Evidence, report: Overview) -> list[tuple[str, Doubt]]:
     key = bare_model_key(name)
-    if same := [model for model in results.models if bare_model_key(model) == key]:
+    if same := [model for model in evidence.models if bare_model_key(model) == key]:
         return [(same[0], SURE)]
     # A declared model that the report never names must go by another name there.
-    unnamed = [model for model in results.models if model not in report.versions]
+    unnamed = [model for model in evidence.models if model not in report.versions]
     family = family_of(name)
-    alike = [model for model in results.models if _overlap(key, bare_model_key(model))]
+    alike = [model for model in evidence.models if _overlap(key, bare_model_key(model))]
     alike += [model for model in unnamed if family is None or family_of(model) in (None, family)]
-    is_only_one = len(results.models) == 1 and list(report.versions) == [name] and unnamed
+    is_only_one = len(evidence.models) == 1 and list(report.versions) == [name] and unnamed
     doubt = SURE if is_only_one and family else doubts.UNDECLARED_MODEL.about(name)
     return [(model, doubt) for model in dict.fromkeys(alike)] or [(name, SURE)]
 

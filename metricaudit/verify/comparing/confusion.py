@@ -12,7 +12,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt, Grade, gravest
 from metricaudit.claims.prose.counts import EITHER_WAY
 from metricaudit.claims.statements import Claim
-from metricaudit.metrics.results import Results
+from metricaudit.evidence.interface import Cause, Evidence
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
 from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
@@ -20,7 +20,7 @@ from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.binding.variants import class_named
 from metricaudit.verify.comparing.counts import match_count
 from metricaudit.verify.comparing.judging import Outcome, Trial, judge, unchecked
-from metricaudit.verify.verdicts import Cause, Verdict
+from metricaudit.verify.verdicts import Verdict
 
 _TRANSPOSED = "the count with truth and prediction exchanged"
 
@@ -33,7 +33,7 @@ class _Layout(NamedTuple):
 
 
 def verify_matrix(
-    cells: Sequence[Claim], evaluations: Sequence[Results], report: Overview
+    cells: Sequence[Claim], evaluations: Sequence[Evidence], report: Overview
 ) -> list[Verdict]:
     """It is bound to the model and the layout that most of its cells agree with."""
     options = candidates(cells[0], evaluations, report)
@@ -45,14 +45,16 @@ def verify_matrix(
         try:
             layouts += _layouts(cells, stated, candidate)
         except NoValue as why:
-            lacks += [str(why)] if candidate.standing == Standing.MEANT else []
-    fitting = [own for own in layouts if np.array_equal(own.counts, stated)]
+            if candidate.standing == Standing.MEANT:
+                lacks.append(str(why))
+    fitting = any(np.array_equal(layout.counts, stated) for layout in layouts)
     if not layouts or words.grade == Grade.FOREIGN:
         doubt = doubts.NOT_HELD.about(lacks[0] if lacks else "there are no predictions")
         return [unchecked(cell, options, gravest(words, doubt)) for cell in cells]
-    allowed = (own for own in layouts if own.is_allowed)
+    allowed = (layout for layout in layouts if layout.is_allowed)
     best = min(
-        allowed, key=lambda own: ((own.counts != stated).sum(), abs(own.counts - stated).sum())
+        allowed,
+        key=lambda layout: ((layout.counts != stated).sum(), abs(layout.counts - stated).sum()),
     )
     doubt = gravest(words, _doubt(stated, best.counts), *map(doubts.MAYBE_NOT_HELD.about, lacks))
     verdicts = [_cell_verdict(cell, best, index, doubt) for index, cell in enumerate(cells)]
@@ -83,11 +85,9 @@ def _doubt(stated: Array, counts: Array) -> Doubt:
 
 
 def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Iterator[_Layout]:
-    results = candidate.results
+    evidence = candidate.evidence
     reading = candidate.reading.with_params(true=None, predicted=None)
-    if not results.traits.is_single_label:
-        raise NoValue(f"a {results.task} task has no single confusion matrix")
-    runs = results.runs(reading)
+    matrices = evidence.matrices(reading)
     names = list(dict.fromkeys(str(cell.reading.param("true")) for cell in cells))
     places = {name.lower(): place for place, name in enumerate(names)}
     rows, columns = (
@@ -96,15 +96,12 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
     )
     printed = np.zeros((len(names), len(names)))
     printed[rows, columns] = stated
-    bound = [class_named(name, results)[0] for name in names]
-    for scored in runs:
-        classes = scored.data.classes
-        matrix = scored.confusion(scored.cut(reading)).matrix(len(classes))
-        used = np.flatnonzero((matrix.sum(0) + matrix.sum(1)) * scored.real_classes)
+    bound = [class_named(name, evidence)[0] for name in names]
+    for matrix, classes, used in matrices:
         if all(label in classes and doubt == SURE for label, doubt in bound):
             orders = [np.array([classes.index(label) for label, _ in bound])]
         elif len(used) == len(names):
-            orders = [used[own] for own in _orders(printed, matrix[np.ix_(used, used)])]
+            orders = [used[order] for order in _orders(printed, matrix[np.ix_(used, used)])]
         else:
             raise NoValue(f"the predictions have {len(used)} classes, and the matrix {len(names)}")
         for order in orders:
@@ -121,5 +118,7 @@ def _layouts(cells: Sequence[Claim], stated: Array, candidate: Candidate) -> Ite
 def _orders(printed: Array, matrix: Array) -> list[Array]:
     """Classes that we cannot name stand in our order, its reverse, or wherever their counts do."""
     ours = np.arange(len(matrix))
-    ranked = [np.lexsort((own.sum(0) + own.sum(1), np.diag(own))) for own in (printed, matrix)]
+    ranked = [
+        np.lexsort((cells.sum(0) + cells.sum(1), np.diag(cells))) for cells in (printed, matrix)
+    ]
     return [ours, ours[::-1], ranked[1][np.argsort(ranked[0])]]

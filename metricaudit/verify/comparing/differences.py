@@ -12,18 +12,15 @@ from metricaudit.claims.context.scope import RIVAL
 from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
+from metricaudit.evidence.interface import Evidence
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
-from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.registry import METRICS
-from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.metrics.uncertainty.paired import paired_test, rival
 from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
 from metricaudit.verify.binding.models import models_named
 from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.comparing.judging import Outcome, judge, try_claim
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, match
-from metricaudit.verify.comparing.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
 _DETERMINISTIC = {"mcnemar": "accuracy", "delong": "roc_auc", "welch_t": None, "corrected_t": None}
@@ -34,14 +31,14 @@ def named_test(cues: frozenset[str]) -> str | None:
     return next((test for test in (*_DETERMINISTIC, "bootstrap") if test in cues), None)
 
 
-def verify_difference(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Verdict:
+def verify_difference(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -> Verdict:
     read = _with_metric(claim, evaluations, report)
     compare = partial(_differences, read, report.decimals.get(read.reading.metric, {2, 3}))
     trial = try_claim(read, report.doubt_of(read), candidates(read, evaluations, report), compare)
     return replace(judge(trial), claim=claim)
 
 
-def verify_p_value(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Verdict:
+def verify_p_value(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -> Verdict:
     read = _with_metric(claim, evaluations, report)
     if "mcnemar" in claim.cues:
         read = replace(
@@ -52,13 +49,13 @@ def verify_p_value(claim: Claim, evaluations: Sequence[Results], report: Overvie
     return replace(judge(trial), claim=claim)
 
 
-def _with_metric(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Claim:
+def _with_metric(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -> Claim:
     """A claim that names no metric is about its test's, or one that the report gives values of."""
     if claim.reading.metric or not evaluations:
         return claim
     if tested := _DETERMINISTIC.get(named_test(claim.cues) or ""):
         return replace(claim, reading=claim.reading.but(metric=tested), alternatives=())
-    leading = leading_reading(evaluations[0])
+    leading = evaluations[0].leading()
     primary = claim.reading.but(
         metric=leading.metric, variant=leading.variant, label=leading.label, params=leading.params
     )
@@ -70,17 +67,21 @@ def _with_metric(claim: Claim, evaluations: Sequence[Results], report: Overview)
 
 
 def _rivals(claim: Claim, candidate: Candidate) -> list[tuple[str, Doubt]]:
-    results = candidate.results
+    evidence = candidate.evidence
     if claim.against is not None:
-        found = models_named(claim.against, results)[:_MOST_RIVALS]
-    elif claim.kind == "p_value" and len(results.models) == 2:
-        found = [(results.models[1], SURE)]
+        found = models_named(claim.against, evidence)[:_MOST_RIVALS]
+    elif claim.kind == "p_value" and len(evidence.models) == 2:
+        found = [(evidence.models[1], SURE)]
     else:
         found = [
-            (model, doubts.NO_PAIR) for model, _ in models_named(RIVAL, results)[:_MOST_RIVALS]
+            (model, doubts.NO_PAIR) for model, _ in models_named(RIVAL, evidence)[:_MOST_RIVALS]
         ]
-        found = [pair for pair in found if pair[0] in (*results.models, results.trivial_baseline)]
-    others = [own for own in found if own[0] not in (candidate.reading.model, ALWAYS_POSITIVE)]
+        found = [pair for pair in found if pair[0] in (*evidence.models, evidence.trivial_baseline)]
+    others = [
+        (model, doubt)
+        for model, doubt in found
+        if model not in (candidate.reading.model, ALWAYS_POSITIVE)
+    ]
     if not others:
         raise NoValue(doubts.NO_PAIR.reason)
     return others
@@ -89,7 +90,7 @@ def _rivals(claim: Claim, candidate: Candidate) -> list[tuple[str, Doubt]]:
 def _differences(
     claim: Claim, decimals: Collection[int], candidate: Candidate
 ) -> Iterator[Outcome]:
-    results, reading = candidate.results, candidate.reading
+    evidence, reading = candidate.evidence, candidate.reading
     number = replace(claim.number, value=abs(claim.number.value))
     if reading.metric not in METRICS:
         raise NoValue(doubts.NO_METRIC.reason)
@@ -98,40 +99,40 @@ def _differences(
         return  # some pair of models differs by almost any number
     for against, doubt in _rivals(claim, candidate):
         outcome = partial(Outcome, candidate, against=against, doubt=doubt)
-        for own, other in _pairs(candidate, rival(results, reading, against)):
-            forms = _forms(claim, own, other, is_share)
+        for ours, other in _pairs(candidate, evidence.rival(reading, against)):
+            forms = _forms(claim, ours, other, is_share)
             for value, scale, basis in forms:
                 yield outcome(value, scale, match(number, claim.relation, value * scale), basis)
             for digits in sorted(decimals):
-                rounded = _forms(claim, round(own, digits), round(other, digits), is_share)
+                rounded = _forms(claim, round(ours, digits), round(other, digits), is_share)
                 if any(number.rounds_from(value * scale) for value, scale, _ in rounded):
                     yield outcome(*forms[0][:2], FROM_ROUNDED)
 
 
 def _pairs(candidate: Candidate, other: Reading) -> list[tuple[float, float]]:
     """The two values, then their means over folds."""
-    results, values = candidate.results, (candidate.value(), candidate.value(other))
+    evidence, values = candidate.evidence, (candidate.value(), candidate.value(other))
     if candidate.parts:
         return [values]
-    repeated = zip(series(results, candidate.reading), series(results, other), strict=False)
+    repeated = zip(evidence.series(candidate.reading), evidence.series(other), strict=False)
     return [values, *((fmean(ours.values), fmean(theirs.values)) for ours, theirs in repeated)]
 
 
 def _forms(
-    claim: Claim, own: float, other: float, is_share: bool
+    claim: Claim, ours: float, other: float, is_share: bool
 ) -> list[tuple[float, float, str | None]]:
     """Each form of the difference, with its scale and name, the likeliest first."""
-    gap, number = abs(own - other), claim.number
+    gap, number = abs(ours - other), claim.number
     as_points, as_is = (gap, 100, "in points"), (gap, 1, None)
-    if claim.unit == "×" and min(own, other) > 0:
-        return [(max(own, other) / min(own, other), 1, "as a ratio")]
+    if claim.unit == "×" and min(ours, other) > 0:
+        return [(max(ours, other) / min(ours, other), 1, "as a ratio")]
     if not number.percent and is_share:
         if abs(number.value) >= 1:
             return [as_points]
         return [as_points, as_is] if "points" in claim.cues else [as_is, as_points]
     if not number.percent:
         return [as_is]
-    bases = [(other, "relative to the rival's value"), (own, "relative to its own value")]
+    bases = [(other, "relative to the rival's value"), (ours, "relative to its own value")]
     if is_share:
         bases = [(1, "in points"), *bases, (1 - other, "as a share of the rival's errors")]
     return [(gap / abs(base), 100, name) for base, name in bases if base] or [as_points]
@@ -148,7 +149,7 @@ def _p_values(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
         return
     by_method = SURE if test in _DETERMINISTIC else doubts.NO_METHOD
     for against, by_rival in _rivals(claim, candidate)[:2]:
-        result = paired_test(candidate.results, candidate.reading, against, test)
+        result = candidate.evidence.paired_test(candidate.reading, against, test)
         doubt = gravest(by_rival, by_method)
         for p in (result.p_value, *result.other_p_values):
             found = match(claim.number, claim.relation, p)

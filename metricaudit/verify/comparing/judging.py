@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt, Grade, gravest
 from metricaudit.claims.statements import Claim
+from metricaudit.evidence.interface import Cause
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding.candidates import Candidate, Standing, displayed
 from metricaudit.verify.comparing.matching import Match, exacting, match_claim, scales
 from metricaudit.verify.describe import describe_reading
-from metricaudit.verify.verdicts import Cause, Verdict
+from metricaudit.verify.verdicts import Verdict
 
 TELLING_DIGITS = 3  # fewer match by chance
 
@@ -105,15 +106,15 @@ def judge(trial: Trial) -> Verdict:
         return _accepted(claim, matches, doubt)
     for outcome in trial.outcomes:
         if outcome.is_exact:
-            other = describe_reading(outcome.candidate.reading, outcome.candidate.results)
+            other = describe_reading(outcome.candidate.reading, outcome.candidate.evidence)
             doubt = gravest(doubt, doubts.RIVALS_VALUE.about(other))
     return verdict_of(claim, _likeliest(claim, meant)).failing(doubt)
 
 
 def unchecked(claim: Claim, options: Sequence[Candidate], doubt: Doubt) -> Verdict:
-    results = options[0].results if options else None
-    reading = displayed(claim.reading, results)
-    verdict = Verdict(claim, reading, reason=doubt.reason, results=results, against=claim.against)
+    evidence = options[0].evidence if options else None
+    reading = displayed(claim.reading, evidence)
+    verdict = Verdict(claim, reading, reason=doubt.reason, evidence=evidence, against=claim.against)
     return replace(verdict, doubt=doubt)
 
 
@@ -124,7 +125,7 @@ def verdict_of(claim: Claim, outcome: Outcome) -> Verdict:
         recomputed=outcome.value,
         scale=outcome.scale,
         basis=outcome.basis,
-        results=outcome.candidate.results,
+        evidence=outcome.candidate.evidence,
         is_over_evaluations=bool(outcome.candidate.parts),
         against=outcome.against or claim.against,
     )

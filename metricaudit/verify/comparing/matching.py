@@ -49,7 +49,7 @@ def scales(number: Printed, metric: str) -> tuple[int, ...]:
     return (100,) if is_over else (1,)
 
 
-@lru_cache(maxsize=4096)  # twins are compared pair by pair
+@lru_cache(maxsize=4096)  # values of one reading are compared pair by pair
 def span_of(claim: Claim) -> Span:
     number = exacting(claim)
     return number.span(scales(number, (claim.of or claim).reading.metric)[0])
@@ -83,11 +83,9 @@ def match(number: Printed, relation: str, actual: float) -> Match | None:
 def match_claim(claim: Claim, value: float, metric: str) -> tuple[Match, float] | None:
     """The best match, and the scale on which it holds."""
     number, multiple = exacting(claim), MULTIPLES.get((claim.unit or "").lower())
-    found = [
-        (own, scale)
-        for scale in (*scales(number, metric), *([1 / multiple] if multiple else []))
-        if (own := match(number, claim.relation, value * scale))
-    ]
+    tried = (*scales(number, metric), *([1 / multiple] if multiple else []))
+    matches = ((match(number, claim.relation, value * scale), scale) for scale in tried)
+    found = [(matched, scale) for matched, scale in matches if matched]
     return max(found, key=lambda pair: pair[0].status == "verified", default=None)
 
 

@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache, partial
-from statistics import fmean, pstdev, stdev
-from typing import NamedTuple
+from functools import partial
+from statistics import pstdev, stdev
 
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, gravest
 from metricaudit.claims.statements import Claim
-from metricaudit.metrics.registry import METRICS
-from metricaudit.metrics.tallies import Curve, NoValue
-from metricaudit.metrics.uncertainty import intervals
-from metricaudit.metrics.uncertainty.paired import paired_test
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.intervals import t_score, z_score
 from metricaudit.verify.binding.candidates import Candidate
 from metricaudit.verify.comparing.differences import named_test
 from metricaudit.verify.comparing.judging import Outcome, judge, try_claim
 from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, TRUNCATED, Match, match
-from metricaudit.verify.comparing.repeats import series
 from metricaudit.verify.verdicts import Verdict
 
 _OTHER_WAY = doubts.OTHER_DEFINITION.about(
@@ -28,13 +23,6 @@ _OTHER_WAY = doubts.OTHER_DEFINITION.about(
 )
 # Two bootstraps with different seeds differ by less than this share of the interval's width.
 _RESAMPLING_NOISE = 0.1
-_MOST_RESAMPLED_ROWS = 1_000_000
-
-
-class _Interval(NamedTuple):
-    low: float
-    high: float
-    method: str
 
 
 def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
@@ -46,27 +34,31 @@ def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
         reason = f"the {claim.kind} of a mean over evaluations is not checked"
     elif owner.is_accused:
         reason = "the number that it belongs to is wrong"
-    if reason or not owner.is_accepted or owner.results is None:
+    if reason or not owner.is_accepted or owner.evidence is None:
         doubt = doubts.NOT_HELD.about(reason or owner.reason)
         return Verdict(
-            claim, owner.reading, reason=doubt.reason, doubt=doubt, results=owner.results
+            claim, owner.reading, reason=doubt.reason, doubt=doubt, evidence=owner.evidence
         )
     compare = partial(_spreads if claim.kind == "spread" else _ends, claim, owner.scale)
     if is_of_difference:
         compare = partial(_difference_ends, claim, owner)
-    is_ours = owner.reason in (None, TRUNCATED) or any(c.name == "pooled" for c in owner.causes)
+    is_ours = owner.reason in (None, TRUNCATED) or any(
+        cause.name == "pooled" for cause in owner.causes
+    )
     doubt = SURE if is_ours else _OTHER_WAY
     doubt = gravest(doubt, SURE if owner.doubt == doubts.ONE_RUN else owner.doubt)
-    return judge(try_claim(claim, doubt, [Candidate(owner.results, owner.reading)], compare))
+    return judge(try_claim(claim, doubt, [Candidate(owner.evidence, owner.reading)], compare))
 
 
 def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
     level = claim.level or 0.95
-    if not (repeated := series(candidate.results, candidate.reading)):
+    if not (repeated := candidate.evidence.series(candidate.reading)):
         if "deviation" in claim.cues and "bootstrap" not in claim.cues:
             raise NoValue("the predictions hold no folds or runs to take a spread over")
-        for low, high, method in _intervals(candidate, level):
-            for value in ((high - low) / 2, (high - low) / 2 / intervals.z_score(level)):
+        for low, high, method in candidate.evidence.intervals(
+            candidate.reading, level, resample=True
+        ):
+            for value in ((high - low) / 2, (high - low) / 2 / z_score(level)):
                 found = _near(claim, value, scale, method, value)
                 yield Outcome(candidate, value, scale, found, f"by {method}", doubt=doubts.ONE_RUN)
         return
@@ -94,24 +86,21 @@ def _spread_forms(values: list[float], level: float) -> Iterator[tuple[str, str,
     errors = {f"standard error ({name})": value / root for name, value in divisors.items()}
     yield from (("deviation", f"the {name}", value) for name, value in deviations.items())
     yield from (("standard_error", f"the {name}", value) for name, value in errors.items())
-    for factor in (_t_score(level, len(values)), intervals.z_score(level), 2):
+    for factor in (t_score(level, len(values)), z_score(level), 2):
         for name, value in (errors | deviations).items():
             yield "interval", f"{factor:.3g} times the {name}", factor * value
-
-
-def _t_score(level: float, size: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(size - 1, (1 + level) / 2))
 
 
 def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
     if claim.number.percent or (scale == 100 and claim.number.value <= 1):
         scale = 100 if claim.number.percent else 1
     level = claim.level or 0.95
-    named = [own for own in _closed_forms(candidate, level) if own.method in claim.cues]
+    by_formula = candidate.evidence.intervals(candidate.reading, level, resample=False)
+    named = [interval for interval in by_formula if interval.method in claim.cues]
     is_sure = bool(named) and "bootstrap" not in claim.cues
-    found = named if is_sure else _intervals(candidate, level)
+    found = (
+        named if is_sure else candidate.evidence.intervals(candidate.reading, level, resample=True)
+    )
     if not found:
         raise NoValue("no interval is recomputed for it")
     for low, high, method in found:
@@ -130,8 +119,8 @@ def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]
 def _difference_ends(claim: Claim, owner: Verdict, candidate: Candidate) -> Iterator[Outcome]:
     if claim.level not in (None, 0.95):
         raise NoValue("the interval of a difference is recomputed at 95% only")
-    test = paired_test(
-        candidate.results, candidate.reading, str(owner.against), named_test(claim.cues)
+    test = candidate.evidence.paired_test(
+        candidate.reading, str(owner.against), named_test(claim.cues)
     )
     # The words need not say which model is subtracted from which.
     for low, high in ((test.low, test.high), (-test.high, -test.low)):
@@ -148,58 +137,3 @@ def _near(claim: Claim, value: float, scale: float, method: str, width: float) -
     if found is None and "bootstrap" in method and gap <= _RESAMPLING_NOISE * width:
         return RESAMPLED
     return found
-
-
-@lru_cache(maxsize=2)  # both ends ask
-def _intervals(candidate: Candidate, level: float) -> list[_Interval]:
-    results, reading = candidate.results, candidate.reading
-    found = [
-        _Interval(fmean(values) - half, fmean(values) + half, "repeats")
-        for values, _ in series(results, reading)
-        for by in (_t_score(level, len(values)), intervals.z_score(level))
-        for half in [by * stdev(values) / math.sqrt(len(values))]
-    ]
-    found += _closed_forms(candidate, level)
-    is_small = results.scored(reading).data.rows <= _MOST_RESAMPLED_ROWS
-    if is_small or METRICS[reading.metric].uses_threshold:
-        [resampled] = intervals.intervals(results, [reading], level, bootstrap=True)
-        if not isinstance(resampled, NoValue):
-            found.append(_Interval(resampled.low, resampled.high, "bootstrap"))
-    return found
-
-
-def _closed_forms(candidate: Candidate, level: float) -> Iterator[_Interval]:
-    results, reading = candidate.results, candidate.reading
-    if results.each_run(reading):
-        return
-    z, value, scored = intervals.z_score(level), results.value(reading), results.scored(reading)
-
-    def around(error: float, method: str) -> Iterator[_Interval]:
-        yield _Interval(max(value - z * error, 0), min(value + z * error, 1), method)
-        yield _Interval(value - z * error, value + z * error, method)
-
-    if proportion := intervals.as_proportion(reading, scored):
-        hits, total = proportion
-        wilson = intervals.wilson(hits, total, level)
-        yield _Interval(wilson.low, wilson.high, "wilson")
-        # With the correction for continuity, which R's prop.test makes by default.
-        shifted = max(hits - 0.5, 0), min(hits + 0.5, total)
-        lower, upper = (intervals.wilson(own, total, level) for own in shifted)
-        yield _Interval(lower.low, upper.high, "wilson")
-        yield from around(math.sqrt(value * (1 - value) / total), "wald")
-        yield _Interval(*_clopper_pearson(hits, total, level), "clopper_pearson")
-    elif reading.metric == "roc_auc" and isinstance(
-        curve := results.estimator(reading, scored).tally.observed, Curve
-    ):
-        with suppress(NoValue):
-            variance = intervals.delong_variance(curve)
-            yield from around(math.sqrt(variance), "delong")
-            logit = intervals.delong(value, variance, level)
-            yield _Interval(logit.low, logit.high, "delong")
-
-
-def _clopper_pearson(hits: float, total: float, level: float) -> tuple[float, float]:
-    from scipy.special import betaincinv
-
-    low = float(betaincinv(hits, total - hits + 1, (1 - level) / 2)) if hits else 0.0
-    return low, float(betaincinv(hits + 1, total - hits, (1 + level) / 2)) if hits < total else 1.0

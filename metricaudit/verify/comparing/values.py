@@ -11,7 +11,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed
-from metricaudit.metrics.results import Results
+from metricaudit.evidence.interface import Cause, Evidence, Series
 from metricaudit.metrics.tallies import Undefined
 from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
 from metricaudit.verify.binding.overview import Overview
@@ -23,33 +23,31 @@ from metricaudit.verify.comparing.judging import (
     try_claim,
 )
 from metricaudit.verify.comparing.matching import Match
-from metricaudit.verify.comparing.repeats import Series, group_mean, series
-from metricaudit.verify.verdicts import Cause
 
 _POOLED = "pooled", "the value pooled over the folds, not their mean"
 _FOLD_MEAN = "fold-mean", "the mean over the folds, not the pooled value"
 
 
-def try_value(claim: Claim, evaluations: Sequence[Results], report: Overview) -> Trial:
+def try_value(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -> Trial:
     options = candidates(claim, evaluations, report)
     return try_claim(claim, report.doubt_of(claim), options, partial(_outcomes, claim, report))
 
 
 def _outcomes(claim: Claim, report: Overview, candidate: Candidate) -> Iterator[Outcome]:
-    results, reading = candidate.results, candidate.reading
+    evidence, reading = candidate.evidence, candidate.reading
     if candidate.parts:
         names = listed(str(part.reading.evaluation) for part in candidate.parts)
         yield outcome_of(claim, candidate, candidate.value(), f"the mean over {names}")
         return
     try:
-        whole = outcome_of(claim, candidate, results.value(reading))
+        whole = outcome_of(claim, candidate, evidence.value(reading))
     except Undefined as why:
         if claim.number.value != 0:
-            raise Undefined(f"{results.title(reading)} is undefined: {why}") from None
+            raise Undefined(f"{evidence.title(reading)} is undefined: {why}") from None
         yield Outcome(candidate, 0, match=Match("close", f"it is undefined: {why}"))
         return
     is_mean = not claim.cues.isdisjoint({"mean", "has_spread"})
-    if repeated := series(results, reading):
+    if repeated := evidence.series(reading):
         yield from _over_repeats(claim, whole, repeated, is_mean)
         if "median" in claim.cues:
             yield outcome_of(claim, candidate, median(repeated[0].values), "the median")
@@ -57,7 +55,7 @@ def _outcomes(claim: Claim, report: Overview, candidate: Candidate) -> Iterator[
             yield from _single_repeats(claim, candidate, repeated[0].values, report)
     else:
         yield replace(whole, doubt=_one_run_doubt(claim, report, candidate))
-    if is_mean and (value := group_mean(results, reading)) is not None:
+    if is_mean and (value := evidence.group_mean(reading)) is not None:
         yield outcome_of(claim, candidate.at_most(Standing.ALLOWED), value, "the mean over groups")
 
 
@@ -66,10 +64,10 @@ def _over_repeats(
 ) -> list[Outcome]:
     candidate = whole.candidate
     means = [
-        outcome_of(claim, candidate, fmean(one.values), f"the mean over {one.over}")
-        for one in repeated
+        outcome_of(claim, candidate, fmean(values), f"the mean over {over}")
+        for values, over in repeated
     ]
-    if candidate.results.each_run(candidate.reading):
+    if candidate.evidence.runs(candidate.reading):
         return means
     pooled = replace(whole, basis="pooled over the folds")
     if is_mean:
@@ -86,8 +84,9 @@ def _single_repeats(
     extremes = min(values), max(values)
     is_open = not report.gives_means or not claim.cues.isdisjoint({"best", "worst", "range"})
     standing = Standing.UNNAMED if is_open else Standing.RULED_OUT
-    for reading in candidate.results.repeats(candidate.reading):
-        value = candidate.results.value_or_none(reading)
+    evidence = candidate.evidence
+    for reading in evidence.runs(candidate.reading) or evidence.folds(candidate.reading):
+        value = evidence.value_or_none(reading)
         if value is not None and (claim.number.digits >= TELLING_DIGITS or value in extremes):
             yield outcome_of(claim, replace(candidate, reading=reading).at_most(standing), value)
 
@@ -108,7 +107,7 @@ def _one_run_doubt(claim: Claim, report: Overview, candidate: Candidate) -> Doub
     if "has_spread" in claim.cues and claim.cues.isdisjoint({"interval", "bootstrap"}):
         return doubts.ONE_RUN
     is_over_classes = reading.variant not in (None, "binary") or reading.metric == "map"
-    if is_over_classes or candidate.results.task == "ranking":
+    if is_over_classes or candidate.evidence.traits.has_queries:
         return SURE
-    has_parts = report.gives_means or candidate.results.scored(reading).data.group is not None
+    has_parts = report.gives_means or candidate.evidence.layout.has_groups
     return doubts.ONE_RUN if has_parts and claim.cues & {"mean", "median"} else SURE

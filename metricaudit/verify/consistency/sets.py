@@ -10,8 +10,8 @@ from typing import NamedTuple
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
 from metricaudit.claims.doubts import Grade
-from metricaudit.claims.statements import CELLS, Claim, Statements
-from metricaudit.core.reading import Reading
+from metricaudit.claims.statements import Claim, Statements
+from metricaudit.core.reading import CELLS, Reading
 
 Key = tuple[str, str | None, str | None]  # metric, variant, class
 _CountsByRows = dict[Reading, list[Claim]]

@@ -10,17 +10,14 @@ from statistics import fmean
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import gravest
 from metricaudit.claims.statements import Claim
+from metricaudit.evidence.interface import Cause
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import NoValue
-from metricaudit.metrics.uncertainty.intervals import interval
 from metricaudit.verify.binding.candidates import Candidate, Standing
 from metricaudit.verify.comparing.judging import Outcome, Trial, judge, outcome_of
-from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, Match
+from metricaudit.verify.comparing.matching import FROM_ROUNDED, RESAMPLED, Match, span_of
 from metricaudit.verify.comparing.units import unit_doubt
-from metricaudit.verify.explaining.conventions import conventions
-from metricaudit.verify.explaining.rounded_inputs import from_rounded_inputs
-from metricaudit.verify.explaining.rounding import within_rounding
-from metricaudit.verify.verdicts import Cause, Verdict
+from metricaudit.verify.verdicts import Verdict
 
 # The mean of the resamples lies within this share of the interval's width from the value.
 _RESAMPLING_BIAS = 0.05
@@ -46,7 +43,7 @@ def _near_means(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     """A mean over evaluations may be of rounded values, or be weighted by their sizes."""
     meant = outcome_of(claim, candidate, candidate.value())
     values = [part.value() for part in candidate.parts]
-    sizes = [part.results.scored(part.reading).data.size for part in candidate.parts]
+    sizes = [part.evidence.counts(part.reading.of("examples"))[0][0] for part in candidate.parts]
     rounded = fmean(round(value * meant.scale, claim.number.decimals) for value in values)
     if claim.number.rounds_from(rounded):
         yield replace(meant, match=FROM_ROUNDED)
@@ -57,8 +54,8 @@ def _near_means(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
 
 def _near_misses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     """The first that holds, if any does."""
-    results, reading = candidate.results, candidate.reading
-    meant = outcome_of(claim, candidate, results.value(reading))
+    evidence, reading = candidate.evidence, candidate.reading
+    meant = outcome_of(claim, candidate, evidence.value(reading))
 
     def fits(value: float) -> bool:
         return outcome_of(claim, candidate, value).match == Match("verified")
@@ -66,20 +63,20 @@ def _near_misses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
     is_error = not METRICS[reading.metric].higher_is_better
     if is_error and claim.number.value < 0 and fits(-meant.value):
         yield replace(meant, match=Match("close", "it is negated, as scikit-learn's scores are"))
-    elif cause := next((own for own in conventions(results, reading) if fits(own.value)), None):
+    elif cause := next(
+        (cause for cause in evidence.conventions(reading) if fits(cause.value)), None
+    ):
         yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
-    elif any(map(fits, from_rounded_inputs(results, reading))):
+    elif any(map(fits, evidence.from_rounded_inputs(reading))):
         yield replace(meant, match=FROM_ROUNDED)
-    elif reason := within_rounding(claim, results, reading):
+    elif reason := evidence.within_rounding(reading, span_of(claim)):
         yield replace(meant, match=Match("close", reason))
     elif "bootstrap" in claim.cues and _is_mean_of_resamples(claim, meant):
         yield replace(meant, match=RESAMPLED)
 
 
 def _is_mean_of_resamples(claim: Claim, meant: Outcome) -> bool:
-    try:
-        ends = interval(meant.candidate.results, meant.candidate.reading)
-    except NoValue:
-        return False
+    intervals = meant.candidate.evidence.intervals(meant.candidate.reading, 0.95, resample=True)
     gap = abs(float(claim.number.value) - meant.value * meant.scale) - claim.number.unit / 2
-    return gap / meant.scale <= _RESAMPLING_BIAS * (ends.high - ends.low)
+    widths = (high - low for low, high, method in intervals if method == "bootstrap")
+    return any(gap / meant.scale <= _RESAMPLING_BIAS * width for width in widths)

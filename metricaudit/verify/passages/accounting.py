@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim
-from metricaudit.metrics.results import Results
+from metricaudit.evidence.interface import Evidence
 from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.comparing.judging import judge
 from metricaudit.verify.comparing.values import try_value
@@ -17,32 +17,32 @@ _LEAST_LIKELY = (doubts.CITED.id, doubts.SUPPOSED.id)
 
 
 def account_for(
-    verdicts: Sequence[Verdict], evaluations_of: Callable[[Claim], Sequence[Results]]
+    verdicts: Sequence[Verdict], evaluations_of: Callable[[Claim], Sequence[Evidence]]
 ) -> list[Verdict]:
     """Where no result was compared, the likeliest draw a warning, whatever set them aside."""
     values = [verdict for verdict in verdicts if verdict.claim.kind == "metric"]
     compared = {
-        verdict.results
+        verdict.evidence
         for verdict in values
-        if verdict.results and verdict.recomputed is not None
-        if verdict.reading.model in verdict.results.models
+        if verdict.evidence and verdict.recomputed is not None
+        if verdict.reading.model in verdict.evidence.models
     }
     evaluations = dict.fromkeys(one for verdict in values for one in evaluations_of(verdict.claim))
     questioned: dict[Claim, Verdict] = {}
-    for results in (one for one in evaluations if one not in compared):
+    for evidence in (one for one in evaluations if one not in compared):
         aside = [
             verdict
             for verdict in values
-            if verdict.recomputed is None and results in evaluations_of(verdict.claim)
-            if verdict.claim.reading.evaluation in (None, results.evaluation.name)
+            if verdict.recomputed is None and evidence in evaluations_of(verdict.claim)
+            if verdict.claim.reading.evaluation in (None, evidence.evaluation.name)
         ]
-        questioned |= {verdict.claim: verdict for verdict in _likeliest(aside, results)}
+        questioned |= {verdict.claim: verdict for verdict in _likeliest(aside, evidence)}
     return [questioned.get(verdict.claim, verdict) for verdict in verdicts]
 
 
-def _likeliest(aside: Sequence[Verdict], results: Results) -> list[Verdict]:
+def _likeliest(aside: Sequence[Verdict], evidence: Evidence) -> list[Verdict]:
     """The numbers that stand with the one nearest to the predictions. None, if one matches."""
-    retried = {verdict: _as_headline(verdict.claim, results) for verdict in aside}
+    retried = {verdict: _as_headline(verdict.claim, evidence) for verdict in aside}
     retried = {old: new for old, new in retried.items() if new.recomputed is not None}
     if not retried or any(
         new.is_accepted and new.claim.number.digits > 2 for new in retried.values()
@@ -63,14 +63,14 @@ def _likeliest(aside: Sequence[Verdict], results: Results) -> list[Verdict]:
     ]
 
 
-def _as_headline(claim: Claim, results: Results) -> Verdict:
+def _as_headline(claim: Claim, evidence: Evidence) -> Verdict:
     reading = claim.reading.with_params(run=None, iou_type=None)
-    model = reading.model if reading.model in results.models else None
+    model = reading.model if reading.model in evidence.models else None
     plain = reading.but(model=model, split=None, slice=None, fold=None)
     stripped = replace(claim, reading=plain, alternatives=(), doubt=doubts.SURE)
-    verdict = judge(try_value(stripped, [results], Overview()))
+    verdict = judge(try_value(stripped, [evidence], Overview()))
     if verdict.recomputed is None and plain.threshold is not None:
         return replace(
-            _as_headline(replace(claim, reading=plain.but(threshold=None)), results), claim=claim
+            _as_headline(replace(claim, reading=plain.but(threshold=None)), evidence), claim=claim
         )
     return replace(verdict, claim=claim)

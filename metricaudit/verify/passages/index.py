@@ -9,10 +9,9 @@ from metricaudit.claims.context.scope import OURS
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.documents.model import Table
+from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.consistency.contradictions import MOST_COMPARED
 from metricaudit.verify.verdicts import Verdict
-
-_AREAS = ("roc_auc", "pr_auc")
 
 
 def section_of(claim: Claim) -> object:
@@ -34,8 +33,8 @@ def telling_digits(right: Iterable[Verdict], claim: Claim) -> int:
 
     An area under a curve is the same at any threshold and after calibration, so it shows little.
     """
-    is_area = claim.reading.metric in _AREAS
-    telling = (verdict for verdict in right if is_area or verdict.reading.metric not in _AREAS)
+    is_area = metric_of(claim.reading).is_area
+    telling = (verdict for verdict in right if is_area or not metric_of(verdict.reading).is_area)
     return sum(verdict.claim.number.digits for verdict in telling if verdict.claim.kind != "count")
 
 
@@ -51,7 +50,9 @@ class SameReading:
 
     def beside(self, verdict: Verdict) -> list[Verdict]:
         lists = (self._by_subject[subject] for subject in _subjects(verdict))
-        found = (other for one in lists for other in one[:MOST_COMPARED] + one[-MOST_COMPARED:])
+        found = (
+            other for alike in lists for other in alike[:MOST_COMPARED] + alike[-MOST_COMPARED:]
+        )
         return [
             other
             for other in dict.fromkeys(found)
@@ -65,6 +66,6 @@ def _subjects(verdict: Verdict) -> list[object]:
     reading = verdict.reading.but(fold=stated.fold, params=stated.with_params(run=None).params)
     reading = reading.with_params(run=stated.param("run") and verdict.reading.param("run"))
     readings = [reading, reading.but(variant=stated.variant, label=stated.label)]
-    if stated.model in (None, OURS) and verdict.results:
-        readings += [one.but(model=verdict.results.headline.model) for one in readings]
-    return [(verdict.claim.kind, one, verdict.against) for one in dict.fromkeys(readings)]
+    if stated.model in (None, OURS) and verdict.evidence:
+        readings += [subject.but(model=verdict.evidence.headline.model) for subject in readings]
+    return [(verdict.claim.kind, subject, verdict.against) for subject in dict.fromkeys(readings)]

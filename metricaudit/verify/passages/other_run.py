@@ -6,7 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from metricaudit.claims.statements import CELLS, Claim
+from metricaudit.claims.statements import Claim
+from metricaudit.core.reading import CELLS
 from metricaudit.verify.passages.index import passage_of
 from metricaudit.verify.verdicts import OtherRun, Verdict
 

@@ -96,7 +96,7 @@ class _Report:
                 if differ(verdict.claim, other.claim) and self._stands_apart(verdict, other):
                     return doubts.OTHER_VERSION.about(other.claim.location)
         first = wrong[0]
-        is_of_other_rows = (first.results, first.reading.model) in self._on_other_rows
+        is_of_other_rows = (first.evidence, first.reading.model) in self._on_other_rows
         if is_of_other_rows or self._is_another_size(first) or self._counts_other_rows(first):
             return doubts.OTHER_ROWS
         words = _unknown_words(first.claim)
@@ -186,7 +186,7 @@ def _models_on_other_rows(verdicts: Sequence[Verdict]) -> set[object]:
     by_model: dict[object, list[Verdict]] = defaultdict(list)
     for verdict in verdicts:
         if verdict.status != "unchecked" and verdict.claim.reading.model:
-            by_model[verdict.results, verdict.reading.model].append(verdict)
+            by_model[verdict.evidence, verdict.reading.model].append(verdict)
     is_current = any(one[2:] and all(v.is_accepted for v in one) for one in by_model.values())
     return {model for model, numbers in by_model.items() if is_current and stated_size(numbers)}
 

@@ -80,7 +80,7 @@ def _is_rival_label(verdict: Verdict, other: Verdict) -> bool:
 
 def _set_aside(verdict: Verdict) -> Verdict:
     doubt = doubts.OTHER_ROW.about(verdict.doubt.reason)
-    reading = displayed(verdict.claim.reading, verdict.results)
+    reading = displayed(verdict.claim.reading, verdict.evidence)
     return Verdict(
-        verdict.claim, reading, reason=doubt.reason, doubt=doubt, results=verdict.results
+        verdict.claim, reading, reason=doubt.reason, doubt=doubt, evidence=verdict.evidence
     )

@@ -87,7 +87,7 @@ def _narrowed(trial: Trial, part: Part, votes: Counter[object], failures: int) -
     if part in _FORMS and is_telling:
         return trial
     stray = trial.matches[0].candidate
-    doubt = doubts.CHANCE_MATCH.about(describe_reading(stray.reading, stray.results))
+    doubt = doubts.CHANCE_MATCH.about(describe_reading(stray.reading, stray.evidence))
     return replace(shared, doubt=gravest(trial.doubt, doubt))
 
 

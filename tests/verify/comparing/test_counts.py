@@ -63,7 +63,7 @@ def test_a_matrix(project):
 
 def test_a_transposed_matrix(project):
     claims = claims_in(project, MATRIX.format(920, 10, 30, 40), fraud(project))
-    assert [own["causes"] for own in claims.values()] == [[], *[["swapped-arguments"]] * 2, []]
+    assert [claim["causes"] for claim in claims.values()] == [[], *[["swapped-arguments"]] * 2, []]
 
 
 @pytest.mark.parametrize("cells", [(3700, 100, 20, 180), (97, 3, 20, 80)])
@@ -72,18 +72,18 @@ def test_a_matrix_of_other_rows_or_in_percent_is_not_accused(project, cells):
 
 
 def test_a_printed_matrix_may_order_its_classes_any_way(project):
-    own = animals(project)
-    matrix = confusion_matrix(own.y, own.predicted, labels=["fox", "cat", "owl", "dog"])
+    made = animals(project)
+    matrix = confusion_matrix(made.y, made.predicted, labels=["fox", "cat", "owl", "dog"])
     report = "Confusion matrix:\n\n```\n{}\n```\n"
-    assert set(verdicts_in(project, report.format(matrix), own.manifest).values()) == {"verified"}
+    assert set(verdicts_in(project, report.format(matrix), made.manifest).values()) == {"verified"}
     matrix[1, 1] += 4
-    assert accused_in(project, report.format(matrix), own.manifest) == [str(matrix[1, 1])]
+    assert accused_in(project, report.format(matrix), made.manifest) == [str(matrix[1, 1])]
 
 
 def test_a_matrix_that_names_no_model_finds_its_own(project):
-    own = two_models(project)
-    cells = confusion_matrix(own.y, own.svm >= 0.5).ravel()
-    claims = claims_in(project, MATRIX.format(*cells), own.manifest).values()
+    made = two_models(project)
+    cells = confusion_matrix(made.y, made.svm >= 0.5).ravel()
+    claims = claims_in(project, MATRIX.format(*cells), made.manifest).values()
     assert {(claim["verdict"], claim["model"]) for claim in claims} == {("verified", "SVM")}
 
 

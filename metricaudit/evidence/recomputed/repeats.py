@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from statistics import fmean
-from typing import NamedTuple
 
 from metricaudit.core.reading import Reading
+from metricaudit.evidence.interface import Series
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
@@ -14,13 +14,7 @@ from metricaudit.metrics.tallies import NoValue
 _MOST_GROUPS = 500
 
 
-class Series(NamedTuple):
-    values: list[float]
-    over: str  # such as `5 folds`
-
-
 def series(results: Results, reading: Reading) -> list[Series]:
-    """One for each way to take them, the usual way first. None without folds or runs."""
     runs = results.each_run(reading)
     every_fold = [fold for run in runs for fold in results.folds(run)]
     found = []
@@ -38,7 +32,7 @@ def series(results: Results, reading: Reading) -> list[Series]:
             over = f"{len(values)} {noun}, the undefined ones as 0"
             found.append(Series([value or 0.0 for value in values], over))
         found.append(Series(defined, f"the {len(defined)} {noun} where it is defined"))
-    return [one for one in found if one.values[1:]]
+    return [repeated for repeated in found if repeated.values[1:]]
 
 
 def group_mean(results: Results, reading: Reading) -> float | None:

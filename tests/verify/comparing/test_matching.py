@@ -69,10 +69,10 @@ def test_an_mae_of_18_437(project, words, verdict):
 
 @pytest.mark.parametrize("decimals", [0, 1, 2])
 def test_predictions_that_were_rounded_when_saved(project, decimals):
-    own = prices(project, decimals)
-    error = sk.root_mean_squared_error(own.y, own.predicted)
+    made = prices(project, decimals)
+    error = sk.root_mean_squared_error(made.y, made.predicted)
     for value, verdict in ((error, "close"), (error * 1.03, "mismatch")):
-        verdicts = verdicts_in(project, f"The RMSE is {value:.6f}.", own.manifest)
+        verdicts = verdicts_in(project, f"The RMSE is {value:.6f}.", made.manifest)
         assert list(verdicts.values()) == [verdict]
 
 

@@ -10,34 +10,41 @@ from statistics import fmean
 import numpy as np
 
 from metricaudit.core.reading import AVERAGES, Reading
+from metricaudit.evidence.interface import Cause
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
-from metricaudit.verify.verdicts import Cause
 
+_Form = tuple[str, str, float | None]  # a convention's name, description and value
+
+_ECE_FORMS = {
+    "": "ECE on {} bins",
+    "equal_mass": "ECE on {} bins of equal mass",
+    "top_label": "ECE of the top label on {} bins",
+}
 _CLASS_SETS = {
     "true_classes": "the average over only the classes that are in the truth",
     "all_classes": "the average over every declared class",
     "skip_undefined": "the average that leaves undefined classes out",
     "undefined_as_one": "the average that counts undefined classes as 1",
 }
-_PER_QUERY = ("precision_at_k", "recall_at_k", "ndcg", "mrr")
 
 
 def conventions(results: Results, reading: Reading) -> Iterator[Cause]:
     """Each over all the rows, then as its mean over the folds."""
     for parts in ([reading], results.folds(reading)):
         found: dict[tuple[str, str], list[float]] = defaultdict(list)
-        for name, description, value in (own for part in parts for own in _values(results, part)):
+        for name, description, value in (form for part in parts for form in _values(results, part)):
             found[name, description] += [] if value is None else [value]
         for (name, description), values in found.items():
             if len(values) == len(parts):
                 yield Cause(name, description, fmean(values), is_convention=True)
 
 
-def _values(results: Results, reading: Reading) -> Iterator[tuple[str, str, float | None]]:
+def _values(results: Results, reading: Reading) -> Iterator[_Form]:
     metric, value = reading.metric, results.value_or_none
 
-    def form(name: str, bins: int | None = None) -> float | None:
-        return value(reading.with_params(form=name, bins=bins or reading.param("bins")))
+    def form(name: str) -> float | None:
+        return value(reading.with_params(form=name))
 
     if metric == "f1" and reading.variant in AVERAGES:
         precision, recall = (value(reading.but(metric=part)) for part in ("precision", "recall"))
@@ -60,37 +67,30 @@ def _values(results: Results, reading: Reading) -> Iterator[tuple[str, str, floa
     if metric == "ndcg":
         yield "gain-form", "NDCG with exponential gains", form("exponential")
     yield from _at_k(results, reading)
-    if metric == "ece":
-        for bins in [None] if reading.param("bins") else [None, 15, 20]:
-            count = bins or reading.param("bins") or 10
-            yield "calibration-form", f"ECE on {count} bins", form("", bins)
-            yield "calibration-form", f"ECE on {count} bins of equal mass", form("equal_mass", bins)
-            yield (
-                "calibration-form",
-                f"ECE of the top label on {count} bins",
-                form("top_label", bins),
-            )
-    if metric == "brier" and (brier := value(reading)) is not None:
-        if results.task == "multiclass":
-            yield (
-                "calibration-form",
-                "the Brier score averaged over classes",
-                brier / len(results.classes),
-            )
-        elif results.task == "binary":
-            yield "calibration-form", "the Brier score summed over both classes", brier * 2
+    yield from _calibration_forms(results, reading)
     if reading.threshold is not None:
         above = reading.but(threshold=float(np.nextafter(reading.threshold, np.inf)))
-        yield (
-            "strict-threshold",
-            f"the value with `>` {reading.threshold:g} in place of `>=`",
-            value(above),
-        )
+        description = f"the value with `>` {reading.threshold:g} in place of `>=`"
+        yield "strict-threshold", description, value(above)
 
 
-def _at_k(results: Results, reading: Reading) -> Iterator[tuple[str, str, float | None]]:
+def _calibration_forms(results: Results, reading: Reading) -> Iterator[_Form]:
+    name, stated_bins = "calibration-form", reading.param("bins")
+    if reading.metric == "ece":
+        for bins in [stated_bins] if stated_bins else [10, 15, 20]:
+            for form, description in _ECE_FORMS.items():
+                value = results.value_or_none(reading.with_params(form=form, bins=bins))
+                yield name, description.format(bins), value
+    elif reading.metric == "brier" and (brier := results.value_or_none(reading)) is not None:
+        if results.traits.picks_top_class:
+            yield name, "the Brier score averaged over classes", brier / len(results.classes)
+        elif results.traits.has_positive_class:
+            yield name, "the Brier score summed over both classes", brier * 2
+
+
+def _at_k(results: Results, reading: Reading) -> Iterator[_Form]:
     data, k = results.scored(reading).data, reading.param("k")
-    if data.query is not None and reading.metric in _PER_QUERY:
+    if data.query is not None and METRICS[reading.metric].is_per_query:
         # Over a whole list, recall is 1 for a query with a relevant item and 0 for the others.
         answerable = results.value_or_none(reading.of("recall_at_k").with_params(k=data.rows))
         if answerable:

@@ -9,16 +9,15 @@ from statistics import fmean, stdev
 
 import numpy as np
 
-from metricaudit.claims.statements import Claim
+from metricaudit.core.printed import Span
 from metricaudit.core.reading import Reading
+from metricaudit.evidence.recomputed.repeats import series
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import Array
-from metricaudit.verify.comparing.matching import span_of
-from metricaudit.verify.comparing.repeats import series
 
-_BY_RANK = ("precision_at_k", "recall_at_k", "ndcg", "mrr", "lift", "gain")
 _MOST_DECIMALS = 6
 _MOST_DRAWS, _DRAWN_VALUES = 24, 3_000_000
 _DEVIATIONS = 3
@@ -26,9 +25,8 @@ _DEVIATIONS = 3
 _WIDEST_GAP = 0.1
 
 
-def within_rounding(claim: Claim, results: Results, reading: Reading) -> str | None:
-    """Why the claim may be right after all."""
-    value, span = results.value(reading), span_of(claim)
+def within_rounding(results: Results, reading: Reading, span: Span) -> str | None:
+    value = results.value(reading)
     # Rounding moves a mean over folds about as far as it moves the pooled value.
     shifts = [0, *(fmean(values) - value for values, _ in series(results, reading))]
     limits = [(float(span.low) - shift, float(span.high) - shift) for shift in shifts]
@@ -48,9 +46,9 @@ def _possible_values(results: Results, reading: Reading) -> Iterator[tuple[str, 
         values = [results.value(reading.but(threshold=cut)) for cut in cuts]
         yield "the rounding of the stated threshold", values
     runs = results.runs(reading)
-    is_ranked = reading.metric in _BY_RANK
+    is_ranked = METRICS[reading.metric].is_at_k
     draws = zip(*(_unrounded(run, len(runs), is_ranked) for run in runs), strict=False)
-    if values := [fmean(results.value_on(reading, run) for run in own) for own in draws]:
+    if values := [fmean(results.value_on(reading, run) for run in drawn) for drawn in draws]:
         # A count moves by whole examples, and the draws show how far. A sum has tails beyond them.
         is_counted = is_ranked or reading.threshold is not None
         reach = 0 if is_counted else _DEVIATIONS * stdev(values)
@@ -72,7 +70,7 @@ def _decimals(values: Array) -> int | None:
     """To how many places the values were rounded, if they were."""
     for digits in range(_MOST_DECIMALS + 1):
         # Most columns fail on their first rows.
-        if all(np.array_equal(own.round(digits), own) for own in (values.flat[:100], values)):
+        if all(np.array_equal(part.round(digits), part) for part in (values.flat[:100], values)):
             return digits
     return None
 
@@ -81,7 +79,7 @@ def _decimals(values: Array) -> int | None:
 def _unrounded(scored: Scored, runs: int, is_ranked: bool) -> list[Scored]:
     """Seeded guesses at the predictions before they were rounded, or had their ties broken."""
     data = scored.data
-    part = "prediction" if data.task == "regression" else "score"
+    part = "prediction" if data.traits.has_unit else "score"
     stored: Array | None = getattr(data, part)
     if stored is None or data.is_trivial or data.count is not None:
         return []
@@ -101,6 +99,6 @@ def _rounded_to(stored: Array, scored: Scored, is_ranked: bool) -> float:
     if decimals is None:
         return 1e-9 if is_ranked and len(np.unique(stored)) < stored.size else 0
     unit = 10.0**-decimals
-    if scored.data.task == "regression":
+    if scored.data.traits.has_unit:
         return unit if unit <= 0.5 * np.abs(stored - scored.data.truth).mean() else 0
     return unit if decimals >= 2 or is_ranked else 0

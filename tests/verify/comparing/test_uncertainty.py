@@ -17,11 +17,11 @@ from tests.verify.support import (
 
 @pytest.fixture
 def folds(project):
-    own = two_models(project, "fold: part")
-    own.manifest += "split: cv\n"
-    parts = [own.fold == fold for fold in range(1, 6)]
-    own.areas = np.array([sk.roc_auc_score(own.y[rows], own.forest[rows]) for rows in parts])
-    return own
+    made = two_models(project, "fold: part")
+    made.manifest += "split: cv\n"
+    parts = [made.fold == fold for fold in range(1, 6)]
+    made.areas = np.array([sk.roc_auc_score(made.y[rows], made.forest[rows]) for rows in parts])
+    return made
 
 
 def test_a_table_of_folds(project, folds):
@@ -62,7 +62,7 @@ def test_a_spread_over_runs_or_over_all_their_folds(project, is_over_folds):
     for seed in range(3):
         scores = noisy_scores(random, y, 0.6)
         project.write(f"seed{seed}.csv", table(y_true=y, y_score=scores, part=fold))
-        parts = [fold == own for own in range(4)] if is_over_folds else [fold >= 0]
+        parts = [fold == number for number in range(4)] if is_over_folds else [fold >= 0]
         areas += [sk.roc_auc_score(y[rows], scores[rows]) for rows in parts]
     manifest = (
         "task: binary\npositive: 1\nsplit: cv\n"
@@ -101,21 +101,21 @@ def test_an_interval_at_another_level(project):
 
 
 def test_a_delong_interval(project):
-    own = two_models(project)
-    wins = own.forest[own.y == 1, None] > own.forest[own.y == 0]
+    made = two_models(project)
+    wins = made.forest[made.y == 1, None] > made.forest[made.y == 0]
     error = np.hypot(stats.sem(wins.mean(axis=0)), stats.sem(wins.mean(axis=1)))
     low, high = stats.norm.interval(0.95, wins.mean(), error)
     report = f"The ROC-AUC is {wins.mean():.3f} (95% DeLong CI {low:.3f} to {high + 0.01:.3f})."
-    verdicts = list(verdicts_in(project, report, own.manifest).values())
+    verdicts = list(verdicts_in(project, report, made.manifest).values())
     assert verdicts == ["verified", "verified", "mismatch"]
 
 
 def test_a_bootstrap_with_another_seed_is_accepted(project):
-    own = two_models(project)
+    made = two_models(project)
     rows = np.random.default_rng(10).integers(605, size=(2000, 605))
-    y, flagged = own.y[rows], own.forest[rows] >= 0.5
+    y, flagged = made.y[rows], made.forest[rows] >= 0.5
     values = 2 * (y & flagged).sum(axis=1) / (y.sum(axis=1) + flagged.sum(axis=1))
     low, high = np.percentile(values, [2.5, 97.5])
     report = f"F1 is {values.mean():.4f} (95% bootstrap CI {low:.4f} to {high:.4f})."
-    claims = claims_in(project, report, own.manifest).values()
+    claims = claims_in(project, report, made.manifest).values()
     assert [claim["verdict"] in ("verified", "close") for claim in claims] == [True] * 3

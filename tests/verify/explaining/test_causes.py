@@ -8,27 +8,27 @@ from tests.support import confusion_table, table
 from tests.verify.support import animals, claims_in, fraud, prices, two_models
 
 
-def _flagged(own):
-    return own.forest >= 0.5
+def _flagged(made):
+    return made.forest >= 0.5
 
 
-def _trapezoid(own):
-    precision, recall, _ = sk.precision_recall_curve(own.y, own.forest)
+def _trapezoid(made):
+    precision, recall, _ = sk.precision_recall_curve(made.y, made.forest)
     return sk.auc(recall, precision)
 
 
-def _ece(own, bins):
-    places = np.minimum((own.forest * bins).astype(int), bins - 1)
-    return np.abs(np.bincount(places, own.y - own.forest)).sum() / len(own.y)
+def _ece(made, bins):
+    places = np.minimum((made.forest * bins).astype(int), bins - 1)
+    return np.abs(np.bincount(places, made.y - made.forest)).sum() / len(made.y)
 
 
-def _f1_of_averages(own):
-    p, r, *_ = sk.precision_recall_fscore_support(own.y, own.predicted, average="macro")
+def _f1_of_averages(made):
+    p, r, *_ = sk.precision_recall_fscore_support(made.y, made.predicted, average="macro")
     return 2 * p * r / (p + r)
 
 
-def _macro_f1(own, rows=slice(None)):
-    return sk.f1_score(own.y[rows], _flagged(own)[rows], average="macro")
+def _macro_f1(made, rows=slice(None)):
+    return sk.f1_score(made.y[rows], _flagged(made)[rows], average="macro")
 
 
 MISTAKES = {
@@ -94,27 +94,27 @@ def explained(project, manifest, name, text):
     [*((cause, *case) for cause, case in MISTAKES.items()), *MORE_MISTAKES],
 )
 def test_a_mistake(project, cause, build, name, value):
-    own = build(project)
-    verdict, causes = explained(project, own.manifest, name, f"{value(own):.5f}")
+    made = build(project)
+    verdict, causes = explained(project, made.manifest, name, f"{value(made):.5f}")
     assert (verdict, causes[:1]) == ("mismatch", [cause])
 
 
 @pytest.mark.parametrize(("cause", "build", "name", "value"), CONVENTIONS)
 def test_a_convention(project, cause, build, name, value):
-    own = build(project)
-    assert explained(project, own.manifest, name, f"{value(own):.6f}") == ("close", [cause])
+    made = build(project)
+    assert explained(project, made.manifest, name, f"{value(made):.6f}") == ("close", [cause])
 
 
 def test_percent_scale(project):
-    own = prices(project)
-    text = f"{sk.mean_absolute_percentage_error(own.y, own.predicted):.4f}%"
-    assert explained(project, own.manifest, "MAPE", text) == ("mismatch", ["percent-scale"])
+    made = prices(project)
+    text = f"{sk.mean_absolute_percentage_error(made.y, made.predicted):.4f}%"
+    assert explained(project, made.manifest, "MAPE", text) == ("mismatch", ["percent-scale"])
 
 
 def test_a_dropped_batch_needs_four_digits(project):
-    own = two_models(project)
-    text = f"{_macro_f1(own, slice(512)):.3f}"
-    verdict, causes = explained(project, own.manifest, "macro-F1", text)
+    made = two_models(project)
+    text = f"{_macro_f1(made, slice(512)):.3f}"
+    verdict, causes = explained(project, made.manifest, "macro-F1", text)
     assert verdict == "mismatch"
     assert "dropped-batch" not in causes
 
@@ -156,10 +156,10 @@ def test_strict_threshold(project):
     ],
 )
 def test_fold_mean_and_pooled(project, name, is_mean, expected):
-    own = two_models(project, "fold: part")
-    mean = np.mean([_macro_f1(own, own.fold == fold) for fold in range(1, 6)])
-    text = f"{mean if is_mean else _macro_f1(own):.5f}"
-    assert explained(project, own.manifest + "split: cv\n", name, text) == expected
+    made = two_models(project, "fold: part")
+    mean = np.mean([_macro_f1(made, made.fold == fold) for fold in range(1, 6)])
+    text = f"{mean if is_mean else _macro_f1(made):.5f}"
+    assert explained(project, made.manifest + "split: cv\n", name, text) == expected
 
 
 def test_stale_names_the_commit(project):
@@ -175,7 +175,7 @@ def test_stale_names_the_commit(project):
 def test_a_cause_that_explains_several_claims_comes_first(project):
     report = "Precision is 0.800 and recall is 0.571. The F1 for fraud is 0.667."
     claims = claims_in(project, report, fraud(project))
-    assert [own["causes"][:1] for own in claims.values()] == [["swapped-arguments"]] * 2 + [[]]
+    assert [claim["causes"][:1] for claim in claims.values()] == [["swapped-arguments"]] * 2 + [[]]
 
 
 def test_a_verified_number_has_no_cause_though_a_mistake_gives_it_too(project):
@@ -183,15 +183,15 @@ def test_a_verified_number_has_no_cause_though_a_mistake_gives_it_too(project):
     project.write("test.csv", confusion_table(tp=40, fn=10, fp=10, tn=40))
     report = "Precision is 0.80, recall is 0.800, macro-F1 is 0.8000 and ROC-AUC is 80%."
     claims = claims_in(project, report, manifest).values()
-    assert [(own["verdict"], own["causes"]) for own in claims] == [("verified", [])] * 4
+    assert [(claim["verdict"], claim["causes"]) for claim in claims] == [("verified", [])] * 4
 
 
 def test_a_convention_as_the_mean_over_folds(project):
-    own = two_models(project, "fold: part")
+    made = two_models(project, "fold: part")
     curves = (
-        sk.precision_recall_curve(own.y[own.fold == fold], own.forest[own.fold == fold])
+        sk.precision_recall_curve(made.y[made.fold == fold], made.forest[made.fold == fold])
         for fold in range(1, 6)
     )
     text = f"{np.mean([sk.auc(recall, precision) for precision, recall, _ in curves]):.5f}"
-    found = explained(project, own.manifest + "split: cv\n", "mean PR-AUC", text)
+    found = explained(project, made.manifest + "split: cv\n", "mean PR-AUC", text)
     assert found == ("close", ["trapezoid-pr-auc"])

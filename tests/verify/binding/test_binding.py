@@ -9,9 +9,9 @@ from tests.verify.support import claims_in, fraud, prices, two_models, verdicts_
 
 @pytest.fixture
 def models(project):
-    own = two_models(project)
-    own.auc = [f"{sk.roc_auc_score(own.y, scores):.3f}" for scores in (own.forest, own.svm)]
-    return own
+    made = two_models(project)
+    made.auc = [f"{sk.roc_auc_score(made.y, scores):.3f}" for scores in (made.forest, made.svm)]
+    return made
 
 
 def test_the_worked_example(project):
@@ -39,7 +39,7 @@ def test_numbers_that_name_no_model_say_which_one_they_took(project, models):
     recall = sk.recall_score(models.y, models.svm >= 0.5)
     report = f"The ROC-AUC is {models.auc[1]} and the recall is 0.111."
     claims = claims_in(project, report, models.manifest)
-    assert [(own["verdict"], own["model"]) for own in claims.values()] == [
+    assert [(claim["verdict"], claim["model"]) for claim in claims.values()] == [
         ("verified", "SVM"),
         ("mismatch", "SVM"),
     ]
@@ -123,11 +123,11 @@ def test_the_majority_baseline(project, report, verdict):
 
 
 def test_a_mean_baseline_needs_the_training_mean_to_be_wrong(project):
-    own = prices(project)
-    right = f"{sk.mean_absolute_error(own.y, [own.y.mean()] * 60):.2f}"
+    made = prices(project)
+    right = f"{sk.mean_absolute_error(made.y, [made.y.mean()] * 60):.2f}"
     for text, verdict in ((right, "verified"), ("41.11", "unchecked")):
         report = f"The baseline has an MAE of {text}."
-        assert verdicts_in(project, report, own.manifest + "baseline: mean\n") == {text: verdict}
+        assert verdicts_in(project, report, made.manifest + "baseline: mean\n") == {text: verdict}
 
 
 def test_a_declared_model_that_is_called_the_baseline_is_checked(project, models):
@@ -149,7 +149,7 @@ def test_a_threshold_named_for_one_number_may_hold_for_those_beside_it(project, 
         | Recall | {recall:.3f} |
     """
     claims = claims_in(project, report, models.manifest).values()
-    assert [(own["verdict"], own["threshold"]) for own in claims] == [("verified", 0.3)] * 2
+    assert [(claim["verdict"], claim["threshold"]) for claim in claims] == [("verified", 0.3)] * 2
 
 
 @pytest.mark.parametrize(("text", "metric"), [("0.800", "recall"), ("0.960", "accuracy")])

@@ -22,7 +22,7 @@ _MOST_CLASSES = 50
 
 def from_rounded_inputs(results: Results, reading: Reading) -> Iterator[float]:
     for parts, formula in _derivations(results, reading):
-        inputs = [value for own in parts if (value := results.value_or_none(own)) is not None]
+        inputs = [value for value in map(results.value_or_none, parts) if value is not None]
         for digits in _DECIMALS if inputs and len(inputs) == len(parts) else ():
             # Inputs that keep a single digit are not ones that anybody works from.
             if max(map(abs, inputs)) >= 10 ** (1 - digits):

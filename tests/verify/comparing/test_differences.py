@@ -65,8 +65,8 @@ def test_a_difference_of_unknown_things_is_unchecked(project, rivals, report):
     assert verdicts_in(project, report, rivals) == {"7": "unchecked"}
 
 
-def discordance(own):
-    right = [(scores >= 0.5) == own.y for scores in (own.forest, own.svm)]
+def discordance(made):
+    right = [(scores >= 0.5) == made.y for scores in (made.forest, made.svm)]
     return sk.confusion_matrix(*right)
 
 
@@ -74,10 +74,10 @@ def discordance(own):
     "form", [{"exact": True}, {"exact": False}, {"exact": False, "correction": False}]
 )
 def test_mcnemar_in_each_form(project, form):
-    own = two_models(project, rows=150)
-    text = f"{mcnemar(discordance(own), **form).pvalue:.4f}"
+    made = two_models(project, rows=150)
+    text = f"{mcnemar(discordance(made), **form).pvalue:.4f}"
     report = f"The random forest differs from the SVM (McNemar's test, p = {text})."
-    assert verdicts_in(project, report, own.manifest) == {text: "verified"}
+    assert verdicts_in(project, report, made.manifest) == {text: "verified"}
 
 
 @pytest.mark.parametrize(
@@ -95,10 +95,10 @@ def test_mcnemar_in_each_form(project, form):
     ],
 )
 def test_only_a_deterministic_test_can_be_wrong(project, words, verdict):
-    own = two_models(project)
-    assert mcnemar(discordance(own)).pvalue < 0.01
+    made = two_models(project)
+    assert mcnemar(discordance(made)).pvalue < 0.01
     report = f"The random forest differs from the SVM ({words})."
-    assert list(verdicts_in(project, report, own.manifest).values()) == [verdict]
+    assert list(verdicts_in(project, report, made.manifest).values()) == [verdict]
 
 
 def test_welch_over_runs(project):
@@ -117,12 +117,12 @@ def test_welch_over_runs(project):
 
 
 def test_the_interval_of_a_difference(project):
-    own = two_models(project)
-    gaps = np.subtract(*(1.0 * ((scores >= 0.5) == own.y) for scores in (own.forest, own.svm)))
+    made = two_models(project)
+    gaps = np.subtract(*(1.0 * ((scores >= 0.5) == made.y) for scores in (made.forest, made.svm)))
     half = stats.norm.ppf(0.975) * gaps.std() / len(gaps) ** 0.5
     report = (
         f"The random forest's accuracy is {gaps.mean():.3f} (95% CI {gaps.mean() - half:.3f} to "
         f"{gaps.mean() + half:.3f}) higher than the SVM's."
     )
-    verdicts = verdicts_in(project, report, own.manifest).values()
+    verdicts = verdicts_in(project, report, made.manifest).values()
     assert [verdict in ("verified", "close") for verdict in verdicts] == [True] * 3

@@ -1,4 +1,4 @@
-"""The readings that differ from a claim's own in one part."""
+"""The readings that differ from a claim's in one part."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 
 _MOST_ALTERNATIVES = 50
-# Above this many rows, a reading that needs a sort of its own is not worth a guess at the cause.
+# Above this many rows, a reading that needs a sort of its stated is not worth a guess at the cause.
 _MOST_SORTED_ROWS = 2_000_000
-_SORTING = ("spearman", "ndcg", "mrr")
 
 
 def other_readings(
@@ -45,8 +44,10 @@ def _variants(results: Results, reading: Reading) -> Iterator[Reading]:
     if reading.metric == "map":
         yield from (reading.with_params(iou=iou) for iou in (ALL_IOUS, 0.5, 0.75))
     if METRICS[reading.metric].has_variants:
-        variants = ("binary",) * (results.task == "binary") + ("weighted", *AVERAGES)
-        yield from (reading.but(variant=v, label=None) for v in variants if v != reading.variant)
+        one_class = ["binary"] if results.traits.has_positive_class else []
+        for variant in (*one_class, "weighted", *AVERAGES):
+            if variant != reading.variant:
+                yield reading.but(variant=variant, label=None)
 
 
 def _classes(results: Results, reading: Reading, is_large: bool) -> Iterator[Reading]:
@@ -57,7 +58,7 @@ def _classes(results: Results, reading: Reading, is_large: bool) -> Iterator[Rea
 
 def _thresholds(results: Results, reading: Reading, digits: int) -> list[float]:
     """With few digits, a fine grid of thresholds would match almost anything."""
-    if not METRICS[reading.metric].uses_threshold or results.task == "multiclass":
+    if not METRICS[reading.metric].uses_threshold or results.traits.picks_top_class:
         return []
     steps = range(1, 20) if digits >= 3 else range(2, 20, 2)
     cuts = (0.5, results.threshold(reading), *(step / 20 for step in steps))
@@ -65,14 +66,14 @@ def _thresholds(results: Results, reading: Reading, digits: int) -> list[float]:
 
 
 def _metrics(results: Results, reading: Reading, is_large: bool) -> Iterator[Reading]:
-    own = METRICS[reading.metric]
+    stated = METRICS[reading.metric]
     for name, metric in METRICS.items():
-        is_alike = results.traits.has_metric(name) and metric.is_share == own.is_share
-        if not is_alike or name == reading.metric or (name in _SORTING and is_large):
+        is_alike = results.traits.has_metric(name) and metric.is_share == stated.is_share
+        if not is_alike or name == reading.metric or (metric.sorts_rows and is_large):
             continue
-        if name in ("ndcg", "mrr") and results.task != "ranking":
+        if metric.needs_queries and not results.traits.has_queries:
             continue
         other = reading.of(name).with_params(k=reading.param("k"), iou=reading.param("iou"))
-        if metric.has_variants or results.task == "detection":
+        if metric.has_variants or results.traits.has_boxes:
             other = other.but(variant=reading.variant, label=reading.label)
         yield other

@@ -1,0 +1,1 @@
+"""Evidence that is recomputed from the rows of predictions."""
