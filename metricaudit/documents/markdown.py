@@ -13,6 +13,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from metricaudit.documents.badges import badges_in
 from metricaudit.documents.html import read_html
 from metricaudit.documents.merged_cells import Layout
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
@@ -24,6 +25,7 @@ _ABSTRACT = re.compile(r"(?m)^abstract: {0,9}[|>\"']?[-+]?(.*(?:\n[ \t].*|\n\r?$
 _MOST_SCANNING = 20_000_000
 _LANGUAGES = {"python", "py", "python3", "r", "bash", "sh", "shell", "js", "julia", "matlab", "sql"}
 _SOURCE_LINE = re.compile(r"(?m)^(?![ \t]*#)(?=[^\n]{0,300}?(?:\w\(|\w ?= ?\S| <- | --\w))[^\n]*")
+_COMMENT = re.compile(r"<!--.{0,20000}?(?:-->|\Z)", re.DOTALL)
 _PANDOC_CAPTION = re.compile(r"(?:Table)?: ")
 # Attributes such as {#tbl-results}, and the fences of Quarto's divs.
 _MARKUP = re.compile(r"\{[#.][^{}\n]{0,200}\}|(?m:^:{3,}.*$)")
@@ -93,7 +95,9 @@ class _Reader:
                 rows = []
             elif kind == "html_block" and token.map:
                 start, html_end = self._html_extent(*token.map)
-                yield from read_html(self.origin.text(start, html_end), self._layout)
+                html = self.origin.text(start, html_end)
+                yield from read_html(html, self._layout)
+                yield from badges_in(html.without(_COMMENT))
             elif kind in ("fence", "code_block") and token.map:
                 yield from self._code(token, *token.map)
             elif kind == "inline" and token.map:
@@ -148,6 +152,7 @@ class _Reader:
 
     def _inline(self, token: Token, line: int) -> Text:
         source = self._located(token.content, line)
+        self._asides += badges_in(source.without(_COMMENT))
         starts = self.env.get("starts", {}).get(id(token.children), {})
         parts: list[Text] = []
         is_struck, last_tag, position = False, "", 0
