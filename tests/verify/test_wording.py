@@ -30,6 +30,7 @@ OURS = [
     ("The random forest misclassifies {} of the test cases.", "4.0%", "6.9%"),
     ("The random forest detects {} of the frauds.", "80%", "74%"),
     ("The random forest correctly classified {} out of 1,000 test cases.", "960", "931"),
+    ("![](https://img.shields.io/badge/Macro--F1%20score-{}-green)", "0.823", "0.791"),
     ("The model is {} sensitive.", "80%", "74%"),
     ("Recall, computed on the test set, is {}.", "0.800", "0.740"),
     ("| Metric | Score |\n|---|---|\n| Accuracy | {}+ |", "0.95", "0.98"),

@@ -119,9 +119,11 @@ def _ends(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]
 def _difference_ends(claim: Claim, owner: Verdict, candidate: Candidate) -> Iterator[Outcome]:
     if claim.level not in (None, 0.95):
         raise NoValue("the interval of a difference is recomputed at 95% only")
-    test = candidate.evidence.paired_test(
-        candidate.reading, str(owner.against), named_test(claim.cues)
-    )
+    evidence, reading, against = candidate.evidence, candidate.reading, str(owner.against)
+    if against == evidence.headline.model:
+        # The resamples depend on which model comes first, and `compare` puts the headline there.
+        reading, against = evidence.rival(reading, against), str(reading.model)
+    test = evidence.paired_test(reading, against, named_test(claim.cues))
     # The words need not say which model is subtracted from which.
     for low, high in ((test.low, test.high), (-test.high, -test.low)):
         value = low if "low" in claim.cues else high

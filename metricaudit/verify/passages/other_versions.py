@@ -18,7 +18,7 @@ from metricaudit.core.phrasing import shortened
 from metricaudit.core.resources import vocabulary
 from metricaudit.verify.comparing.judging import TELLING_DIGITS
 from metricaudit.verify.consistency.contradictions import differ, stand_side_by_side
-from metricaudit.verify.passages.index import SameReading, section_of, telling_digits
+from metricaudit.verify.passages.index import SameReading, passage_of, section_of, telling_digits
 from metricaudit.verify.passages.other_run import stated_size
 from metricaudit.verify.verdicts import Verdict
 
@@ -133,8 +133,9 @@ class _Report:
         is_superseded = is_later and (is_final or other.doubt.grade > Grade.FIRM)
         if is_revised or is_parallel or is_superseded:
             return not self._is_borne_out(verdict)
+        is_second_table = passage_of(second)[0] == "table"
         is_marked = bool(_unknown_words(claim) - second.context)
-        return is_marked and not self._is_borne_out(verdict, by_other_rows=is_prose)
+        return is_marked and not self._is_borne_out(verdict, by_other_rows=not is_second_table)
 
     def _fails_as_a_whole(self, verdict: Verdict) -> bool:
         """Whether several numbers are wrong, and not all through a mistake that we know."""

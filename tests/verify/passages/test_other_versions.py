@@ -76,6 +76,9 @@ WRONG = {
     "The test accuracy is 0.941.",
     "a split that the neighbours settle": "We chose the model by cross-validation.\n\n"
     + RIGHT.replace("0.960", "0.941"),
+    "a row whose neighbours match": "## Morning round\n\n| Model | Accuracy |\n|---|---|\n"
+    "| Majority baseline | 0.950 |\n| Random forest | 0.941 |\n\n"
+    "## Notes\n\n- The random forest has an accuracy of 0.960.",
     "table against the text": f"## Summary\n\nThe accuracy is 0.960.\n\n## Results\n\n{CANDIDATES}",
 }
 
