@@ -96,11 +96,13 @@ def reading_fields(reading: Reading) -> dict[str, Any]:
     }
 
 
-def summary_of(audits: Sequence[Audit]) -> Summary:
+def summary_of(audits: Sequence[Audit], as_shown: bool = False) -> Summary:
+    """`as_shown` counts the findings under one diagnosis as one, as a person sees them."""
     statuses = Counter(verdict.status for audit in audits for verdict in audit.verdicts)
-    severities = Counter(
-        finding.severity for audit in audits for finding in audit.findings if not finding.waived
+    findings = (
+        finding for audit in audits for finding in (audit.diagnosed if as_shown else audit.findings)
     )
+    severities = Counter(finding.severity for finding in findings if not finding.waived)
     return Summary(
         {name: statuses[name] for name in VERDICTS}, {name: severities[name] for name in SEVERITIES}
     )

@@ -193,7 +193,7 @@ def _statuses(statuses: Sequence[RuleStatus]) -> list[str]:
 def _summary(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
     statuses = [status for audit in audits for status in audit.statuses]
     yield style(f"{claims_sentence(audits)} {_checklist_sentence(statuses)}", bold=True)
-    summary = summary_of(audits)
+    summary = summary_of(audits, as_shown=True)
     waived = sum(bool(finding.waived) for audit in audits for finding in audit.findings)
     skipped = {rule.rule for rule in statuses if rule.status == "not-checked"}
     counts = [plural(count, name) for name, count in summary.findings.items() if count]

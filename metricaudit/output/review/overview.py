@@ -42,7 +42,7 @@ class Overview:
 
 
 def overview(name: str, file: str, audit: Audit) -> Overview:
-    summary = summary_of([audit])
+    summary = summary_of([audit], as_shown=True)
     results = next((case.held for case in audit.cases if case.held), None)
     leading = leading_reading(results) if results else None
     basis = "guessed set-up" if audit.manifest and audit.manifest.guessed else "manifest"
@@ -51,7 +51,7 @@ def overview(name: str, file: str, audit: Audit) -> Overview:
         "warnings": summary.findings["warning"],
         "passed": summary.claims["verified"] + summary.claims["close"],
     }
-    standing = [finding for finding in audit.findings if not finding.waived]
+    standing = [finding for finding in audit.diagnosed if not finding.waived]
     remarks = [finding.message for finding in standing if finding.severity != "note"][:1]
     if audit.manifest and not results:  # the last notice says why there are no predictions
         remarks = audit.notices[-1:] + remarks
@@ -63,7 +63,7 @@ def overview(name: str, file: str, audit: Audit) -> Overview:
         basis=basis if results else "text alone",
         claims=summary.claims,
         findings=summary.findings,
-        waived=len(audit.findings) - len(standing),
+        waived=len(audit.diagnosed) - len(standing),
         checklist_passed=sum(point.status in ("passed", "declared") for point in checklist(audit)),
         metric=results.title(leading) if results and leading else "",
         value=results.value_or_none(leading) if results and leading else None,

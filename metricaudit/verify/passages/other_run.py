@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from metricaudit.claims.statements import Claim
+from metricaudit.core.grouping import grouped
 from metricaudit.core.reading import CELLS
 from metricaudit.verify.passages.index import passage_of
 from metricaudit.verify.verdicts import OtherRun, Verdict
@@ -30,25 +31,45 @@ def diagnose_other_runs(verdicts: Sequence[Verdict]) -> list[Verdict]:
         for place, compared in places.items():
             if run := _other_run(place, compared):
                 found |= dict.fromkeys(compared, run)
-    return [replace(v, other_run=found[v]) if v in found and v.differs else v for v in verdicts]
+    return [
+        replace(verdict, other_run=found[verdict])
+        if verdict in found and verdict.differs
+        else verdict
+        for verdict in verdicts
+    ]
 
 
 def stated_size(verdicts: Sequence[Verdict]) -> tuple[int, int] | None:
     """How many examples these claims count, and how many the predictions hold, if they differ."""
-    stated, held = Counter[object](), Counter[object]()
-    parts = Counter(verdict.claim.group for verdict in verdicts if verdict.claim.kind == "count")
-    for verdict in verdicts:
-        metric = verdict.reading.metric
-        is_part = metric == "confusion" or (
-            metric == "support" and "per_class" in verdict.claim.cues
+    counts = [
+        verdict
+        for verdict in verdicts
+        if verdict.claim.kind == "count" and verdict.recomputed is not None
+    ]
+    wholes = [[count] for count in counts if count.reading.metric == "examples"]
+    parts = grouped(
+        filter(_is_part, counts), lambda count: (count.claim.group, count.reading.metric in CELLS)
+    )
+    wholes += [together for together in parts.values() if _add_up_to_all(together)]
+    sizes = [
+        (
+            sum(int(count.claim.number.value) for count in whole),
+            sum(int(count.recomputed or 0) for count in whole),
         )
-        is_part = is_part and parts[verdict.claim.group] > 1
-        if (is_part or metric == "examples") and verdict.recomputed is not None:
-            key = verdict.claim.group if is_part else verdict
-            stated[key] += int(verdict.claim.number.value)
-            held[key] += int(verdict.recomputed)
-    sizes = [(stated[key], held[key]) for key in stated]
-    return sizes[0] if sizes and all(said != counted for said, counted in sizes) else None
+        for whole in wholes
+    ]
+    return sizes[0] if sizes and all(stated != held for stated, held in sizes) else None
+
+
+def _is_part(count: Verdict) -> bool:
+    is_support = count.reading.metric == "support" and "per_class" in count.claim.cues
+    return is_support or count.reading.metric in (*CELLS, "confusion")
+
+
+def _add_up_to_all(parts: list[Verdict]) -> bool:
+    if parts[0].reading.metric in CELLS:
+        return sorted(part.reading.metric for part in parts) == sorted(CELLS)
+    return len(parts) > 1
 
 
 def _other_run(place: tuple[str, object], compared: list[Verdict]) -> OtherRun | None:

@@ -29,10 +29,16 @@ _EXCERPT = 2.5  # a file that is this many times shorter than the report's set i
 
 
 def allow_other_versions(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    report = _Report([v for v in verdicts if v.claim.spot and v.claim.relation in ("=", "~")])
+    report = _Report(
+        [other for other in verdicts if other.claim.spot and other.claim.relation in ("=", "~")]
+    )
     lowered: dict[Verdict, Verdict] = {}
     for together in report.results.values():
-        wrong = [v for v in together if v.status == "mismatch" and "pinned" not in v.claim.cues]
+        wrong = [
+            other
+            for other in together
+            if other.status == "mismatch" and "pinned" not in other.claim.cues
+        ]
         shared = report.doubt_about(wrong) if wrong else None
         for verdict in wrong:
             if doubt := report.repetition(verdict) or shared:
@@ -109,9 +115,12 @@ class _Report:
         """Whether the words may tell a wrong number from another value of the same reading."""
         claim, second = verdict.claim, other.claim
         is_revised = _is_revised(second, claim)
-        if "own_threshold" in claim.cues or (other.is_doubtful and not is_revised):
+        is_beside = stand_side_by_side(claim, second)
+        # A table's labels tell its rows apart, so a doubtful row casts no doubt on a plain one.
+        is_other_row = not is_beside or passage_of(claim)[0] == "table"
+        if "own_threshold" in claim.cues or (other.is_doubtful and is_other_row and not is_revised):
             return False
-        if stand_side_by_side(claim, second):
+        if is_beside:
             return True
         # An abstract or a conclusion gives the headline result, whatever else it says.
         if "summary" in claim.cues and claim.reading.model in (None, OURS):
@@ -143,7 +152,9 @@ class _Report:
         wrong = [other for other in together if other.status == "mismatch"]
         explained = ({cause.name for cause in other.causes} - _NO_SLIPS for other in wrong)
         # Some values coincide between two runs, short ones above all, and so prove little here.
-        precise = sum(v.is_accepted and v.claim.number.digits >= TELLING_DIGITS for v in together)
+        precise = sum(
+            other.is_accepted and other.claim.number.digits >= TELLING_DIGITS for other in together
+        )
         return len(wrong) > max(precise, 1) and not all(explained)
 
     def _is_borne_out(self, verdict: Verdict, by_other_rows: bool = False) -> bool:
@@ -172,9 +183,9 @@ class _Report:
     def _counts_other_rows(self, verdict: Verdict) -> bool:
         """Sizes far from ours, under no split's name, where the predictions are accounted for."""
         claim, section = verdict.claim, self._sections[section_of(verdict.claim)]
-        sizes = stated_size([v for v in section if v.claim.group == claim.group]) or stated_size(
-            section
-        )
+        sizes = stated_size(
+            [other for other in section if other.claim.group == claim.group]
+        ) or stated_size(section)
         if sizes is None or self._is_borne_out(verdict):
             return False
         stated, held = sizes
@@ -188,12 +199,16 @@ def _models_on_other_rows(verdicts: Sequence[Verdict]) -> set[object]:
     for verdict in verdicts:
         if verdict.status != "unchecked" and verdict.claim.reading.model:
             by_model[verdict.evidence, verdict.reading.model].append(verdict)
-    is_current = any(one[2:] and all(v.is_accepted for v in one) for one in by_model.values())
+    is_current = any(
+        numbers[2:] and all(other.is_accepted for other in numbers) for numbers in by_model.values()
+    )
     return {model for model, numbers in by_model.items() if is_current and stated_size(numbers)}
 
 
 def _is_fully_named(claim: Claim) -> bool:
-    is_placed = "over_data_sets" in claim.cues or all(one.evaluation for one in claim.readings)
+    is_placed = "over_data_sets" in claim.cues or all(
+        reading.evaluation for reading in claim.readings
+    )
     return is_placed and "declared" in claim.cues
 
 

@@ -111,3 +111,11 @@ def test_programs_still_get_each_number_of_a_diagnosis(project):
     findings = project.check("--select", "wrong-number")["findings"]
     assert sum(len(finding["claims"]) for finding in findings) == 6
     assert all("another run" in finding["notes"]["diagnosis"] for finding in findings)
+
+
+def test_four_counts_show_the_size_of_another_run(project):
+    report = "Precision 0.841, recall 0.928 (TP=90, TN=1,086, FP=17, FN=7)."
+    claims_in(project, report, fraud(project))
+    shown = project.run("check", "--select", "wrong-number,wrong-count,doubtful-number").stdout
+    assert shown.count("error[") + shown.count("warning[") == 1
+    assert "it counts 1,200 examples, and they hold 1,000" in shown
