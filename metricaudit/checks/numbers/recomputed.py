@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Diagnosis, Finding, NotChecked, about
@@ -22,6 +22,7 @@ from metricaudit.verify.verdicts import Verdict
 
 # Two digits match by chance, so a cause joins findings only when it explains this many.
 _SHARED_CAUSE = 3
+_PLAINLY_OURS = 3  # verified results
 _RELATIONS = {"<": "under ", ">": "over ", "~": "about "}
 _CORRECT = "Correct the number. If it is about something else, say so in the text."
 
@@ -79,20 +80,16 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
 
 
 def doubtful_number(case: Case) -> Iterator[Finding]:
-    # A section's numbers make one finding, and a number that is given again joins its first place.
-    first_places: dict[Hashable, Hashable] = {}
+    causes = _doubtful_causes(case.verdicts)
     for verdict in case.verdicts:
-        claim = verdict.claim
-        number = claim.position.document, claim.reading.metric, centre(claim)
-        if verdict.status == "unchecked" and claim.kind == "metric":
-            first_places.setdefault(number, section_of(claim))
         if verdict.is_doubtful:
+            number = verdict.claim.number.text
             yield about(
                 verdict,
-                f"{claim.number.text} may be wrong: {describe(verdict)} is {_right_value(verdict)}",
+                f"{number} may be wrong: {describe(verdict)} is {_right_value(verdict)}",
                 remedy(verdict),
                 notes=(("not sure", str(verdict.reason)), *_causes(verdict)[:1]),
-                cause=verdict.other_run or first_places.get(number, section_of(claim)),
+                cause=causes[verdict],
             )
     _require_comparison(case)
 
@@ -123,6 +120,29 @@ def other_convention(case: Case) -> Iterator[Finding]:
             )
             help = "Name the definition in the report, or use the usual one."
             yield about(verdict, message, help, cause=cause.name)
+
+
+def _doubtful_causes(verdicts: Sequence[Verdict]) -> dict[Verdict, Hashable]:
+    """Doubtful numbers make one finding per section, and a repeated one joins its first place.
+
+    In a report that plainly is about the predictions, they are likely of other experiments, and
+    make one finding in all.
+    """
+    values = [verdict for verdict in verdicts if verdict.claim.kind == "metric"]
+    verified = Counter(
+        verdict.claim.position.document for verdict in values if verdict.status == "verified"
+    )
+    first_places: dict[Hashable, Hashable] = {}
+    causes: dict[Verdict, Hashable] = {}
+    for verdict in (verdict for verdict in verdicts if verdict.status == "unchecked"):
+        claim, document = verdict.claim, verdict.claim.position.document
+        place = first_places.setdefault(
+            (document, claim.reading.metric, centre(claim)), section_of(claim)
+        )
+        causes[verdict] = (
+            document if verified[document] >= _PLAINLY_OURS else verdict.other_run or place
+        )
+    return causes
 
 
 def _require_comparison(case: Case) -> None:

@@ -10,7 +10,7 @@ from itertools import product
 from statistics import fmean
 
 from metricaudit.claims import doubts
-from metricaudit.claims.context.scope import HELD_OUT, OURS
+from metricaudit.claims.context.scope import BASELINE, HELD_OUT, OURS
 from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import AVERAGES, Reading
@@ -151,6 +151,13 @@ def _bound(
         by_run = doubts.QUALIFIER.about(f"run {run}") if len(report.runs) > 1 else SURE
         stated = stated.with_params(run=None)
     models = models_named(stated.model, evidence, report)
+    if (
+        stated.model == BASELINE
+        and not evidence.evaluation.baseline
+        and not metric_of(stated).is_accuracy
+    ):
+        # An undeclared baseline is seldom the trivial one, unless its accuracy is given.
+        models = [pair for pair in models if pair[0] in evidence.models] or [("the baseline", SURE)]
     variants = variants_of(stated.with_params(iou_type=None), cues, evidence)
     options = product(models, _splits(stated.split, evidence), variants)
     for (model, by_model), (split, by_split), (variant, by_variant) in options:

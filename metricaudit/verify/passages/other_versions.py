@@ -128,7 +128,8 @@ class _Report:
         is_prose = isinstance(claim.group, Sentence) or isinstance(second.group, Sentence)
         is_parallel = not is_prose and section_of(claim) == section_of(second)
         if not other.is_accepted:
-            return is_revised or is_parallel
+            is_near = section_of(claim) == section_of(second) and passage_of(claim)[0] != "table"
+            return is_revised or is_parallel or is_near
         has_other_words = (claim.context, claim.reading.model) != (
             second.context,
             second.reading.model,
