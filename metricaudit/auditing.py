@@ -22,7 +22,6 @@ from metricaudit.documents.model import Document
 from metricaudit.documents.read import read_document
 from metricaudit.history.versions import History
 from metricaudit.manifest.model import Evaluation, Manifest
-from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import cross_check
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -62,7 +61,7 @@ def run_audit(target: Target, choices: Choices) -> Audit:
             (own.evaluation, own.models, own.classes, own.slices) for own in covered_by(document)
         ]
         found[document] = read_statements(
-            document, lexicon_of(METRICS, manifest, names), manifest.pins if manifest else ()
+            document, lexicon_of(manifest, names), manifest.pins if manifest else ()
         )
     for own in evaluations:
         found[own] = Statements(declared_claims(own.evaluation))

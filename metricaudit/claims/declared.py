@@ -4,72 +4,74 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from metricaudit.claims.lexing.lexicon import Lexicon, MetricTraits
+from metricaudit.claims.lexing.lexicon import Lexicon, Names
 from metricaudit.claims.statements import Claim
+from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Evaluation, Manifest
+from metricaudit.metrics.registry import METRICS
+from metricaudit.tasks import TASKS
 
 # An evaluation, with the models, classes and slice values that its predictions hold.
 Named = tuple[Evaluation, Sequence[str], Sequence[str], Mapping[str, Sequence[str]]]
 
 
 def declared_claims(evaluation: Evaluation) -> list[Claim]:
+    group, cues = evaluation.name or "manifest", frozenset({"tight"})
     return [
-        Claim(
-            "metric",
-            own.number,
-            own.reading,
-            own.location,
-            group=evaluation.name or "manifest",
-            cues=frozenset({"tight"}),
-        )
-        for own in evaluation.claims
+        Claim("metric", claim.number, claim.reading, claim.location, group=group, cues=cues)
+        for claim in evaluation.claims
     ]
 
 
-def lexicon_of(
-    metrics: Mapping[str, MetricTraits], manifest: Manifest | None, named: Sequence[Named]
-) -> Lexicon:
-    models: dict[str, list[str]] = {}
-    classes: dict[str, list[str]] = {}
-    slices: dict[str, list[str]] = {}
-    for evaluation, own_models, labels, own_slices in named:
-        models |= {model: models.get(model, []) for model in own_models}
-        for entry in evaluation.entries:
-            if entry.model or (entry.aliases and len(own_models) == 1):
-                models.setdefault(entry.model or own_models[0], []).extend(entry.aliases)
-        if evaluation.baseline and evaluation.baseline.published:
-            models.setdefault(evaluation.baseline.name, [])
-        for label in labels:
-            # Two evaluations may use one label for different classes, so each name stands for
-            # itself.
-            spellings = [label, *evaluation.classes.get(label, ())]
-            classes |= {name: [name] for name in spellings} if named[1:] else {label: spellings}
-        for column, values in own_slices.items():
-            for value in values:
-                is_shared = sum(value in others for others in own_slices.values()) > 1
-                spellings = [
-                    f"{column} {value}",
-                    f"{column}={value}",
-                    f"{column}: {value}",
-                    f"{value} {column}",
-                ]
-                name = f"{column}={value}" if is_shared or not value[0].isalpha() else value
-                slices[name] = spellings + [value] * (
-                    not is_shared and value.lower() not in ("true", "false", "yes", "no")
-                )
+def lexicon_of(manifest: Manifest | None, named: Sequence[Named]) -> Lexicon:
     evaluations = [evaluation for evaluation, *_ in named]
     return Lexicon(
-        metrics,
         manifest.metric_aliases if manifest else {},
-        models,
-        classes,
-        slices,
-        {own.name: own.aliases for own in evaluations if own.name},
+        _model_names(named),
+        _class_names(named),
+        _slice_names(named),
+        {evaluation.name: evaluation.aliases for evaluation in evaluations if evaluation.name},
         {
-            own.name: own.primary.reading
-            for own in evaluations
-            if own.primary and own.primary.reading.metric in metrics
+            evaluation.name: evaluation.primary.reading
+            for evaluation in evaluations
+            if evaluation.primary and evaluation.primary.reading.metric in METRICS
         },
-        any(own.task == "detection" for own in evaluations),
-        [column for *_, own_slices in named for column in own_slices],
+        any(TASKS[evaluation.task].has_boxes for evaluation in evaluations),
+        [column for *_, slices in named for column in slices],
     )
+
+
+def _model_names(named: Sequence[Named]) -> Names:
+    names: dict[str, list[str]] = {}
+    for evaluation, models, *_ in named:
+        names |= {model: names.get(model, []) for model in models}
+        for entry in evaluation.entries:
+            if entry.model or (entry.aliases and len(models) == 1):
+                names.setdefault(entry.model or models[0], []).extend(entry.aliases)
+        if evaluation.baseline and evaluation.baseline.published:
+            names.setdefault(evaluation.baseline.name, [])
+    return names
+
+
+def _class_names(named: Sequence[Named]) -> Names:
+    """Two evaluations may use one label for different classes, so there each name stands alone."""
+    names: dict[str, list[str]] = {}
+    for evaluation, _, labels, _ in named:
+        for label in labels:
+            spellings = [label, *evaluation.classes.get(label, ())]
+            names |= {name: [name] for name in spellings} if named[1:] else {label: spellings}
+    return names
+
+
+def _slice_names(named: Sequence[Named]) -> Names:
+    names = {}
+    for *_, slices in named:
+        for column, values in slices.items():
+            for value in values:
+                is_shared = sum(value in others for others in slices.values()) > 1
+                name = f"{column}={value}" if is_shared or not value[0].isalpha() else value
+                names[name] = [f"{column}{sign}{value}" for sign in (" ", "=", ": ")]
+                names[name].append(f"{value} {column}")
+                if not is_shared and value.lower() not in vocabulary("qualifiers")["yes_or_no"]:
+                    names[name].append(value)
+    return names

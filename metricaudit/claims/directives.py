@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.context.scope import READING_PARTS
 from metricaudit.claims.statements import Claim, Position, ReportWaiver
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.location import Location
@@ -14,22 +14,13 @@ from metricaudit.core.reading import VARIANTS, Reading
 from metricaudit.core.resources import rule_names
 from metricaudit.documents.model import Block, Comment, Document, Paragraph, texts_of
 from metricaudit.manifest.load import reading_from
+from metricaudit.metrics.registry import METRICS
 
 _DIRECTIVE = re.compile(
     r"metricaudit:\s{0,9}(?P<verb>\w{1,20})(?:\[(?P<rules>[^\]]{0,500})\])?(?P<rest>.*)", re.DOTALL
 )
 _KEY = re.compile(r"(?:^|\s)(\w{1,20})\s?=")
-_PARTS = (
-    "metric",
-    "variant",
-    "class",
-    "evaluation",
-    "model",
-    "split",
-    "threshold",
-    "slice",
-    "fold",
-)
+_PARTS = ("metric", "variant", "class", *READING_PARTS)
 _PARAMS = ("k", "beta", "iou", "area", "max_dets", "bins", "run")
 _SPLITS = ("test", "validation", "train", "cv")
 
@@ -41,35 +32,39 @@ class CommentPin:
     blocks: tuple[Position, ...]
 
 
-def read_directives(document: Document, lexicon: Lexicon) -> Iterator[ReportWaiver | CommentPin]:
+def read_directives(document: Document) -> Iterator[ReportWaiver | CommentPin]:
     comments = [
-        (index, block, found)
+        (index, block)
         for index, block in enumerate(document.blocks)
-        if isinstance(block, Comment) and (found := _DIRECTIVE.search(block.text.value))
+        if isinstance(block, Comment) and _DIRECTIVE.search(block.text.value)
     ]
     lines = _lines_with_text(document) if comments else set()
-    for index, block, found in comments:
-        place = block.text.locate(found.start(), found.end("verb"))
-        # A comment that shares its line with text speaks of that line alone.
-        covered = [] if line_of(place) in lines else _following(document.blocks, index)
-        blocks = tuple(Position(document, own) for own in covered)
-        rest = " ".join(found["rest"].split()).removesuffix("-->").strip()
-        if found["verb"] == "read":
-            yield CommentPin(_reading(rest, place, lexicon), place, blocks)
-        elif found["verb"] == "ignore":
-            rules = [rule.strip() for rule in (found["rules"] or "").split(",")]
-            if not rest.strip(" :-") or rules == [""]:
-                help = "Write `metricaudit: ignore[rule-name] why the finding does not apply`."
-                raise AuditError("a waiver needs a rule and a reason", place, help)
-            for rule in rules:
-                if rule not in rule_names():
-                    raise AuditError(f"unknown rule `{rule}`", place, suggest(rule, rule_names()))
-                yield ReportWaiver(rule, rest.lstrip(":- "), place, None, blocks)
-        elif found["rules"] is not None or _KEY.match(found["rest"]):
-            verb = found["verb"]
-            raise AuditError(
-                f"unknown instruction `{verb}`", place, suggest(verb, ("ignore", "read"))
-            )
+    for index, block in comments:
+        for found in _DIRECTIVE.finditer(block.text.value):
+            place, verb = block.text.locate(found.start(), found.end("verb")), found["verb"]
+            # A comment that shares its line with text speaks of that line alone.
+            covered = [] if line_of(place) in lines else _following(document.blocks, index)
+            blocks = tuple(Position(document, number) for number in covered)
+            rest = " ".join(found["rest"].split()).removesuffix("-->").strip()
+            if verb == "read":
+                yield CommentPin(_reading(rest, place), place, blocks)
+            elif verb == "ignore":
+                yield from _waivers(found["rules"] or "", rest, place, blocks)
+            elif found["rules"] is not None or _KEY.match(found["rest"]):
+                help = suggest(verb, ("ignore", "read"))
+                raise AuditError(f"unknown instruction `{verb}`", place, help)
+
+
+def _waivers(
+    rules: str, reason: str, place: Location, blocks: tuple[Position, ...]
+) -> Iterator[ReportWaiver]:
+    if not reason.strip(" :-") or not rules.strip():
+        help = "Write `metricaudit: ignore[rule-name] why the finding does not apply`."
+        raise AuditError("a waiver needs a rule and a reason", place, help)
+    for rule in map(str.strip, rules.split(",")):
+        if rule not in rule_names():
+            raise AuditError(f"unknown rule `{rule}`", place, suggest(rule, rule_names()))
+        yield ReportWaiver(rule, reason.lstrip(":- "), place, None, blocks)
 
 
 def covers(
@@ -78,7 +73,7 @@ def covers(
     """Whether a comment at `place` speaks of a location."""
     if not blocks:
         return line_of(place) == line_of(location)
-    return position is not None and any(own[:2] == position[:2] for own in blocks)
+    return position is not None and any(block[:2] == position[:2] for block in blocks)
 
 
 def quotes(text: str, claim: Claim) -> bool:
@@ -108,37 +103,34 @@ def _lines_with_text(document: Document) -> set[tuple[object, ...]]:
 def _following(blocks: list[Block], index: int) -> list[int]:
     """The next block, or all the items of a list."""
     covered: list[int] = []
-    for own in range(index + 1, len(blocks)):
-        block = blocks[own]
-        is_item = isinstance(block, Paragraph) and block.role == "item"
-        if covered and not (
-            is_item and isinstance(last := blocks[covered[-1]], Paragraph) and last.role == "item"
-        ):
+    for number in range(index + 1, len(blocks)):
+        if covered and not (_is_item(blocks[number]) and _is_item(blocks[covered[-1]])):
             break
-        covered += [own] * (not isinstance(block, Comment))
+        if not isinstance(blocks[number], Comment):
+            covered.append(number)
     return covered
 
 
-def _reading(text: str, place: Location, lexicon: Lexicon) -> Reading:
+def _is_item(block: Block) -> bool:
+    return isinstance(block, Paragraph) and block.role == "item"
+
+
+def _reading(text: str, place: Location) -> Reading:
     _, *pieces = _KEY.split(text)
     given = {
         key: value.strip(" ,\"'") for key, value in zip(pieces[::2], pieces[1::2], strict=True)
     }
     if not given:
-        raise AuditError(
-            "this comment says nothing to read",
-            place,
-            "Write `metricaudit: read model=SVM split=validation`.",
-        )
-    choices = {"metric": tuple(lexicon.metrics), "variant": VARIANTS, "split": _SPLITS}
+        help = "Write `metricaudit: read model=SVM split=validation`."
+        raise AuditError("this comment says nothing to read", place, help)
+    choices = {"metric": tuple(METRICS), "variant": VARIANTS, "split": _SPLITS}
     for key, value in given.items():
         if key not in (*_PARTS, *_PARAMS):
             raise AuditError(f"unknown key `{key}`", place, suggest(key, (*_PARTS, *_PARAMS)))
         if value not in choices.get(key, [value]):
             raise AuditError(f"`{key}` cannot be `{value}`", place, suggest(value, choices[key]))
+    params = {key: given[key] for key in _PARAMS if key in given}
     try:
-        return reading_from(
-            {**given, "params": {key: given[key] for key in _PARAMS if key in given}}
-        )
+        return reading_from({**given, "params": params})
     except ValueError:
         raise AuditError("`threshold` must be a number", place, "Write `threshold=0.5`.") from None

@@ -26,26 +26,27 @@ class Pins:
         self._quoting = list(enumerate(declared, len(comments)))
         self._by_place: dict[object, list[int]] = defaultdict(list)
         for number, comment in enumerate(comments):
-            blocks: list[object] = [own.block for own in comment.blocks]
+            blocks: list[object] = [position.block for position in comment.blocks]
             for place in blocks or [line_of(comment.location)]:
                 self._by_place[place].append(number)
 
     def apply(self, claims: list[Claim], document: Document, lexicon: Lexicon) -> list[Claim]:
+        changed: dict[Claim | None, Claim] = {}
+        for claim in self._with_made(claims, document, lexicon):
+            readings = [self._all[number].reading for number in self._covering(claim.of or claim)]
+            relinked = replace(claim, of=changed[claim.of]) if claim.of in changed else claim
+            changed[claim] = reduce(_read_as, readings, relinked)
+        return list(changed.values())
+
+    def _with_made(self, claims: list[Claim], document: Document, lexicon: Lexicon) -> list[Claim]:
         """A pin that names a metric and covers no claim makes claims of the numbers it covers."""
         idle = {number for number, pin in enumerate(self._all) if pin.reading.metric}
-        if idle := idle and idle - {number for own in claims for number in self._covering(own)}:
-            made = [
-                own
-                for own in _numbers(document, lexicon)
-                if idle & set(self._covering(own.of or own))
-            ]
-            claims = sorted([*claims, *made], key=lambda claim: claim.position.block)
-        changed: dict[Claim | None, Claim] = {}
-        for claim in claims:
-            readings = [self._all[number].reading for number in self._covering(claim.of or claim)]
-            own = replace(claim, of=changed[claim.of]) if claim.of in changed else claim
-            changed[claim] = reduce(_read_as, readings, own)
-        return list(changed.values())
+        idle.difference_update(*map(self._covering, claims if idle else ()))
+        if not idle:
+            return claims
+        numbers = _numbers(document, lexicon)
+        made = [claim for claim in numbers if idle.intersection(self._covering(claim.of or claim))]
+        return sorted([*claims, *made], key=lambda claim: claim.position.block)
 
     def metric_over(self, block: int) -> Reading | None:
         """The metric that a comment gives for a whole block."""
@@ -53,7 +54,7 @@ class Pins:
         return next((Reading(reading.metric) for reading in readings if reading.metric), None)
 
     def used_by(self, claims: Sequence[Claim]) -> list[Pin]:
-        return [pin for _, pin in self._quoting if any(quotes(pin.text, own) for own in claims)]
+        return [pin for _, pin in self._quoting if any(quotes(pin.text, claim) for claim in claims)]
 
     def _covering(self, claim: Claim) -> list[int]:
         places = claim.position.block, line_of(claim.location)
@@ -80,7 +81,9 @@ def _numbers(document: Document, lexicon: Lexicon) -> Iterator[Claim]:
         around = Surroundings(lexicon, Position(document, index, section))
         for text in [] if isinstance(block, Comment) else texts_of(block):
             sentences = read_sentences(text, lexicon)
-            for figure in (t.value for sentence in sentences for t in sentence.of_kind("figure")):
+            for figure in (
+                token.value for sentence in sentences for token in sentence.of_kind("figure")
+            ):
                 if figure.unit or not figure.printed.is_whole:
                     claim = claim_of("metric", text, figure.number, Reading(), [], around)
                     yield from with_belongings(claim, figure)

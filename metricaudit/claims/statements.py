@@ -120,5 +120,5 @@ class Statements:
         return {fact.position.document for fact in folds if fact.location not in tuning}
 
     def extend(self, other: Statements) -> None:
-        for name, own in vars(self).items():
-            own.extend(getattr(other, name))
+        for name, found in vars(self).items():
+            found.extend(getattr(other, name))

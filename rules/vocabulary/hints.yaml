@@ -47,3 +47,32 @@ revised: [tuned, tuning, hyperparameter, retuned, fine, optimi, calibrated, retr
 # After `the`, stand for the first and the second of two models.
 former: [former, first]
 latter: [latter, second]
+# May stand between a class and its count: `50 of them are fraud`.
+counting: [them, class, make, up, share, prevalence]
+# After a number, names cross-validation: `five folds`.
+folds: [fold, folds]
+# Before `threshold`, says that it is the declared one.
+settled: [default, selected, chosen, declared]
+# Makes `from 0.7 to 0.8` a range, and not a change.
+spans: [ranged, ranges, ranging]
+# May stand between `by` and a difference: `by a mere 2 points`.
+softens: [up to, only, just, a, an, further, another, mere]
+# Makes a condition of its whole clause, whatever verb follows.
+supposes: [if, unless, until, whether, suppose]
+# Joins a count to its total: `40 out of the 50`.
+out_of: [of, out, the, every, in, all, "/"]
+# After `of`, stands for examples that were counted before: `50 of them`.
+of_them: [them, which, whom]
+# Makes a count one of many: `12 errors per day`.
+each: [each, every, per]
+# May stand between a set's name and its size.
+before_size: [":", "=", "(", ",", of, is, was, with, a, the, in, set, only]
+# After `best`, says that models are ranked: `the best performance`.
+ranked_by: [performance, results, result, score]
+# Head a column of sizes, a column of results, and a row or column of sums.
+size_header: [n, count, size, test samples, test images]
+score_header: [score, scores, fold, class]
+total: [total, all, sum]
+# Forms that several stages look for.
+indefinite: [a, an]
+copula: [is, was]

@@ -7,9 +7,11 @@
 #   exact     are names that tell the reader that every label of an example must be right
 #   bare      are names that leave the variant open, which `unnamed-variant` reports
 #   agreement says that it can be measured between any two things, such as two raters
+#   vouches   says that, in a table that names it, other metrics' `labels` count too
 # A key may add a parameter: `fbeta beta=2`.
 
 accuracy:
+  vouches: true
   names: [accuracy, accuracies, acc, accu, accur, classification rate, correct classification rate,
           recognition rate, correctly classified instances,
           exactitude, exactitud, acuracia, akurasi, accuratezza, 准确率, 정확도, 正解率]
@@ -25,16 +27,19 @@ error_rate:
   names: [error rate, err rate, misclassification rate, misclassification error, classification error,
           zero one loss, incorrectly classified instances]
 precision:
+  vouches: true
   names: [precision, precession, prec, positive predictive value, positive predicted value, pos pred value, ppv,
           precisao, presisi, precisione, 精确率, 정밀도, 適合率]
   labels: [p, pre, pr, box p]
   beside: [precise]
 recall:
+  vouches: true
   names: [recall, sensitivity, sensitivities, true positive rate, tp rate, tpr, sens, rappel,
           sensibilite, sensibilidad, sensibilidade, 召回率, 재현율, 再現率]
   labels: [r, rec, sen, se, sn]
   beside: [sensitive]
 specificity:
+  vouches: true
   names: [specificity, specificities, true negative rate, tn rate, tnr, specificite, especificidad,
           especificidade]
   labels: [spec, spe, sp]
@@ -46,6 +51,7 @@ fpr:
 fnr:
   names: [false negative rate, false negatives rate, fn rate, fnr, miss rate]
 f1:
+  vouches: true
   names: [f1, f1 score, f1 measure, f score, f measure, f one, fl score]
   labels: [f]
   micro: [fb1]
@@ -64,6 +70,7 @@ kappa:
   names: [kappa, cohen's kappa, cohens kappa, cohen kappa, kappa coefficient, kappa statistic,
           cohen's κ, κ]
 roc_auc:
+  vouches: true
   names: [roc auc, auc roc, auroc, aucroc, roc area, area under the roc curve, area under roc curve,
           area under the roc, area under roc, area under the receiver operating characteristic curve,
           area under the receiver operating characteristic, area under the receiver operating curve,
@@ -114,6 +121,7 @@ spearman:
   names: [spearman, spearman's rho, spearman rho, spearman correlation, spearman's correlation,
           spearman's ρ, spearman rank correlation, spearman's rank correlation]
 map:
+  vouches: true
   names: [mean average precision]
   capitals: [mAP, MAP]
   labels: [map]

@@ -114,3 +114,6 @@ unit: [kg, g, mg, t, tons, tonnes, ha, m, cm, mm, km, miles, ft, s, sec, seconds
        h, hr, hrs, hours, days, weeks, months, years, yrs, cycles, units, dollars, usd, eur, euros, gbp,
        pounds, rupees, inr, sgd, yuan, kw, kwh, mw, mwh, gw, gwh, wh, billion, crore, w, degrees, °c, °f, c, ev, mev, kcal, mol, mpa,
        bpm, mmhg, db, ppm, mph, mpg, px, pixels, stars, thousand, million, lakh, lakhs, k, €, £, ₹]
+
+# Values of a slice column that name a slice only together with the column: `smoker: yes`.
+yes_or_no: [true, false, yes, no]

@@ -8,11 +8,9 @@ from metricaudit.claims.extract import read_statements
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.core.source import Source
 from metricaudit.documents.read import read_document
-from metricaudit.metrics.registry import METRICS
 
-PLAIN = Lexicon(METRICS)
+PLAIN = Lexicon()
 DECLARED = Lexicon(
-    METRICS,
     models={"Forest": [], "SVM": [], "Gradient Boosting": ["GBM"]},
     classes={"1": ["1", "fraud"], "0": ["0", "legitimate"]},
     slices={"north": ["north"], "south": ["south"]},
@@ -28,18 +26,18 @@ def statements(text, lexicon=PLAIN, name="report.md", pins=()):
 
 
 def claims(text, lexicon=PLAIN, kind="metric", **options):
-    return [own for own in statements(text, lexicon, **options).claims if own.kind == kind]
+    return [claim for claim in statements(text, lexicon, **options).claims if claim.kind == kind]
 
 
 def values(text, lexicon=PLAIN, kind="metric", **options):
     """As in `recall 0.44; precision 0.71`."""
     found = claims(text, lexicon, kind, **options)
-    return "; ".join(f"{own.reading.metric} {own.number.text}".strip() for own in found)
+    return "; ".join(f"{claim.reading.metric} {claim.number.text}".strip() for claim in found)
 
 
 def parts(text, part, lexicon=DECLARED, kind="metric", **options):
     """One part of each claim's likeliest reading."""
-    return [getattr(own.reading, part) for own in claims(text, lexicon, kind, **options)]
+    return [getattr(claim.reading, part) for claim in claims(text, lexicon, kind, **options)]
 
 
 def is_firm(claim):

@@ -77,12 +77,14 @@ def test_waivers():
         F1 is 0.6. <!-- metricaudit: ignore[wrong-number]: an old run -->
     """
     found = statements(text)
-    assert [(own.rule, own.reason, own.location.line) for own in found.waivers] == [
+    assert [(waiver.rule, waiver.reason, waiver.location.line) for waiver in found.waivers] == [
         ("wrong-number", "quoted from the proposal", 1),
         ("unnamed-variant", "quoted from the proposal", 1),
         ("wrong-number", "an old run", 5),
     ]
-    assert [own.block for own in found.waivers[0].blocks] == [found.claims[0].position.block]
+    assert [position.block for position in found.waivers[0].blocks] == [
+        found.claims[0].position.block
+    ]
     assert found.waivers[2].blocks == ()
 
 
@@ -93,7 +95,7 @@ def verdicts(project, report, keys):
         "task: binary\npositive: 1\nthreshold: 0.5\n"
         f"predictions: [{{model: SVM, file: test.csv}}]\nreports: [report.md]\n{keys}\n"
     )
-    return [(own["metric"], own["verdict"]) for own in project.check()["claims"]]
+    return [(claim["metric"], claim["verdict"]) for claim in project.check()["claims"]]
 
 
 # Recall is 40 / 50.

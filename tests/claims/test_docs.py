@@ -23,7 +23,7 @@ def test_what_is_read(text, expected):
 @pytest.mark.parametrize(("text", "expected"), examples("Kind | Numbers"))
 def test_other_kinds(text, expected):
     kind, numbers = expected.strip("`").split("` | ")
-    assert ", ".join(own.number.text for own in claims(text, kind=kind)) == numbers
+    assert ", ".join(claim.number.text for claim in claims(text, kind=kind)) == numbers
 
 
 @pytest.mark.parametrize("text", [text for text, _ in examples("Why")])
@@ -40,7 +40,9 @@ def test_grades(text, expected):
 def test_pins_in_comments():
     found = claims(PAGE.split("```markdown\n")[1].split("```")[0])
     assert all(map(is_firm, found))
-    assert [(own.reading.model, own.reading.split, own.reading.variant) for own in found] == [
+    assert [
+        (claim.reading.model, claim.reading.split, claim.reading.variant) for claim in found
+    ] == [
         ("SVM", "validation", None),
         (None, None, "macro"),
         (None, None, "macro"),

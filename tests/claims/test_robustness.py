@@ -22,7 +22,7 @@ PIECES = """
 LINE = st.lists(
     st.sampled_from(PIECES.split()) | st.text(max_size=2).filter(str.isprintable), max_size=14
 )
-TEXT = st.tuples(LINE, st.sampled_from([" ", " ", ""])).map(lambda own: own[1].join(own[0]))
+TEXT = st.tuples(LINE, st.sampled_from([" ", " ", ""])).map(lambda drawn: drawn[1].join(drawn[0]))
 CELL = st.lists(st.sampled_from(PIECES.split()), max_size=3).map(" ".join)
 SEEDED = settings(derandomize=True, deadline=None, max_examples=250, database=None)
 

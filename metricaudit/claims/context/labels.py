@@ -11,7 +11,7 @@ from metricaudit.claims.context.ownership import label_ownership, weakened
 from metricaudit.claims.context.qualifiers import is_other_setting, model_name, named_in
 from metricaudit.claims.context.scope import BASELINE, OURS, Scope
 from metricaudit.claims.doubts import SURE, Doubt
-from metricaudit.claims.lexing.tokens import CARRYING, Token, at
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at, has, has_key, places_of
 
 _LONGEST_TOPIC = 6  # a cue among more words than this is not what a title is about
 
@@ -20,40 +20,38 @@ def label_scope(tokens: list[Token], is_error: bool = False) -> Scope:
     """A table's header or row label. `is_error` is for metrics that have a unit."""
     scope = named_in(tokens, is_label=True)
     outside, inside = _by_brackets(tokens)
-    is_declared = [token.is_("declared", "trivial", "slice", "label", "ours") for token in tokens]
     if len(inside) == 1 and inside[0].is_("declared", "ours"):
         outside = [token for token in outside if token.kind == "model" and token.is_("declared")]
         scope.parts["model"] = [model_name((outside or inside)[0])]
     if len(scope.parts.get("model", [])) > 1:
         scope.parts["model"] = [label_words(tokens)]
+    is_unit = has(inside, "unit") or has_key(inside, "/", "$")
+    if is_error and is_unit and not has(inside, "split", "model", "slice"):
+        scope.cues.add("unit")
+        inside = []
+    is_declared = has(tokens, "declared", "trivial", "slice", "label", "ours")
+    _weigh_strange(scope, outside, inside, is_declared and not has(tokens, "metric"))
+    if OURS not in scope.parts.get("model", []):
+        scope.suspect(_label_source(tokens, is_declared))
+    return scope
+
+
+def _weigh_strange(scope: Scope, outside: list[Token], inside: list[Token], is_name: bool) -> None:
+    """What stands in brackets after a declared name only describes it."""
     strange = _strange(outside)
-    if (
-        is_error
-        and inside
-        and not any(token.kind in ("split", "model", "slice") for token in inside)
-    ):
-        is_unit = any(token.is_("unit") or token.key in ("/", "$") for token in inside)
-        scope.cues |= {"unit"} if is_unit else set()
-        inside = [] if is_unit else inside
-    if any(is_declared) and not any(token.kind == "metric" for token in tokens):
-        scope.context |= {token.text.lower() for token in _strange(inside)}
-    else:
+    if not is_name:
         strange += _strange(inside)
         strange += [word for index, word in enumerate(inside) if is_other_setting(inside, index)]
-    scope.context |= {token.text.lower() for token in strange}
-    is_restricted = any(token.is_("restricts", "negation") for token in strange + outside)
-    if strange and "declared" in scope.cues and not is_restricted:
-        scope.suspect(doubts.MODEL_VARIANT.about(qualifier_doubt(strange).detail))
-    else:
-        scope.suspect(qualifier_doubt(strange))
-    if OURS not in scope.parts.get("model", []):
-        scope.suspect(_label_source(tokens, any(is_declared)))
-    return scope
+    scope.context |= {token.text.lower() for token in strange + _strange(inside)}
+    doubt = qualifier_doubt(strange)
+    if strange and "declared" in scope.cues and not has(strange + outside, "restricts", "negation"):
+        doubt = doubts.MODEL_VARIANT.about(doubt.detail)
+    scope.suspect(doubt)
 
 
 def _label_source(tokens: list[Token], is_declared: bool) -> Doubt:
     """A reference after a declared model's name says where the model was described."""
-    if not is_declared and any(token.kind == "citation" for token in tokens):
+    if not is_declared and has(tokens, "citation"):
         return doubts.CITED
     return weakened(label_ownership(tokens)) if is_declared else label_ownership(tokens)
 
@@ -61,9 +59,13 @@ def _label_source(tokens: list[Token], is_declared: bool) -> Doubt:
 def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = False) -> Scope:
     """A heading, caption or lead-in. Its unknown words mostly tell its numbers from others."""
     words = [token for token in tokens if not token.is_("mark", "link", "figure", *CARRYING)]
-    scope = named_in(tokens, is_label=len(words) == 1 or all(t.kind != "word" for t in words))
+    scope = named_in(
+        tokens, is_label=len(words) == 1 or all(token.kind != "word" for token in words)
+    )
     scope.is_title = True
-    scope.context |= {t.text.lower() for t in tokens if t.is_unknown or t.is_("change", "tuning")}
+    scope.context |= {
+        token.text.lower() for token in tokens if token.is_unknown or token.is_("change", "tuning")
+    }
     scope.context |= {
         f"{name.key} {number.text}"
         for name, number in pairwise(tokens)
@@ -72,8 +74,10 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
     if "log" in scope.cues and (len(words) > 3 or is_soft or not may_be_log):
         scope.cues.discard("log")
         scope.doubt = SURE
-        scope.context |= {f"{t.key} {t.value[1]}" for t in tokens if t.kind == "set"}
-    if any(t.is_("kinds") for t in tokens) and any(t.is_("excerpt") for t in tokens):
+        scope.context |= {
+            f"{token.key} {token.value[1]}" for token in tokens if token.kind == "set"
+        }
+    if has(tokens, "kinds") and has(tokens, "excerpt"):
         scope.cues.add("partial")
     _loosen_topics(scope, tokens)
     if BASELINE in scope.parts.get("model", []):
@@ -88,9 +92,9 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
 
 def _title_source(tokens: list[Token], length: int) -> Doubt:
     # `Tuning and evaluation` holds final results too.
-    is_joined = any(token.is_("conjunction") for token in tokens)
-    is_mixed = is_joined and any(token.is_("scoring", "results") for token in tokens)
-    if is_mixed or any(token.is_("ours", "author") for token in tokens):
+    is_joined = has(tokens, "conjunction")
+    is_mixed = is_joined and has(tokens, "scoring", "results")
+    if is_mixed or has(tokens, "ours", "author"):
         return SURE
     doubt = label_ownership(tokens)
     if length <= _LONGEST_TOPIC:
@@ -122,14 +126,14 @@ def _loosen_topics(scope: Scope, tokens: list[Token]) -> None:
 
 def _sets_split_aside(tokens: list[Token]) -> bool:
     """As in `the test set was not touched`."""
-    splits = [index for index, token in enumerate(tokens) if token.kind == "split"]
+    splits = places_of(tokens, "split")
     is_denied = len(splits) == 1 and at(tokens, splits[0] + 2).key in ("not", "never")
     return is_denied and not any(token.is_("fitting") or token.key == "seen" for token in tokens)
 
 
 def _is_activity(tokens: list[Token], index: int) -> bool:
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
-    if token.key not in ("train", "training") or any(own.kind == "metric" for own in tokens):
+    if token.key not in ("train", "training") or has(tokens, "metric"):
         return False
     if token.key == "train":
         return after.is_("model", "subject", "determiner")
@@ -138,7 +142,7 @@ def _is_activity(tokens: list[Token], index: int) -> bool:
 
 
 def label_words(tokens: Sequence[Token]) -> str:
-    return "".join(" " * bool(token.gap) + token.text for token in tokens).strip()
+    return "".join(f" {token.text}" if token.gap else token.text for token in tokens).strip()
 
 
 def _strange(tokens: list[Token]) -> list[Token]:

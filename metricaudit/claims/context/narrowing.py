@@ -8,7 +8,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.context.qualifiers import is_other_setting
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.figures import is_year
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has
 from metricaudit.core.phrasing import shortened
 
 _LONGEST_PHRASE = 5
@@ -37,11 +37,9 @@ def modifiers(tokens: list[Token], noun: int) -> list[Token]:
 
 
 def is_verb(tokens: list[Token], index: int) -> bool:
-    """A word is taken for a verb where it follows a subject, and is inflected as one."""
+    """An unknown word is taken for a verb where it follows a subject, and is inflected as one."""
     token, before = tokens[index], at(tokens, index - 1)
-    if token.is_("reports", "moves", "holds", "states") and token.kind == "word":
-        return token.key != "of"
-    if token.kind != "word" or before.is_("determiner", "preposition"):
+    if before.is_("determiner", "preposition"):
         return False
     if token.key.endswith("s") and (before.is_("figure", "set", "new_clause")):
         return True
@@ -79,7 +77,7 @@ def objects(words: list[Token], role: str = "preposition") -> list[Token]:
 def _states_purpose(words: list[Token], index: int) -> bool:
     """`we built a model for house prices` says what the work is about."""
     is_of_model = words[index].key == "for" and at(words, index - 1).is_("subject")
-    return is_of_model and any(word.key in ("a", "an") for word in words[max(index - 4, 0) : index])
+    return is_of_model and has(words[max(index - 4, 0) : index], "indefinite")
 
 
 def _object(words: list[Token], first: int) -> list[Token]:
@@ -103,7 +101,7 @@ def _narrows(words: list[Token], index: int) -> bool:
     token = words[index]
     if token.kind == "figure":
         return is_year(token.value.printed)
-    if token.kind == "setting" and token.value == "label":
+    if token.names_setting("label"):
         return not any(at(words, index + step).is_("label") for step in (-1, 1))
     return _may_narrow(token) and not token.is_("example")
 

@@ -12,7 +12,7 @@ from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import Token
+from metricaudit.claims.lexing.tokens import Token, places_of
 from metricaudit.claims.statements import Claim, Position
 from metricaudit.documents.model import Paragraph
 from metricaudit.documents.text import Text
@@ -32,10 +32,12 @@ class _Title:
     def scope(self) -> Scope:
         scope = title_scope(self.sentence.tokens, self.is_soft, may_be_log=self.is_printed)
         if self.is_soft and not self.sentence.has("metric", "scoring"):
-            scope.unlikely = [own for own in scope.unlikely if own != ("split", "train")]
+            scope.rule_out_training()
         if self.is_document_title:
             # A title names the project. Only a data set that it names is about every number.
-            return Scope({part: own for part, own in scope.parts.items() if part == "evaluation"})
+            return Scope(
+                {part: names for part, names in scope.parts.items() if part == "evaluation"}
+            )
         return scope
 
     @cached_property
@@ -44,7 +46,7 @@ class _Title:
         tokens = [] if self.is_document_title else self.sentence.tokens
         if self.is_soft and self.sentence.has("figure") and not self.sentence.has("numbered"):
             return []  # it gave the metric's value, and announces nothing
-        places = [index for index, token in enumerate(tokens) if token.kind == "metric"]
+        places = places_of(tokens, "metric")
         if len(places) > 1 and tokens[-1].key == ":" and places[-1] - places[-2] > 6:
             del places[:-1]
         return [tokens[place] for place in places]
@@ -54,7 +56,7 @@ class Outline:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self.section = 0
-        self.conventions = Conventions(lexicon)
+        self.conventions = Conventions()
         self.shows_folds = False
         self._headings: list[_Title] = []
         self._leads: list[_Title] = []
@@ -77,7 +79,7 @@ class Outline:
         title = _Title(sentence, level, is_document_title=is_first)
         self._headings.append(title)
         # A summary under `Tuned model` repeats that model's numbers alone.
-        if sentence.has("summary") and not any(own.scope.context for own in self._headings):
+        if sentence.has("summary") and not any(earlier.scope.context for earlier in self._headings):
             title.scope.cues.add("summary")
         self.section += 1
 
@@ -88,15 +90,17 @@ class Outline:
             self.shows_folds = False
         if not is_lines and block.role == "prose":
             # A short label stands over the paragraph after it, as a heading would.
-            self._leads = [own for own in self._leads if not (own.is_soft or self._leads_are_used)]
+            self._leads = [
+                earlier for earlier in self._leads if not (earlier.is_soft or self._leads_are_used)
+            ]
             self._new_run()
 
     def enter_cell(self) -> None:
         """What one notebook cell printed is at most one reading of the next one's numbers."""
         self._leads = [
-            replace(own, is_soft=True) if own.is_printed else own
-            for own in self._leads
-            if not (own.is_printed and self._leads_are_used)
+            replace(earlier, is_soft=True) if earlier.is_printed else earlier
+            for earlier in self._leads
+            if not (earlier.is_printed and self._leads_are_used)
         ]
         self.shows_folds = False
 
@@ -151,13 +155,19 @@ class Outline:
         self._lead(title)
         # The sentence that says what follows is not always the last one.
         self._leads[-1:-1] = [
-            _Title(own, is_soft=True) for own in earlier if own.has("scoring", "numbered")
+            _Title(sentence, is_soft=True)
+            for sentence in earlier
+            if sentence.has("scoring", "numbered")
         ]
 
     def after_table(self, captions: Sequence[Sentence], has_claims: bool) -> None:
         """The text after a table may be about the caption's model, whatever the heading names."""
         if has_claims:
-            models = [m for own in captions for m in _Title(own).scope.parts.get("model", [])]
+            models = [
+                name
+                for caption in captions
+                for name in _Title(caption).scope.parts.get("model", [])
+            ]
             self._last_table = [Scope({"model": models}, {"model"})] if len(models) == 1 else []
         self._leads_are_used = self._leads_are_used or has_claims
         self._new_run()
@@ -168,11 +178,15 @@ class Outline:
     def _lead(self, title: _Title) -> None:
         if self._leads_are_used:
             # `Model: SVM` still stands over a later `Confusion matrix:`, but only as one reading.
-            kept = [own for own in self._leads if own.scope.parts.keys() - title.scope.parts.keys()]
-            self._leads = [replace(own, is_soft=True) for own in kept if not title.is_soft]
+            kept = [
+                earlier
+                for earlier in self._leads
+                if earlier.scope.parts.keys() - title.scope.parts.keys()
+            ]
+            self._leads = [replace(earlier, is_soft=True) for earlier in kept if not title.is_soft]
             self._new_run()
         leads = [*self._leads, title]
-        naming = [own for own in leads[:-_MOST_LEADS] if own.scope.parts]
+        naming = [earlier for earlier in leads[:-_MOST_LEADS] if earlier.scope.parts]
         self._leads = naming[-_MOST_LEADS:] + leads[-_MOST_LEADS:]
         self._leads_are_used = False
 

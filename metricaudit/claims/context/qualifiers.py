@@ -4,24 +4,15 @@ from __future__ import annotations
 
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import BASELINE, HELD_OUT, OURS, Scope
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has, places_of, preceding
 
 METHODS = frozenset(
     {"mcnemar", "delong", "bootstrap", "welch_t", "corrected_t", "other_test", "adjusted"}
 )
-_SUMMARIES = {
-    "best",
-    "worst",
-    "mean",
-    "median",
-    "baseline",
-    "overall",
-    "declared",
-    "chosen",
-    "each_class",
-}
+_SUMMARIES = {"best", "worst", "mean", "median", "overall", "each_class"}
+_MODELS = {"baseline", "declared", "chosen"}
 _SPREADS = {"deviation", "standard_error", "interval", "wilson", "clopper_pearson", "wald"}
-_CUES = METHODS | _SUMMARIES | _SPREADS
+_CUES = METHODS | _SUMMARIES | _MODELS | _SPREADS
 
 
 def model_name(token: Token) -> str:
@@ -52,7 +43,7 @@ def named_in(
 
 def is_rival(tokens: list[Token], index: int) -> bool:
     """Whether a model is the one that something is compared with."""
-    for token in reversed(tokens[max(index - 5, 0) : index]):
+    for token in reversed(preceding(tokens, index, 5)):
         if token.is_("contrast", "beats", "trails", "above", "below") or token.key == "behind":
             return True
         is_adjective = token.is_unknown and tokens[index].is_("baseline")
@@ -65,13 +56,7 @@ def is_rival(tokens: list[Token], index: int) -> bool:
 
 def is_other_setting(tokens: list[Token], index: int) -> bool:
     """A threshold with no value, unless it is `the default` or `the selected` one."""
-    is_bare = tokens[index].kind == "setting" and tokens[index].value == "threshold"
-    return is_bare and at(tokens, index - 1).key not in (
-        "default",
-        "selected",
-        "chosen",
-        "declared",
-    )
+    return tokens[index].names_setting("threshold") and not at(tokens, index - 1).is_("settled")
 
 
 def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None:
@@ -93,12 +78,12 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
         is_bare_variant = is_label and token.value not in ("binary", "samples")
         if metrics or "weak" not in token.tags or is_bare_variant:
             scope.variants += [(metric, token.value) for metric in metrics or [None]]
-    elif token.kind == "set" and token.value[0] == "step":
+    elif token.sets("step"):
         scope.suspect(doubts.TRAINING_LOG)
         scope.cues.add("log")
     elif token.kind == "set":
-        scope.name(*token.value[:2])
-    elif token.kind == "setting" and token.value == "label":
+        scope.name(*token.value)
+    elif token.names_setting("label"):
         scope.cues.add("some_class")
     elif token.kind == "duration":
         scope.context.add(token.text)
@@ -106,10 +91,10 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
 
 def _are_adjacent(tokens: list[Token]) -> bool:
     """As in `the baseline logistic regression` or `our model, a random forest`."""
-    places = [index for index, token in enumerate(tokens) if token.kind == "model"]
+    places = places_of(tokens, "model")
     return all(
-        t.key in ("(", ",", "a", "an", "the", ":", "-", "is") or t.kind == "model"
-        for t in tokens[places[0] : places[-1]]
+        token.key in ("(", ",", "a", "an", "the", ":", "-", "is") or token.kind == "model"
+        for token in tokens[places[0] : places[-1]]
     )
 
 
@@ -129,7 +114,7 @@ def _names_split(tokens: list[Token], index: int) -> bool:
         return True
     before, after = _neighbour(tokens, index, -1), _neighbour(tokens, index, 1)
     is_listed = after.is_("conjunction", "contrast") and at(tokens, index + 2).kind == "split"
-    if any(token.is_("negation") for token in tokens[max(index - 4, 0) : index]):
+    if has(tokens[max(index - 4, 0) : index], "negation"):
         return after.kind == "metric"  # as in `never seen during training`
     if following.kind == "quantity" and not following.is_("overall", "example"):
         return before.kind == "metric"  # the `val` of `val_loss` is about the loss alone
@@ -143,7 +128,7 @@ def _is_for_fitting(tokens: list[Token], index: int) -> bool:
     """`trained on the training set` and `tuned by cross-validation` name no result's split."""
     if _neighbour(tokens, index, 1).kind == "metric":
         return False
-    if any(token.is_("tuning", "tunable") for token in tokens[index + 1 : index + 5]):
+    if has(tokens[index + 1 : index + 5], "tuning", "tunable"):
         return bool(tokens[index].value != "test")  # `cross-validation for the grid search`
     has_preposition = False
     for cursor in range(index - 1, max(index - 7, -1), -1):
@@ -185,6 +170,4 @@ def _metrics_beside(tokens: list[Token], index: int) -> list[str]:
         ):
             break
     before = _neighbour(tokens, index, -1)
-    if not metrics and before.key == "=" and at(tokens, index - 2).is_("mean"):
-        before = _neighbour(tokens, index - 1, -1)
     return [before.value.metric] if not metrics and before.kind == "metric" else metrics

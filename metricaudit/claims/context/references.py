@@ -32,7 +32,7 @@ def _is_pronoun(tokens: list[Token], index: int) -> bool:
     """`the first has` is one, and `the first fold` is not."""
     after = at(tokens, index + 1)
     is_noun = after.is_("setting", "set", "data", "version", "example", "results", "figure")
-    is_noun = is_noun and not (after.kind == "figure" and not after.value.printed.is_whole)
+    is_noun = is_noun and (after.kind != "figure" or after.is_whole)
     is_noun = is_noun or (after.is_unknown and not after.key.endswith(("s", "ed")))
     return (
         tokens[index].is_("former", "latter") and at(tokens, index - 1).key == "the" and not is_noun
@@ -57,8 +57,12 @@ def inherited_doubt(sentence: Sentence, before: Sentence, claims: Sequence[Claim
         is_of_topic = doubt.is_of_words or doubt.grade == Grade.FOREIGN
         return doubts.FOLLOWS_ON if is_of_topic and not sentence.has("split", "overall") else SURE
     # With no subject of its own, `Accuracy was 34%` tells how the step before it came out.
-    has_verb = before.has("author", "states") or any(t.key.endswith("ed") for t in before.tokens)
-    is_other_step = has_verb and any(t.is_unknown and not t.is_("fitting") for t in before.tokens)
+    has_verb = before.has("author", "states") or any(
+        token.key.endswith("ed") for token in before.tokens
+    )
+    is_other_step = has_verb and any(
+        token.is_unknown and not token.is_("fitting") for token in before.tokens
+    )
     is_about_scoring = before.has("scoring", "metric", "numbered") or claims
     has_subject = sentence.has("subject", "model")
     return doubts.FOLLOWS_ON if is_other_step and not (is_about_scoring or has_subject) else SURE

@@ -10,16 +10,16 @@ from typing import Any
 from metricaudit.claims import doubts
 from metricaudit.claims.context.ownership import weakened
 from metricaudit.claims.doubts import SURE, Doubt, gravest
-from metricaudit.claims.lexing.settings import with_k
+from metricaudit.claims.lexing.parameters import with_k
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import TRIVIAL_BASELINES
+from metricaudit.metrics.registry import metric_of
 
 OURS, BASELINE, HELD_OUT = "ours", "baseline", "held-out"
 RIVAL = "rival"  # a model that the author's own is compared with
 
-_READING_PARTS = ("evaluation", "model", "split", "threshold", "slice", "fold")
+READING_PARTS = ("evaluation", "model", "split", "threshold", "slice", "fold")
 _PARAMS = ("top", "k", "beta", "bins", "iou", "max_dets", "area", "iou_type", "run")
-_AT_K = ("precision_at_k", "recall_at_k", "top_k_accuracy", "ndcg", "mrr", "lift", "gain")
 _MOST_READINGS = 24
 
 
@@ -36,17 +36,26 @@ class Scope:
 
     def name(self, part: str, value: Any, is_soft: bool = False) -> None:
         values = self.parts.setdefault(part, [])
-        values += [value] * (value not in values)
-        self.soft |= {part} if is_soft else set()
+        if value not in values:
+            values.append(value)
+        if is_soft:
+            self.soft.add(part)
 
     def soften(self) -> None:
         """Make all that it says only one possible reading."""
         self.soft |= {*self.parts, "variant"}
-        self.unlikely = [own for own in self.unlikely if own != ("split", "train")]
+        self.rule_out_training()
         if "train" in self.parts.get("split", []):
             # A nearby mention of the training set is seldom about the result.
             self.parts["split"].remove("train")
             self.unlikely.append(("split", "train"))
+
+    def drop_models(self) -> None:
+        self.parts.pop("model", None)
+        self.cues.discard("baseline")
+
+    def rule_out_training(self) -> None:
+        self.unlikely = [option for option in self.unlikely if option != ("split", "train")]
 
     def suspect(self, doubt: Doubt) -> None:
         self.doubt = gravest(self.doubt, doubt)
@@ -61,30 +70,17 @@ class Resolved:
 
 
 def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
-    options = {part: _options(part, scopes) for part in (*_READING_PARTS, *_PARAMS)}
+    options = {part: _options(part, scopes) for part in (*READING_PARTS, *_PARAMS)}
     options["average"] = _averages(metric.metric, scopes)
-    readings = []
-    for values in islice(product(*options.values()), _MOST_READINGS):
-        chosen = dict(zip(options, values, strict=True))
-        variant, label = chosen["average"]
-        parts = {part: chosen[part] for part in _READING_PARTS}
-        reading = Reading(metric.metric, variant, label, **parts)
-        # A bare `k` may be that of nearest neighbours, so it turns no metric into one at k.
-        k = chosen["top"] or (chosen["k"] if metric.metric in _AT_K else None)
-        reading = metric.over(with_k(reading, k).with_params(run=chosen["run"]))
-        reading = reading.but(metric=with_k(metric, k).metric)
-        readings.append(_with_own_params(reading, chosen))
+    choices = islice(product(*options.values()), _MOST_READINGS)
+    readings = (_reading(metric, dict(zip(options, values, strict=True))) for values in choices)
+    cues = [scope.cues for scope in scopes[:3]]
+    cues += [scope.cues - {"baseline"} for scope in scopes[3:]]
+    context = {word for scope in scopes for word in scope.context}
+    if "k" not in metric_of(metric).params:
+        context |= {f"k={k}" for k in options["k"] if k}
     return Resolved(
-        tuple(dict.fromkeys(readings)),
-        frozenset(
-            cue
-            for index, scope in enumerate(scopes)
-            for cue in scope.cues
-            if cue != "baseline" or index < 3
-        ),
-        frozenset(word for scope in scopes for word in scope.context)
-        | {f"k={k}" for k in options["k"] if k and metric.metric not in _AT_K},
-        _doubt(scopes),
+        tuple(dict.fromkeys(readings)), frozenset().union(*cues), frozenset(context), _doubt(scopes)
     )
 
 
@@ -104,15 +100,22 @@ def _doubt(scopes: Sequence[Scope]) -> Doubt:
     return found
 
 
-def _with_own_params(reading: Reading, chosen: dict[str, Any]) -> Reading:
-    if reading.metric == "pr_auc" and chosen["iou"]:
-        reading = reading.but(metric="map")
-    boxes = ("iou", "area", "max_dets", "iou_type")
-    own = {"map": boxes, "mar": boxes, "fbeta": ("beta",), "ece": ("bins",)}
-    stated = {
-        name: chosen[name] for name in own.get(reading.metric, ()) if reading.param(name) is None
-    }
-    return reading.with_params(**stated)
+def _reading(metric: Reading, chosen: dict[str, Any]) -> Reading:
+    """The metric as its name gives it, with one choice for each part that the name leaves open."""
+    variant, label = chosen["average"]
+    reading = Reading(
+        metric.metric, variant, label, **{part: chosen[part] for part in READING_PARTS}
+    )
+    # A bare `k` may be that of nearest neighbours, so it turns no metric into one at k.
+    k = chosen["top"] or (chosen["k"] if "k" in metric_of(metric).params else None)
+    reading = metric.over(with_k(reading, k).with_params(run=chosen["run"]))
+    reading = reading.but(metric=with_k(metric, k).metric)
+    names = [name for name in metric_of(reading).params if name != "k"]
+    if "iou" in names:
+        names.append("iou_type")
+    return reading.with_params(
+        **{name: chosen[name] for name in names if reading.param(name) is None}
+    )
 
 
 def _options(part: str, scopes: Sequence[Scope]) -> list[Any]:
@@ -130,7 +133,11 @@ def _options(part: str, scopes: Sequence[Scope]) -> list[Any]:
         found += reversed(values)
         if part in scope.parts and part not in scope.soft:
             return found
-    return [*found, None, *(v for scope in scopes for own, v in scope.unlikely if own == part)]
+    return [
+        *found,
+        None,
+        *(value for scope in scopes for name, value in scope.unlikely if name == part),
+    ]
 
 
 def _averages(metric: str, scopes: Sequence[Scope]) -> list[tuple[str | None, str | None]]:
@@ -138,7 +145,7 @@ def _averages(metric: str, scopes: Sequence[Scope]) -> list[tuple[str | None, st
     likely: list[tuple[str | None, str | None]] = []
     doubtful: list[tuple[str | None, str | None]] = []
     for scope in scopes:
-        variants = [variant for own, variant in scope.variants if own in (None, metric)]
+        variants = [variant for name, variant in scope.variants if name in (None, metric)]
         labels = [(None, label) for label in scope.parts.get("label", [])]
         averages = [(variant, None) for variant in dict.fromkeys(variants)]
         if averages and "variant" not in scope.soft:

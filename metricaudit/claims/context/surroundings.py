@@ -54,7 +54,9 @@ def claim_of(
         outer = [replace(scope, parts=_without_label(scope)) for scope in outer]
     resolved = resolve(metric, [*scopes, *outer])
     if around.shows_folds and resolved.readings[0].split == "test":
-        resolved = replace(resolved, readings=tuple(r.but(split="cv") for r in resolved.readings))
+        resolved = replace(
+            resolved, readings=tuple(reading.but(split="cv") for reading in resolved.readings)
+        )
     spot = number_spot(text, number)
     return Claim(
         kind,
@@ -80,15 +82,11 @@ def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> I
     """The claim as its figure qualifies it, then those that the figure's other numbers make."""
     assert claim.spot is not None
     text = claim.spot.text
-    others = (figure.upper, figure.spread, *(figure.interval or ()))
     is_percent = is_percent or figure.printed.percent
 
     def printed(token: Token) -> Printed:
-        is_fraction = (
-            token in others
-            and token is not figure.spread
-            and token.value.value <= 1 < claim.number.value
-        )
+        is_end = token in (figure.upper, *(figure.interval or ()))
+        is_fraction = is_end and token.value.value <= 1 < claim.number.value
         number: Printed = token.value
         return replace(number, percent=number.percent or (is_percent and not is_fraction))
 
@@ -117,10 +115,9 @@ def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> I
     if figure.upper:
         yield replace(part(claim.kind, figure.upper), relation="<", of=None)
     if figure.restated:
-        yield replace(
-            part(claim.kind, figure.restated, "restated"), number=figure.restated.value, of=None
-        )
+        restated = part(claim.kind, figure.restated, "restated")
+        yield replace(restated, number=figure.restated.value, of=None)
     if figure.spread:
-        yield part("spread", figure.spread, *["plus_minus"] * figure.is_plus_minus)
+        yield part("spread", figure.spread, *(["plus_minus"] if figure.is_plus_minus else []))
     for end, token in zip(("low", "high"), figure.interval or (), strict=False):
         yield part("interval", token, end)

@@ -12,13 +12,17 @@ _SHORTEST_TYPED_LOG = 4
 
 def without_early_logs(claims: list[Claim]) -> list[Claim]:
     kept: list[Claim] = []
-    for (is_log, _), run in groupby(claims, lambda own: ("log" in own.cues, own.position.section)):
-        lines = [list(own) for _, own in groupby(run, _line)]
+    for (is_log, _), run in groupby(
+        claims, lambda claim: ("log" in claim.cues, claim.position.section)
+    ):
+        lines = [list(line) for _, line in groupby(run, _line)]
         # A few sentences that each name an epoch are not a log.
         is_log = is_log and (len(lines) >= _SHORTEST_TYPED_LOG or _is_printed(lines[0][0]))
         # A step may print its metrics on several lines, so the last line of each kind stays.
         last = {_metrics(line): line for line in lines}
-        kept += [c for line in lines if not is_log or last[_metrics(line)] is line for c in line]
+        for line in lines:
+            if not is_log or last[_metrics(line)] is line:
+                kept += line
     return kept
 
 

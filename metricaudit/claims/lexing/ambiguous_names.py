@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from metricaudit.claims.lexing.lexicon import Lexicon
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has, has_key
 from metricaudit.core.reading import Reading
 
 _QUOTES = ("'", '"', "‘", "“")
@@ -38,14 +38,12 @@ def without_glosses(tokens: list[Token]) -> list[Token]:
 
 
 def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
-    is_detection = lexicon.is_detection or any(
-        token.kind == "set" and token.value[0] == "iou" for token in tokens
-    )
+    is_detection = lexicon.is_detection or any(token.sets("iou") for token in tokens)
     tokens = _with_initials(_with_entity_type(tokens))
     metrics = {token.value.metric for token in tokens if token.kind == "metric"}
     settled = list(tokens)
     for index, token in enumerate(tokens):
-        if token.key.endswith("accuratethan") and any(own.kind == "figure" for own in tokens):
+        if token.key.endswith("accuratethan") and has(tokens, "figure"):
             settled[index] = token._replace(kind="metric", value=Reading("accuracy"))
         elif token.key in ("error", "err") and _is_error_rate(tokens, index):
             tags = frozenset({"loosely_named"} if tokens[index - 1].kind == "split" else ())
@@ -63,7 +61,7 @@ def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
 
 def _with_entity_type(tokens: list[Token]) -> list[Token]:
     """conlleval starts each class's line with its name: `LOC: precision: …; FB1: …`."""
-    if not any(token.key == "fb1" for token in tokens):
+    if not has_key(tokens, "fb1"):
         return tokens
     colon = next((index for index, token in enumerate(tokens[:6]) if token.key == ":"), 0)
     if not colon or at(tokens, colon + 1).key != "precision":
@@ -79,7 +77,7 @@ def _with_initials(tokens: list[Token]) -> list[Token]:
     """The letters of `P/R/F1` name metrics only together."""
     keys = [token.key for token in tokens]
     named = list(tokens)
-    for index in (i for i, key in enumerate(keys) if key == "p"):
+    for index in (index for index, key in enumerate(keys) if key == "p"):
         if keys[index + 1 : index + 4] == ["/", "r", "/"] and keys[index + 4 :][:1] in _F:
             for place, metric in zip(range(index, index + 5, 2), _INITIALS, strict=True):
                 named[place] = tokens[place]._replace(
@@ -92,16 +90,16 @@ def _is_error_rate(tokens: list[Token], index: int) -> bool:
     """As in `top-5 error`, or a `test error` that is a percentage."""
     before = at(tokens, index - 1)
     if before.kind == "set":
-        return bool(before.value[0] == "top")
+        return before.sets("top")
     near = tokens[max(index - 2, 0) : index + 4]
-    is_percent = any(t.key == "%" or (t.kind == "figure" and t.value.printed.percent) for t in near)
+    is_percent = any(token.key == "%" or token.is_percent for token in near)
     return before.kind == "split" and is_percent
 
 
 def _means_averaged(tokens: list[Token], index: int) -> bool:
     """`average precision, recall and F1` are averages of three metrics."""
     near = tokens[index + 1 : index + 8]
-    has_recall = any(t.kind == "metric" and t.value.metric == "recall" for t in near)
+    has_recall = any(token.kind == "metric" and token.value.metric == "recall" for token in near)
     return at(tokens, index - 1).kind == "variant" or (
         has_recall and at(tokens, index + 1).kind != "figure"
     )
@@ -111,11 +109,8 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     token, before, after = tokens[index], at(tokens, index - 1), at(tokens, index + 1)
     if before.key in _QUOTES and at(tokens, index - 2).key in ("=", ":"):
         return True  # the value of an option, as in `scoring='f1'`
-    if (
-        token.is_("label_only")
-        and not token.gap
-        and (before.is_unknown or before.kind == "quantity")
-    ):
+    is_name_before = before.is_unknown or before.kind == "quantity"
+    if token.is_("label_only") and not token.gap and is_name_before:
         return True  # the end of a longer name, as in `volume_roc`
     if token.is_("beside_value"):
         is_before = after.key == "(" and at(tokens, index + 2).kind == "figure"
@@ -131,7 +126,5 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     if token.key == "lift":
         return after.is_("determiner", "metric") or before.key in ("to", "can")
     if len(token.key) == 1 and token.is_("label_only") and after.key in (":", "="):
-        value = at(tokens, index + 2)
-        is_whole = value.kind == "figure" and value.value.printed.is_whole
-        return is_whole or not metrics >= {"precision", "recall"}
+        return at(tokens, index + 2).is_whole or not metrics >= {"precision", "recall"}
     return False

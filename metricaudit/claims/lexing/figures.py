@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has
 from metricaudit.core.printed import Printed
 
 _RELATIONS = {"approximate": "~", "above": ">", "below": "<"}
@@ -31,9 +31,8 @@ class Figure:
     def printed(self) -> Printed:
         """The number, which in `72-75%` and `85 ± 2%` shares the later one's percent sign."""
         number: Printed = self.number.value
-        is_shared = number.value > 1 and any(
-            t.value.percent for t in (self.upper, self.spread) if t
-        )
+        has_sign = any(later.value.percent for later in (self.upper, self.spread) if later)
+        is_shared = number.value > 1 and has_sign
         return replace(number, percent=True) if is_shared else number
 
 
@@ -43,21 +42,13 @@ def gather_figures(tokens: list[Token]) -> list[Token]:
     index = 0
     while index < len(tokens):
         token = tokens[index]
-        if token.kind == "number" and at(tokens, index + 1).is_("interval") and _is_level(token):
+        if _is_level(token) and at(tokens, index + 1).is_("interval"):
             token = token._replace(kind="level")
         elif token.kind == "number":
-            figure, first = Figure(token), token
-            if kept and kept[-1].is_("currency"):
-                first = kept.pop()
-            if kept and (relation := _relation(kept[-1])):
-                figure.relation, first = relation, kept.pop()
-                if relation in _OPPOSITE and kept and kept[-1].is_("negation"):
-                    figure.relation, first = _OPPOSITE[relation], kept.pop()
-            elif relation := _relation_before_name(kept):
-                figure.relation = relation
-            is_p = _take_p(kept)
+            figure = Figure(token)
+            first = _take_lead(figure, kept)
+            kind = "p_value" if _take_p(kept) else "figure"
             index = _extend(figure, tokens, index, at(kept, len(kept) - 1))
-            kind = "p_value" if is_p else "figure"
             token = first.through(tokens[index], kind=kind, key="", value=figure, tags=frozenset())
         kept.append(token)
         index += 1
@@ -72,6 +63,18 @@ def _is_level(token: Token) -> bool:
     return token.kind == "number" and token.value.value in _LEVELS and token.value.percent
 
 
+def _take_lead(figure: Figure, kept: list[Token]) -> Token:
+    """Take the `not over €` before a number out of `kept`, and return the first token taken."""
+    first = kept.pop() if kept and kept[-1].is_("currency") else figure.number
+    if kept and (relation := _relation(kept[-1])):
+        figure.relation, first = relation, kept.pop()
+        if relation in _OPPOSITE and kept and kept[-1].is_("negation"):
+            figure.relation, first = _OPPOSITE[relation], kept.pop()
+    elif relation := _relation_before_name(kept):
+        figure.relation = relation
+    return first
+
+
 def _relation(token: Token) -> str | None:
     return next((sign for tag, sign in _RELATIONS.items() if tag in token.tags), None)
 
@@ -79,7 +82,7 @@ def _relation(token: Token) -> str | None:
 def _relation_before_name(kept: list[Token]) -> str | None:
     """As in `below an F1 of 0.7`."""
     word, article, name, link = (at(kept, len(kept) - back) for back in (4, 3, 2, 1))
-    is_phrase = article.key in ("a", "an") and name.kind == "metric" and link.key == "of"
+    is_phrase = article.is_("indefinite") and name.kind == "metric" and link.key == "of"
     return _relation(word) if is_phrase else None
 
 
@@ -156,15 +159,14 @@ def _spread(figure: Figure, tokens: list[Token], index: int) -> int | None:
         return None
     is_closed = is_bracketed and at(tokens, last + 1).key == ")"
     if last == at_sign:
-        own, other = figure.number.value, number.value
+        value, other = figure.number.value, number.value
         if not is_closed or figure.restated:
             return None
-        if own.percent != other.percent and _is_restatement(figure.number, number):
+        if value.percent != other.percent and _is_restatement(figure.number, number):
             figure.restated = number
             return last + 1
-        if other.is_whole or not 0 <= other.value < abs(own.value) / 3 or other.text[0] == "+":
+        if other.is_whole or not 0 <= other.value < abs(value.value) / 3 or other.text[0] == "+":
             return None
-        figure.cues.add("bracketed")
     figure.spread, figure.is_plus_minus = number, sign.key == "±"
     figure.cues |= sign.tags & {"deviation", "standard_error"} | {"has_spread"}
     return last + is_closed
@@ -182,7 +184,7 @@ def _interval(figure: Figure, tokens: list[Token], index: int) -> int | None:
     cues = set[str]()
     while cursor < index + 12:
         token = at(tokens, cursor)
-        if _is_level(token) and any(t.is_("interval") for t in tokens[cursor + 1 : cursor + 3]):
+        if _is_level(token) and has(tokens[cursor + 1 : cursor + 3], "interval"):
             level = float(token.value.value) / 100
         elif token.key in _CLOSING:
             opened.append(_CLOSING[token.key])
@@ -196,14 +198,9 @@ def _interval(figure: Figure, tokens: list[Token], index: int) -> int | None:
         return None
     last = cursor + 2
     if not is_named:
-        value, ends = figure.number.value.value, (low.value.value, high.value.value)
+        value, least, most = (token.value.value for token in (figure.number, low, high))
         is_enclosed = cursor == index + 2 and opened == [at(tokens, last + 1).key]
-        if (
-            not is_enclosed
-            or not ends[0] <= ends[1]
-            or not ends[0] <= value * 2
-            or value > ends[1] * 2
-        ):
+        if not (is_enclosed and least <= most and least / 2 <= value <= most * 2):
             return None
         cues.add("unnamed_interval")
     while opened and at(tokens, last + 1).key == opened.pop():

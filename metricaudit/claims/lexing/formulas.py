@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has
 
 _EQUALS = ("=", "≈")
 _LONGEST = 60
@@ -11,7 +11,7 @@ _LONGEST = 60
 def without_formulas(tokens: list[Token]) -> list[Token]:
     """`recall = 40 / 50 = 0.8` becomes `recall = 0.8`, and `R² = 1 − …` keeps no number."""
     has_notation = any("notation" in token.tags for token in tokens)
-    if not has_notation and not any(token.kind == "metric" for token in tokens):
+    if not has_notation and not has(tokens, "metric"):
         return tokens
     kept: list[Token] = []
     index = 0
@@ -43,7 +43,7 @@ def _is_tally(tokens: list[Token], first: int) -> bool:
     """As in `accuracy: 98/100 (98%)`, where the value comes after the counts."""
     hits, sign, total, opening, value = (at(tokens, first + step) for step in range(5))
     is_fraction = sign.key == "/" and all(
-        t.kind == "number" and t.value.is_whole for t in (hits, total)
+        token.kind == "number" and token.value.is_whole for token in (hits, total)
     )
     return is_fraction and opening.key in ("(", *_EQUALS) and value.kind == "number"
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from metricaudit.claims.lexing.tokens import tokenize
 from metricaudit.core.reading import Reading
@@ -23,19 +23,6 @@ _NAME_TAGS = {
     "micro": "micro",
     "exact": "exact",
 }
-
-
-class MetricTraits(Protocol):
-    @property
-    def low(self) -> float: ...
-    @property
-    def high(self) -> float: ...
-    @property
-    def is_share(self) -> bool: ...
-    @property
-    def has_variants(self) -> bool: ...
-    @property
-    def uses_threshold(self) -> bool: ...
 
 
 class Term(NamedTuple):
@@ -60,8 +47,8 @@ class Phrases:
         for phrase in phrases:
             keys = phrase_keys(phrase)
             if key := "".join(keys):
-                own = term._replace(capitals=phrase) if as_typed else term
-                self.terms[key] = [own, *self.terms.get(key, [])]
+                added = term._replace(capitals=phrase) if as_typed else term
+                self.terms[key] = [added, *self.terms.get(key, [])]
                 self.breaks[key] = self.breaks.get(key, frozenset()).union(
                     accumulate(map(len, keys))
                 )
@@ -73,7 +60,6 @@ class Phrases:
 
 @dataclass(frozen=True)
 class Lexicon:
-    metrics: Mapping[str, MetricTraits]
     metric_aliases: Names = field(default_factory=dict)
     models: Names = field(default_factory=dict)
     classes: Names = field(default_factory=dict)
@@ -96,11 +82,9 @@ class Lexicon:
         for name, aliases in self.evaluations.items():
             phrases.add((name, *aliases), Term("evaluation", name))
         for name, aliases in self.models.items():
-            telling = [
-                own for own in (name, *aliases) if own.lower() not in ("model", "classifier")
-            ]
-            for own in telling:
-                phrases.add([own], Term("model", name, "declared"), as_typed=len(own) < 2)
+            for alias in (name, *aliases):
+                if alias.lower() not in ("model", "classifier"):
+                    phrases.add([alias], Term("model", name, "declared"), as_typed=len(alias) < 2)
         for metric, aliases in self.metric_aliases.items():
             phrases.add(aliases, Term("metric", Reading(metric)))
         return phrases
@@ -149,13 +133,22 @@ def _add_models(phrases: Phrases, names: Iterable[str], term: Term) -> None:
 @cache
 def _vocabulary() -> Phrases:
     phrases = Phrases()
-    qualifiers, models = vocabulary("qualifiers"), vocabulary("models")
+    for add in (_add_words, _add_qualifiers, _add_known_models, _add_metrics):
+        add(phrases)
+    return phrases
+
+
+def _add_words(phrases: Phrases) -> None:
     for tag, words in vocabulary("words").items():
         phrases.add(words, Term(None, tag=tag))
     for tag, verbs in vocabulary("verbs").items():
         phrases.add((form for verb in verbs for form in _inflected(verb)), Term(None, tag=tag))
     for tag, words in vocabulary("hints").items():
         phrases.add(words, Term(None, tag=tag, is_hint=True))
+
+
+def _add_qualifiers(phrases: Phrases) -> None:
+    qualifiers = vocabulary("qualifiers")
     for tag in ("example", "unit", "currency"):
         phrases.add(qualifiers[tag], Term(None, tag=tag))
     phrases.add(qualifiers["quantity"], Term("quantity"))
@@ -164,12 +157,19 @@ def _vocabulary() -> Phrases:
             phrases.add(words, Term(kind, value))
         for value, words in qualifiers.get(f"{kind}_beside_metric", {}).items():
             phrases.add(words, Term(kind, value, "weak"))
+
+
+def _add_known_models(phrases: Phrases) -> None:
+    models = vocabulary("models")
     for family in (*models["families"], models["others"]):
         _add_models(phrases, family, Term("model"))
     for name, words in models["trivial"].items():
         phrases.add(words, Term("model", name, "trivial"))
     for tag in ("baseline", "rival", "ours"):
         phrases.add(models[tag], Term("model", tag, tag))
+
+
+def _add_metrics(phrases: Phrases) -> None:
     for key, names in vocabulary("metrics").items():
         reading = _reading(key)
         phrases.add(names.get("names", []), Term("metric", reading))
@@ -178,7 +178,6 @@ def _vocabulary() -> Phrases:
         if names.get("agreement"):
             phrases.add([*names["names"], *names.get("capitals", [])], Term(None, tag="agreement"))
         phrases.add(names.get("capitals", []), Term("metric", reading), as_typed=True)
-    return phrases
 
 
 def _inflected(verb: str) -> list[str]:

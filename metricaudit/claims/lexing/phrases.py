@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from metricaudit.claims.lexing.lexicon import JOINERS, Phrases, Term
 from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.core.resources import vocabulary
 
-_OFTEN_MISSPELT = ("accuracy", "precision", "sensitivity", "specificity")
-_REAL_WORDS = ("accurate", "inaccuracy", "imprecision", "sensitive", "sensibility", "insensitivity")
 _LONGEST_PHRASE = 24
 
 
@@ -40,11 +39,8 @@ def _longest(
         if key and token.key == "." and _is_abbreviation(tokens[index - 1], phrases):
             continue
         if key and token.key in JOINERS:
-            if (
-                token.gap
-                and tokens[index - 1].kind == "word"
-                and not at(tokens, index + 1).key.isalpha()
-            ):
+            is_dash = token.gap and tokens[index - 1].kind == "word"
+            if is_dash and not at(tokens, index + 1).key.isalpha():
                 break
             continue
         if token.kind == "number" and token.value.percent:
@@ -110,9 +106,9 @@ def _meaning(
 
 @lru_cache(maxsize=2**14)
 def _respelt(key: str) -> str:
-    alike = [
-        word for word in _OFTEN_MISSPELT if word[0] == key[0] and abs(len(word) - len(key)) < 2
-    ]
-    if not alike or key in _REAL_WORDS:
+    spelling = vocabulary("spelling")
+    alike = [word for word in spelling["often_misspelt"] if word[0] == key[0]]
+    alike = [word for word in alike if abs(len(word) - len(key)) < 2]
+    if not alike or key in spelling["not_misspelt"]:
         return key
     return next(iter(get_close_matches(key, alike, 1, 0.87)), key)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from metricaudit.claims.lexing.ambiguous_names import settle_senses, without_glosses
 from metricaudit.claims.lexing.figures import gather_figures
@@ -13,7 +14,7 @@ from metricaudit.claims.lexing.formulas import without_formulas
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.phrases import find_mentions
 from metricaudit.claims.lexing.settings import take_settings
-from metricaudit.claims.lexing.tokens import Token, at, tokenize
+from metricaudit.claims.lexing.tokens import EDGE, Token, at, has, has_key, tokenize
 from metricaudit.documents.text import Text
 
 # No sentence is this long. Cutting keeps the work on a huge line linear.
@@ -63,7 +64,7 @@ def read_sentences(text: Text, lexicon: Lexicon, by_line: bool = False) -> list[
     if len(tokens) < 9 and _NUMBERING.match(text.value) and tokens[0].kind == "number":
         # A heading that the format did not mark as one. `3.2 MAE` alone may be a result.
         tokens = tokens[len(tokens) > 2 :]
-    return [_finish(text, own, lexicon) for own in _cut(tokens, by_line) if own]
+    return [_finish(text, word, lexicon) for word in _cut(tokens, by_line) if word]
 
 
 def _cut(tokens: list[Token], by_line: bool) -> Iterator[list[Token]]:
@@ -83,38 +84,28 @@ def _starts_sentence(tokens: list[Token], index: int, by_line: bool) -> bool:
             before.key in (":", "=") or before.kind == "metric"
         )
         if by_line:
-            return not (
-                is_wrapped_value
-                and at(tokens, index + 1).gap in ("\n", " " * (index + 1 == len(tokens)))
-            )
-        is_label = any(later.key in (":", "=") for later in tokens[index + 1 : index + 6])
+            ends_line = index + 1 == len(tokens) or tokens[index + 1].gap in ("\n", "")
+            return not (is_wrapped_value and ends_line)
+        is_label = has_key(tokens[index + 1 : index + 6], ":", "=")
         if is_label and token.text[0].isupper() and before.kind == "number":
             return True
     if before.key not in _STOPS or not token.gap:
         return False
-    is_abbreviated = earlier.is_("abbreviation") or (
-        earlier.kind == "word"
-        and len(earlier.key) == 1
-        and earlier.key.isascii()
-        and earlier.key != "s"
-    )
-    return (
-        not is_abbreviated
-        and token.key not in (":", "=", "(")
-        and not (token.text[0].islower() and earlier.kind != "number")
-    )
+    is_initial = earlier.kind == "word" and len(earlier.key) == 1 and earlier.key.isascii()
+    if earlier.is_("abbreviation") or (is_initial and earlier.key != "s"):
+        return False
+    is_lower_case = token.text[0].islower() and earlier.kind != "number"
+    return not is_lower_case and token.key not in (":", "=", "(")
 
 
 def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
+    pairs = pairwise([EDGE, *tokens])
     tokens = [
-        t for i, t in enumerate(tokens) if t.key != "." or not at(tokens, i - 1).is_("abbreviation")
+        token for before, token in pairs if token.key != "." or not before.is_("abbreviation")
     ]
     tokens = [_as_adverb(tokens, index) for index in range(len(tokens))]
-    kinds = {token.kind for token in tokens}
-    may_name = "metric" in kinds or any(
-        t.key in _MAY_NAME or t.is_("beats", "trails") for t in tokens
-    )
-    if may_name or "number" in kinds:
+    may_name = has(tokens, "metric", "beats", "trails") or has_key(tokens, *_MAY_NAME)
+    if may_name or has(tokens, "number"):
         tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
     if may_name:
         tokens = settle_senses(without_glosses(tokens), lexicon)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from metricaudit.core.printed import Printed
@@ -76,6 +77,22 @@ class Token(NamedTuple):
     def is_(self, *roles: str) -> bool:
         return self.kind in roles or not self.tags.isdisjoint(roles)
 
+    def names_setting(self, *names: str) -> bool:
+        """As the word `threshold` does, when it is given no value."""
+        return self.kind == "setting" and self.value in names
+
+    def sets(self, name: str) -> bool:
+        """As `threshold 0.3` does."""
+        return self.kind == "set" and self.value[0] == name
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind == "figure" and self.value.printed.is_whole
+
+    @property
+    def is_percent(self) -> bool:
+        return self.kind == "figure" and self.value.printed.percent
+
     @property
     def is_unknown(self) -> bool:
         return self.kind == "word" and (not self.tags or "unknown" in self.tags)
@@ -99,8 +116,24 @@ def at(tokens: list[Token], index: int) -> Token:
     return tokens[index] if 0 <= index < len(tokens) else EDGE
 
 
+def has(tokens: Iterable[Token], *roles: str) -> bool:
+    return any(token.is_(*roles) for token in tokens)
+
+
+def has_key(tokens: Iterable[Token], *keys: str) -> bool:
+    return any(token.key in keys for token in tokens)
+
+
+def places_of(tokens: list[Token], *roles: str) -> list[int]:
+    return [place for place, token in enumerate(tokens) if token.is_(*roles)]
+
+
+def preceding(tokens: list[Token], index: int, count: int) -> list[Token]:
+    return tokens[max(index - count, 0) : index]
+
+
 def clause_at(tokens: list[Token], index: int) -> list[Token]:
-    breaks = [place for place, token in enumerate(tokens) if token.is_("new_clause")]
+    breaks = places_of(tokens, "new_clause")
     start = max((place for place in breaks if place < index), default=0)
     return tokens[start : min((place for place in breaks if place > index), default=len(tokens))]
 
@@ -140,7 +173,7 @@ def _tokens(text: str) -> Iterator[Token]:
 def _widened(gap: str, between: str) -> str:
     if gap == "\n" or "\n" in between or "\r" in between:
         return "\n"
-    return gap or " " * (" " in between or between.isspace())
+    return " " if gap or " " in between or between.isspace() else ""
 
 
 def _number(found: re.Match[str], gap: str) -> Token:
@@ -158,7 +191,7 @@ def _printed(
     exponent = "e" + re.sub(r"[^\d−-]", "", power.partition("10")[2]) if power else ""
     digits = unicodedata.normalize("NFKC", digits)
     digits = digits.replace(".", "") if continental else digits
-    parsed = Printed.parse(digits + exponent + "%" * bool(sign))
+    parsed = Printed.parse(digits + exponent + ("%" if sign else ""))
     # A sign that is spelt out, or parted from its number by markup, is not part of the typed
     # number.
     typed = typed if not sign or sign.strip() == "%" else typed.removesuffix(sign)
@@ -173,5 +206,5 @@ def _pieces(word: str) -> list[tuple[str, str]]:
 def _key(word: str) -> str:
     if word.isascii():
         return word.lower()
-    plain = (c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
+    plain = filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", word))
     return "".join(plain).casefold()

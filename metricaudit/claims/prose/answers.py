@@ -14,8 +14,8 @@ from metricaudit.claims.context.qualifiers import named_in
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import Token, at, clause_at
-from metricaudit.claims.prose.paraphrases import Outcome, outcome_at
+from metricaudit.claims.lexing.tokens import Token, at, clause_at, has
+from metricaudit.claims.pairing.paraphrases import Outcome, outcome_at
 from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
@@ -27,8 +27,8 @@ _COUNTED = {
     (False, True): "correct",
     (False, False): "errors",
 }
+_RIGHT_OR_WRONG = ("right", "wrong", "errs")
 _RATES = (10, 100, 1000)
-_JOINS_TOTAL = ("of", "out", "the", "every", "in", "all", "/")
 
 
 class Answers(NamedTuple):
@@ -38,14 +38,14 @@ class Answers(NamedTuple):
 
 def answers_at(sentence: Sentence, index: int) -> Answers | None:
     tokens = sentence.tokens
-    if not tokens[index].value.printed.is_whole or sentence.has("count"):
+    if not tokens[index].is_whole or sentence.has("count"):
         return None
     last = _total_after(tokens, index)
     outcome = outcome_at(tokens, index, last)
     if outcome is None:
         return None
     is_object = at(tokens, index - 1).is_("reports") or at(tokens, index - 2).is_("declared")
-    is_counted = (outcome.examples or is_object) and _says_right_or_wrong([outcome.cue])
+    is_counted = (outcome.examples or is_object) and outcome.cue.is_(*_RIGHT_OR_WRONG)
     return Answers(last, outcome) if last > index or is_counted else None
 
 
@@ -55,9 +55,9 @@ def answer_claims(
     """`catches 8 of 10 frauds` is a recall, and `40 of the 50` is two counts."""
     tokens, text, (last, outcome) = sentence.tokens, sentence.text, answers
     count, total = tokens[index].value.number, tokens[last].value.number
-    is_of_class = outcome.label is not None or not _says_right_or_wrong(tokens)
+    is_of_class = outcome.label is not None or not sentence.has(*_RIGHT_OR_WRONG)
     scopes = _scopes(tokens, index, outcome)
-    is_placed = any(token.kind == "split" for token in outcome.examples)
+    is_placed = has(outcome.examples, "split")
     if total.value.value in _RATES and tokens[last - 1].key != "the" and not is_placed:
         if outcome.is_right and outcome.label in outcome.examples:
             claim = claim_of("metric", text, count, Reading("recall"), scopes, around)
@@ -74,13 +74,9 @@ def answer_claims(
         yield claim_of("count", text, total, size, scopes, around)
 
 
-def _says_right_or_wrong(tokens: list[Token]) -> bool:
-    return any(token.is_("right", "wrong", "errs") for token in tokens)
-
-
 def _total_after(tokens: list[Token], index: int) -> int:
     last = index + 1
-    while at(tokens, last).key in _JOINS_TOTAL and last < index + 4:
+    while at(tokens, last).is_("out_of") and last < index + 4:
         last += 1
     if last == index + 1 or at(tokens, last).kind != "figure":
         return index

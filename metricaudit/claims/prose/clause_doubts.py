@@ -7,8 +7,8 @@ from metricaudit.claims.context.narrowing import aside, is_verb, modifiers, obje
 from metricaudit.claims.context.ownership import clause_ownership
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.doubts import SURE, Doubt, gravest
-from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.prose.pairing import Pair
+from metricaudit.claims.lexing.tokens import Token, at, has, places_of
+from metricaudit.claims.pairing.pairs import Pair
 
 _FARTHEST_NAME = 12
 
@@ -32,9 +32,8 @@ def weigh_clause(
         scope.suspect(doubts.MODEL_VARIANT.about(qualifier_doubt(versions).detail))
     if subject:
         scope.suspect(doubts.UNKNOWN_SUBJECT.about(qualifier_doubt(subject).detail))
-    if is_named or any(token.is_("subject") for token in words):
-        scope.cues.add("has_subject")
-    elif pair.metric and pair.metric.is_("agreement") and pair.is_in_sentence:
+    has_subject = is_named or has(words, "subject")
+    if pair.metric and pair.metric.is_("agreement") and pair.is_in_sentence and not has_subject:
         scope.suspect(doubts.AGREEMENT)
 
 
@@ -44,7 +43,7 @@ def _hedges(tokens: list[Token], pair: Pair, words: list[Token]) -> Doubt:
         found.append(doubts.OPERATING_POINT)
     elif _names_operating_point(tokens):
         found.append(doubts.QUALIFIER.about("at an operating point"))
-    if pair.figure.relation in "<>" and any(token.is_("negation") for token in words):
+    if pair.figure.relation in "<>" and has(words, "negation"):
         found.append(doubts.DENIED)
     if _is_quoted(tokens, pair.index):
         found.append(doubts.QUOTED)
@@ -59,9 +58,9 @@ def _hedges(tokens: list[Token], pair: Pair, words: list[Token]) -> Doubt:
 
 def _names_operating_point(tokens: list[Token]) -> bool:
     """As in `at a recall of 0.8, precision is 0.6`."""
-    places = [index for index, token in enumerate(tokens) if token.kind == "metric"]
+    places = places_of(tokens, "metric")
     return len(places) > 1 and any(
-        at(tokens, index - 2).key == "at" and at(tokens, index - 1).key in ("a", "an")
+        at(tokens, index - 2).key == "at" and at(tokens, index - 1).is_("indefinite")
         for index in places
     )
 

@@ -13,7 +13,7 @@ from metricaudit.claims.context.scope import OURS, Scope, resolve
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
 from metricaudit.claims.doubts import SURE, gravest
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import CARRYING, Token, at
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at, has, has_key, places_of
 from metricaudit.claims.statements import Claim, Comparison
 from metricaudit.core.reading import Reading
 
@@ -27,17 +27,17 @@ _Found = tuple[Token, Token, Token | None]
 
 def comparisons_in(sentence: Sentence, around: Surroundings) -> Iterator[Comparison]:
     for clause in _clauses(sentence.tokens):
-        found = ((_finder(token), index) for index, token in enumerate(clause))
-        for find, index in islice(((find, i) for find, i in found if find), _MOST_CUES):
-            for cue, subject, rival in find(clause, index):
-                yield _comparison(sentence, clause, cue, subject, rival, around)
+        finders = ((_finder(token), index) for index, token in enumerate(clause))
+        for find, index in islice(((find, index) for find, index in finders if find), _MOST_CUES):
+            for found in find(clause, index):
+                yield _comparison(sentence, clause, found, around)
 
 
 def hedged(comparisons: list[Comparison], following: Sentence) -> list[Comparison]:
     """`A beats B. The gap is not significant.` claims no more than a hedged sentence does."""
     if not (following.has("negation") and following.has("significant")):
         return comparisons
-    return [replace(own, cues=own.cues | {"hedge"}) for own in comparisons]
+    return [replace(comparison, cues=comparison.cues | {"hedge"}) for comparison in comparisons]
 
 
 def _finder(token: Token) -> Callable[[list[Token], int], Iterator[_Found]] | None:
@@ -61,15 +61,15 @@ def _fronted(clause: list[Token], index: int) -> Iterator[_Found]:
 def _gap(clause: list[Token], index: int) -> Iterator[_Found]:
     """`The difference between A and B is significant` names no winner."""
     models = [token for token in clause[index:] if token.kind == "model"]
-    is_gap = any(token.is_("change") for token in clause[:index])
-    if is_gap and len(models) == 2 and any(token.is_("significant") for token in clause):
+    is_gap = has(clause[:index], "change")
+    if is_gap and len(models) == 2 and has(clause, "significant"):
         yield clause[index], models[0], models[1]
 
 
 def _contest(clause: list[Token], index: int) -> Iterator[_Found]:
     """`A beats B`, or `A has a higher recall than B and C`."""
-    words = [t for t in clause[: index + 1] if t.is_(*_COMPARATIVES, "beats", "trails")]
-    after = [own for own in range(index + 1, len(clause)) if clause[own].kind == "model"]
+    words = [token for token in clause[: index + 1] if token.is_(*_COMPARATIVES, "beats", "trails")]
+    after = [place for place in places_of(clause, "model") if place > index]
     models = [token for token in clause[:index] if token.kind == "model"]
     ours = [token._replace(value=OURS) for token in clause[:index] if token.is_("subject")]
     subjects = models[-1:] or ours[:1]
@@ -88,19 +88,12 @@ def _ranking(clause: list[Token], index: int) -> Iterator[_Found]:
     """`the best model` ranks models, and `its best epoch` does not."""
     models = [token for token in clause if token.is_("declared")]
     after = at(clause, index + 1)
-    is_ranked = after.is_(
-        "metric", "variant", "split", "subject", "overall", "edge", "mark", "preposition", "states"
-    )
-    is_ranked = is_ranked or after.key in ("performance", "results", "result", "score")
+    is_ranked = after.is_("metric", "variant", "split", "subject", "overall", "ranked_by")
+    is_ranked = is_ranked or after.is_("edge", "mark", "preposition", "states")
     is_own_best = at(clause, index - 1).key in ("its", "s", "second", "third", "next", "-")
-    is_among_classes = not after.is_("metric", "variant", "split") and any(
-        token.kind in ("label", "slice") for token in clause
-    )
-    if (
-        is_ranked
-        and not (is_own_best or is_among_classes)
-        and len(set(map(model_name, models))) == 1
-    ):
+    is_among_classes = not after.is_("metric", "variant", "split") and has(clause, "label", "slice")
+    is_of_one = len(set(map(model_name, models))) == 1
+    if is_ranked and is_of_one and not (is_own_best or is_among_classes):
         yield clause[index], models[0], None
 
 
@@ -136,69 +129,62 @@ def _listed(clause: list[Token], models: list[int]) -> Iterator[Token]:
     for previous, index in pairwise(models):
         between = clause[previous + 1 : index]
         has_verb = at(clause, index + 1).is_(*CARRYING, "link", "beats")
-        is_new_subject = has_verb and any(token.key == "," for token in between)
-        is_joined = between and all(t.is_("conjunction") or t.key == "the" for t in between)
+        is_new_subject = has_verb and has_key(between, ",")
+        is_joined = between and all(
+            token.is_("conjunction") or token.key == "the" for token in between
+        )
         if is_new_subject or not is_joined:
             break
         yield clause[index]
 
 
-def _is_qualified(clause: list[Token], cue: Token, subject: Token, rival: Token | None) -> bool:
-    """As in `A generalizes better than B`, or `A is the best of the linear models`."""
-    ends = (own.start for own in clause if own.start > cue.start and own.is_("separator"))
+def _is_qualified(clause: list[Token], found: _Found) -> bool:
+    """As in `A generalizes better than B`, `A has a higher cost` or `A is the best for text`."""
+    cue, subject, rival = found
+    if not has(clause, "metric") and (cue.is_("upward", "downward") or has(clause, "quantity")):
+        return True
+    for place in places_of(clause, "preposition"):
+        if any(
+            word.is_unknown or word.kind == "quantity" for word in clause[place + 1 : place + 3]
+        ):
+            return True
+    ends = (token.start for token in clause if token.start > cue.start and token.is_("separator"))
     end = max(rival.start, cue.start) if rival else next(ends, clause[-1].end)
-    return any(own.is_unknown and subject.start < own.start < end for own in clause)
+    return any(token.is_unknown and subject.start < token.start < end for token in clause)
 
 
 def _comparison(
-    sentence: Sentence,
-    clause: list[Token],
-    cue: Token,
-    subject: Token,
-    rival: Token | None,
-    around: Surroundings,
+    sentence: Sentence, clause: list[Token], found: _Found, around: Surroundings
 ) -> Comparison:
+    cue, subject, rival = found
     metrics = [token for token in clause if token.kind == "metric"]
-    metric = (
-        min(metrics, key=lambda token: abs(token.start - cue.start)).value if metrics else Reading()
-    )
+    nearest = min(metrics, key=lambda token: abs(token.start - cue.start), default=None)
     scope = named_in(clause)
-    scope.parts.pop("model", None)
+    scope.drop_models()
     outer = [
-        Scope(own.parts, own.soft, own.variants, doubt=own.doubt) for own in around.outer_scopes
+        Scope(far.parts, far.soft, far.variants, doubt=far.doubt) for far in around.outer_scopes
     ]
-    resolved = resolve(metric, [scope, *outer])
-    cues = {tag for token in sentence.tokens for tag in token.tags} & _CUES
-    cues |= {name for tag, name in (("upward", "higher"), ("downward", "lower")) if cue.is_(tag)}
-    cues |= {"undirected"} if cue.key == "between" else set()
-    conditions = [
-        i
-        for i, t in enumerate(clause)
-        if t.is_("preposition")
-        and any(o.is_unknown or o.kind == "quantity" for o in clause[i + 1 : i + 3])
-    ]
-    is_other = not metrics and (
-        cues & {"higher", "lower"} or any(t.kind == "quantity" for t in clause)
-    )
-    is_conditional = conditions or is_other or _is_qualified(clause, cue, subject, rival)
+    resolved = resolve(nearest.value if nearest else Reading(), [scope, *outer])
+    is_supposed = sentence.tokens[-1].key == "?" or sentence.has("target")
     doubt = gravest(
         resolved.doubt,
         clause_ownership(clause, clause[-1]),
-        doubts.QUALIFIER.about(cue.text) if is_conditional else SURE,
-        doubts.MAYBE_SUPPOSED if sentence.tokens[-1].key == "?" or sentence.has("target") else SURE,
+        doubts.QUALIFIER.about(cue.text) if _is_qualified(clause, found) else SURE,
+        doubts.MAYBE_SUPPOSED if is_supposed else SURE,
     )
     winner, loser = model_name(subject), rival and model_name(rival)
-    if loser and (cue.is_("trails", "for_worse")):
+    if loser and cue.is_("trails", "for_worse"):
         winner, loser = loser, winner
-    location = sentence.text.locate(
-        min(subject.start, cue.start), max(subject.end, (rival or cue).end)
-    )
+    start, end = min(subject.start, cue.start), max(subject.end, (rival or cue).end)
+    reading, location = resolved.readings[0].but(model=None), sentence.text.locate(start, end)
     return Comparison(
-        winner,
-        loser,
-        resolved.readings[0].but(model=None),
-        location,
-        around.position,
-        frozenset(cues),
-        doubt,
+        winner, loser, reading, location, around.position, _cues(sentence, cue), doubt
     )
+
+
+def _cues(sentence: Sentence, cue: Token) -> frozenset[str]:
+    cues = {role for role in _CUES if sentence.has(role)}
+    cues |= {name for role, name in (("upward", "higher"), ("downward", "lower")) if cue.is_(role)}
+    if cue.key == "between":
+        cues.add("undirected")
+    return frozenset(cues)

@@ -13,7 +13,7 @@ from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import EDGE, Token, at, clause_at
+from metricaudit.claims.lexing.tokens import EDGE, Token, at, clause_at, has, has_key, preceding
 from metricaudit.claims.prose.answers import answer_claims, answers_at
 from metricaudit.claims.statements import CELLS, Claim
 from metricaudit.core.printed import Printed
@@ -21,10 +21,8 @@ from metricaudit.core.reading import Reading
 
 EITHER_WAY = "either_way"  # the cue of a matrix that does not say which axis is the truth
 
-_FILLERS = (":", "=", "(", ",", "of", "is", "was", "with", "a", "the", "in", "set", "only")
 _LINKS = (":", "=", "(", ")", "of", "is", "was", "-")
 _COPULAS = ("are", "were", "is", "was")
-_OF_THEM = ("of", "them", "which", "whom", "are", "were")
 _EXAMPLE_ENDINGS = ("samples", "images", "examples", "cases")
 
 
@@ -47,11 +45,8 @@ def sentence_counts(
         if at(tokens, index - 1).is_("catches"):
             continue
         find = _share if number.percent else _count
-        if (
-            number.value >= 0
-            and (number.percent or number.is_whole)
-            and (meaning := find(tokens, index))
-        ):
+        is_countable = number.value >= 0 and (number.percent or number.is_whole)
+        if is_countable and (meaning := find(tokens, index)):
             found.append(_claim(sentence, index, *meaning, around))
     yield from found
     yield from _unnamed_classes(sentence, found, around)
@@ -84,10 +79,8 @@ def _claim(
 
 def _cell_doubt(tokens: list[Token], index: int) -> Doubt:
     """`FN = 100` may be the price of a false negative, or their number in a subgroup."""
-    if any(
-        t.kind == "quantity" and not t.is_("overall", "size", "suffix", "wrong")
-        for t in tokens[:index]
-    ):
+    quantities = [token for token in tokens[:index] if token.kind == "quantity"]
+    if not all(token.is_("overall", "size", "suffix", "wrong") for token in quantities):
         return doubts.UNPLACED_COUNT
     return qualifier_doubt(objects(tokens))
 
@@ -95,30 +88,31 @@ def _cell_doubt(tokens: list[Token], index: int) -> Doubt:
 def _is_part(tokens: list[Token], index: int) -> bool:
     """As in `it misread 12 test images`, `2 out of 9 test images` or `each class has 100`."""
     before = at(tokens, index - 1)
-    if before.key == "of" and any(t.kind == "figure" for t in tokens[max(index - 3, 0) : index]):
+    if before.key == "of" and has(tokens[max(index - 3, 0) : index], "figure"):
         return True
     is_object = before.is_unknown and before.key.endswith(("ed", "es", "s"))
-    is_each = any(
-        token.key in ("each", "every", "per") or token.is_("each_class") for token in tokens
+    return (
+        has(tokens, "each", "each_class")
+        or before.key in ("only", "just", "first", "last")
+        or is_object
     )
-    return is_each or before.key in ("only", "just", "first", "last") or is_object
 
 
 def _whose_examples(tokens: list[Token], index: int, whole: Scope) -> Doubt:
     """The doubt about a count that has no split next to it."""
     if any(token.kind == "count" and token.value == "support" for token in tokens):
         return SURE
-    if any(token.kind == "metric" for token in tokens) and not whole.parts.get("split", [])[1:]:
+    if has(tokens, "metric") and not whole.parts.get("split", [])[1:]:
         # `0.86 accuracy (n = 66)` counts what was scored.
         return qualifier_doubt(objects(tokens))
     if len(whole.parts.get("split", [])) != 1:
         return doubts.UNPLACED_COUNT
-    is_plain = not any(t.is_("count", "catches", "predicted", "model", "metric") for t in tokens)
+    is_plain = not has(tokens, "count", "catches", "predicted", "model", "metric")
     return SURE if is_plain and _states_content(tokens, index) else doubts.PARTIAL_COUNT
 
 
 def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
-    before = [token for token in tokens[max(index - 3, 0) : index] if token.key not in _LINKS]
+    before = [token for token in preceding(tokens, index, 3) if token.key not in _LINKS]
     label, noun = at(before, len(before) - 1), at(tokens, index + 1)
     is_linked = at(tokens, index - 1).key in (":", "=")
     is_named_before = is_linked or noun.kind != "count" or at(tokens, index + 2).kind == "figure"
@@ -127,9 +121,8 @@ def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
     if label.kind == "count" and is_named_before:
         return label.value, Scope()
     if noun.kind == "count" and noun.value != "support":
-        is_rate = any(
-            t.is_("comparative", "change", "example") or t.key in ("per", "every", "each", "fewer")
-            for t in tokens
+        is_rate = has(tokens, "comparative", "change", "example", "each") or has_key(
+            tokens, "fewer"
         )
         return noun.value, Scope(doubt=doubts.PARTIAL_COUNT if is_rate else SURE)
     if noun.key == "of" and at(tokens, index + 2).key == "class":
@@ -137,12 +130,15 @@ def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
         name = at(tokens, index + 3)
         return ("support", named_in([name], is_label=True)) if name.kind == "label" else None
     if noun.key == "-" and at(tokens, index + 3).kind == "split":
-        return "examples", named_in(
-            tokens[index + 3 : index + 4], is_label=True
-        )  # `a 500-row test set`
+        return "examples", named_in([tokens[index + 3]], is_label=True)  # `a 500-row test set`
+    return _examples(tokens, index, label if is_linked else EDGE)
+
+
+def _examples(tokens: list[Token], index: int, label: Token) -> tuple[str, Scope] | None:
+    """The examples of a class or of a set. `label` is the word before a `:` or a `=`."""
     phrase: list[Token] = []
-    is_of_them = noun.key == "of" and at(tokens, index + 2).key in ("them", "which", "whom")
-    for token in tokens[index + 1 + 2 * is_of_them : index + 5]:
+    is_of_them = at(tokens, index + 1).key == "of" and at(tokens, index + 2).is_("of_them")
+    for token in tokens[index + (3 if is_of_them else 1) : index + 5]:
         is_verb = token.key in ("are", "were") and not phrase
         if not token.is_("example", "split", "label") and not is_verb:
             break
@@ -150,9 +146,9 @@ def _count(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
     scope = named_in(phrase, is_label=True)
     if "label" in scope.parts:
         return "support", scope
-    if label.kind == "label" and is_linked:
+    if label.kind == "label":
         return "support", named_in([label], is_label=True)
-    return _size(tokens, index, phrase, is_n=label.key == "n" and is_linked)
+    return _size(tokens, index, phrase, is_n=label.key == "n")
 
 
 def _size(
@@ -171,7 +167,7 @@ def _size(
     split = _split_before(tokens, index, is_examples)
     if split := split or (_split_after(tokens, end) if is_examples else None):
         return "examples", Scope({"split": [split.value]}, doubt=doubt)
-    is_scored = at(tokens, index - 1).key == "on" and any(t.kind == "metric" for t in tokens)
+    is_scored = at(tokens, index - 1).key == "on" and has(tokens, "metric")
     return ("examples", Scope()) if is_n or (is_examples and is_scored) else None
 
 
@@ -184,23 +180,21 @@ def _split_before(tokens: list[Token], index: int, is_examples: bool) -> Token |
     for cursor in range(index - 1, max(index - 7, -1), -1):
         token = tokens[cursor]
         if token.kind == "split" and token.value != "cv":
-            between, after = tokens[cursor:index], at(tokens, index + 1)
-            if at(tokens, cursor - 1).key == "and" and at(tokens, cursor - 2).kind == "split":
-                return None  # `the training and test sets have 800 and 200 rows`
-            is_size = any(t.is_("size", "holds") or names_examples(t) for t in between)
-            is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
-            is_subject = not at(tokens, cursor - 1).is_("preposition")
-            is_direct = is_subject and all(t.key != "," for t in between)
-            is_direct = (
-                is_direct
-                or at(tokens, cursor - 1).key == "("
-                or any(t.key in ("of", "(", "with") for t in between)
-            )
-            return token if is_direct and (is_examples or (is_size and is_ended)) else None
-        is_share = token.kind == "figure" and token.value.printed.percent
-        if token.key not in _FILLERS and not (is_share or token.is_("example", "holds", "size")):
+            return token if _gives_size(tokens, cursor, index, is_examples) else None
+        if not (token.is_percent or token.is_("example", "holds", "size", "before_size")):
             break
     return None
+
+
+def _gives_size(tokens: list[Token], split: int, index: int, is_examples: bool) -> bool:
+    before, between, after = at(tokens, split - 1), tokens[split:index], at(tokens, index + 1)
+    if before.key == "and" and at(tokens, split - 2).kind == "split":
+        return False  # `the training and test sets have 800 and 200 rows`
+    is_size = has(between, "size", "holds") or any(map(names_examples, between))
+    is_ended = after.is_("mark", "edge", "separator") or after.gap == "\n"
+    is_subject = not before.is_("preposition") and not has_key(between, ",")
+    is_direct = is_subject or before.key == "(" or has_key(between, "of", "(", "with")
+    return is_direct and (is_examples or (is_size and is_ended))
 
 
 def _split_after(tokens: list[Token], index: int) -> Token | None:
@@ -212,13 +206,14 @@ def _split_after(tokens: list[Token], index: int) -> Token | None:
 def _share(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
     before = at(tokens, index - 1)
     if before.key == "(" and at(tokens, index - 2).is_("label", "example"):
-        labels = [token for token in tokens[max(index - 3, 0) : index] if token.kind == "label"]
+        labels = [token for token in preceding(tokens, index, 3) if token.kind == "label"]
         return ("share", named_in(labels, is_label=True)) if labels else None
     for token in tokens[index + 1 : index + 8]:
         if token.kind == "label":
             is_of = at(tokens, index + 1).key == "of"
             is_said = any(
-                t.key in _COPULAS and t.start < token.start for t in tokens[index : index + 8]
+                word.key in _COPULAS and word.start < token.start
+                for word in tokens[index : index + 8]
             )
             return ("share", named_in([token], is_label=True)) if is_said or not is_of else None
         if not token.is_("example", "split") and token.key not in ("of", "the", "them", *_COPULAS):
@@ -229,10 +224,13 @@ def _share(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
 def _states_content(tokens: list[Token], index: int) -> bool:
     """Whether the sentence says what a set holds, and not what a model did with it."""
     has_verb = any(
-        t.is_("holds") or t.key in (":", "(", "of", "with", "are", "were") for t in tokens
+        token.is_("holds") or token.key in (":", "(", "of", "with", "are", "were")
+        for token in tokens
     )
-    has_other_verb = any(t.is_unknown and t.key.endswith(("ed", "ing")) for t in tokens)
-    has_agent = any(t.is_("subject") and t.key not in ("our", "it", "its") for t in tokens[:index])
+    has_other_verb = any(token.is_unknown and token.key.endswith(("ed", "ing")) for token in tokens)
+    has_agent = any(
+        token.is_("subject") and token.key not in ("our", "it", "its") for token in tokens[:index]
+    )
     return has_verb and not has_other_verb and not has_agent
 
 
@@ -244,12 +242,17 @@ def _unnamed_classes(
     if len(sizes) != 1 or len(found) > 1:
         return
     tokens = sentence.tokens
-    counts = [i for i, t in enumerate(tokens) if t.kind == "figure" and t.value.printed.is_whole]
-    nouns = {
-        i: next((t for t in tokens[i + 1 : i + 5] if t.key not in _OF_THEM), EDGE) for i in counts
-    }
-    parts = [(tokens[i].value.number, noun) for i, noun in nouns.items() if noun.is_unknown]
-    parts = [(number, noun) for number, noun in parts if number.value != sizes[0].number]
+    parts = []
+    for index, token in enumerate(tokens):
+        words = tokens[index + 1 : index + 5]
+        nouns = (
+            word
+            for word in words
+            if not word.is_("of_them") and word.key not in ("of", "are", "were")
+        )
+        noun = next(nouns, EDGE)
+        if token.is_whole and noun.is_unknown and token.value.number.value != sizes[0].number:
+            parts.append((token.value.number, noun))
     if len(parts) > 1 and sum(number.value.value for number, _ in parts) == sizes[0].number.value:
         for number, noun in parts:
             scope = Scope({"label": [noun.text], "split": [sizes[0].reading.split]})

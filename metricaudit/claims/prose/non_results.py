@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.prose.pairing import Pair
+from metricaudit.claims.lexing.tokens import Token, at, has, has_key
+from metricaudit.claims.pairing.pairs import Pair
 
 _REACH = 9
 _LANDMARKS = (-1, 0, 0.5, 1)
@@ -14,18 +14,15 @@ _LANDMARKS = (-1, 0, 0.5, 1)
 def unreported(tokens: list[Token], pairs: Sequence[Pair], starts: Sequence[int]) -> Iterator[bool]:
     """For each pair, whether it is no result. Its own words begin at its entry in `starts`."""
     is_target = has_target = False
-    explains = any(token.is_("explains") for token in tokens) and not any(
-        token.is_("author", "reports", "split") for token in tokens
-    )
+    explains = has(tokens, "explains") and not has(tokens, "author", "reports", "split")
     for pair, start in zip(pairs, starts, strict=False):
         head = tokens[max(start, pair.index - _REACH) : pair.index]
         is_continued = at(head, 0).is_("conjunction") and len(head) < 5
-        is_continued = is_continued and not any(t.is_("subject", "reports") for t in head)
+        is_continued = is_continued and not has(head, "subject", "reports")
         after = at(tokens, max(pair.index, pair.metric_index or 0) + 1)
         is_next_bound = has_target and _is_band(pair)
-        is_target = (
-            after.is_("wished") or _wishes(head) or (is_target and is_continued) or is_next_bound
-        )
+        is_wished = after.is_("wished") or _wishes(head)
+        is_target = is_wished or (is_target and is_continued) or is_next_bound
         has_target = has_target or is_target
         is_expected = [token.key for token in head[-2:]] == ["expected", "("]
         is_scale = explains and (_is_landmark(tokens, pair) or _is_any_band(tokens, pair))
@@ -39,9 +36,11 @@ def _wishes(head: list[Token]) -> bool:
         if token.is_("separator", "contrast"):
             break
         if token.is_("target"):
-            if any(word.key in ("with", "by", "at") for word in head[index + 1 : index + 2]):
+            if has_key(head[index + 1 : index + 2], "with", "by", "at"):
                 return False  # `met the goal with an accuracy of`
-            colon = next((i for i in range(index, len(head)) if head[i].key == ":"), None)
+            colon = next(
+                (place for place in range(index, len(head)) if head[place].key == ":"), None
+            )
             is_met = any(
                 word.is_("reports", "above") or word.key.endswith("ed")
                 for word in head[: colon or 0]
@@ -50,7 +49,7 @@ def _wishes(head: list[Token]) -> bool:
             if is_met:
                 return False  # `The goal is met: recall is`
             # `the required recall` is a noun phrase, which a later verb leaves behind.
-            return not is_reported or token.key in ("if", "unless", "until", "whether", "suppose")
+            return not is_reported or token.is_("supposes")
         before = at(head, index - 1)
         is_finite = not (token.key.endswith("ing") or before.is_("target") or before.key == "to")
         is_reported = is_reported or (token.is_("reports") and is_finite)
@@ -80,10 +79,9 @@ def _is_cut_off(tokens: list[Token], pair: Pair, start: int) -> bool:
     """As in `3 classes have an F1 below 0.7`, which counts classes and gives no F1."""
     subject = tokens[start : min(pair.index, pair.metric_index or pair.index)]
     is_of_classes = any(
-        token.is_("kinds") or (token.kind == "setting" and token.value in ("label", "fold", "run"))
-        for token in subject
+        token.is_("kinds") or token.names_setting("label", "fold", "run") for token in subject
     )
-    return _is_band(pair) and is_of_classes and not any(token.kind == "label" for token in subject)
+    return _is_band(pair) and is_of_classes and not has(subject, "label")
 
 
 def _is_legend(tokens: list[Token], pair: Pair) -> bool:

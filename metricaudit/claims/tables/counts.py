@@ -10,48 +10,58 @@ from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of
 from metricaudit.claims.doubts import gravest
 from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.lexing.tokens import has
 from metricaudit.claims.prose.counts import names_examples
 from metricaudit.claims.statements import Claim
-from metricaudit.claims.tables.grid import Cell
+from metricaudit.claims.tables.grid import Cell, tokens_of
 from metricaudit.core.reading import Reading
-
-_SIZES = ("n", "count", "size", "testsamples", "testimages")
 
 
 def counts_examples(
     cell: Cell, headers: list[Cell], beside: list[Cell], is_per_class: bool
 ) -> bool:
     labels = [*headers[:1], *beside[:1]]
-    if not cell.is_whole or any(own.metrics for own in labels[: 1 if is_per_class else 2]):
+    naming = tokens_of(labels[:1] if is_per_class else labels)
+    if not cell.is_whole or has(naming, "metric"):
         return False
-    if any(label.sentence.has("model") for label in beside[:1]):
+    if has(tokens_of(beside[:1]), "model"):
         # A model's `test size` may be that of its input, but its `test cases` are examples.
-        return any(
-            names_examples(token) for header in headers[:1] for token in header.tokens
-        ) and any(header.sentence.has("split") for header in headers)
+        return any(map(names_examples, tokens_of(headers[:1]))) and has(tokens_of(headers), "split")
     # Under `features`, or beside `columns`, a whole number counts something else.
-    if any(token.is_unknown for own in labels[: 1 if is_per_class else 2] for token in own.tokens):
+    if any(token.is_unknown for token in naming):
         return False
-    is_counted = any(t.is_("example") or t.key in _SIZES for own in labels for t in own.tokens)
-    has_class = is_per_class or any(own.sentence.has("label") for own in labels)
-    has_split = any(own.sentence.has("split") for own in labels)
-    return is_counted + has_class + has_split > 1
+    words = tokens_of(labels)
+    signs = (
+        has(words, "example", "size_header"),
+        is_per_class or has(words, "label"),
+        has(words, "split"),
+    )
+    return sum(signs) > 1
 
 
-def cell_count(
-    cell: Cell, figure: Figure, named: str | None, scopes: list[Scope], around: Surroundings
+def cell_counts(
+    cell: Cell, labels: list[Cell], named: str | None, scopes: list[Scope], around: Surroundings
 ) -> Iterator[Claim]:
     """`named` is the count that a label names, such as `support` or `tp`."""
-    number = figure.number
-    if number.value.value != int(number.value.value) or number.value.percent:
-        return
-    claim = claim_of(
-        "count", cell.sentence.text, number, Reading(named or "support"), scopes, around
-    )
-    metric = named or "support"
-    if metric == "support" and claim.reading.label is None:
-        metric = "examples"
-    is_placed = named or claim.reading.split
-    first, *others = (reading.but(metric=metric, variant=None) for reading in claim.readings)
-    doubt = claim.doubt if is_placed else gravest(claim.doubt, doubts.UNPLACED_COUNT)
-    yield replace(claim, reading=first, alternatives=tuple(others), doubt=doubt)
+    for figure, name in _counted(cell, labels, named):
+        number, metric = figure.number, name or "support"
+        if number.value.value != int(number.value.value) or number.value.percent:
+            continue
+        claim = claim_of("count", cell.sentence.text, number, Reading(metric), scopes, around)
+        if metric == "support" and claim.reading.label is None:
+            metric = "examples"
+        is_placed = name or claim.reading.split
+        first, *others = (reading.but(metric=metric, variant=None) for reading in claim.readings)
+        doubt = claim.doubt if is_placed else gravest(claim.doubt, doubts.UNPLACED_COUNT)
+        yield replace(claim, reading=first, alternatives=tuple(others), doubt=doubt)
+
+
+def _counted(cell: Cell, labels: list[Cell], first: str | None) -> list[tuple[Figure, str | None]]:
+    """Under `TP/FP/FN/TN`, each figure of a cell is another count."""
+    label = next((label for label in labels if label.sentence.has("count")), cell)
+    names = list(dict.fromkeys(token.value for token in label.sentence.of_kind("count")))
+    if len(names) == len(cell.figures):
+        pairs = list(zip(cell.figures, names, strict=True))
+    else:
+        pairs = [] if names[1:] else [(cell.figures[0], first)]
+    return [] if "$" in cell.sentence.text.value else pairs

@@ -11,8 +11,9 @@ from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
 from metricaudit.claims.doubts import SURE, gravest
 from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.lexing.tokens import at, has_key
 from metricaudit.claims.statements import Claim
-from metricaudit.claims.tables.grid import Cell
+from metricaudit.claims.tables.grid import Cell, tokens_of
 from metricaudit.core.reading import Reading
 
 
@@ -27,10 +28,12 @@ def cell_difference(
     """`named` is the label that names a metric. It may be between any of the `earlier` results."""
     results = [claim for claim in earlier if claim.kind == "metric"]
     if named:
-        results = [own for own in results if own.reading.metric == named.metrics[0].value.metric]
+        results = [
+            claim for claim in results if claim.reading.metric == named.metrics[0].value.metric
+        ]
     if not results:
         return
-    header = [token for own in headers for token in own.tokens]
+    header = tokens_of(headers)
     rivals = named_in(header, is_label=True).parts.get("model", [])
     models = list(dict.fromkeys(claim.reading.model for claim in results))
     if not rivals and len(models) == len(results) == 2:
@@ -39,11 +42,8 @@ def cell_difference(
     first, *others = dict.fromkeys(reading for claim in owners for reading in claim.readings)
     is_paired = len(rivals) == 1 and rivals[0]
     # Two results of one model in a row are a before and an after.
-    unpaired = (
-        doubts.UNPAIRED
-        if len({claim.reading for claim in results}) < len(results)
-        else doubts.NO_PAIR
-    )
+    is_one_model = len({claim.reading for claim in results}) < len(results)
+    unpaired = doubts.UNPAIRED if is_one_model else doubts.NO_PAIR
     mildest = min((owner.doubt for owner in owners), key=lambda doubt: doubt.grade)
     claim = replace(
         claim_of("difference", cell.sentence.text, figure.number, Reading(), [], around),
@@ -57,4 +57,12 @@ def cell_difference(
     )
     if owners[0].number.value > 1 and not figure.printed.percent:
         claim = replace(claim, cues=claim.cues | {"points"})
-    yield from with_belongings(claim, figure, any(token.key == "%" for token in header))
+    yield from with_belongings(claim, figure, has_key(header, "%"))
+
+
+def names_difference(cell: Cell) -> bool:
+    return cell.sentence.has("change") or at(cell.tokens, 0).key in ("vs", "versus")
+
+
+def is_signed(figure: Figure) -> bool:
+    return figure.printed.text[0] in "+-−"

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import Sentence, read_label
-from metricaudit.claims.lexing.tokens import Token
+from metricaudit.claims.lexing.tokens import Token, has_key
+from metricaudit.core.resources import vocabulary
 from metricaudit.documents.model import Table
 from metricaudit.documents.text import Text
 
@@ -17,7 +18,6 @@ _BLANKS = ("", "n", "a", "na", "nan", "none", "null")
 _NEEDS = {"p": {"recall"}, "r": {"precision"}, "f": {"recall"}}
 _ELLIPSES = ("...", "…", "⋮", "⋯", "..", r"\vdots", r"$\vdots$", r"\dots", "etc.")
 _MOST_HEADER_ROWS = 6
-_CLASSIFIERS = {"accuracy", "precision", "recall", "specificity", "f1", "roc_auc", "map"}
 
 
 @dataclass(eq=False)
@@ -49,16 +49,12 @@ class Cell:
         words = [
             index for index, token in enumerate(self.tokens) if not token.is_("mark", "citation")
         ]
-        if (
-            words[1:]
-            and self.tokens[words[0]].is_("split", "best", "mean")
-            and self.tokens[words[0] + 1].key == ":"
-        ):
-            del words[0]
         if not words or self.tokens[words[0]].kind != "figure" or self.sentence.has("metric"):
             return False
         rest = [token for token in self.tokens[words[0] + 1 :] if token.kind != "figure"]
-        is_unit = len(rest) < 4 and all(t.is_unknown and t.text == t.text.lower() for t in rest)
+        is_unit = len(rest) < 4 and all(
+            token.is_unknown and token.text == token.text.lower() for token in rest
+        )
         return (
             all(token.kind == "mark" for token in rest)
             or (rest[0].kind == "mark" and rest[0].key != "-")
@@ -72,11 +68,15 @@ class Cell:
 
     @property
     def says_percent(self) -> bool:
-        return any(token.key in ("%", "percent", "pct") for token in self.tokens)
+        return has_key(self.tokens, "%", "percent", "pct")
 
     @property
     def metrics(self) -> list[Token]:
         return self.sentence.of_kind("metric")
+
+
+def tokens_of(cells: Iterable[Cell]) -> list[Token]:
+    return [token for cell in cells for token in cell.tokens]
 
 
 @dataclass(frozen=True)
@@ -117,18 +117,14 @@ class Grid:
         columns: list[list[Cell]] = [[] for _ in range(self.width)]
         above, in_body = None, False
         for index, cells in enumerate(self.cells):
-            filled = list(dict.fromkeys(cell for cell in cells if not cell.is_blank))
+            filled = _filled(cells)
             has_values = any(
                 cell.is_value or (cell.figures and cell.metrics and in_body) for cell in filled
             )
             if not filled:
                 continue
-            if (
-                len(filled) == 1
-                and self.width > 1
-                and not has_values
-                and (cells[0] is filled[0] or in_body)
-            ):
+            is_alone = len(filled) == 1 < self.width and (cells[0] is filled[0] or in_body)
+            if is_alone and not has_values:
                 if header:
                     above = filled[0]
                 else:
@@ -136,10 +132,7 @@ class Grid:
             elif self._is_header(index, filled, has_values, in_body, bool(header)):
                 header = [] if in_body else header[-_MOST_HEADER_ROWS:]
                 header, in_body = [*header, _spread(cells, header)], False
-                columns = [
-                    list(dict.fromkeys(row[c] for row in reversed(header) if not row[c].is_blank))
-                    for c in range(self.width)
-                ]
+                columns = [_filled(column) for column in zip(*reversed(header), strict=True)]
             else:
                 in_body = True
                 yield Row(index, cells, columns, above)
@@ -166,6 +159,11 @@ class Grid:
         )
 
 
+def _filled(cells: Iterable[Cell]) -> list[Cell]:
+    """A cell that spans several places counts once."""
+    return list(dict.fromkeys(cell for cell in cells if not cell.is_blank))
+
+
 def _spread(cells: list[Cell], header: list[list[Cell]]) -> list[Cell]:
     """A format without spans leaves a group's name over its first column: fill it rightward."""
     if header:
@@ -181,13 +179,14 @@ def _settle_abbreviations(rows: list[list[Cell]]) -> None:
     """`P` or `Se` is a metric only as a whole label among others, and `AP` goes by its company."""
     cells = [cell for row in rows for cell in row if not cell.figures]
     named = {token.value.metric for cell in cells for token in cell.metrics}
-    for cell in (own for own in cells if own.metrics):
+    vouching = {key for key, names in vocabulary("metrics").items() if names.get("vouches")}
+    for cell in (cell for cell in cells if cell.metrics):
         tokens = list(cell.tokens)
         for index, token in enumerate(tokens):
             if token.kind == "metric" and token.key == "ap" and "map" in named:
                 tokens[index] = token._replace(value=token.value.but(metric="map"))
             elif token.kind == "metric" and "label_only" in token.tags:
-                company = _NEEDS.get(token.key, _CLASSIFIERS) & named - {token.value.metric}
+                company = _NEEDS.get(token.key, vouching) & named - {token.value.metric}
                 is_whole_label = not any(other.is_unknown for other in cell.tokens)
                 if not is_whole_label or not (company or token.key in ("map", "roc")):
                     tokens[index] = token.as_word()

@@ -12,40 +12,48 @@ from metricaudit.claims.context.labels import label_scope, label_words
 from metricaudit.claims.context.ownership import weakened
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.doubts import SURE, Grade
-from metricaudit.claims.lexing.lexicon import Lexicon
-from metricaudit.claims.lexing.settings import setting_value
-from metricaudit.claims.lexing.tokens import CARRYING, Token
+from metricaudit.claims.lexing.parameters import setting_value
+from metricaudit.claims.lexing.tokens import CARRYING, Token, has, has_key
 from metricaudit.claims.prose.counts import names_examples
-from metricaudit.claims.tables.grid import Cell, Grid, Row
+from metricaudit.claims.tables.grid import Cell, Grid, Row, tokens_of
+from metricaudit.core.printed import Printed
+from metricaudit.metrics.estimators.detection import ALL_IOUS
 
 _LONGEST_LABEL = 14
 _MOST_LABELS = 8
 
 
 class RowLabels:
-    def __init__(self, grid: Grid, lexicon: Lexicon) -> None:
-        self.grid, self.lexicon = grid, lexicon
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
         self._headers = grid.rows[0].headers if grid.rows else [[] for _ in range(grid.width)]
         self._model_columns = {
             column
-            for column, own in enumerate(self._headers)
-            if (own and own[0].sentence.has("model_header")) or _lists_models(grid, column)
+            for column, headers in enumerate(self._headers)
+            if has(tokens_of(headers[:1]), "model_header") or _lists_models(grid, column)
         }
         settings = ((column, self._setting_of(column)) for column in range(grid.width))
-        self._settings = dict(islice(((c, name) for c, name in settings if name), _MOST_LABELS))
-        tokens = [token for own in self._headers for cell in own for token in cell.tokens]
+        self._settings = dict(
+            islice(((column, name) for column, name in settings if name), _MOST_LABELS)
+        )
+        tokens = [token for headers in self._headers for token in tokens_of(headers)]
         named = {token.value.metric for token in tokens if token.kind == "metric"}
         self._class_column = self._find_class_column(tokens, "recall" in named)
         self.is_per_class = self._class_column is not None
-        self.columns = {c for c in (*self._settings, self._class_column) if c is not None}
-        is_ultralytics = "map" in named and any(t.key in ("instances", "labels") for t in tokens)
-        self.cues = (
-            {"ultralytics"} if is_ultralytics else {"per_class"} if self.is_per_class else set()
-        )
-        self.cues |= {"partial"} if grid.has_ellipsis else set()
+        self.columns = {
+            column for column in (*self._settings, self._class_column) if column is not None
+        }
+        is_ultralytics = "map" in named and has_key(tokens, "instances", "labels")
+        self.cues = {"partial"} if grid.has_ellipsis else set()
+        if is_ultralytics or self.is_per_class:
+            self.cues.add("ultralytics" if is_ultralytics else "per_class")
         self._filled = self._fill_down()
         self._labelled = {
-            index: [c for c, cell in enumerate(cells) if not cell.is_value and not cell.is_blank]
+            index: [
+                column
+                for column, cell in enumerate(cells)
+                if not cell.is_value and not cell.is_blank
+            ]
             for index, cells in self._filled.items()
         }
         self._identities = Counter(map(self._identity, grid.rows))
@@ -54,27 +62,23 @@ class RowLabels:
 
     def cells(self, row: Row, column: int) -> list[Cell]:
         """The labels to the left of a value, the nearest first."""
-        labels = [self._filled[row.index][own] for own in reversed(self._left_of(row, column))]
+        labels = [self._filled[row.index][left] for left in reversed(self._left_of(row, column))]
         metrics = [cell for cell in dict.fromkeys(labels) if cell.metrics]
         # In `Accuracy | 0.9 | Recall | 0.8`, each name is for the next value alone.
         return [cell for cell in dict.fromkeys(labels) if cell not in metrics[1:]]
 
     def is_sum(self, row: Row, column: int) -> bool:
         """Whether a `Total` row adds up the values above it, which no metric does."""
-        if (
-            not any(t.key in ("total", "sum") for t in row.cells[0].tokens)
-            or row is not self.grid.rows[-1]
-        ):
+        if row is not self.grid.rows[-1] or not has_key(row.cells[0].tokens, "total", "sum"):
             return False
-        cells = [own.cells[column] for own in self.grid.rows]
-        *parts, total = (cell.figures[0].printed for cell in cells if cell.is_value)
-        slack = Decimal(len(cells)).scaleb(-total.decimals) / 2
-        is_largest = all(own.value < total.value for own in parts)
-        return (
-            is_largest
-            and len(parts) > 1
-            and abs(sum(own.value for own in parts) - total.value) <= slack
-        )
+        numbers = self._numbers(column)
+        *parts, total = (number.value for number in numbers)
+        slack = Decimal(len(self.grid.rows)).scaleb(-numbers[-1].decimals) / 2
+        return len(parts) > 1 and max(parts) < total and abs(sum(parts) - total) <= slack
+
+    def _numbers(self, column: int) -> list[Printed]:
+        cells = (row.cells[column] for row in self.grid.rows)
+        return [cell.figures[0].printed for cell in cells if cell.is_value]
 
     def _left_of(self, row: Row, column: int) -> list[int]:
         labelled = self._labelled[row.index]
@@ -83,27 +87,27 @@ class RowLabels:
 
     def _setting_of(self, column: int) -> str | None:
         """What a column sets, such as the threshold, if its header and its values agree on it."""
-        tokens = self._headers[column][0].tokens if self._headers[column] else []
-        if any(token.is_("metric", "count", "example") for token in tokens):
+        tokens = tokens_of(self._headers[column][:1])
+        if has(tokens, "metric", "count", "example"):
             return None
         name = next((str(token.value) for token in tokens if token.kind == "setting"), None)
         if name in (None, "label", "iou"):
             return name
-        values = [row.cells[column] for row in self.grid.rows if row.cells[column].is_value]
-        fits = all(setting_value(str(name), own.figures[0].printed) is not None for own in values)
+        fits = all(setting_value(str(name), number) is not None for number in self._numbers(column))
         return name if fits else None
 
     def _find_class_column(self, headers: list[Token], has_recall: bool) -> int | None:
-        if (
-            named := next((c for c, own in self._settings.items() if own == "label"), None)
-        ) is not None:
-            return named
+        for column, name in self._settings.items():
+            if name == "label":
+                return column
         has_support = any(token.kind == "count" and token.value == "support" for token in headers)
-        has_support |= has_recall and any(t.kind == "split" and names_examples(t) for t in headers)
-        has_averages = any(
-            c.sentence.has("variant") for row in self.grid.rows for c in row.cells[:2]
+        has_support |= has_recall and any(
+            token.kind == "split" and names_examples(token) for token in headers
         )
-        metrics = (c for c, own in enumerate(self._headers) if any(cell.metrics for cell in own))
+        has_averages = any(has(tokens_of(row.cells[:2]), "variant") for row in self.grid.rows)
+        metrics = (
+            column for column, cells in enumerate(self._headers) if has(tokens_of(cells), "metric")
+        )
         column = next(metrics, 0) - 1
         if column > 0 and any(header.sentence.has("count") for header in self._headers[column]):
             column -= 1  # the support stands before the metrics
@@ -112,25 +116,18 @@ class RowLabels:
 
     def _counts_steps(self) -> bool:
         """A column of epochs makes a log only if they rise and nothing else names the rows."""
-        column = next((c for c, name in self._settings.items() if name == "step"), None)
+        column = next((column for column, name in self._settings.items() if name == "step"), None)
         if column is None or self._model_columns:
             return False
-        cells = [row.cells[column] for row in self.grid.rows if row.cells[column].is_value]
-        steps = [cell.figures[0].printed.value for cell in cells]
-        return all(earlier < later for earlier, later in pairwise(steps))
+        return all(
+            earlier.value < later.value for earlier, later in pairwise(self._numbers(column))
+        )
 
     def subject(self, row: Row, column: int) -> tuple[str, ...]:
         """The words that tell this row's subject from others', apart from its metric and class."""
-        own = (
-            self._filled[row.index][self._class_column] if self._class_column is not None else None
-        )
-        cells = [cell for cell in self.cells(row, column) if cell is not own]
-        return tuple(
-            t.text
-            for cell in cells
-            for t in cell.tokens
-            if t.is_unknown or t.kind in ("model", "name")
-        )
+        named = None if self._class_column is None else self._filled[row.index][self._class_column]
+        words = tokens_of(cell for cell in self.cells(row, column) if cell is not named)
+        return tuple(word.text for word in words if word.is_unknown or word.is_("model", "name"))
 
     def scopes(self, row: Row, column: int, is_error: bool = False) -> list[Scope]:
         scope, others = Scope(), []
@@ -146,18 +143,21 @@ class RowLabels:
             elif cell in labels and len(cell.tokens) <= _LONGEST_LABEL:
                 others.append(self._label_scope(row, cell, index, is_error))
         for other in others:
-            for part, values in other.parts.items():
-                scope.parts.setdefault(part, values)
-            scope.variants += other.variants
-            scope.cues |= other.cues
-            scope.context |= other.context
-            # A row that states its threshold may call it what it likes.
-            is_policy = "threshold" in scope.parts and not self._model_columns
-            scope.suspect(SURE if is_policy and other.doubt.grade == Grade.LIKELY else other.doubt)
-            if is_policy:
-                scope.cues.add("own_threshold")
+            self._merge(scope, other)
         above = [label_scope(row.above.tokens, is_error)] if row.above else []
         return [scope, *above, self._corner]
+
+    def _merge(self, scope: Scope, other: Scope) -> None:
+        for part, values in other.parts.items():
+            scope.parts.setdefault(part, values)
+        scope.variants += other.variants
+        scope.cues |= other.cues
+        scope.context |= other.context
+        # A row that states its threshold may call it what it likes.
+        is_policy = "threshold" in scope.parts and not self._model_columns
+        scope.suspect(SURE if is_policy and other.doubt.grade == Grade.LIKELY else other.doubt)
+        if is_policy:
+            scope.cues.add("own_threshold")
 
     def _label_scope(self, row: Row, cell: Cell, column: int, is_error: bool) -> Scope:
         scope = label_scope(cell.tokens, is_error)
@@ -166,12 +166,8 @@ class RowLabels:
         elif self._only_describes(row, cell, column):
             is_source = scope.doubt.id != doubts.QUALIFIER.id
             is_cited = is_source and not cell.sentence.has("citation")
-            return Scope(
-                scope.parts,
-                scope.soft,
-                scope.variants,
-                doubt=weakened(scope.doubt) if is_cited else SURE,
-            )
+            doubt = weakened(scope.doubt) if is_cited else SURE
+            return Scope(scope.parts, scope.soft, scope.variants, doubt=doubt)
         return scope
 
     def _only_describes(self, row: Row, cell: Cell, column: int) -> bool:
@@ -200,7 +196,7 @@ class RowLabels:
         previous: list[Cell] = []
         for row in self.grid.rows:
             cells = list(row.cells)
-            first = next((c for c, cell in enumerate(cells) if not cell.is_blank), 0)
+            first = next((column for column, cell in enumerate(cells) if not cell.is_blank), 0)
             if previous and (not cells[first].is_value or first in self.columns):
                 cells[:first] = [
                     old if not old.is_value else new
@@ -236,12 +232,8 @@ def _corner_scope(headers: list[Cell]) -> Scope:
 
 def _class_scope(cell: Cell) -> Scope:
     scope = label_scope(cell.tokens)
-    is_summary = (
-        scope.variants
-        or cell.metrics
-        or (all(t.is_("overall", "mean", "mark", *CARRYING) for t in cell.tokens) and scope.cues)
-    )
-    if is_summary:
+    is_overall = all(token.is_("overall", "mean", "mark", *CARRYING) for token in cell.tokens)
+    if scope.variants or cell.metrics or (is_overall and scope.cues):
         return scope
     labels = [token for token in cell.tokens if token.kind == "label"]
     is_exact = len(cell.tokens) == 1 and labels
@@ -256,10 +248,7 @@ def _set(scope: Scope, name: str, cell: Cell, is_log: bool) -> None:
     elif name == "step":
         scope.context.add(f"{name} {cell.sentence.words}")
     elif name == "iou":
-        figure = cell.figures[0]
-        scope.name(
-            name,
-            "0.5:0.95" if figure.upper or cell.figures[1:] else float(figure.number.value.value),
-        )
+        figure, *others = cell.figures
+        scope.name(name, ALL_IOUS if figure.upper or others else float(figure.number.value.value))
     elif (value := setting_value(name, cell.figures[0].number.value)) is not None:
         scope.name(name, value)

@@ -16,7 +16,7 @@ from metricaudit.discover.draft import Draft
 from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
-from metricaudit.metrics.registry import METRICS, metric_of
+from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
 MOST_READ = 30
@@ -34,7 +34,7 @@ class Reports:
         self._draft = draft
         entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
         models = [entry.model or data.model for entry in entries for data in entry.sets]
-        self._lexicon = Lexicon(METRICS, models=dict.fromkeys(models, ()))
+        self._lexicon = Lexicon(models=dict.fromkeys(models, ()))
         self._statements: dict[Source, Statements | None] = {}
         self._included: set[Source] = set()
 

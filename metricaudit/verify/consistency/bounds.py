@@ -20,8 +20,8 @@ def centre(claim: Claim) -> float:
 
 
 def outside(claim: Claim, low: float, high: float) -> bool:
-    own_low, own_high = bounds(claim)
-    return own_high < low or own_low > high
+    least, most = bounds(claim)
+    return most < low or least > high
 
 
 def like(claim: Claim, value: float, extra_digits: int = 0) -> str:

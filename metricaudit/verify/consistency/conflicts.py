@@ -36,8 +36,7 @@ def with_impossible(
 
 
 def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:
-    own = [verdicts[claim] for claim in together.claims.values()]
-    if all(verdict.status != "unchecked" for verdict in own):
+    if all(verdicts[claim].status != "unchecked" for claim in together.claims.values()):
         return
     for test in _TESTS:
         yield from test(together)
@@ -48,7 +47,9 @@ def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterato
 def _blamed(conflict: Conflict, verdicts: Mapping[Claim, Verdict]) -> dict[Claim, Verdict]:
     first = conflict.claims[0]
     unchecked = [
-        c for c in conflict.claims if verdicts[c].status == "unchecked" and c.kind == first.kind
+        claim
+        for claim in conflict.claims
+        if verdicts[claim].status == "unchecked" and claim.kind == first.kind
     ]
     if not unchecked or any(verdicts[claim].is_accused for claim in conflict.claims):
         return {}

@@ -27,7 +27,7 @@ def differ(claim: Claim, twin: Claim) -> bool:
 def contradictions(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdict]]:
     values = [verdict for verdict in verdicts if verdict.claim.kind == "metric"]
     used: dict[str, set[str]] = defaultdict(set)
-    for reading in (own for verdict in values for own in verdict.claim.readings):
+    for reading in (reading for verdict in values for reading in verdict.claim.readings):
         used[reading.metric] |= _stated_parts(reading)
     names_models = any(verdict.claim.reading.model not in (None, OURS) for verdict in values)
     alike: dict[Reading, list[Verdict]] = defaultdict(list)
@@ -61,14 +61,20 @@ def _is_plain(claim: Claim) -> bool:
 
 def _contradiction(twins: list[Verdict]) -> tuple[Verdict, Verdict] | None:
     """Two values in one passage, or three anywhere, are more likely of things that differ."""
-    if any(own.is_accused or own.is_doubtful for own in twins):
+    if any(verdict.is_accused or verdict.is_doubtful for verdict in twins):
         return None
-    pairs = [(a, b) for a, b in combinations(twins, 2) if differ(a.claim, b.claim)]
+    pairs = [
+        (one, other) for one, other in combinations(twins, 2) if differ(one.claim, other.claim)
+    ]
     distinct: list[Claim] = []
     for verdict in twins:
         if all(differ(verdict.claim, other) for other in distinct):
             distinct.append(verdict.claim)
-    if not pairs or distinct[2:] or any(stand_side_by_side(a.claim, b.claim) for a, b in pairs):
+    if (
+        not pairs
+        or distinct[2:]
+        or any(stand_side_by_side(one.claim, other.claim) for one, other in pairs)
+    ):
         return None
     first, second = pairs[0]
     is_settled = first.is_accepted and second.is_accepted

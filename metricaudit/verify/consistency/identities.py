@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator
 
 from metricaudit.claims.statements import Claim
+from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.comparing.matching import MULTIPLES
 from metricaudit.verify.consistency.bounds import bounds, centre, like, outside
 from metricaudit.verify.consistency.sets import Conflict, Together
 
-_COMPLEMENTS = {"error_rate": "accuracy", "fpr": "specificity", "fnr": "recall"}
 _PICKED = ("median", "best", "worst")
 
 
@@ -24,7 +24,7 @@ def f1_conflicts(together: Together) -> Iterator[Conflict]:
     if together.says("median", "worst"):
         return
     for (metric, variant, label), f1 in together.claims.items():
-        precision, recall = (together.get(own, variant, label) for own in ("precision", "recall"))
+        precision, recall = (together.get(name, variant, label) for name in ("precision", "recall"))
         if metric != "f1" or not precision or not recall:
             continue
         (p_low, p_high), (r_low, r_high) = bounds(precision), bounds(recall)
@@ -67,8 +67,8 @@ def rate_conflicts(together: Together) -> Iterator[Conflict]:
 def complement_conflicts(together: Together) -> Iterator[Conflict]:
     if together.says(*_PICKED):
         return
-    for (metric, variant, label), rate in together.claims.items():
-        name = _COMPLEMENTS.get(metric, "")
+    for (_, variant, label), rate in together.claims.items():
+        name = metric_of(rate.reading).complement or ""
         if not (other := together.get(name, variant, label)):
             continue
         low, high = bounds(other)
@@ -97,7 +97,7 @@ def error_conflicts(together: Together) -> Iterator[Conflict]:
 
 def _share_a_scale(derived: Claim, plain: Claim) -> bool:
     pair = derived, plain
-    if any(own.number.value < 0 or own.number.percent for own in pair):
+    if any(claim.number.value < 0 or claim.number.percent for claim in pair):
         return False
     is_squared = derived.reading.metric == "mse"
     if is_squared:

@@ -51,9 +51,12 @@ def _named_cells(together: Together) -> _Printed | None:
         together.of(name) or [claim for claim in together.counts(name) if not claim.reading.label]
         for name in ("tp", "fn", "fp", "tn")
     ]
-    if any(len({(c.reading.label, c.number.value) for c in own}) != 1 for own in found):
+    if any(
+        len({(claim.reading.label, claim.number.value) for claim in counts}) != 1
+        for counts in found
+    ):
         return None
-    cells = [own[0] for own in found]
+    cells = [counts[0] for counts in found]
     matrix = np.array([float(cell.number.value) for cell in cells]).reshape(2, 2)
     return _Printed(cells, ["positive", "negative"], [matrix])
 

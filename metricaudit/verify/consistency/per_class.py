@@ -19,7 +19,9 @@ _FEW_CLASSES = 10
 def table_conflicts(together: Together) -> Iterator[Conflict]:
     if not all("per_class" in claim.cues for claim in together.claims.values()):
         return
-    supports = {c.reading.label: c for c in together.of("support") if c.reading.label}
+    supports = {
+        claim.reading.label: claim for claim in together.of("support") if claim.reading.label
+    }
     counted = sum(int(claim.number.value) for claim in supports.values())
     averages = list(_average_conflicts(together, supports))
     total = together.get("examples") if supports else None
@@ -53,7 +55,7 @@ def _average_conflicts(together: Together, supports: dict[str, Claim]) -> Iterat
         metric, variant = average.reading.metric, average.reading.variant
         if average is accuracy:
             metric, variant = "recall", "weighted"
-        parts = {c.reading.label: c for c in together.of(metric) if c.reading.label}
+        parts = {claim.reading.label: claim for claim in together.of(metric) if claim.reading.label}
         forms = {"macro": [1.0] * len(parts)}
         sizes = {label: float(claim.number.value) for label, claim in supports.items()}
         if together.is_exact and parts.keys() == sizes.keys() and any(sizes.values()):
@@ -87,7 +89,7 @@ def _predicted_totals(
     least = most = 0.0
     precisions = []
     for label, support in supports.items():
-        precision, recall = (together.get(own, None, label) for own in ("precision", "recall"))
+        precision, recall = (together.get(name, None, label) for name in ("precision", "recall"))
         if not precision or not recall or min(centre(precision), centre(recall)) <= 0:
             return
         (p_low, p_high), (r_low, r_high) = bounds(precision), bounds(recall)

@@ -8,12 +8,9 @@ from collections.abc import Iterator
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim, Statements
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import METRICS, metric_of
 from metricaudit.verify.consistency.bounds import bounds, outside
 from metricaudit.verify.consistency.sets import Conflict, is_stated_result
-
-# Small by nature, so that 1.5 is as likely a percentage without its sign.
-_OFTEN_SMALL = ("error_rate", "fpr", "fnr", "ece")
 
 
 def range_conflicts(statements: Statements) -> Iterator[Conflict]:
@@ -22,10 +19,11 @@ def range_conflicts(statements: Statements) -> Iterator[Conflict]:
     in_percent = {claim.position.document for claim in values if _is_bare_percentage(claim)}
     signed = Counter(claim.group for claim in values if _is_signed(claim))
     for claim in filter(_is_plain, values):
-        name, number, document = claim.reading.metric, claim.number, claim.position.document
-        metric = METRICS[name]
+        metric, number, document = metric_of(claim.reading), claim.number, claim.position.document
         is_percent = number.percent or _is_bare_percentage(claim)
-        is_percent |= metric.is_share and (document in in_percent or name in _OFTEN_SMALL)
+        # An error rate is small by nature, so 1.5 is as likely a percentage without its sign.
+        is_often_small = not metric.higher_is_better and metric.high == 1
+        is_percent |= metric.is_share and (document in in_percent or is_often_small)
         value = float(number.value) / (100 if is_percent else 1)
         # Several signed numbers together are changes, or scikit-learn's negated errors.
         is_change = signed[claim.group] > 1 or (metric.high > 1 and document in negated)
@@ -41,14 +39,14 @@ def interval_conflicts(statements: Statements) -> Iterator[Conflict]:
     for claim in statements.claims:
         if claim.kind == "interval" and claim.of and "unnamed_interval" not in claim.cues:
             ends[claim.of].append(claim)
-    for estimate, own in ends.items():
-        if len(own) != 2 or estimate.kind != "metric" or not is_stated_result(estimate):
+    for estimate, pair in ends.items():
+        if len(pair) != 2 or estimate.kind != "metric" or not is_stated_result(estimate):
             continue
-        low, high = min(bounds(end)[0] for end in own), max(bounds(end)[1] for end in own)
+        low, high = min(bounds(end)[0] for end in pair), max(bounds(end)[1] for end in pair)
         # An interval that spans 0 is that of a difference, and resampling biases ECE.
         if estimate.reading.metric != "ece" and low > 0 and outside(estimate, low, high):
-            interval = " to ".join(end.number.text for end in own)
-            yield Conflict([estimate, *own], f"it lies outside its own interval, {interval}")
+            interval = " to ".join(end.number.text for end in pair)
+            yield Conflict([estimate, *pair], f"it lies outside its own interval, {interval}")
 
 
 def _is_plain(claim: Claim) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import AVERAGES
 from metricaudit.metrics.estimators.from_labels import OVERALL
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import METRICS, metric_of
 from metricaudit.predictions.labels.spelling import label_key, polarity
 from metricaudit.verify.consistency.bounds import centre
 from metricaudit.verify.consistency.search import SEARCHABLE, Over
@@ -22,7 +22,7 @@ _DERIVED_FIRST = (
 def matrix_metrics(together: Together) -> list[Claim]:
     """The most derived first."""
     # An undefined value is printed as 0 or, for a class that is never predicted, as 1.
-    is_unpredicted = any(centre(own) == 0 for own in together.of("recall"))
+    is_unpredicted = any(centre(claim) == 0 for claim in together.of("recall"))
 
     def is_usable(claim: Claim) -> bool:
         reading, value = claim.reading, centre(claim)
@@ -32,18 +32,21 @@ def matrix_metrics(together: Together) -> list[Claim]:
             and value != 0
             and METRICS[reading.metric].low <= value <= 1
             and not (reading.metric in OVERALL and (reading.label or reading.variant))
-            and not (reading.metric in ("precision", "npv") and is_unpredicted)
+            and not ("precision" in (reading.metric, metric_of(reading).mirror) and is_unpredicted)
         )
 
     return sorted(
         filter(is_usable, together.values),
-        key=lambda c: (c.reading.variant not in AVERAGES, _DERIVED_FIRST.index(c.reading.metric)),
+        key=lambda claim: (
+            claim.reading.variant not in AVERAGES,
+            _DERIVED_FIRST.index(claim.reading.metric),
+        ),
     )
 
 
 def open_overs(names: Sequence[str]) -> list[Over]:
     """What an unqualified precision or recall may be of, the likeliest first."""
-    classes = sorted(range(len(names)), key=lambda own: not polarity(label_key(names[own])))
+    classes = sorted(range(len(names)), key=lambda place: not polarity(label_key(names[place])))
     return [*(classes if len(names) == 2 else []), "macro", "weighted", "micro"]
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metricaudit.metrics.estimators.from_labels import OVERALL, PROPORTIONS, averaged, per_class
+from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.tallies import Counts, binary_counts
 from metricaudit.predictions.columns import Array
 
@@ -20,7 +21,6 @@ SEARCHABLE = (*PROPORTIONS, *OVERALL, "f1")
 
 Over = int | str | None  # a class's position, an average, or None for a metric of the whole
 
-_ERROR_RATES = ("error_rate", "fpr", "fnr")
 _MOST_RANGES = 2048
 
 
@@ -85,7 +85,7 @@ def _split(region: Region) -> Region:
 def _narrowed(region: Region, constraint: Constraint, sizes: tuple[int, int]) -> Region:
     metric, over, low, high = constraint
     # Error rates are negated, so that every value falls as FP rises.
-    sign = -1 if metric in _ERROR_RATES else 1
+    sign = 1 if METRICS[metric].higher_is_better else -1
     low, high = sorted((sign * low, sign * high))
 
     def first_fp_under(limit: float, tp: Array) -> Array:

@@ -11,6 +11,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import CELLS, Claim, Statements
+from metricaudit.core.location import Location
 from metricaudit.core.reading import Reading
 
 Key = tuple[str, str | None, str | None]  # metric, variant, class
@@ -63,7 +64,7 @@ def is_stated_result(claim: Claim) -> bool:
 
 def with_open_average(claim: Claim) -> Claim:
     """A variant or class that is only one of several readings counts as unstated."""
-    if len({(own.variant, own.label) for own in claim.readings}) == 1:
+    if len({(reading.variant, reading.label) for reading in claim.readings}) == 1:
         return claim
     return replace(claim, reading=claim.reading.but(variant=None, label=None))
 
@@ -87,7 +88,7 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
             counts[_section(claim)].setdefault(_examples(claim.reading), []).append(claim)
         if _can_join(claim):
             groups[claim.group, _subject(claim)].append(claim)
-    results = [own for own in groups.values() if any(claim.kind == "metric" for claim in own)]
+    results = [group for group in groups.values() if any(claim.kind == "metric" for claim in group)]
     in_section = Counter(_section(group[0]) for group in results)
 
     for group in results:
@@ -98,24 +99,27 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
         nearby = _counts_for(first, counts[section], is_only_result)
         if document in finer:
             nearby = [count for count in nearby if count.reading.metric != "examples"]
-        for own in chunks:
-            # A printed per-class report is from one run, whatever else its document did.
-            is_printout = any(c.kind == "count" and "per_class" in c.cues for c in own.values())
-            is_mean = any(
-                c.location in with_spread or c.reading.split == "cv" for c in own.values()
-            )
-            is_summary = any(c.cues & {"mean", "median", "best", "worst"} for c in own.values())
-            # So are the counts of a test set's row.
-            is_counted = any(
-                c.reading.metric in CELLS and c.reading.split in ("test", HELD_OUT)
-                for c in own.values()
-            )
-            is_exact = not is_mean and (
-                is_printout or is_counted or not (is_summary or document in folded)
-            )
-            if document in finer and not is_printout:
-                own.pop(("examples", None, None), None)
-            yield Together(own, is_exact, document in binary, nearby)
+        for chunk in chunks:
+            members = list(chunk.values())
+            is_exact = _is_of_one_run(members, with_spread, document in folded)
+            if document in finer and not _is_printout(members):
+                chunk.pop(("examples", None, None), None)
+            yield Together(chunk, is_exact, document in binary, nearby)
+
+
+def _is_of_one_run(claims: list[Claim], with_spread: set[Location], has_folds: bool) -> bool:
+    if any(claim.location in with_spread or claim.reading.split == "cv" for claim in claims):
+        return False
+    # A printed per-class report, or a test set's counts, are of one run whatever else was done.
+    cells = [claim.reading for claim in claims if claim.reading.metric in CELLS]
+    if _is_printout(claims) or any(cell.split in ("test", HELD_OUT) for cell in cells):
+        return True
+    is_summary = any(claim.cues & {"mean", "median", "best", "worst"} for claim in claims)
+    return not is_summary and not has_folds
+
+
+def _is_printout(claims: list[Claim]) -> bool:
+    return any(claim.kind == "count" and "per_class" in claim.cues for claim in claims)
 
 
 def _section(claim: Claim) -> object:

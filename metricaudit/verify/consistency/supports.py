@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed, plural
-from metricaudit.metrics.registry import METRICS, title
+from metricaudit.metrics.registry import METRICS, metric_of, title
 from metricaudit.predictions.labels.spelling import label_key, polarity
 from metricaudit.verify.consistency.bounds import bounds, centre, like
 from metricaudit.verify.consistency.readings import matrix_metrics, open_overs, overs_of
@@ -41,10 +41,10 @@ def share_conflicts(together: Together) -> Iterator[Conflict]:
 
 def search_conflicts(together: Together) -> Iterator[Conflict]:
     """Metrics that no confusion matrix with the two stated classes gives all at once."""
-    classes = sorted(_two_classes(together), key=lambda own: own.size)
+    classes = sorted(_two_classes(together), key=lambda claim: claim.size)
     if not classes or not together.is_exact or classes[0].size < 1:
         return
-    names, sizes = [own.name for own in classes], (classes[0].size, classes[1].size)
+    names, sizes = [group.name for group in classes], (classes[0].size, classes[1].size)
     overs = {claim: overs_of(claim, names) for claim in matrix_metrics(together)}
     if not overs or not all(overs.values()) or sizes[1] > _LARGEST_COUNT:
         return
@@ -57,7 +57,8 @@ def search_conflicts(together: Together) -> Iterator[Conflict]:
         is_open = any(overs[claim][1:] for claim in claims)
         for shared in open_overs(names)[: None if is_open else 1]:
             constraints = [
-                Constraint(c.reading.metric, over(c, shared), *bounds(c)) for c in claims
+                Constraint(claim.reading.metric, over(claim, shared), *bounds(claim))
+                for claim in claims
             ]
             if not (region := fitting_region(constraints, sizes)).is_empty:
                 return region, shared
@@ -67,10 +68,11 @@ def search_conflicts(together: Together) -> Iterator[Conflict]:
         return
     needed = list(overs)
     for claim in overs:
-        if (rest := [own for own in needed if own is not claim]) and not fit(rest):
+        rest = [other for other in needed if other is not claim]
+        if rest and not fit(rest):
             needed = rest
     culprit, *others = needed
-    counted = listed(f"{own.size:,} {own.name}" for own in classes)
+    counted = listed(f"{group.size:,} {group.name}" for group in classes)
     arithmetic = f"no confusion matrix with {counted} examples gives it"
     if others and (found := fit(others)):
         ends = reach(found[0], culprit.reading.metric, over(culprit, found[1]), sizes)
@@ -78,27 +80,33 @@ def search_conflicts(together: Together) -> Iterator[Conflict]:
         given = listed(f"{title(claim.reading)} {claim.number.text}" for claim in others)
         arithmetic += f" together with {given}, which {'allow' if others[1:] else 'allows'} "
         arithmetic += allowed
-    yield Conflict([*needed, *(own.counted_by for own in classes)], arithmetic)
+    yield Conflict([*needed, *(group.counted_by for group in classes)], arithmetic)
 
 
 def _denominator(share: Claim, together: Together) -> Claim | None:
     metric, variant, label = share.reading.metric, share.reading.variant, share.reading.label
     counts = []
     if metric == "recall" and label:
-        named = [own for own in together.counts("support") if own.reading.label == label]
-        counts = [own for own in named if own.group == share.group] or named
+        named = [claim for claim in together.counts("support") if claim.reading.label == label]
+        counts = [count for count in named if count.group == share.group] or named
     elif metric == "recall" and variant in (None, "binary") and "per_class" not in share.cues:
-        counts = [own for own in together.of("support") if own.reading.label in (None, "positive")]
+        counts = [
+            claim for claim in together.of("support") if claim.reading.label in (None, "positive")
+        ]
         counts = counts if counts == together.of("support") else []
-    elif metric in ("accuracy", "error_rate") and not label and not variant:
+    elif metric_of(share.reading).is_accuracy and not label and not variant:
         counts = together.of("examples") or together.counts("examples")
     return counts[0] if len({count.number.value for count in counts}) == 1 else None
 
 
 def _two_classes(together: Together) -> list[_Class]:
     """Both classes of a binary task, where the counts leave no room for a third."""
-    own = [claim for claim in together.of("support") if claim.reading.label]
-    supports = own if own[1:] else [c for c in together.counts("support") if c.reading.label]
+    in_set = [claim for claim in together.of("support") if claim.reading.label]
+    supports = (
+        in_set
+        if in_set[1:]
+        else [claim for claim in together.counts("support") if claim.reading.label]
+    )
     found = {(int(claim.number.value), str(claim.reading.label)): claim for claim in supports}
     classes = [_Class(size, name, claim) for (size, name), claim in found.items()]
     totals = {int(claim.number.value): claim for claim in together.counts("examples")}
@@ -110,6 +118,6 @@ def _two_classes(together: Together) -> list[_Class]:
         return [*classes, _Class(total - classes[0].size, "other", claim)]
     if len(classes) != 2 or classes[0].name == classes[1].name:
         return []
-    is_polar = {polarity(label_key(own.name)) for own in classes} == {True, False}
-    is_whole = list(totals) == [sum(own.size for own in classes)]
+    is_polar = {polarity(label_key(group.name)) for group in classes} == {True, False}
+    is_whole = list(totals) == [sum(group.size for group in classes)]
     return classes if is_whole or (is_polar and not totals) else []

@@ -129,7 +129,9 @@ CASES = [
 def test_a_trigger_and_its_twin(project, report, texts, arithmetic):
     impossible, possible = texts
     claims = claims_in(project, report.format(impossible))
-    assert [text for text, own in claims.items() if own["verdict"] != "unchecked"] == [impossible]
+    assert [text for text, claim in claims.items() if claim["verdict"] != "unchecked"] == [
+        impossible
+    ]
     assert claims[impossible]["verdict"] == "impossible"
     assert arithmetic in claims[impossible]["reason"]
     assert accused_in(project, report.format(possible)) == []
@@ -152,7 +154,9 @@ def test_a_trigger_and_its_twin(project, report, texts, arithmetic):
 def test_a_per_class_table(project, changes, blamed, arithmetic):
     assert accused_in(project, PRINTOUT.format(**SOUND)) == []
     project.write("report.md", PRINTOUT.format(**SOUND | changes))
-    reasons = [c["reason"] for c in project.check("report.md")["claims"] if c["text"] == blamed]
+    reasons = [
+        claim["reason"] for claim in project.check("report.md")["claims"] if claim["text"] == blamed
+    ]
     assert any(arithmetic in reason for reason in reasons), reasons
 
 

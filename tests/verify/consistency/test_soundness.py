@@ -86,7 +86,7 @@ def test_binary_metrics_averaged_over_folds(project):
         folds = [random_matrix(random, 2).ravel().tolist() for _ in range(3)]
         values = [binary_values(*fold) for fold in folds]
         lines = [
-            f"- {key[2]}: {printed(np.mean([own[key] for own in values]), 3, False)}"
+            f"- {key[2]}: {printed(np.mean([value[key] for value in values]), 3, False)}"
             for key in values[0]
         ]
         tp, fn, fp, tn = np.sum(folds, axis=0)
@@ -109,8 +109,10 @@ def test_classification_reports(project, is_truncated):
         lines = [f"{'':12} {'precision':>9} {'recall':>9} {'f1-score':>9} {'support':>9}", ""]
         for name, row in rows.items():
             *values, size = (None, None, row, total) if name == "accuracy" else row.values()
-            cells = ["" if own is None else printed(own, digits, is_truncated) for own in values]
-            lines.append(f"{name:>12} " + " ".join(f"{own:>9}" for own in (*cells, int(size))))
+            cells = [
+                "" if value is None else printed(value, digits, is_truncated) for value in values
+            ]
+            lines.append(f"{name:>12} " + " ".join(f"{value:>9}" for value in (*cells, int(size))))
         return "```\n" + "\n".join(lines) + f"\n\nConfusion matrix:\n{matrix}\n```"
 
     assert accused_in(project, sections(make, is_truncated, 25)) == []
@@ -127,7 +129,7 @@ def test_regression_errors_alone_and_over_folds(project):
         )
 
     for folds in (1, 5):
-        assert accused_in(project, sections(lambda own, n=folds: make(own, n), folds, 40)) == []
+        assert accused_in(project, sections(lambda random, n=folds: make(random, n), folds, 40)) == []
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)

@@ -23,11 +23,11 @@ from tests.claims.reading import claims, statements, values
     ],
 )
 def test_a_bound_is_never_a_point(text, relations):
-    assert [own.relation for own in claims(text)] == relations
+    assert [claim.relation for claim in claims(text)] == relations
 
 
 def test_both_ends_of_a_range_are_percentages():
-    assert [own.number.percent for own in claims("It has 72-75% accuracy.")] == [True, True]
+    assert [claim.number.percent for claim in claims("It has 72-75% accuracy.")] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_spread_belongs_to_its_value(figure):
 def test_an_interval_belongs_to_its_value(figure, level):
     value, low, high = statements(f"AUC is {figure}.").claims
     assert value.level == level
-    assert [(own.kind, own.number.text, own.of) for own in (low, high)] == [
+    assert [(claim.kind, claim.number.text, claim.of) for claim in (low, high)] == [
         ("interval", "0.77", value),
         ("interval", "0.85", value),
     ]

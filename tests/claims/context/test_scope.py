@@ -104,7 +104,7 @@ def test_a_section_ends_at_the_next_heading_of_its_level():
 )
 def test_words_farther_off_give_one_reading_among_others(text, part, readings):
     [claim] = claims(text, DECLARED)
-    assert [getattr(own, part) for own in claim.readings] == readings
+    assert [getattr(reading, part) for reading in claim.readings] == readings
 
 
 def test_a_convention_ends_where_the_report_turns_to_the_test_set():
@@ -171,8 +171,8 @@ def test_only_the_value_after_a_change_is_the_present_one(text):
 
 
 def test_the_first_of_two_figures_is_not_the_rivals():
-    own, _ = claims("SVM has a higher RMSE than Forest (0.17 vs 0.16).", DECLARED)
-    assert [reading.model for reading in own.readings] == ["SVM"]
+    claim, _ = claims("SVM has a higher RMSE than Forest (0.17 vs 0.16).", DECLARED)
+    assert [reading.model for reading in claim.readings] == ["SVM"]
 
 
 def test_a_figure_after_a_bracket_of_several_metrics_is_left_open():
@@ -195,7 +195,7 @@ def test_a_figure_after_a_bracket_of_several_metrics_is_left_open():
 )
 def test_definition(text, variant):
     found = statements(text, DECLARED).definitions
-    assert [(own.reading.metric, own.reading.variant) for own in found] == [("f1", variant)]
+    assert [(claim.reading.metric, claim.reading.variant) for claim in found] == [("f1", variant)]
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,9 @@ NOT_STATED = [
 ]
 
 
-@pytest.mark.parametrize(("name", "text"), [(n, text) for n, own in STATED.items() for text in own])
+@pytest.mark.parametrize(
+    ("name", "text"), [(n, text) for n, cases in STATED.items() for text in cases]
+)
 def test_stated(name, text):
     assert statements(text, DECLARED).stating(name)
 
@@ -97,4 +99,4 @@ def test_a_row_states_a_fact_together_with_its_headers():
 def test_a_fact_has_its_place_and_its_metrics():
     [fact] = statements("# Method\n\nHello. Our main metric is recall.").stating("primary_metric")
     assert (fact.location.line, fact.location.column, fact.position.section) == (3, 8, 1)
-    assert [own.metric for own in fact.metrics] == ["recall"]
+    assert [reading.metric for reading in fact.metrics] == ["recall"]

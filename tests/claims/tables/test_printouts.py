@@ -37,8 +37,8 @@ def notebook(*outputs):
 @pytest.mark.parametrize("text", [fenced(REPORT), f"Results:\n\n{REPORT}"], ids=["fenced", "bare"])
 def test_classification_report(text):
     found = [
-        (c.reading.metric, c.reading.label or c.reading.variant, c.number.text)
-        for c in claims(text)
+        (claim.reading.metric, claim.reading.label or claim.reading.variant, claim.number.text)
+        for claim in claims(text)
     ]
     rows = {
         "0": ("0.99", "0.97", "0.98"),
@@ -48,8 +48,8 @@ def test_classification_report(text):
     }
     expected = [
         (metric, row, value)
-        for row, own in rows.items()
-        for metric, value in zip(("precision", "recall", "f1"), own, strict=True)
+        for row, numbers in rows.items()
+        for metric, value in zip(("precision", "recall", "f1"), numbers, strict=True)
     ]
     assert found == [*expected[:6], ("accuracy", None, "0.96"), *expected[6:]]
     assert values(text, kind="count") == "support 950; support 50" + "; examples 1000" * 3
@@ -94,14 +94,16 @@ def test_ultralytics():
         "    car        120        200      0.933      0.871      0.925      0.688\n"
     )
     found = claims(text)
-    assert [(c.reading.metric, c.reading.param("iou"), c.number.text) for c in found[:4]] == [
+    assert [
+        (claim.reading.metric, claim.reading.param("iou"), claim.number.text) for claim in found[:4]
+    ] == [
         ("precision", None, "0.912"),
         ("recall", None, "0.854"),
         ("map", 0.5, "0.901"),
         ("map", "0.5:0.95", "0.644"),
     ]
-    assert [own.reading.label for own in found] == [None] * 4 + ["car"] * 4
-    assert all("ultralytics" in own.cues for own in found)
+    assert [claim.reading.label for claim in found] == [None] * 4 + ["car"] * 4
+    assert all("ultralytics" in claim.cues for claim in found)
 
 
 def test_coco():
@@ -109,7 +111,7 @@ def test_coco():
         " Average Precision  (AP) @[ IoU=0.50:0.95 | area= small | maxDets=100 ] = 0.406\n"
         " Average Recall     (AR) @[ IoU=0.50:0.95 | area=   all | maxDets= 10 ] = 0.612\n"
     )
-    assert [(own.reading.metric, dict(own.reading.params)) for own in claims(text)] == [
+    assert [(claim.reading.metric, dict(claim.reading.params)) for claim in claims(text)] == [
         ("map", {"iou": "0.5:0.95", "area": "small", "max_dets": 100}),
         ("mar", {"iou": "0.5:0.95", "max_dets": 10}),
     ]
@@ -118,7 +120,8 @@ def test_coco():
 def test_a_matrix_as_numpy_prints_it():
     found = claims(fenced("Confusion matrix\n[[920  30]\n [ 10  40]]"), kind="count")
     assert [
-        (c.reading.param("true"), c.reading.param("predicted"), c.number.text) for c in found
+        (claim.reading.param("true"), claim.reading.param("predicted"), claim.number.text)
+        for claim in found
     ] == [
         ("#0", "#0", "920"),
         ("#0", "#1", "30"),
@@ -131,13 +134,16 @@ def test_only_the_last_step_of_a_log_is_kept_and_it_is_never_firm():
     steps = [f"Epoch {n}/3\nloss: 0.{9 - n} - acc: 0.{n}\nval_acc: 0.{n}5" for n in (1, 2, 3)]
     text = fenced("\n".join(steps))
     assert values(text) == "accuracy 0.3; accuracy 0.35"
-    assert all("log" in own.doubt.reason for own in claims(text))
+    assert all("log" in claim.doubt.reason for claim in claims(text))
 
 
 @pytest.mark.parametrize("lead", ["## Step 5: Evaluation\n\n```\n", "```\nepochs: 50\n"])
 def test_results_after_a_numbered_step_are_no_log(lead):
     found = claims(f"{lead}Recall: 0.8\nRecall: 0.7\n```")
-    assert [(own.number.text, own.doubt.reason) for own in found] == [("0.8", ""), ("0.7", "")]
+    assert [(claim.number.text, claim.doubt.reason) for claim in found] == [
+        ("0.8", ""),
+        ("0.7", ""),
+    ]
 
 
 def test_beside_fit_time_test_means_the_test_folds():

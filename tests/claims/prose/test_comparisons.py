@@ -31,7 +31,7 @@ def compared(text):
     ],
 )
 def test_who_wins(text, pairs):
-    assert [(own.winner, own.loser) for own in compared(text)] == pairs
+    assert [(comparison.winner, comparison.loser) for comparison in compared(text)] == pairs
 
 
 @pytest.mark.parametrize(
@@ -52,13 +52,13 @@ def test_cues(text, cues):
 
 
 def test_a_comparison_has_its_metric_and_split():
-    [own] = compared("On the validation set, SVM beats Forest in macro-F1.")
-    assert (own.reading.metric, own.reading.variant, own.reading.split) == (
+    [comparison] = compared("On the validation set, SVM beats Forest in macro-F1.")
+    assert (comparison.reading.metric, comparison.reading.variant, comparison.reading.split) == (
         "f1",
         "macro",
         "validation",
     )
-    assert own.doubt.grade == Grade.FIRM
+    assert comparison.doubt.grade == Grade.FIRM
 
 
 @pytest.mark.parametrize(
@@ -88,14 +88,14 @@ def test_a_comparison_of_something_else_is_in_doubt(text):
     ],
 )
 def test_difference(text, number, metric):
-    [own] = statements(text, DECLARED).claims
-    assert (own.kind, own.number.text, own.reading.metric) == ("difference", number, metric)
-    assert (own.reading.model, own.against, own.doubt.grade) == ("SVM", "Forest", Grade.FIRM)
+    [claim] = statements(text, DECLARED).claims
+    assert (claim.kind, claim.number.text, claim.reading.metric) == ("difference", number, metric)
+    assert (claim.reading.model, claim.against, claim.doubt.grade) == ("SVM", "Forest", Grade.FIRM)
 
 
 def test_a_difference_from_no_one_is_left_open():
-    [own] = claims("Recall improved by 3 points.", DECLARED, "difference")
-    assert (own.against, own.doubt.grade) == (None, Grade.FOREIGN)
+    [claim] = claims("Recall improved by 3 points.", DECLARED, "difference")
+    assert (claim.against, claim.doubt.grade) == (None, Grade.FOREIGN)
 
 
 @pytest.mark.parametrize(
@@ -103,9 +103,9 @@ def test_a_difference_from_no_one_is_left_open():
     [("p = 0.03", "=", "0.03"), ("p < .001", "<", ".001"), ("p-value of 0.2", "=", "0.2")],
 )
 def test_p_value(words, relation, number):
-    [own] = statements(f"SVM beats Forest (McNemar, {words}).", DECLARED).claims
-    assert (own.kind, own.relation, own.number.text) == ("p_value", relation, number)
-    assert (own.reading.model, own.against, "mcnemar" in own.cues) == ("SVM", "Forest", True)
+    [claim] = statements(f"SVM beats Forest (McNemar, {words}).", DECLARED).claims
+    assert (claim.kind, claim.relation, claim.number.text) == ("p_value", relation, number)
+    assert (claim.reading.model, claim.against, "mcnemar" in claim.cues) == ("SVM", "Forest", True)
 
 
 @pytest.mark.parametrize(

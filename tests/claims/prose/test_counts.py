@@ -9,8 +9,8 @@ from tests.claims.reading import DECLARED, claims, is_firm, values
 
 def counts(text):
     return [
-        (own.reading.metric, own.reading.label, own.reading.split, own.number.text)
-        for own in claims(text, DECLARED, "count")
+        (claim.reading.metric, claim.reading.label, claim.reading.split, claim.number.text)
+        for claim in claims(text, DECLARED, "count")
     ]
 
 

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from metricaudit.claims.lexing.figures import Figure, is_year
-from metricaudit.claims.lexing.lexicon import MetricTraits
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has, preceding
 from metricaudit.core.printed import Printed
+from metricaudit.metrics.registry import Metric
 
 
-def in_range(number: Printed, traits: MetricTraits) -> bool:
+def in_range(number: Printed, traits: Metric) -> bool:
     if number.percent and not traits.is_share:
         return False
     scale = 100 if traits.is_share else 1
     return traits.low * scale <= number.value <= traits.high * scale
 
 
-def could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: bool) -> bool:
+def could_be(tokens: list[Token], index: int, traits: Metric, is_direct: bool) -> bool:
     """Whether a figure can be the value of the metric that is named just before it."""
     figure: Figure = tokens[index].value
     number, before, after = figure.printed, tokens[index - 1], at(tokens, index + 1)
     if figure.unit and traits.is_share and not number.percent:
-        return False
-    if after.kind == "quantity" and after.key.startswith("weight") and after.gap != "\n":
         return False
     if number.percent and not is_direct and _is_part_of_data(after):
         return False
@@ -45,14 +43,14 @@ def could_be(tokens: list[Token], index: int, traits: MetricTraits, is_direct: b
 
 def _is_part_of_data(after: Token) -> bool:
     """Whether the word after a percentage makes it one of the examples: `15% held out`."""
-    return after.gap != "\n" and (after.is_("partitive") or after.is_("split", "label", "example"))
+    return after.gap != "\n" and after.is_("partitive", "split", "label", "example")
 
 
-def is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
+def is_free(tokens: list[Token], index: int, traits: Metric) -> bool:
     """Whether nothing else lays claim to a figure."""
     figure: Figure = tokens[index].value
     number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
-    is_counted = after.is_("partitive") or after.is_("example", "quantity", "setting", "count")
+    is_counted = after.is_("partitive", "example", "quantity", "setting", "count")
     return (
         is_likely(number, traits)
         and not (is_counted and after.gap != "\n")
@@ -66,7 +64,7 @@ def is_free(tokens: list[Token], index: int, traits: MetricTraits) -> bool:
 
 def _is_interval_end(tokens: list[Token], index: int) -> bool:
     """As in `CI: [0.7, 0.8]`, where no value stands before it."""
-    for token in tokens[max(index - 6, 0) : index][::-1]:
+    for token in preceding(tokens, index, 6)[::-1]:
         if token.kind not in ("mark", "figure") or token.opens < 0:
             return token.is_("interval")
     return False
@@ -74,29 +72,19 @@ def _is_interval_end(tokens: list[Token], index: int) -> bool:
 
 def _is_option(tokens: list[Token], index: int) -> bool:
     """As in `subsample=0.8`, `σ = 0.1` or `'eta': '0.3'`."""
-    signs = [token.key for token in tokens[max(index - 3, 0) : index]]
+    signs = [token.key for token in preceding(tokens, index, 3)]
     if signs[-2:] in (["'", ":"], [":", "'"], ['"', ":"], [":", '"']):
-        return not any(
-            token.is_("model", "label", "split") for token in tokens[max(index - 4, 0) : index]
-        )
+        return not has(tokens[max(index - 4, 0) : index], "model", "label", "split")
     key = at(tokens, index - 2)
     if signs[-1:] in (["is"], ["was"]):
-        return (
-            key.kind == "word"
-            and not key.is_("subject", "link")
-            and signs[0] in ("when", "where", "if")
-        )
+        is_condition = signs[0] in ("when", "where", "if")
+        return is_condition and key.kind == "word" and not key.is_("subject", "link")
     is_variable = key.kind == "word" and (len(key.key) == 1 or key.text.islower())
-    return (
-        signs[-1:] == ["="]
-        and is_variable
-        and not key.is_("mean", "median", "best", "worst", "link", "overall")
-    )
+    is_summary = key.is_("mean", "median", "best", "worst", "link", "overall")
+    return signs[-1:] == ["="] and is_variable and not is_summary
 
 
-def could_be_first(
-    tokens: list[Token], index: int, traits: MetricTraits, metric: int | None
-) -> bool:
+def could_be_first(tokens: list[Token], index: int, traits: Metric, metric: int | None) -> bool:
     figure: Figure = tokens[index].value
     number, before, after = figure.printed, at(tokens, index - 1), at(tokens, index + 1)
     if number.is_whole and (traits.is_share or not (figure.unit or before.key in ("to", "from"))):
@@ -109,14 +97,12 @@ def could_be_first(
     follows_noun = follows_noun and at(tokens, index - 2).key not in ("a", "an")
     # After `since`, the figure is the metric's only if the clause is about it or about a model.
     reasons = [cursor for cursor in range(metric, index) if tokens[cursor].is_("reason")]
-    is_in_reason = reasons and not any(
-        t.is_("subject", "model") for t in tokens[reasons[0] : index]
-    )
+    is_in_reason = reasons and not has(tokens[reasons[0] : index], "subject", "model")
     return not follows_noun and not is_in_reason
 
 
 def could_be_next(
-    tokens: list[Token], index: int, traits: MetricTraits, sample: Printed, is_carried: bool
+    tokens: list[Token], index: int, traits: Metric, sample: Printed, is_carried: bool
 ) -> bool:
     number: Printed = tokens[index].value.printed
     is_large = min(sample.value, number.value) >= 100
@@ -144,7 +130,7 @@ def is_called_score(tokens: list[Token], index: int) -> bool:
     return False
 
 
-def is_likely(number: Printed, traits: MetricTraits) -> bool:
+def is_likely(number: Printed, traits: Metric) -> bool:
     """A share such as `3.2` is far more often a section's number than a percentage."""
     is_odd_share = traits.is_share and not number.percent and 1 < number.value < 10
     return in_range(number, traits) and not is_odd_share and not is_year(number)

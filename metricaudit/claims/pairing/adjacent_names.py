@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.lexing.tokens import CARRYING, Token, at
+from metricaudit.claims.lexing.tokens import CARRYING, Token, at, has
 
 QUALIFIERS = (
     "model",
@@ -17,20 +17,7 @@ QUALIFIERS = (
 )
 MEASURES = ("metric", "quantity", "count", "setting")
 
-_LINKS = (
-    "link",
-    "preposition",
-    *CARRYING,
-    "rating",
-    "scoring",
-    "by_class",
-    "each_class",
-    "mean",
-    "citation",
-    "duration",
-    *QUALIFIERS,
-    *MEASURES,
-)
+_LINKS = ("link", "preposition", "rating", "scoring", "by_class", "each_class", "mean", "citation")
 _REACH = 14
 
 
@@ -44,13 +31,15 @@ def named_before(tokens: list[Token], index: int) -> int | None:
         if token.key == "," and (opening := _opening_comma(tokens, cursor)) is not None:
             cursor = opening
         elif token.opens < 0:
-            opened = [i for i in range(max(cursor - _REACH, 0), cursor) if tokens[i].opens > 0]
-            if opened and not any(t.kind == "metric" for t in tokens[opened[-1] : cursor]):
+            opened = [
+                index for index in range(max(cursor - _REACH, 0), cursor) if tokens[index].opens > 0
+            ]
+            if opened and not has(tokens[opened[-1] : cursor], "metric"):
                 cursor = opened[-1]
         elif (
             token.key in ("from", "to")
             or token.is_("separator", "contrast", "figure")
-            or not token.is_(*_LINKS)
+            or not token.is_(*_LINKS, "duration", *CARRYING, *QUALIFIERS, *MEASURES)
         ):
             return None
         cursor -= 1
@@ -75,8 +64,8 @@ def named_after(tokens: list[Token], index: int) -> int | None:
     last = index + sign.is_("set", "split", "variant")
     sign, other = at(tokens, last + 1), at(tokens, last + 2)
     if other.kind == "figure" and (sign.key in ("to", "and", "→") or sign.is_("contrast")):
-        own, next_one = tokens[index].value.printed, other.value.printed
-        is_alike = own.percent == next_one.percent and own.is_whole == next_one.is_whole
+        first = tokens[index]
+        is_alike = (first.is_percent, first.is_whole) == (other.is_percent, other.is_whole)
         return _name_follows(tokens, last + 2) if is_alike else None
     return _name_follows(tokens, index)
 
@@ -86,7 +75,7 @@ def is_aside(tokens: list[Token], measure: int, figure: int) -> bool:
     between = tokens[measure + 1 : figure]
     if any(at(tokens, measure + step).kind == "label" for step in (-1, 1)):
         return bool(tokens[measure].value == "label")  # `the recall of class cat`
-    if tokens[measure].kind == "metric" or all(t.key in ("of", "(", "to") for t in between):
+    if tokens[measure].kind == "metric" or all(token.key in ("of", "(", "to") for token in between):
         return False
     if any(token.is_("figure") or token.key in ("set", "being", "equal") for token in between):
         return False
@@ -96,7 +85,7 @@ def is_aside(tokens: list[Token], measure: int, figure: int) -> bool:
     cursor = governing_preposition(tokens, measure)
     if cursor is None or tokens[cursor].key in ("when", "if"):
         return False
-    is_opening = cursor == 0 and not any(token.is_("states") for token in between[:1])
+    is_opening = cursor == 0 and not has(between[:1], "states")
     return is_opening or _follows_metric(tokens, cursor)
 
 
@@ -126,8 +115,8 @@ def _name_follows(tokens: list[Token], index: int) -> int | None:
     for cursor in range(index + 1, min(index + 7, len(tokens))):
         token, following = tokens[cursor], at(tokens, cursor + 1)
         if token.kind == "metric":
-            has_own = following.is_("states") and at(tokens, cursor + 2).kind == "figure"
-            return None if has_own else cursor
+            has_value_after = following.is_("states") and at(tokens, cursor + 2).kind == "figure"
+            return None if has_value_after else cursor
         is_adjective = token.is_unknown and cursor == index + 1 and following.kind == "metric"
         if not is_adjective and not token.is_(
             "lead", "split", "variant", "label", "set", "overall"

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, has, has_key, preceding
 
 _REACH = 10
 _ENDS_CLAUSE = ("separator", "contrast", "metric")
@@ -38,13 +38,8 @@ def paraphrase_at(tokens: list[Token], index: int) -> Paraphrase | None:
     before, after = _clause_around(tokens, index, index)
     words = [*before, *after]
     variation = next((token for token in after[:5] if token.is_("variation")), None)
-    is_of_model = any(token.is_("model", "subject", "predicted") for token in words)
-    if (
-        variation
-        and is_of_model
-        and figure.printed.percent
-        and any(t.is_("accounts_for") for t in words)
-    ):
+    is_of_model = has(words, "model", "subject", "predicted")
+    if variation and is_of_model and figure.printed.percent and has(words, "accounts_for"):
         return Paraphrase("r2", variation, after + before[-1:])
     if cue := _miss_by(tokens, index, before):
         return Paraphrase("mape" if figure.printed.percent else "mae", cue, before + after[:1])
@@ -52,7 +47,7 @@ def paraphrase_at(tokens: list[Token], index: int) -> Paraphrase | None:
     if outcome is None:
         return None
     is_of_class = outcome.label is not None or outcome.cue.is_("catches", "misses")
-    is_of_class = is_of_class and not (outcome.label is None and _says_correctly(words))
+    is_of_class = is_of_class and not (outcome.label is None and has(words, "right", "wrong"))
     if outcome.label is None and is_of_class and not is_of_model:
         return None
     metric = _SHARES[outcome.is_right][is_of_class]
@@ -66,9 +61,13 @@ def outcome_at(tokens: list[Token], first: int, last: int) -> Outcome | None:
     examples = _noun_phrase(after)
     near = [*before[-4:], *after[: len(examples) + 5]]
     # In `90% missing values`, the word after the figure is no verb.
-    cues = [t for t in near if t.is_(*_OUTCOMES) and not (t in after and t.key.endswith("ing"))]
+    cues = [
+        token
+        for token in near
+        if token.is_(*_OUTCOMES) and not (token in after and token.key.endswith("ing"))
+    ]
     is_purpose = [token.key for token in before[-3:-1]] in (["order", "to"], ["to"])
-    if not cues or is_purpose or any(token.is_("negation", "target") for token in near):
+    if not cues or is_purpose or has(near, "negation", "target"):
         return None
     is_passive = at(after, 0).is_("states") and at(after, 1).is_(*_OUTCOMES)
     is_object = at(before, len(before) - 1).is_("catches") and tokens[0].is_("partitive")
@@ -77,30 +76,22 @@ def outcome_at(tokens: list[Token], first: int, last: int) -> Outcome | None:
     if any(word.key == "as" and cue in cues for cue, word in pairwise(near)):
         return None  # `misclassified as dogs` is one cell of a confusion matrix
     labels = [token for token in examples or tokens if token.kind == "label"]
-    if labels[1:] or any(token.is_("predicted", "catches") for token in examples[:-1]):
+    if labels[1:] or has(examples[:-1], "predicted", "catches"):
         return None  # a share of what was flagged is a precision, or no metric at all
-    is_right = not any(token.is_("wrong", "errs", "misses") for token in cues)
+    is_right = not has(cues, "wrong", "errs", "misses")
     strange = [token for token in examples if token.is_unknown]
-    wording = [*before[-2:], *cues]
-    return Outcome(
-        cues[-1], is_right, next(iter(labels), None), examples, strange, [*wording, *examples]
-    )
-
-
-def _says_correctly(words: list[Token]) -> bool:
-    return any(token.is_("right", "wrong") for token in words)
+    wording = [*before[-2:], *cues, *examples]
+    return Outcome(cues[-1], is_right, next(iter(labels), None), examples, strange, wording)
 
 
 def _clause_around(tokens: list[Token], first: int, last: int) -> tuple[list[Token], list[Token]]:
-    def reached(words: list[Token]) -> list[Token]:
-        ends = (
-            i
-            for i, token in enumerate(words)
-            if token.is_(*_ENDS_CLAUSE, "figure") or (token.is_("points_to") and token.gap)
-        )
-        return words[: min(next(ends, _REACH), _REACH)]
+    before = takewhile(_is_in_clause, reversed(preceding(tokens, first, _REACH)))
+    after = takewhile(_is_in_clause, tokens[last + 1 : last + 1 + _REACH])
+    return list(before)[::-1], list(after)
 
-    return reached(tokens[:first][::-1])[::-1], reached(tokens[last + 1 :])
+
+def _is_in_clause(token: Token) -> bool:
+    return not (token.is_(*_ENDS_CLAUSE, "figure") or (token.is_("points_to") and token.gap))
 
 
 def _noun_phrase(after: list[Token]) -> list[Token]:
@@ -120,12 +111,12 @@ def _noun_phrase(after: list[Token]) -> list[Token]:
 
 def _miss_by(tokens: list[Token], index: int, before: list[Token]) -> Token | None:
     """As in `on average, the predictions are off by 3 kg`."""
-    if not any(token.is_("mean") for token in tokens):
+    if not has(tokens, "mean"):
         return None
     if at(tokens, index + 1).is_("astray"):
         return tokens[index + 1]
-    is_by = any(token.key == "by" for token in before[-4:])
-    is_about_output = any(token.is_("predicted", "subject", "model") for token in before)
+    is_by = has_key(before[-4:], "by")
+    is_about_output = has(before, "predicted", "subject", "model")
     cues = [token for token in before if token.is_("astray", "deviates")]
     is_contest = sum(token.kind == "model" for token in tokens) > 1
     return cues[-1] if cues and is_by and is_about_output and not is_contest else None

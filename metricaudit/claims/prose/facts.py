@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from metricaudit.claims.lexing.figures import is_year
 from metricaudit.claims.lexing.sentences import Sentence
-from metricaudit.claims.lexing.tokens import Token, at
+from metricaudit.claims.lexing.tokens import Token, at, places_of, preceding
 from metricaudit.claims.statements import Fact, Position
 from metricaudit.core.resources import vocabulary
 from metricaudit.documents.text import Text
@@ -17,7 +17,6 @@ from metricaudit.documents.text import Text
 _WORDS = re.compile(r"[^\W\d_]+|[<>]=?|[≥:]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _LONGEST_STEM = 16
-_COUNTING = ("them", "class", "make", "up", "share", "prevalence")
 
 
 class _Patterns:
@@ -61,7 +60,9 @@ def facts_in(
         for sentence in sentences
         for token in sentence.tokens
     ]
-    words = _WORDS.findall(_HUMP.sub(" ", " ".join(own.words for own in sentences)).lower())
+    words = _WORDS.findall(
+        _HUMP.sub(" ", " ".join(sentence.words for sentence in sentences)).lower()
+    )
     patterns, spaced, distinct = _patterns(), f" {' '.join(words)} ", set(words)
     met = set[int]().union(*map(_lists_with, distinct | {f"<{kind}>" for kind in _kinds(tokens)}))
     for word in distinct & patterns.phrases.keys():
@@ -74,7 +75,7 @@ def facts_in(
 
 
 def thresholds_in(sentences: Sequence[Sentence]) -> list[float]:
-    settings = (token.value for own in sentences for token in own.of_kind("set"))
+    settings = (token.value for sentence in sentences for token in sentence.of_kind("set"))
     return [setting[1] for setting in settings if setting[0] == "threshold"]
 
 
@@ -92,8 +93,8 @@ def _lists_with(word: str) -> frozenset[int]:
 def _kinds(tokens: list[Token]) -> set[str]:
     kinds = set[str]().union(*[token.tags for token in tokens])
     kinds.update(kind for token in tokens if token.kind != "word" for kind in _kinds_of(token))
-    figures = [(i, token.value.printed) for i, token in enumerate(tokens) if token.kind == "figure"]
-    counts = [index for index, number in figures if number.is_whole or number.percent]
+    figures = {index: tokens[index].value.printed for index in places_of(tokens, "figure")}
+    counts = [index for index, number in figures.items() if number.is_whole or number.percent]
     holds = {
         "counted_class": "label" in kinds
         and any(_counts_a_class(tokens, index) for index in counts),
@@ -106,13 +107,11 @@ def _kinds(tokens: list[Token]) -> set[str]:
 
 def _counts_a_class(tokens: list[Token], index: int) -> bool:
     """As in `50 frauds`, `fraud: 50`, `fraud (5%)` or `5% of the rows are fraud`."""
-    for step in (1, -1):
-        for token in (
-            tokens[index + 1 : index + 7] if step == 1 else tokens[max(index - 5, 0) : index][::-1]
-        ):
-            if token.kind == "label" or (token.kind == "set" and token.value[0] == "label"):
+    for side in (tokens[index + 1 : index + 7], preceding(tokens, index, 5)[::-1]):
+        for token in side:
+            if token.kind == "label" or token.sets("label"):
                 return True
-            if not token.is_("link", "example", "split", "holds") and token.key not in _COUNTING:
+            if not token.is_("link", "example", "split", "holds", "counting"):
                 break
     return False
 
@@ -124,7 +123,7 @@ def _counts_classes(tokens: list[Token], index: int) -> bool:
     if not token.is_("several") and not (number and number.is_whole and number.value > 2):
         return False
     reach = 6 if at(tokens, index + 1).key == "is" else 3
-    return any(own.is_("kinds") and own.key != "labels" for own in tokens[index : index + reach])
+    return any(word.is_("kinds") and word.key != "labels" for word in tokens[index : index + reach])
 
 
 def _kinds_of(token: Token) -> Iterator[str]:
@@ -133,7 +132,8 @@ def _kinds_of(token: Token) -> Iterator[str]:
         number = token.value.number.value
         yield "number"
         yield "percent" if number.percent else "whole" if number.is_whole else "fraction"
-        yield from ["year"] * is_year(number)
+        if is_year(number):
+            yield "year"
     elif token.is_("ratio"):
         yield "number"
     elif token.kind == "set":
@@ -142,5 +142,3 @@ def _kinds_of(token: Token) -> Iterator[str]:
         yield "support" if token.value == "support" else "cell"
     elif token.kind == "split":
         yield token.value
-    elif token.kind == "metric" and token.value.threshold is not None:
-        yield "threshold"

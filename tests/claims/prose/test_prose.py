@@ -161,12 +161,12 @@ NEAR_MISSES = {
 }
 
 
-@pytest.mark.parametrize(("text", "expected"), [case for own in FORMS.values() for case in own])
+@pytest.mark.parametrize(("text", "expected"), [case for cases in FORMS.values() for case in cases])
 def test_form(text, expected):
     assert values(text) == expected
 
 
-@pytest.mark.parametrize("text", [text for own in NEAR_MISSES.values() for text in own])
+@pytest.mark.parametrize("text", [text for cases in NEAR_MISSES.values() for text in cases])
 def test_near_miss(text):
     assert values(text) == ""
 
@@ -183,7 +183,7 @@ def test_near_miss(text):
     ],
 )
 def test_latex(source, expected):
-    assert [own.number.value for own in claims(source, name="report.tex")] == expected
+    assert [claim.number.value for claim in claims(source, name="report.tex")] == expected
 
 
 @pytest.mark.parametrize(
@@ -211,8 +211,8 @@ def test_digits_in_a_name_are_its_parameters(text, metric, params):
 
 def test_line_and_column_are_those_of_the_number_itself():
     text = "# Results\n\nIn 0.71 s we get **recall**\nof 0.71 and an F1 of `64.5%`.\n"
-    places = [own.location for own in claims(text)]
-    assert [(p.line, p.column, p.end_line, p.end_column) for p in places] == [
+    places = [claim.location for claim in claims(text)]
+    assert [(pair.line, pair.column, pair.end_line, pair.end_column) for pair in places] == [
         (4, 4, 4, 8),
         (4, 23, 4, 28),
     ]

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from metricaudit.claims.lexing.figures import Figure
-from metricaudit.claims.lexing.lexicon import MetricTraits
-from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.prose.adjacent_names import (
+from metricaudit.claims.lexing.tokens import Token, at, has, has_key
+from metricaudit.claims.pairing.adjacent_names import (
     MEASURES,
     governing_preposition,
     is_aside,
     named_after,
     named_before,
 )
-from metricaudit.claims.prose.attributes import is_attribute
-from metricaudit.claims.prose.differences import is_change_in, is_difference, is_margin, metric_near
-from metricaudit.claims.prose.parallel_lists import Listed, listed_figures
-from metricaudit.claims.prose.paraphrases import paraphrase_at
-from metricaudit.claims.prose.plausible_values import (
+from metricaudit.claims.pairing.attributes import is_attribute
+from metricaudit.claims.pairing.differences import (
+    is_change_in,
+    is_difference,
+    is_margin,
+    metric_near,
+)
+from metricaudit.claims.pairing.parallel_lists import Listed, listed_figures
+from metricaudit.claims.pairing.paraphrases import paraphrase_at
+from metricaudit.claims.pairing.plausible_values import (
     could_be,
     could_be_first,
     could_be_next,
@@ -31,6 +34,7 @@ from metricaudit.claims.prose.plausible_values import (
 )
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
+from metricaudit.metrics.registry import Metric, metric_of
 
 
 @dataclass
@@ -46,6 +50,10 @@ class Pair:
     wording: list[Token] = field(default_factory=list)  # words that stand in for the metric's name
     is_in_sentence: bool = False  # and not in a line such as `Kappa: 0.7`
 
+    @property
+    def reading(self) -> Reading | None:
+        return self.metric.value if self.metric else None
+
 
 @dataclass(frozen=True)
 class Carried:
@@ -56,10 +64,8 @@ class Carried:
     needs_score: bool = False  # it was only mentioned, so its values must be called scores
 
 
-def pair_figures(
-    tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None = None
-) -> list[Pair]:
-    pairing = _Pairing(tokens, traits, carried)
+def pair_figures(tokens: list[Token], carried: Carried | None = None) -> list[Pair]:
+    pairing = _Pairing(tokens, carried)
     for index, token in enumerate(tokens):
         if token.kind == "figure":
             pairing.take(index)
@@ -67,12 +73,10 @@ def pair_figures(
 
 
 class _Pairing:
-    def __init__(
-        self, tokens: list[Token], traits: Mapping[str, MetricTraits], carried: Carried | None
-    ) -> None:
-        self.tokens, self.traits, self.carried = tokens, traits, carried
+    def __init__(self, tokens: list[Token], carried: Carried | None) -> None:
+        self.tokens, self.carried = tokens, carried
         self.pairs: list[Pair] = []
-        self.has_metric = carried is not None or any(token.kind == "metric" for token in tokens)
+        self.has_metric = carried is not None or has(tokens, "metric")
 
     @cached_property
     def lists(self) -> dict[int, Listed]:
@@ -121,15 +125,15 @@ class _Pairing:
         pair.listed = [found.label] if found.label else []
         return pair
 
-    def _traits(self, metric: int) -> MetricTraits:
-        return self.traits[self.tokens[metric].value.metric]
+    def _traits(self, metric: int) -> Metric:
+        return metric_of(self.tokens[metric].value)
 
     def _in_list(self, index: int) -> Pair | None:
         run, items = self.lists.get(index, ([], []))
         metric = next((item for item in items if self.tokens[item].kind == "metric"), None)
         if metric is None:
             return None
-        number, last = (self.tokens[own].value.printed for own in (index, run[-1]))
+        number, last = (self.tokens[place].value.printed for place in (index, run[-1]))
         if number.is_whole and not last.percent and not at(self.tokens, run[0] - 1).is_("states"):
             return None
         is_possible = in_range(number, self._traits(metric)) or not number.is_whole
@@ -149,15 +153,14 @@ class _Pairing:
         if before is not None and not ((is_spent or is_label) and after is not None):
             if tokens[before].kind != "metric":
                 return None
-            is_negative = tokens[index].value.printed.value < 0 and tokens[index - 1].is_("states")
+            is_negative = tokens[index].value.printed.value < 0 and sign.is_("states")
             is_direct = (index - before < 4 or is_negative) and not is_spent
             if could_be(tokens, index, self._traits(before), is_direct):
-                return self._pair(
-                    index, before, is_tight=is_direct or tokens[index - 1].is_("states")
-                )
-        if after is None:
-            return None
-        figure, traits = tokens[index].value, self._traits(after)
+                return self._pair(index, before, is_tight=is_direct or sign.is_("states"))
+        return None if after is None else self._named_after(index, after)
+
+    def _named_after(self, index: int, after: int) -> Pair | None:
+        figure, traits = self.tokens[index].value, self._traits(after)
         number = figure.printed
         is_plain = number.is_whole and not figure.unit and (traits.is_share or number.value < 10)
         is_possible = is_likely(number, traits) and not is_plain
@@ -176,14 +179,14 @@ class _Pairing:
             return None
         pair = self._elliptical(index, nearest) if nearest is not None else self._pair(index, None)
         pair.metric = pair.metric or (carried.metric if carried else None)
-        if not pair.metric:
-            return None
-        traits = self.traits[pair.metric.value.metric]
-        siblings = [
-            own
-            for own in self.pairs
-            if own.kind == "metric" and own.metric_index == pair.metric_index
-        ]
+        if pair.reading and self._looks_the_part(pair, metric_of(pair.reading), nearest):
+            return pair
+        return None
+
+    def _looks_the_part(self, pair: Pair, traits: Metric, nearest: int | None) -> bool:
+        tokens, carried, index = self.tokens, self.carried, pair.index
+        results = [other for other in self.pairs if other.kind == "metric"]
+        siblings = [other for other in results if other.metric_index == pair.metric_index]
         sample = siblings[-1].figure.printed if siblings else None
         if nearest is None and carried:
             sample = sample or carried.sample
@@ -191,17 +194,17 @@ class _Pairing:
             if carried.needs_score and not (
                 siblings or is_listed or is_called_score(tokens, index)
             ):
-                return None
+                return False
         if not is_free(tokens, index, traits) or (traits.is_share and is_margin(tokens, index)):
-            return None
+            return False
         if siblings and siblings[-1].wording:
-            return None
+            return False
         if sample is None:
-            return pair if could_be_first(tokens, index, traits, nearest) else None
+            return could_be_first(tokens, index, traits, nearest)
         is_other_label = tokens[index - 1].key in (":", "=") and at(tokens, index - 2).is_unknown
         if index and is_other_label and (not siblings or siblings[0].is_tight):
-            return None
-        return pair if could_be_next(tokens, index, traits, sample, nearest is None) else None
+            return False
+        return could_be_next(tokens, index, traits, sample, nearest is None)
 
     def _last_measure(self, index: int) -> int | None:
         """A quantity that has had its own number, or stands far off, is passed over."""
@@ -220,7 +223,8 @@ class _Pairing:
                 continue
             # Its own values may run on, as in `loss fell from 0.9 to 0.3`.
             runs_on = index - cursor < 9 and any(
-                tokens[i].kind == "figure" and i not in paired for i in range(cursor, index)
+                tokens[place].kind == "figure" and place not in paired
+                for place in range(cursor, index)
             )
             if index - cursor < 5 or runs_on or cursor < first_metric:
                 return cursor
@@ -229,36 +233,31 @@ class _Pairing:
     def _is_settled(self, measure: int, index: int) -> bool:
         """As in `a depth of 10 is 0.87`, or `0.4 for alpha = 1 and 0.5 for alpha = 2`."""
         tokens = self.tokens
-        if tokens[index - 1].key in ("is", "was") and tokens[index - 2].kind == "figure":
+        if tokens[index - 1].is_("copula") and tokens[index - 2].kind == "figure":
             return True
         preposition = governing_preposition(tokens, measure)
         return preposition is not None and at(tokens, index + 1).key == tokens[preposition].key
 
     def _elliptical(self, index: int, nearest: int) -> Pair:
         """After `precision 0.9 and recall 0.8`, the figures `0.7 and 0.6` follow the same order."""
-        named = [p.metric_index for p in self.pairs if p.is_tight and p.metric_index is not None]
-        named = [place for place in dict.fromkeys(named) if self.tokens[place].kind == "metric"]
-        run = self.lists[index].run if index in self.lists else [index]
+        tokens, tight = self.tokens, [pair for pair in self.pairs if pair.is_tight]
+        places = dict.fromkeys(pair.metric_index for pair in tight)
+        named = [place for place in places if place is not None and tokens[place].kind == "metric"]
         if len(named) < 2 or named[-1] != nearest:
             return self._pair(index, nearest)
-        is_apart = not any(pair.is_tight and pair.index in run for pair in self.pairs)
-        if len(run) == len(named) and is_apart:
+        run = self.lists[index].run if index in self.lists else [index]
+        if len(run) == len(named) and not any(pair.index in run for pair in tight):
             return self._pair(index, named[run.index(index)])
         # After `85% accuracy and a recall of 0.80`, a percentage is an accuracy again.
-        is_percent = self.tokens[index].value.printed.percent
-        alike = [p for p in self.pairs if p.metric and p.figure.printed.percent == is_percent]
-        if (
-            len({p.metric.value for p in alike if p.metric}) == 1
-            and alike[-1].metric_index in named
-        ):
+        is_percent = tokens[index].is_percent
+        alike = [
+            pair for pair in self.pairs if pair.metric and pair.figure.printed.percent == is_percent
+        ]
+        if len({pair.reading for pair in alike}) == 1 and alike[-1].metric_index in named:
             return self._pair(index, alike[-1].metric_index)
         # Outside `(F1 0.4, AUC 0.7)`, no one of the two is nearer.
-        opened = max((i for i in range(nearest) if self.tokens[i].opens), default=None)
-        inside = [
-            i for i in named if opened is not None and self.tokens[opened].opens > 0 and i > opened
-        ]
-        if len(inside) < 2 or not any(token.opens < 0 for token in self.tokens[nearest:index]):
+        bracket = max((place for place in range(nearest) if tokens[place].opens), default=-1)
+        inside = [place for place in named if place > bracket and at(tokens, bracket).opens > 0]
+        if len(inside) < 2 or not has_key(tokens[nearest:index], ")", "]"):
             return self._pair(index, nearest)
-        pair = self._pair(index, inside[0])
-        pair.is_guessed = True
-        return pair
+        return replace(self._pair(index, inside[0]), is_guessed=True)

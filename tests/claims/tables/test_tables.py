@@ -132,7 +132,7 @@ def test_html_with_spanning_headers():
     """
     assert values(text) == "f1 0.1; roc_auc 0.2; f1 0.3; roc_auc 0.4"
     assert parts(text, "split") == ["validation", "validation", "test", "test"]
-    assert [own.location.line for own in claims(text)] == [6, 7, 7, 7]
+    assert [claim.location.line for claim in claims(text)] == [6, 7, 7, 7]
 
 
 def test_latex_with_a_title_row_and_a_row_over_several_lines():
@@ -146,22 +146,22 @@ def test_latex_with_a_title_row_and_a_row_over_several_lines():
          & legitimate & 0.99 & 0.97 \\
         \end{tabular}
     """
-    found = [own.reading for own in claims(text, DECLARED, name="report.tex")]
-    assert [(own.metric, own.label) for own in found] == [
+    found = [claim.reading for claim in claims(text, DECLARED, name="report.tex")]
+    assert [(claim.metric, claim.label) for claim in found] == [
         ("precision", "1"),
         ("recall", "1"),
         ("precision", "0"),
         ("recall", "0"),
     ]
-    assert {(own.model, own.split) for own in found} == {("SVM", "test")}
+    assert {(claim.model, claim.split) for claim in found} == {("SVM", "test")}
 
 
 def cells(text):
     found = claims(text, DECLARED, "count")
     return {
-        (own.reading.param("true"), own.reading.param("predicted")): int(own.number.value)
-        for own in found
-    }, any("either_way" in own.cues for own in found)
+        (claim.reading.param("true"), claim.reading.param("predicted")): int(claim.number.value)
+        for claim in found
+    }, any("either_way" in claim.cues for claim in found)
 
 
 WORKED = {("1", "1"): 40, ("1", "0"): 10, ("0", "1"): 30, ("0", "0"): 920}
@@ -216,7 +216,7 @@ def test_a_column_of_changes_holds_differences():
 )
 def test_a_table_may_show_only_some_classes(lead, filler, is_partial):
     text = f"{lead}\n\n" + table("Class|Recall", "cat|0.9", *filler, "macro avg|0.6")
-    found = [(own.reading.metric, "partial" in own.cues) for own in claims(text)]
+    found = [(claim.reading.metric, "partial" in claim.cues) for claim in claims(text)]
     assert found == [("recall", is_partial)] * 2
 
 

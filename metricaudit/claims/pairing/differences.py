@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.prose.adjacent_names import named_before
+from metricaudit.claims.lexing.tokens import Token, at, has_key, places_of
+from metricaudit.claims.pairing.adjacent_names import named_before
 
 _OF_METRIC = ("variant", "split", "mean", "best", "determiner")
-_SOFTENERS = ("upto", "only", "just", "a", "an", "further", "another", "mere")
 _LARGEST_CHANGE = 0.25
 
 
 def is_difference(tokens: list[Token], index: int) -> bool:
     number = tokens[index].value.printed
     cursor = index - 1
-    while at(tokens, cursor).key in _SOFTENERS:
+    while at(tokens, cursor).is_("softens"):
         cursor -= 1
     before = at(tokens, cursor)
     if number.text.startswith("+") or before.key == "by":
@@ -35,15 +34,10 @@ def is_change_in(tokens: list[Token], metric: int, index: int, is_share: bool) -
     between = tokens[metric:index]
     if is_share:
         # `an improvement in accuracy (92%)` gives the accuracy.
-        number = tokens[index].value.printed
-        is_small = abs(number.value) < _LARGEST_CHANGE * (100 if number.percent else 1)
-        is_span = any(t.key in ("ranging", "ranged", "between") for t in between)
-        return is_small and (
-            is_span or not any(t.key in ("to", "→") for t in [*between[-1:], at(tokens, index + 1)])
-        )
-    is_end = at(tokens, index + 1).key in ("to", "→", "vs") or any(
-        t.key in ("to", "from", "→") for t in between
-    )
+        is_span = has_key(between, "ranging", "ranged", "between")
+        is_end = has_key([*between[-1:], at(tokens, index + 1)], "to", "→")
+        return _is_small(tokens[index]) and (is_span or not is_end)
+    is_end = at(tokens, index + 1).key in ("to", "→", "vs") or has_key(between, "to", "from", "→")
     return not is_end and len(between) < 4
 
 
@@ -54,7 +48,7 @@ def metric_near(tokens: list[Token], index: int) -> int | None:
             return cursor
         if tokens[cursor].is_("separator", "contrast", "figure", "quantity"):
             break
-    earlier = [i for i in range(index) if tokens[i].kind in ("metric", "quantity")]
+    earlier = places_of(tokens[:index], "metric", "quantity")
     return earlier[-1] if earlier and tokens[earlier[-1]].kind == "metric" else None
 
 
@@ -90,9 +84,12 @@ def _change_precedes(tokens: list[Token], index: int) -> bool:
 
 def is_margin(tokens: list[Token], index: int) -> bool:
     """Whether a small figure comes somewhere after `the margin` or `the gap`."""
-    number = tokens[index].value.printed
-    is_small = abs(number.value) < _LARGEST_CHANGE * (100 if number.percent else 1)
-    for token in tokens[:index][::-1] if is_small else []:
+    for token in tokens[:index][::-1] if _is_small(tokens[index]) else []:
         if token.is_("margin", "metric"):
             return token.kind != "metric"
     return False
+
+
+def _is_small(figure: Token) -> bool:
+    size = abs(figure.value.printed.value)
+    return bool(size < _LARGEST_CHANGE * (100 if figure.is_percent else 1))

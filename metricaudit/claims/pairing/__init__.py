@@ -1,0 +1,1 @@
+"""Which metric each figure of a sentence is the value of."""
