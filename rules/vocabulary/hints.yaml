@@ -76,3 +76,13 @@ total: [total, all, sum]
 # Forms that several stages look for.
 indefinite: [a, an]
 copula: [is, was]
+# Before `best`, says that it is not the best of the models: `its best epoch`, `the second best`.
+not_overall: [its, s, second, third, next, "-"]
+# Before a count, makes it a part of the examples: `the first 20 images`.
+only_some: [only, just, first, last]
+# Before a split's name, says where a result was measured: `during validation`.
+measured_on: [on, during, in, for, at]
+# Joins a name to a value that is not its number: `epoch of 0.9`, unlike `epoch 9`.
+gives_value: [of, at, is, was, to]
+# May stand between a share and its class: `5% of them are fraud`.
+before_class: [of, the, them, are, were, is, was]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from metricaudit.claims import doubts
@@ -11,7 +11,7 @@ from metricaudit.claims.context.ownership import label_ownership, weakened
 from metricaudit.claims.context.qualifiers import is_other_setting, model_name, named_in
 from metricaudit.claims.context.scope import BASELINE, OURS, Scope
 from metricaudit.claims.doubts import SURE, Doubt
-from metricaudit.claims.lexing.tokens import CARRYING, Token, at, has, has_key, places_of
+from metricaudit.claims.lexing.tokens import CARRYING, EDGE, Token, at, has, has_key, places_of
 
 _LONGEST_TOPIC = 6  # a cue among more words than this is not what a title is about
 
@@ -63,14 +63,7 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
         tokens, is_label=len(words) == 1 or all(token.kind != "word" for token in words)
     )
     scope.is_title = True
-    scope.context |= {
-        token.text.lower() for token in tokens if token.is_unknown or token.is_("change", "tuning")
-    }
-    scope.context |= {
-        f"{name.key} {number.text}"
-        for name, number in pairwise(tokens)
-        if number.is_("figure", "name") and name.is_("subject", "version", "results")
-    }
+    scope.context.update(_telling_words(tokens))
     if "log" in scope.cues and (len(words) > 3 or is_soft or not may_be_log):
         scope.cues.discard("log")
         scope.doubt = SURE
@@ -88,6 +81,15 @@ def title_scope(tokens: list[Token], is_soft: bool = False, may_be_log: bool = F
         scope.suspect(_title_source(tokens, len(words)))
         scope.suspect(qualifier_doubt(objects(tokens, "restricts")))
     return scope
+
+
+def _telling_words(tokens: list[Token]) -> Iterator[str]:
+    """What tells a title from others: its unknown words, and numbers such as that of `Model 2`."""
+    for before, token in pairwise([EDGE, *tokens]):
+        if token.is_unknown or token.is_("change", "tuning"):
+            yield token.text.lower()
+        if token.is_("figure", "name") and before.is_("subject", "version", "results"):
+            yield f"{before.key} {token.text}"
 
 
 def _title_source(tokens: list[Token], length: int) -> Doubt:

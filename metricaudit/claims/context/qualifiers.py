@@ -47,9 +47,8 @@ def is_rival(tokens: list[Token], index: int) -> bool:
         if token.is_("contrast", "beats", "trails", "above", "below") or token.key == "behind":
             return True
         is_adjective = token.is_unknown and tokens[index].is_("baseline")
-        if not (
-            is_adjective or token.is_("determiner", "model") or token.key in ("of", "-", "only")
-        ):
+        is_filler = token.is_("determiner", "model") or token.key in ("of", "-", "only")
+        if not (is_adjective or is_filler):
             break
     return False
 
@@ -92,20 +91,17 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
 def _are_adjacent(tokens: list[Token]) -> bool:
     """As in `the baseline logistic regression` or `our model, a random forest`."""
     places = places_of(tokens, "model")
-    return all(
-        token.key in ("(", ",", "a", "an", "the", ":", "-", "is") or token.kind == "model"
-        for token in tokens[places[0] : places[-1]]
-    )
+    between = tokens[places[0] : places[-1]]
+    links = ("(", ",", "the", ":", "-", "is")
+    return all(token.key in links or token.is_("model", "indefinite") for token in between)
 
 
 def _neighbour(tokens: list[Token], index: int, step: int) -> Token:
-    while True:
+    token = at(tokens, index + step)
+    while token.key in ("-", "(", "/", ":", "the", "score") or token.is_("variant", "mean"):
         index += step
-        token = at(tokens, index)
-        if token.key not in ("-", "(", "/", ":", "the", "score") and not token.is_(
-            "variant", "mean"
-        ):
-            return token
+        token = at(tokens, index + step)
+    return token
 
 
 def _names_split(tokens: list[Token], index: int) -> bool:
@@ -118,9 +114,7 @@ def _names_split(tokens: list[Token], index: int) -> bool:
         return after.kind == "metric"  # as in `never seen during training`
     if following.kind == "quantity" and not following.is_("overall", "example"):
         return before.kind == "metric"  # the `val` of `val_loss` is about the loss alone
-    is_object = before.key in ("on", "during", "in", "for", "at") and not (
-        after.is_unknown or after.kind == "quantity"
-    )
+    is_object = before.is_("measured_on") and not (after.is_unknown or after.kind == "quantity")
     return is_listed or is_object or bool({before.kind, after.kind} & {"metric", "figure"})
 
 
@@ -170,4 +164,6 @@ def _metrics_beside(tokens: list[Token], index: int) -> list[str]:
         ):
             break
     before = _neighbour(tokens, index, -1)
+    if before.key == "=" and at(tokens, index - 2).is_("mean"):
+        before = _neighbour(tokens, index - 1, -1)  # `F1 (average=macro)`
     return [before.value.metric] if not metrics and before.kind == "metric" else metrics

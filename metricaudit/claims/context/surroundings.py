@@ -11,7 +11,6 @@ from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.tokens import Token
 from metricaudit.claims.statements import CELLS, Claim, Position, Spot
-from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 from metricaudit.documents.text import Text
 
@@ -51,21 +50,20 @@ def claim_of(
     outer = around.outer_scopes
     if metric.metric in CELLS:
         # False positives are those of the positive class, unless their own label names another.
-        outer = [replace(scope, parts=_without_label(scope)) for scope in outer]
+        outer = list(map(_without_topic, outer))
     resolved = resolve(metric, [*scopes, *outer])
-    if around.shows_folds and resolved.readings[0].split == "test":
-        resolved = replace(
-            resolved, readings=tuple(reading.but(split="cv") for reading in resolved.readings)
-        )
+    readings = resolved.readings
+    if around.shows_folds and readings[0].split == "test":
+        readings = tuple(reading.but(split="cv") for reading in readings)
     spot = number_spot(text, number)
     return Claim(
         kind,
         number.value,
-        resolved.readings[0],
+        readings[0],
         spot.location,
         around.position,
         spot,
-        alternatives=resolved.readings[1:],
+        alternatives=readings[1:],
         doubt=resolved.doubt,
         cues=resolved.cues,
         group=around.group,
@@ -73,39 +71,20 @@ def claim_of(
     )
 
 
-def _without_label(scope: Scope) -> dict[str, list[object]]:
-    is_topic = "label" in scope.soft or bool(scope.context)
-    return {part: values for part, values in scope.parts.items() if part != "label" or not is_topic}
+def _without_topic(scope: Scope) -> Scope:
+    if "label" not in scope.soft and not scope.context:
+        return scope
+    return replace(
+        scope, parts={part: names for part, names in scope.parts.items() if part != "label"}
+    )
 
 
 def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> Iterator[Claim]:
     """The claim as its figure qualifies it, then those that the figure's other numbers make."""
-    assert claim.spot is not None
-    text = claim.spot.text
     is_percent = is_percent or figure.printed.percent
-
-    def printed(token: Token) -> Printed:
-        is_end = token in (figure.upper, *(figure.interval or ()))
-        is_fraction = is_end and token.value.value <= 1 < claim.number.value
-        number: Printed = token.value
-        return replace(number, percent=number.percent or (is_percent and not is_fraction))
-
-    def part(kind: str, token: Token, *cues: str) -> Claim:
-        spot = number_spot(text, token)
-        return replace(
-            main,
-            kind=kind,
-            number=printed(token),
-            spot=spot,
-            location=spot.location,
-            relation="=",
-            of=main,
-            cues=main.cues | set(cues),
-        )
-
     main = replace(
         claim,
-        number=printed(figure.number),
+        number=replace(figure.number.value, percent=is_percent),
         relation=">" if figure.upper else figure.relation,
         unit=figure.unit or claim.unit,
         level=figure.level,
@@ -113,11 +92,24 @@ def with_belongings(claim: Claim, figure: Figure, is_percent: bool = False) -> I
     )
     yield main
     if figure.upper:
-        yield replace(part(claim.kind, figure.upper), relation="<", of=None)
+        yield replace(_part(main, claim.kind, figure.upper), relation="<", of=None)
     if figure.restated:
-        restated = part(claim.kind, figure.restated, "restated")
+        restated = _part(main, claim.kind, figure.restated, "restated")
         yield replace(restated, number=figure.restated.value, of=None)
     if figure.spread:
-        yield part("spread", figure.spread, *(["plus_minus"] if figure.is_plus_minus else []))
+        yield _part(
+            main, "spread", figure.spread, *(["plus_minus"] if figure.is_plus_minus else [])
+        )
     for end, token in zip(("low", "high"), figure.interval or (), strict=False):
-        yield part("interval", token, end)
+        yield _part(main, "interval", token, end)
+
+
+def _part(main: Claim, kind: str, token: Token, *cues: str) -> Claim:
+    """It shares the main number's percent sign, unless it is a bound given as a fraction."""
+    assert main.spot is not None
+    number, spot = token.value, number_spot(main.spot.text, token)
+    is_fraction = kind != "spread" and number.value <= 1 < main.number.value
+    if main.number.percent and not is_fraction:
+        number = replace(number, percent=True)
+    claim = replace(main, kind=kind, number=number, spot=spot, location=spot.location)
+    return replace(claim, relation="=", of=main, cues=main.cues.union(cues))

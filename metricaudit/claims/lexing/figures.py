@@ -112,11 +112,8 @@ def _extend(figure: Figure, tokens: list[Token], index: int, before: Token) -> i
         figure.relation = ">" if sign.is_("or_above") else "<"
         return index + 1
     for _ in range(3):
-        taken = (
-            _unit(figure, tokens, index)
-            or _spread(figure, tokens, index)
-            or _interval(figure, tokens, index)
-        )
+        taken = _unit(figure, tokens, index) or _spread(figure, tokens, index)
+        taken = taken or _interval(figure, tokens, index)
         if not taken:
             break
         index = taken

@@ -18,12 +18,11 @@ def without_formulas(tokens: list[Token]) -> list[Token]:
     while index < len(tokens):
         token = tokens[index]
         is_named = at(tokens, index - 1).kind == "metric"
-        if is_named and token.is_("states") and _is_tally(tokens, index + 1):
-            kept.append(token)
-            index += 4
-            continue
-        if is_named and _is_tally(tokens, index):
-            index += 3
+        is_tally_next = token.is_("states") and _is_tally(tokens, index + 1)
+        if is_named and (is_tally_next or _is_tally(tokens, index)):
+            if is_tally_next:
+                kept.append(token)
+            index += 4 if is_tally_next else 3
             continue
         if is_named and token.key in _EQUALS:
             end = _formula_end(tokens, index + 1)

@@ -13,6 +13,7 @@ from metricaudit.claims.lexing.parameters import (
 )
 from metricaudit.claims.lexing.tokens import Token, at, preceding
 from metricaudit.core.printed import Printed
+from metricaudit.core.reading import Param
 
 _CITATION = re.compile(
     r"\[\d{1,3}(?:\s?[,–-]\s?\d{1,3}){0,9}\]|\((?:[A-Z][^()\d]{2,60})?(?:19|20)\d\d[a-z]?\)"
@@ -83,7 +84,15 @@ def _setting(tokens: list[Token], index: int, text: str) -> tuple[Token, int] | 
         return token.through(number, kind="set", value=("top", "10%")), last
     if number.kind != "number" or (value := setting_value(name, number.value)) is None:
         return None
-    noun = at(tokens, last + 1)
+    return _with_value(tokens, index, last, value)
+
+
+def _with_value(
+    tokens: list[Token], index: int, last: int, value: Param
+) -> tuple[Token, int] | None:
+    """The setting at `index` with the number at `last`, unless that number is something else."""
+    token, number, noun = tokens[index], tokens[last], at(tokens, last + 1)
+    name = token.value
     if name == "top" and (noun.is_unknown or noun.is_("kinds")) and not number.value.percent:
         # `the top 5 features` cuts no ranking of examples.
         return token.through(number, kind="name", tags=frozenset({"excerpt"})), last
@@ -91,14 +100,11 @@ def _setting(tokens: list[Token], index: int, text: str) -> tuple[Token, int] | 
         return token.through(number, kind="duration", text=f"{number.text} {token.text}"), last
     if name == "threshold" and last > index + 1 and _is_the_metrics_value(tokens, index, last):
         return None
-    if name in ("run", "label", "step") and tokens[last - 1].key in ("of", "at", "is", "was", "to"):
+    if name in ("run", "label", "step") and tokens[last - 1].is_("gives_value"):
         return None
-    while (
-        name == "step" and at(tokens, last + 1).key == "/" and at(tokens, last + 2).kind == "number"
-    ):
-        last += 2
-    setting = (name, value)
-    return token.through(tokens[last], kind="set", value=setting, tags=frozenset()), last
+    while name == "step" and noun.key == "/" and at(tokens, last + 2).kind == "number":
+        last, noun = last + 2, at(tokens, last + 3)
+    return token.through(tokens[last], kind="set", value=(name, value), tags=frozenset()), last
 
 
 def _is_the_metrics_value(tokens: list[Token], index: int, number: int) -> bool:

@@ -90,7 +90,7 @@ def _ranking(clause: list[Token], index: int) -> Iterator[_Found]:
     after = at(clause, index + 1)
     is_ranked = after.is_("metric", "variant", "split", "subject", "overall", "ranked_by")
     is_ranked = is_ranked or after.is_("edge", "mark", "preposition", "states")
-    is_own_best = at(clause, index - 1).key in ("its", "s", "second", "third", "next", "-")
+    is_own_best = at(clause, index - 1).is_("not_overall")
     is_among_classes = not after.is_("metric", "variant", "split") and has(clause, "label", "slice")
     is_of_one = len(set(map(model_name, models))) == 1
     if is_ranked and is_of_one and not (is_own_best or is_among_classes):

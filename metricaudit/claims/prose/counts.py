@@ -22,6 +22,7 @@ from metricaudit.core.reading import Reading
 EITHER_WAY = "either_way"  # the cue of a matrix that does not say which axis is the truth
 
 _LINKS = (":", "=", "(", ")", "of", "is", "was", "-")
+_FILLERS = ("of", "are", "were")
 _COPULAS = ("are", "were", "is", "was")
 _EXAMPLE_ENDINGS = ("samples", "images", "examples", "cases")
 
@@ -91,11 +92,7 @@ def _is_part(tokens: list[Token], index: int) -> bool:
     if before.key == "of" and has(tokens[max(index - 3, 0) : index], "figure"):
         return True
     is_object = before.is_unknown and before.key.endswith(("ed", "es", "s"))
-    return (
-        has(tokens, "each", "each_class")
-        or before.key in ("only", "just", "first", "last")
-        or is_object
-    )
+    return has(tokens, "each", "each_class") or before.is_("only_some") or is_object
 
 
 def _whose_examples(tokens: list[Token], index: int, whole: Scope) -> Doubt:
@@ -208,15 +205,11 @@ def _share(tokens: list[Token], index: int) -> tuple[str, Scope] | None:
     if before.key == "(" and at(tokens, index - 2).is_("label", "example"):
         labels = [token for token in preceding(tokens, index, 3) if token.kind == "label"]
         return ("share", named_in(labels, is_label=True)) if labels else None
-    for token in tokens[index + 1 : index + 8]:
+    for place, token in enumerate(tokens[index + 1 : index + 8], index + 1):
         if token.kind == "label":
-            is_of = at(tokens, index + 1).key == "of"
-            is_said = any(
-                word.key in _COPULAS and word.start < token.start
-                for word in tokens[index : index + 8]
-            )
-            return ("share", named_in([token], is_label=True)) if is_said or not is_of else None
-        if not token.is_("example", "split") and token.key not in ("of", "the", "them", *_COPULAS):
+            is_said = has_key(tokens[index:place], *_COPULAS) or tokens[index + 1].key != "of"
+            return ("share", named_in([token], is_label=True)) if is_said else None
+        if not token.is_("example", "split", "before_class"):
             break
     return None
 
@@ -245,12 +238,9 @@ def _unnamed_classes(
     parts = []
     for index, token in enumerate(tokens):
         words = tokens[index + 1 : index + 5]
-        nouns = (
-            word
-            for word in words
-            if not word.is_("of_them") and word.key not in ("of", "are", "were")
+        noun = next(
+            (word for word in words if not word.is_("of_them") and word.key not in _FILLERS), EDGE
         )
-        noun = next(nouns, EDGE)
         if token.is_whole and noun.is_unknown and token.value.number.value != sizes[0].number:
             parts.append((token.value.number, noun))
     if len(parts) > 1 and sum(number.value.value for number, _ in parts) == sizes[0].number.value:

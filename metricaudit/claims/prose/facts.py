@@ -142,3 +142,5 @@ def _kinds_of(token: Token) -> Iterator[str]:
         yield "support" if token.value == "support" else "cell"
     elif token.kind == "split":
         yield token.value
+    elif token.kind == "metric" and token.value.threshold is not None:
+        yield "threshold"

@@ -11,7 +11,7 @@ from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
 from metricaudit.claims.doubts import SURE, gravest
 from metricaudit.claims.lexing.figures import Figure
-from metricaudit.claims.lexing.tokens import at, has_key
+from metricaudit.claims.lexing.tokens import Token, at, has_key
 from metricaudit.claims.statements import Claim
 from metricaudit.claims.tables.grid import Cell, tokens_of
 from metricaudit.core.reading import Reading
@@ -34,10 +34,7 @@ def cell_difference(
     if not results:
         return
     header = tokens_of(headers)
-    rivals = named_in(header, is_label=True).parts.get("model", [])
-    models = list(dict.fromkeys(claim.reading.model for claim in results))
-    if not rivals and len(models) == len(results) == 2:
-        rivals = [BASELINE if BASELINE in models else models[0]]
+    rivals = _rivals(header, results)
     owners = [claim for claim in results if claim.reading.model not in rivals] or results
     first, *others = dict.fromkeys(reading for claim in owners for reading in claim.readings)
     is_paired = len(rivals) == 1 and rivals[0]
@@ -58,6 +55,15 @@ def cell_difference(
     if owners[0].number.value > 1 and not figure.printed.percent:
         claim = replace(claim, cues=claim.cues | {"points"})
     yield from with_belongings(claim, figure, has_key(header, "%"))
+
+
+def _rivals(header: list[Token], results: list[Claim]) -> list[str | None]:
+    """Those that the header names. Else, of two models, the baseline or the first."""
+    rivals = named_in(header, is_label=True).parts.get("model", [])
+    models = list(dict.fromkeys(claim.reading.model for claim in results))
+    if not rivals and len(models) == len(results) == 2:
+        return [BASELINE if BASELINE in models else models[0]]
+    return rivals
 
 
 def names_difference(cell: Cell) -> bool:

@@ -43,10 +43,7 @@ class RowLabels:
         self.columns = {
             column for column in (*self._settings, self._class_column) if column is not None
         }
-        is_ultralytics = "map" in named and has_key(tokens, "instances", "labels")
-        self.cues = {"partial"} if grid.has_ellipsis else set()
-        if is_ultralytics or self.is_per_class:
-            self.cues.add("ultralytics" if is_ultralytics else "per_class")
+        self.cues = self._table_cues("map" in named and has_key(tokens, "instances", "labels"))
         self._filled = self._fill_down()
         self._labelled = {
             index: [
@@ -59,6 +56,12 @@ class RowLabels:
         self._identities = Counter(map(self._identity, grid.rows))
         self._is_log = self._counts_steps()
         self._corner = _corner_scope(self._headers[0] if self._headers else [])
+
+    def _table_cues(self, is_ultralytics: bool) -> set[str]:
+        cues = {"partial"} if self.grid.has_ellipsis else set()
+        if is_ultralytics or self.is_per_class:
+            cues.add("ultralytics" if is_ultralytics else "per_class")
+        return cues
 
     def cells(self, row: Row, column: int) -> list[Cell]:
         """The labels to the left of a value, the nearest first."""

@@ -76,19 +76,7 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
         for name in ("finer_units", "binary")
     )
     with_spread = {claim.of.location for claim in claims if claim.kind == "spread" and claim.of}
-    stated = [
-        claim
-        for claim in claims
-        if claim.kind in ("metric", "count") and claim.group is not None and is_stated_result(claim)
-    ]
-    counts: dict[object, _CountsByRows] = defaultdict(dict)
-    groups: dict[object, list[Claim]] = defaultdict(list)
-    for claim in stated:
-        if claim.kind == "count":
-            counts[_section(claim)].setdefault(_examples(claim.reading), []).append(claim)
-        if _can_join(claim):
-            groups[claim.group, _subject(claim)].append(claim)
-    results = [group for group in groups.values() if any(claim.kind == "metric" for claim in group)]
+    results, counts = _grouped(claims)
     in_section = Counter(_section(group[0]) for group in results)
 
     for group in results:
@@ -105,6 +93,21 @@ def sets_of(statements: Statements, claims: Sequence[Claim]) -> Iterator[Togethe
             if document in finer and not _is_printout(members):
                 chunk.pop(("examples", None, None), None)
             yield Together(chunk, is_exact, document in binary, nearby)
+
+
+def _grouped(claims: Sequence[Claim]) -> tuple[list[list[Claim]], dict[object, _CountsByRows]]:
+    """The groups that hold a result, and the counts of each section."""
+    counts: dict[object, _CountsByRows] = defaultdict(dict)
+    groups: dict[object, list[Claim]] = defaultdict(list)
+    for claim in filter(is_stated_result, claims):
+        if claim.kind not in ("metric", "count") or claim.group is None:
+            continue
+        if claim.kind == "count":
+            counts[_section(claim)].setdefault(_examples(claim.reading), []).append(claim)
+        if _can_join(claim):
+            groups[claim.group, _subject(claim)].append(claim)
+    results = [group for group in groups.values() if any(claim.kind == "metric" for claim in group)]
+    return results, counts
 
 
 def _is_of_one_run(claims: list[Claim], with_spread: set[Location], has_folds: bool) -> bool:

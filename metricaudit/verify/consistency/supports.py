@@ -41,46 +41,61 @@ def share_conflicts(together: Together) -> Iterator[Conflict]:
 
 def search_conflicts(together: Together) -> Iterator[Conflict]:
     """Metrics that no confusion matrix with the two stated classes gives all at once."""
-    classes = sorted(_two_classes(together), key=lambda claim: claim.size)
+    classes = sorted(_two_classes(together), key=lambda group: group.size)
     if not classes or not together.is_exact or classes[0].size < 1:
         return
     names, sizes = [group.name for group in classes], (classes[0].size, classes[1].size)
     overs = {claim: overs_of(claim, names) for claim in matrix_metrics(together)}
     if not overs or not all(overs.values()) or sizes[1] > _LARGEST_COUNT:
         return
+    search = _Search(names, sizes, overs)
+    if search.fit(list(overs)):
+        return
+    culprit, *others = needed = search.fewest_in_conflict()
+    counted = listed(f"{group.size:,} {group.name}" for group in classes)
+    arithmetic = f"no confusion matrix with {counted} examples gives it"
+    if others and (allowed := search.allowed(culprit, others)):
+        given = listed(f"{title(claim.reading)} {claim.number.text}" for claim in others)
+        arithmetic += (
+            f" together with {given}, which {'allow' if others[1:] else 'allows'} {allowed}"
+        )
+    yield Conflict([*needed, *(group.counted_by for group in classes)], arithmetic)
 
-    def over(claim: Claim, shared: Over) -> Over:
-        return shared if shared in overs[claim] else overs[claim][0]
 
-    def fit(claims: Sequence[Claim]) -> tuple[Region, Over] | None:
+class _Search(NamedTuple):
+    names: list[str]
+    sizes: tuple[int, int]
+    overs: dict[Claim, list[Over]]
+
+    def over(self, claim: Claim, shared: Over) -> Over:
+        return shared if shared in self.overs[claim] else self.overs[claim][0]
+
+    def fit(self, claims: Sequence[Claim]) -> tuple[Region, Over] | None:
         """Unqualified numbers that stand together are over the same class, or the same average."""
-        is_open = any(overs[claim][1:] for claim in claims)
-        for shared in open_overs(names)[: None if is_open else 1]:
+        is_open = any(self.overs[claim][1:] for claim in claims)
+        for shared in open_overs(self.names)[: None if is_open else 1]:
             constraints = [
-                Constraint(claim.reading.metric, over(claim, shared), *bounds(claim))
+                Constraint(claim.reading.metric, self.over(claim, shared), *bounds(claim))
                 for claim in claims
             ]
-            if not (region := fitting_region(constraints, sizes)).is_empty:
+            if not (region := fitting_region(constraints, self.sizes)).is_empty:
                 return region, shared
         return None
 
-    if fit(list(overs)):
-        return
-    needed = list(overs)
-    for claim in overs:
-        rest = [other for other in needed if other is not claim]
-        if rest and not fit(rest):
-            needed = rest
-    culprit, *others = needed
-    counted = listed(f"{group.size:,} {group.name}" for group in classes)
-    arithmetic = f"no confusion matrix with {counted} examples gives it"
-    if others and (found := fit(others)):
-        ends = reach(found[0], culprit.reading.metric, over(culprit, found[1]), sizes)
-        allowed = " to ".join(dict.fromkeys(like(culprit, end) for end in ends))
-        given = listed(f"{title(claim.reading)} {claim.number.text}" for claim in others)
-        arithmetic += f" together with {given}, which {'allow' if others[1:] else 'allows'} "
-        arithmetic += allowed
-    yield Conflict([*needed, *(group.counted_by for group in classes)], arithmetic)
+    def fewest_in_conflict(self) -> list[Claim]:
+        needed = list(self.overs)
+        for claim in self.overs:
+            rest = [other for other in needed if other is not claim]
+            if rest and not self.fit(rest):
+                needed = rest
+        return needed
+
+    def allowed(self, claim: Claim, others: Sequence[Claim]) -> str | None:
+        """The values that the others leave for it, as in `0.81 to 0.83`."""
+        if not (found := self.fit(others)):
+            return None
+        ends = reach(found[0], claim.reading.metric, self.over(claim, found[1]), self.sizes)
+        return " to ".join(dict.fromkeys(like(claim, end) for end in ends))
 
 
 def _denominator(share: Claim, together: Together) -> Claim | None:

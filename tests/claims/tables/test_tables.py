@@ -240,3 +240,26 @@ def test_a_negated_percentage_error_is_a_claim():
 
 def test_a_unit_that_we_do_not_know_leaves_a_value():
     assert values("| Model | MAE |\n|---|---|\n| Ridge | 3.25 jours |") == "mae 3.25"
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "expected"),
+    [
+        (
+            "| Model | F1 (macro / micro) |\n|-|-|\n| SVM | 0.7 / 0.8 |",
+            "variant",
+            ["macro", "micro"],
+        ),
+        ("| Model | Score |\n|-|-|\n| F1 | |\n| SVM | 0.8 |", "metric", ["f1"]),
+        ("| Model | F1 (CV test) |\n|-|-|\n| SVM | 0.8 |", "split", ["cv"]),
+        ("| IoU | mAP |\n|-|-|\n| 0.5-0.95 | 0.42 |", "params", [(("iou", "0.5:0.95"),)]),
+        (
+            "| | Test | | Train | |\n|-|-|-|-|-|\n| Model | F1 | AUC | F1 | AUC |\n"
+            "| SVM | 0.7 | 0.8 | 0.9 | 0.95 |",
+            "split",
+            ["test", "test", "train", "train"],
+        ),
+    ],
+)
+def test_a_label_that_stands_over_several_values(text, part, expected):
+    assert [getattr(claim.reading, part) for claim in claims(text, DECLARED)] == expected

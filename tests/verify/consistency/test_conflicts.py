@@ -226,3 +226,16 @@ def test_only_an_unchecked_claim_can_be_impossible(project):
 )
 def test_numbers_that_only_look_impossible(project, report):
     assert accused_in(project, report) == []
+
+
+@pytest.mark.parametrize(("between", "blamed"), [(2, ["0.90"]), (3, [])])
+def test_a_matrix_is_a_results_own_only_within_three_blocks(project, between, blamed):
+    report = MATRIX + "    See above.\n\n" * between + "    The accuracy is 0.90."
+    assert accused_in(project, report) == blamed
+
+
+@pytest.mark.parametrize(("classes", "is_blamed"), [(10, True), (11, False)])
+def test_a_table_of_over_ten_classes_may_leave_some_out(project, classes, is_blamed):
+    rows = "".join(f"| {name * 3} | 0.80 | 10 |\n" for name in "bcdfghjklmn"[:classes])
+    report = f"| Class | Recall | Support |\n|---|---|---|\n{rows}| macro avg | 0.80 | 500 |\n"
+    assert ("500" in accused_in(project, report)) == is_blamed

@@ -129,7 +129,9 @@ def test_regression_errors_alone_and_over_folds(project):
         )
 
     for folds in (1, 5):
-        assert accused_in(project, sections(lambda random, n=folds: make(random, n), folds, 40)) == []
+        assert (
+            accused_in(project, sections(lambda random, n=folds: make(random, n), folds, 40)) == []
+        )
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
