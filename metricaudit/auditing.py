@@ -24,7 +24,6 @@ from metricaudit.documents.read import read_document
 from metricaudit.evidence.recomputed.evidence import Recomputed, predictions_of
 from metricaudit.history.versions import History
 from metricaudit.manifest.model import Evaluation, Manifest
-from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import cross_check
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -118,7 +117,7 @@ def _read(
         (evidence.evaluation, evidence.models, evidence.classes, evidence.results.slices)
         for evidence in _covered_by(document, evaluations)
     ]
-    lexicon = lexicon_of(METRICS, manifest, names)
+    lexicon = lexicon_of(manifest, names)
     return read_statements(document, lexicon, manifest.pins if manifest else ())
 
 
