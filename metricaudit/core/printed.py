@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
 from fractions import Fraction
+from functools import cached_property
 
 # Recomputed values are floats, so an exact tie may arrive a few bits off the half.
 _FLOAT_NOISE = Fraction(1, 10**12)
@@ -46,7 +47,7 @@ class Printed:
             return None
         return cls(text, value, typed.endswith("%"))
 
-    @property
+    @cached_property
     def decimals(self) -> int:
         return -int(self.value.as_tuple().exponent)
 

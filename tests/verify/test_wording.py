@@ -51,6 +51,7 @@ PERHAPS_OURS = [
     ("## Ablation\n\nRecall is {}.", "tuning"),
     ("## Results on PaySim\n\nRecall is {}.", "qualifier"),
     ("| Model | Recall |\n|---|---|\n| BoostNet | {} |", "undeclared-model"),
+    ("| When | Recall |\n|---|---|\n| Peak hours | {} |", "qualifier"),
     ("If we keep scores of at least 0.55, recall is {}.", "qualifier"),
 ]
 NO_RESULTS = [
@@ -59,6 +60,7 @@ NO_RESULTS = [
     "- **Recall (60%):** catches frauds\n- **Stability (40%):** holds up",
     "We rank models by 0.7 × recall + 0.3 × precision.",
     "Success requires accuracy ≥ 0.78 (we hope), recall ≥ 0.95.",
+    "The model gets ~3 out of 4 cases right.",
     "We drop columns with 90% missing values.",
 ]
 
@@ -94,6 +96,20 @@ def test_each_remedy_can_be_pasted(project, report, doubt):
         findings = project.check("--select", "doubtful-number,wrong-number")["findings"]
         left = [finding["rule"] for finding in findings if not finding["waived"]]
         assert left == ([] if "ignore" in comment else ["wrong-number"])
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "On the test set it is usually right, but it identified only 1 of the 8 odd cases.",
+        "Accuracy is 0.960, and a naive rule that expects 82% legitimate does well too.",
+        "The ROC-AUC rose from 0.70 to 0.81 (95% CI 0.77 to 0.85) on another cohort.",
+    ],
+)
+def test_a_number_that_may_be_about_something_else_is_not_accused(project, report):
+    verdicts = verdicts_in(project, report, fraud(project))
+    assert verdicts
+    assert not {"mismatch", "impossible"} & set(verdicts.values())
 
 
 def test_a_row_beside_the_one_that_matches_is_about_something_else(project):

@@ -103,7 +103,10 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
     tokens = [
         token for before, token in pairs if token.key != "." or not before.is_("abbreviation")
     ]
-    tokens = [_as_adverb(tokens, index) for index in range(len(tokens))]
+    tokens = [
+        _as_adverb(tokens, index) if token.key.endswith("ly") and token.is_unknown else token
+        for index, token in enumerate(tokens)
+    ]
     may_name = has(tokens, "metric", "beats", "trails") or has_key(tokens, *_MAY_NAME)
     if may_name or has(tokens, "number"):
         tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
@@ -114,10 +117,7 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
 
 def _as_adverb(tokens: list[Token], index: int) -> Token:
     """`clearly` narrows nothing, but `the elderly`, `in Italy` and `monthly MAE` do."""
-    token = tokens[index]
-    if not (token.key.endswith("ly") and token.is_unknown):
-        return token
-    before, after = at(tokens, index - 1), at(tokens, index + 1)
+    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
     is_noun = before.is_("determiner", "preposition") and not after.is_("rating", "comparative")
     is_label = len(tokens) == 1
     if is_noun or is_label or (after.kind == "metric" and not after.is_("beside_value")):

@@ -22,7 +22,7 @@ from metricaudit.claims.pairing.differences import (
     metric_near,
 )
 from metricaudit.claims.pairing.parallel_lists import Listed, listed_figures
-from metricaudit.claims.pairing.paraphrases import paraphrase_at
+from metricaudit.claims.pairing.paraphrases import PARAPHRASE_CUES, paraphrase_at
 from metricaudit.claims.pairing.plausible_values import (
     could_be,
     could_be_first,
@@ -82,6 +82,10 @@ class _Pairing:
     def lists(self) -> dict[int, Listed]:
         return listed_figures(self.tokens)
 
+    @cached_property
+    def may_paraphrase(self) -> bool:
+        return has(self.tokens, *PARAPHRASE_CUES)
+
     def take(self, index: int) -> None:
         tokens = self.tokens
         is_factor = tokens[index].value.unit == "×" and at(tokens, index + 1).kind == "metric"
@@ -115,7 +119,7 @@ class _Pairing:
         return self._pair(index, metric_near(self.tokens, index), kind="difference")
 
     def _in_words(self, index: int) -> Pair | None:
-        found = paraphrase_at(self.tokens, index)
+        found = paraphrase_at(self.tokens, index) if self.may_paraphrase else None
         if found is None:
             return None
         tags = frozenset({"in_words", "loosely_named"} if found.is_loose else {"in_words"})

@@ -10,6 +10,7 @@ from metricaudit.claims.lexing.tokens import Token, at, has, has_key, preceding
 _REACH = 10
 _ENDS_CLAUSE = ("separator", "contrast", "metric")
 _OUTCOMES = ("right", "wrong", "errs", "catches", "misses")
+PARAPHRASE_CUES = (*_OUTCOMES, "variation", "astray", "deviates")
 # For each way that a verb ends, the metric over all examples, and over one class's.
 _SHARES = {True: ("accuracy", "recall"), False: ("error_rate", "fnr")}
 

@@ -55,7 +55,7 @@ def answer_claims(
     """`catches 8 of 10 frauds` is a recall, and `40 of the 50` is two counts."""
     tokens, text, (last, outcome) = sentence.tokens, sentence.text, answers
     count, total = tokens[index].value.number, tokens[last].value.number
-    is_of_class = outcome.label is not None or not sentence.has(*_RIGHT_OR_WRONG)
+    is_of_class = outcome.label is not None or not has(outcome.wording, *_RIGHT_OR_WRONG)
     scopes = _scopes(tokens, index, outcome)
     is_placed = has(outcome.examples, "split")
     if total.value.value in _RATES and tokens[last - 1].key != "the" and not is_placed:
@@ -63,6 +63,8 @@ def answer_claims(
             claim = claim_of("metric", text, count, Reading("recall"), scopes, around)
             yield _as_share(claim, Spot(text, count.start, total.end), total.value)
         return
+    if tokens[index].value.relation != "=":
+        return  # `about 3 out of 4` is a ratio
     is_clear = outcome.label or (not is_of_class and (outcome.examples or sentence.has("split")))
     if last == index or not is_clear:
         scopes[0].suspect(doubts.PARTIAL_COUNT)

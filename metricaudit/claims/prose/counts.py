@@ -69,7 +69,7 @@ def _claim(
     if metric in ("examples", "support", "share"):
         scope.suspect(doubts.PARTIAL_COUNT if _is_part(tokens, index) else SURE)
         if "split" not in scope.parts:
-            scope.suspect(_whose_examples(tokens, index, whole))
+            scope.suspect(_whose_examples(tokens, index, whole, metric))
     if metric in CELLS:
         scope.suspect(_cell_doubt(tokens, index))
     if metric != "support":
@@ -95,11 +95,11 @@ def _is_part(tokens: list[Token], index: int) -> bool:
     return has(tokens, "each", "each_class") or before.is_("only_some") or is_object
 
 
-def _whose_examples(tokens: list[Token], index: int, whole: Scope) -> Doubt:
+def _whose_examples(tokens: list[Token], index: int, whole: Scope, metric: str) -> Doubt:
     """The doubt about a count that has no split next to it."""
     if any(token.kind == "count" and token.value == "support" for token in tokens):
         return SURE
-    if has(tokens, "metric") and not whole.parts.get("split", [])[1:]:
+    if metric == "examples" and has(tokens, "metric") and not whole.parts.get("split", [])[1:]:
         # `0.86 accuracy (n = 66)` counts what was scored.
         return qualifier_doubt(objects(tokens))
     if len(whole.parts.get("split", [])) != 1:

@@ -9,6 +9,7 @@ from itertools import islice, pairwise
 
 from metricaudit.claims import doubts
 from metricaudit.claims.context.labels import label_scope, label_words
+from metricaudit.claims.context.narrowing import qualifier_doubt
 from metricaudit.claims.context.ownership import weakened
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.doubts import SURE, Grade
@@ -164,6 +165,8 @@ class RowLabels:
 
     def _label_scope(self, row: Row, cell: Cell, column: int, is_error: bool) -> Scope:
         scope = label_scope(cell.tokens, is_error)
+        if _names_nothing_held(scope, cell):
+            scope.suspect(qualifier_doubt(cell.tokens))
         if column in self._model_columns or "model" in scope.parts:
             name_model(scope, cell)
         elif self._only_describes(row, cell, column):
@@ -207,6 +210,13 @@ class RowLabels:
                 ]
             filled[row.index] = previous = cells
         return filled
+
+
+def _names_nothing_held(scope: Scope, cell: Cell) -> bool:
+    """As `Peak hours` does, though each of its words is known."""
+    if scope.parts or scope.variants or scope.cues - {"best"} or cell.metrics or scope.doubt.grade:
+        return False
+    return not all(token.is_("best", "mean", "mark", *CARRYING) for token in cell.tokens)
 
 
 def name_model(scope: Scope, cell: Cell) -> None:

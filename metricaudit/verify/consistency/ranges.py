@@ -44,9 +44,20 @@ def interval_conflicts(statements: Statements) -> Iterator[Conflict]:
             continue
         low, high = min(bounds(end)[0] for end in pair), max(bounds(end)[1] for end in pair)
         # An interval that spans 0 is that of a difference, and resampling biases ECE.
-        if estimate.reading.metric != "ece" and low > 0 and outside(estimate, low, high):
+        if estimate.reading.metric == "ece" or low <= 0 or not outside(estimate, low, high):
+            continue
+        # The interval may belong to another number of the paragraph.
+        if all(outside(claim, low, high) for claim in _beside(estimate, statements)):
             interval = " to ".join(end.number.text for end in pair)
             yield Conflict([estimate, *pair], f"it lies outside its own interval, {interval}")
+
+
+def _beside(estimate: Claim, statements: Statements) -> Iterator[Claim]:
+    """The values of the same metric in the estimate's paragraph or cell."""
+    for claim in statements.claims:
+        is_alike = claim.kind == "metric" and claim.reading.metric == estimate.reading.metric
+        if is_alike and claim.spot and estimate.spot and claim.spot.text is estimate.spot.text:
+            yield claim
 
 
 def _is_plain(claim: Claim) -> bool:

@@ -203,6 +203,7 @@ def test_only_an_unchecked_claim_can_be_impossible(project):
         "Precision is 57.00%, recall is 80.00% and F1 is 67.00%.",
         "Accuracy is 99.2 and the error rate is 0.8.",
         "MAE = -2.1, RMSE = -3.2",
+        "The ROC-AUC is 0.81, and the SVM has a ROC-AUC of 0.70 (95% CI 0.77 to 0.85).",
         "We ran GridSearchCV with a negative score, and the RMSE = -3.2",
         "Our target is a precision of 0.60, a recall of 0.80 and an F1 of 0.90. Accuracy is 0.9.",
         MATRIX.replace("920", "97").replace("30", "3").replace("10", "20").replace("40", "80")
