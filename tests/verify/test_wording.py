@@ -41,6 +41,17 @@ OURS = [
     ),
     ("| Model | Recall |\n|---|---|\n| Random Forest (tuned) | {} |", "0.800", "0.740"),
     ("| Metric | Observed figure |\n|---|---|\n| Recall | {} |", "0.800", "0.740"),
+    (
+        "| Model | Support | Confidence | Recall |\n|---|---|---|---|\n| Ours | | 0.93 | {} |",
+        "0.800",
+        "0.740",
+    ),
+    (
+        "Before we improved the tuning, recall was 0.52.\n\n"
+        "| Model | Recall |\n|---|---|\n| Random Forest | {} |",
+        "0.800",
+        "0.740",
+    ),
     ("The classes are legitimate and fraud.\n\n- False positives: {}", "30", "10"),
     ("The majority baseline has a recall of 0. The model has a recall of {}.", "0.800", "0.740"),
 ]
@@ -52,6 +63,7 @@ PERHAPS_OURS = [
     ("## Results on PaySim\n\nRecall is {}.", "qualifier"),
     ("| Model | Recall |\n|---|---|\n| BoostNet | {} |", "undeclared-model"),
     ("| When | Recall |\n|---|---|\n| Peak hours | {} |", "qualifier"),
+    ("| Inputs | Recall | Note |\n|---|---|---|\n| No weather | {} | Same F1 |", "qualifier"),
     ("If we keep scores of at least 0.55, recall is {}.", "qualifier"),
 ]
 NO_RESULTS = [

@@ -116,7 +116,9 @@ class RowLabels:
         if column > 0 and any(header.sentence.has("count") for header in self._headers[column]):
             column -= 1  # the support stands before the metrics
         is_free = column >= 0 and column not in self._model_columns and column not in self._settings
-        return column if is_free and (has_support or (has_averages and has_recall)) else None
+        may_name_classes = is_free and all(number.is_whole for number in self._numbers(column))
+        is_per_class = has_support or (has_averages and has_recall)
+        return column if may_name_classes and is_per_class else None
 
     def _counts_steps(self) -> bool:
         """A column of epochs makes a log only if they rise and nothing else names the rows."""
@@ -184,10 +186,9 @@ class RowLabels:
         return is_named and self._identities[identity] == 1 and not (cell.metrics or is_of_data)
 
     def _identity(self, row: Row) -> frozenset[tuple[str, object]]:
-        """What the known words of a row's labels say."""
-        cells = (
-            self._filled[row.index][column] for column in self._labelled[row.index][:_MOST_LABELS]
-        )
+        """What the known words of a row's labels say. A note after its last value is no label."""
+        last = max((column for column, cell in enumerate(row.cells) if cell.is_value), default=0)
+        cells = (self._filled[row.index][column] for column in self._left_of(row, last))
         return frozenset(
             ("declared" if token.is_("declared", "ours") else token.kind, token.value)
             for cell in cells

@@ -114,7 +114,8 @@ class _Report:
     def _stands_apart(self, verdict: Verdict, other: Verdict) -> bool:
         """Whether the words may tell a wrong number from another value of the same reading."""
         claim, second = verdict.claim, other.claim
-        is_revised = _is_revised(second, claim)
+        is_later = claim.location.order < second.location.order
+        is_revised = _is_revised(second, claim) and (is_later or other.is_accepted)
         is_beside = stand_side_by_side(claim, second)
         # A table's labels tell its rows apart, so a doubtful row casts no doubt on a plain one.
         is_other_row = not is_beside or passage_of(claim)[0] == "table"
@@ -139,7 +140,6 @@ class _Report:
         if is_flawless and (has_other_words or is_parallel) and self._fails_as_a_whole(verdict):
             return not (is_prose and _is_fully_named(claim))
         is_final = second.reading.model == OURS and claim.reading.model not in (None, OURS)
-        is_later = claim.location.order < second.location.order
         is_superseded = is_later and (is_final or other.doubt.grade > Grade.FIRM)
         if is_revised or is_parallel or is_superseded:
             return not self._is_borne_out(verdict)
