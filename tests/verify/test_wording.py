@@ -47,7 +47,7 @@ OURS = [
         "0.740",
     ),
     (
-        "Before we improved the tuning, recall was 0.52.\n\n"
+        "## Set-up\n\nHyperparameter tuning: recall was 0.52 at first.\n\n## Results\n\n"
         "| Model | Recall |\n|---|---|\n| Random Forest | {} |",
         "0.800",
         "0.740",
@@ -154,6 +154,17 @@ def test_two_models_scores_cannot_be_swapped(project, report):
         "verified"
         not in verdicts_in(project, report.format(*texts[::-1]), models.manifest).values()
     )
+
+
+@pytest.mark.parametrize("join", [" and", ", and"])
+def test_a_metric_after_a_list_names_every_figure_in_it(project, join):
+    report = f"It has 91.1%, 92.2%{join} 96.0% accuracy on the training, validation and test sets."
+    claims = claims_in(project, report, fraud(project))
+    assert {text: claim["split"] for text, claim in claims.items()} == {
+        "91.1%": "train",
+        "92.2%": "validation",
+        "96.0%": "test",
+    }
 
 
 def test_errors_in_plain_words(project):

@@ -61,13 +61,28 @@ def named_after(tokens: list[Token], index: int) -> int | None:
     sign, other = at(tokens, index + 1), at(tokens, index + 2)
     if sign.key == "(" and other.kind == "metric" and at(tokens, index + 3).key == ")":
         return index + 2
+    if sign.key == "," and (end := _end_of_list(tokens, index)):
+        return _name_follows(tokens, end)
     last = index + sign.is_("set", "split", "variant")
     sign, other = at(tokens, last + 1), at(tokens, last + 2)
     if other.kind == "figure" and (sign.key in ("to", "and", "→") or sign.is_("contrast")):
-        first = tokens[index]
-        is_alike = (first.is_percent, first.is_whole) == (other.is_percent, other.is_whole)
-        return _name_follows(tokens, last + 2) if is_alike else None
+        return _name_follows(tokens, last + 2) if _are_alike(tokens[index], other) else None
     return _name_follows(tokens, index)
+
+
+def _end_of_list(tokens: list[Token], index: int) -> int | None:
+    """The last figure of `83%, 92% and 91%`."""
+    first = tokens[index]
+    while at(tokens, index + 1).key == "," and _are_alike(first, at(tokens, index + 2)):
+        index += 2
+    join = index + 1 + (at(tokens, index + 1).key == ",")
+    is_list = at(tokens, join).key == "and" and _are_alike(first, at(tokens, join + 1))
+    return join + 1 if is_list else None
+
+
+def _are_alike(first: Token, other: Token) -> bool:
+    is_same_form = (first.is_percent, first.is_whole) == (other.is_percent, other.is_whole)
+    return other.kind == "figure" and is_same_form
 
 
 def is_aside(tokens: list[Token], measure: int, figure: int) -> bool:

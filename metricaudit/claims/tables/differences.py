@@ -53,7 +53,7 @@ def cell_difference(
         context=owners[0].context,
     )
     if owners[0].number.value > 1 and not figure.printed.percent:
-        claim = replace(claim, cues=claim.cues | {"points"})
+        claim = replace(claim, cues=claim.cues | {"beside_percentages"})
     yield from with_belongings(claim, figure, has_key(header, "%"))
 
 

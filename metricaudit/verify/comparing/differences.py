@@ -127,7 +127,7 @@ def _forms(
     if claim.unit == "×" and min(ours, other) > 0:
         return [(max(ours, other) / min(ours, other), 1, "as a ratio")]
     if not number.percent and is_share:
-        if abs(number.value) >= 1:
+        if abs(number.value) >= 1 or "beside_percentages" in claim.cues:
             return [as_points]
         return [as_points, as_is] if "points" in claim.cues else [as_is, as_points]
     if not number.percent:

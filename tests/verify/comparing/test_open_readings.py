@@ -54,6 +54,11 @@ def test_a_row_of_differences(project, data_sets):
     assert (verdicts["+10.0"], verdicts["+17.0"]) == ("verified", "mismatch")
 
 
+def test_a_difference_between_percentages_is_in_points(project, data_sets):
+    report = "| Model | Birds |\n|-|-|\n| Mix | 90.0 |\n| Δ vs. KNN | +0.1 |"
+    assert verdicts_in(project, report, data_sets)["+0.1"] == "mismatch"
+
+
 def test_a_mean_over_data_sets_that_we_do_not_hold_is_not_accused(project, data_sets):
     report = "Accuracy:\n\n| Model | Birds | Pets | Avg. |\n|-|-|-|-|\n| Mix | 90.0 | 60.0 | 75.0 |"
     assert claims_in(project, report, data_sets)["75.0"]["doubt"] == "other-data-sets"
