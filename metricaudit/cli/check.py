@@ -32,7 +32,7 @@ def check(
         list[str] | None,
         Argument(
             metavar="[PATH]...",
-            help="Manifests, folders or reports. Default: the nearest manifest.",
+            help="Manifests, folders or reports. Default: this project.",
         ),
     ] = None,
     predictions: Annotated[

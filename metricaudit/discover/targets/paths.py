@@ -1,4 +1,4 @@
-"""A path on the command line to the manifest, or the lone report, that it stands for."""
+"""A path on the command line to the manifest, the guessed one, or the lone report."""
 
 from __future__ import annotations
 
@@ -29,6 +29,10 @@ class Target:
 
 
 def find_target(source: Source) -> Target:
+    if source.is_folder() and not any(manifests_above(source)):
+        from metricaudit.discover.targets.guessed import guessed_target  # slow to import
+
+        return guessed_target(source)
     if source.is_folder() or source.suffix in (".yaml", ".yml"):
         return Target(find_manifest(source))
     if not source.is_file():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from metricaudit.auditing import run_audit
+from metricaudit.auditing import audit, run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
@@ -123,3 +123,17 @@ def test_a_folder_with_neither_is_an_error(project):
     project.write("train.py", "")
     with pytest.raises(AuditError, match="found no report and no predictions"):
         guessed_target(Source.at("."))
+
+
+@pytest.mark.parametrize("arguments", [(), (".",)])
+def test_a_folder_with_no_manifest_is_audited_by_a_guessed_one(project, arguments):
+    project.write("results/predictions.csv", PLAIN)
+    project.write("README.md", CLAIM)
+    assert verdicts(project.check(*arguments)) == ["verified"]
+    assert verdicts(audit().to_dict()) == ["verified"]
+
+
+def test_a_folder_with_nothing_to_audit_is_an_error(project):
+    result = project.run("check")
+    assert result.exit_code == 2
+    assert "found no report" in result.stderr

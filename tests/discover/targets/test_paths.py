@@ -23,8 +23,8 @@ def test_a_report_that_no_manifest_lists_stands_alone(study):
     assert (target.manifest, [source.name for source in target.reports]) == (None, ["notes.md"])
 
 
-def test_a_folder_with_no_manifest_points_to_init(project):
-    with pytest.raises(AuditError, match="metricaudit init"):
+def test_an_empty_folder_has_nothing_to_audit(project):
+    with pytest.raises(AuditError, match="found no report"):
         find_target(Source(project.folder, project.folder))
 
 
