@@ -1,0 +1,1 @@
+"""Metrics that a training or evaluation script wrote down."""

@@ -1,0 +1,72 @@
+"""What tells one record or row from the others: its labels, its epoch and its step."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from metricaudit.evidence.logs.place import Place, number_in
+from metricaudit.evidence.logs.words import is_one_of
+from metricaudit.predictions.numerals import MISSING_WORDS
+
+_LONGEST_LABEL = 100
+_DATE_OR_LIST = re.compile(r"\d{4}-?\d\d-?\d\d|\d+:\d\d|[\[{(]|[+-]?inf(?:inity)?$", re.I)
+_OUT_OF = re.compile(r"/\s*\d+$")  # epoch `3/10`
+
+
+def labels_of(record: Mapping[str, Any], is_row: bool) -> dict[str, str]:
+    """By field. Any text labels a row, but elsewhere only a field such as `model` does."""
+    labels = {}
+    for field, stored in record.items():
+        if not isinstance(stored, str) or not 0 < len(stored) <= _LONGEST_LABEL:
+            continue
+        is_subject = is_one_of(field, "models", "subjects")
+        if number_in(stored) is not None:
+            if (
+                is_one_of(field, "counters")
+                or (is_row and is_one_of(field, "row_settings"))
+                or (is_row and is_subject)
+            ):
+                labels[field] = f"{field} {stored}"
+        elif is_subject or (is_row and _is_label(stored) and not is_one_of(field, "remarks")):
+            labels[field] = stored
+    return labels
+
+
+def clock_of(record: Mapping[str, Any]) -> dict[str, float]:
+    """The fields that hold an epoch or a step, with their values."""
+    readings = {
+        field: number_in(_OUT_OF.sub("", stored))
+        for field, stored in record.items()
+        if isinstance(stored, str) and is_one_of(field, "epochs", "steps")
+    }
+    return {field: reading for field, reading in readings.items() if reading is not None}
+
+
+def at_time(place: Place, clock: Mapping[str, float]) -> Place:
+    for field, reading in clock.items():
+        if is_one_of(field, "epochs"):
+            place = place._replace(epoch=reading)
+        else:
+            place = place._replace(step=int(reading))
+    return place
+
+
+def described(labels: Iterable[str], clock: Mapping[str, float]) -> str:
+    return ", ".join([*labels, *(f"{field} {reading:.10g}" for field, reading in clock.items())])
+
+
+def model_names(settings: Any) -> tuple[str, ...]:
+    """What the settings of a run call its model."""
+    fields = settings.items() if isinstance(settings, dict) else ()
+    return tuple(
+        name
+        for field, name in fields
+        if isinstance(name, str) and is_one_of(field, "models") and _is_label(name)
+    )
+
+
+def _is_label(text: str) -> bool:
+    is_missing = text.lower() in MISSING_WORDS or text.lower() in ("true", "false")
+    return 0 < len(text) <= _LONGEST_LABEL and not is_missing and not _DATE_OR_LIST.match(text)

@@ -1,0 +1,133 @@
+"""The entries of a CSV or TSV file: a row per model, per metric or per epoch."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from metricaudit.core import limits
+from metricaudit.core.errors import reading_as
+from metricaudit.evidence.logs.model import Entry
+from metricaudit.evidence.logs.place import Place, number_in
+from metricaudit.evidence.logs.records import at_time, clock_of, described, labels_of
+from metricaudit.evidence.logs.words import any_mentions, is_one_of, names_metric
+from metricaudit.predictions.numerals import shows_decimal_comma
+from metricaudit.predictions.readers.dialect import find_dialect
+
+Row = dict[str, str]
+
+_SAMPLE_LINES = 100
+_DECIMAL_COMMA = re.compile(r"[\d\s.,%±+\-eE]*,\d[\d\s.,%±+\-eE]*")
+
+
+def parse_rows(text: str, path: str) -> list[Row]:
+    """Each row by its header. A script that appends may repeat the header, or begin a new one."""
+    rows: list[Row] = []
+    header: list[str] = []
+    cells_by_line = _cells(text, path)
+    for cells, following in zip(cells_by_line, [*cells_by_line[1:], []], strict=False):
+        if _is_header(cells, following, header):
+            header = _distinct(cells)
+        elif len(list(filter(None, cells))) > 1 or len(header) == 1:
+            header = header or _distinct([""] * len(cells))
+            # R writes no header above the names of its rows.
+            fields = ["", *header] if len(cells) == len(header) + 1 and cells[-1] else header
+            rows.append(dict(zip(fields, cells, strict=False)))
+    return rows
+
+
+def table_entries(rows: Sequence[Row]) -> Iterator[Entry]:
+    first = next(iter(rows[0]), "") if rows else ""
+    leading = [row.get(first, "") for row in rows]
+    is_index = is_one_of(first, "indexes") and all(map(str.isdecimal, leading))
+    # In a classification report, classes 0 and 1 stand above `accuracy`.
+    is_label = not is_index and not is_one_of(first, "epochs", "steps") and _are_labels(leading)
+    is_history = _is_bare_history(rows) and not is_label
+    for index, row in enumerate(rows):
+        clock = clock_of(row) or ({"epoch": index + 1.0} if is_history else {})
+        labels = labels_of(row, is_row=True)
+        if clock:  # a learning rate that changes from epoch to epoch names no run
+            labels = {f: label for f, label in labels.items() if not is_one_of(f, "row_settings")}
+        if is_label and leading[index]:
+            labels = {first: leading[index], **labels}
+        place = at_time(
+            Place(_row_key(labels, clock, index, len(rows)), (*labels.values(),)), clock
+        )
+        for field, cell in row.items():
+            if (
+                cell
+                and field not in labels
+                and field not in clock
+                and not (is_index and field == first)
+            ):
+                name = field.strip()
+                shown = name if clock or not name else f"column {name}"
+                yield from place.under(name, ", ", shown).entries(cell)
+
+
+def _cells(text: str, path: str) -> list[list[str]]:
+    lines = [line for line in io.StringIO(text.lstrip("\ufeff"), newline="") if line.strip()]
+    with reading_as("table", path):
+        dialect = find_dialect(lines[:_SAMPLE_LINES], (), plain=False)
+        rows = [[cell.strip() for cell in row] for row in dialect.reader(lines)]
+    limits.enforce(sum(map(len, rows)), limits.LOG_ENTRIES, "cells", path)
+    sample = (cell for row in rows[:_SAMPLE_LINES] for cell in row)
+    if shows_decimal_comma(sample, dialect.delimiter == ";"):
+        rows = [list(map(_with_decimal_point, row)) for row in rows]
+    return [row for row in rows if any(row)]
+
+
+def _with_decimal_point(cell: str) -> str:
+    return cell.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell
+
+
+def _is_header(cells: Sequence[str], following: Sequence[str], header: Sequence[str]) -> bool:
+    filled = list(filter(None, cells))
+    if header and len(header) > 1 and _distinct(cells) != header:
+        is_text = all(number_in(cell) is None for cell in filled)
+        return (
+            is_text
+            and len(filled) > 1
+            and sum(map(names_metric, cells[1:])) > 0
+            and len(cells) != len(header)
+        )
+    if len(filled) == 1 and cells[0] and len(list(filter(None, following))) > 1:
+        return False  # a title
+    # Classes and folds head columns as whole numbers. `accuracy,0.9` is no header.
+    numbers = [cell for cell in filled if number_in(cell) is not None]
+    return not numbers or (all(map(str.isdecimal, numbers)) and (not cells[0] or len(numbers) > 1))
+
+
+def _distinct(header: Sequence[str]) -> list[str]:
+    """Trailing spaces keep apart the columns that share a name."""
+    seen: Counter[str] = Counter()
+    fields = []
+    for name in header:
+        fields.append(name + " " * seen[name])
+        seen[name] += 1
+    return fields
+
+
+def _are_labels(cells: Sequence[str]) -> bool:
+    return any(
+        number_in(cell) is None and any(map(str.isalpha, cell)) and cell.lower() != "nan"
+        for cell in cells
+    )
+
+
+def _is_bare_history(rows: Sequence[Row]) -> bool:
+    """As `DataFrame(history.history).to_csv()` writes one, with no column of epochs."""
+    return (
+        len(rows) > 2
+        and any_mentions(rows[0], "losses")
+        and not any(is_one_of(field, "epochs", "steps") for field in rows[0])
+        and all(is_one_of(field, "row_settings") for field in labels_of(rows[0], is_row=True))
+    )
+
+
+def _row_key(labels: Mapping[str, str], clock: Mapping[str, float], index: int, rows: int) -> str:
+    if labels or clock:
+        return ("" if clock else "row ") + described(labels.values(), clock)
+    return f"row {index + 1}" if rows > 1 else ""
