@@ -97,7 +97,7 @@ def test_predictions_flag_prints_its_guesses(worked):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["check"], "metricaudit init"),
+        (["check"], "found no report"),
         (["check", "--predictions", "p.csv"], "goes with a report"),
         (["check", "--select", "wrong-numbr"], "Did you mean `wrong-number`?"),
         (["check", "--policy", "absent.yaml"], "no such file"),
