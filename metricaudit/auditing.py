@@ -54,7 +54,7 @@ def run_audit(target: Target, choices: Choices) -> Audit:
         choices.policy.rules, *((manifest.rules, manifest.extends.rules) if manifest else ())
     )
     evaluations = _load(manifest, target.reports, choices, notices) if manifest else []
-    sources = [*target.reports, *(source for loaded in evaluations for source in loaded.reports)]
+    sources = [*target.reports, *(_listed_reports(manifest) if manifest else ())]
     documents = [read_document(source) for source in dict.fromkeys(sources)]
     read = {document: _read(document, manifest, evaluations) for document in documents}
     statements = _merged([*read.values(), *(loaded.declared for loaded in evaluations)])
@@ -66,22 +66,30 @@ def run_audit(target: Target, choices: Choices) -> Audit:
     if choices.cross_check:
         notices.append(_cross_checked(verdicts))
 
-    if manifest:
-        cases = [
-            _case(loaded, manifest, read, verdicts, scope, evaluations) for loaded in evaluations
-        ]
-    else:
-        cases = [Case(documents, statements, verdicts, verdicts)]
+    cases = [
+        _case(loaded, manifest, read, verdicts, scope, evaluations)
+        for loaded in evaluations
+        if manifest
+    ]
+    alone = [document for document in documents if not _covered_by(document, evaluations)]
+    if alone or not cases:
+        unbound = [verdict for verdict in verdicts if not scope[verdict.claim]]
+        cases.append(Case(alone, _merged(read[document] for document in alone), unbound, unbound))
     waivers = [*(manifest.waivers if manifest else ()), *statements.waivers]
     findings, statuses = run_rules(cases, manifest, waivers, choices)
     return Audit(manifest, documents, cases, verdicts, findings, statuses, notices)
+
+
+def _listed_reports(manifest: Manifest) -> list[Source]:
+    lists = (report_files(manifest, evaluation) for evaluation in manifest.evaluations)
+    return [source for sources in lists for source in sources]
 
 
 def _load(
     manifest: Manifest, given: Sequence[Source], choices: Choices, notices: list[str]
 ) -> list[_Loaded]:
     evaluations = []
-    for evaluation in manifest.evaluations:
+    for evaluation in (evaluation for evaluation in manifest.evaluations if evaluation.task):
         results = _results(manifest, evaluation, choices, notices)
         history = History(manifest, results)
         reports = [*report_files(manifest, evaluation), *given]
@@ -150,7 +158,9 @@ def _case(
     evidence, name = loaded.evidence, loaded.evidence.evaluation.name
     reports = [document for document in read if document.source in loaded.reports]
     bound = [
-        verdict for verdict in verdicts if (verdict.evidence or scope[verdict.claim][0]) is evidence
+        verdict
+        for verdict in verdicts
+        if (verdict.evidence or next(iter(scope[verdict.claim]), None)) is evidence
     ]
     shared = [
         verdict

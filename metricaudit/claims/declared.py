@@ -9,7 +9,7 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Evaluation, Manifest
 from metricaudit.metrics.registry import METRICS
-from metricaudit.tasks import TASKS
+from metricaudit.tasks import task_of
 
 # An evaluation, with the models, classes and slice values that its predictions hold.
 Named = tuple[Evaluation, Sequence[str], Sequence[str], Mapping[str, Sequence[str]]]
@@ -36,7 +36,7 @@ def lexicon_of(manifest: Manifest | None, named: Sequence[Named]) -> Lexicon:
             for evaluation in evaluations
             if evaluation.primary and evaluation.primary.reading.metric in METRICS
         },
-        any(TASKS[evaluation.task].has_boxes for evaluation in evaluations),
+        any(task_of(evaluation).has_boxes for evaluation in evaluations if evaluation.task),
         [column for *_, slices in named for column in slices],
     )
 

@@ -20,6 +20,7 @@ class Remedy(Enum):
     ALIAS = "alias"
     PIN = "pin"
     IGNORE = "ignore"
+    MANIFEST = "manifest"
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ UNPLACED_COUNT = _foreign("unplaced-count", "the words do not say that it counts
 UNPAIRED = _foreign("unpaired", "the words do not make it a difference between declared models")
 OPERATING_POINT = _foreign("operating-point", "it is at an operating point that we don't know")
 
+GUESSED = _likely("guessed", "{}", Remedy.MANIFEST)
 UNACCOUNTED = _likely(
     "unaccounted", "no result in the report matches the predictions, though here {}", Remedy.PIN
 )

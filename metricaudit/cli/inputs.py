@@ -28,7 +28,9 @@ def read_policy(path: str | None) -> Policy:
 def load_evaluations(path: str) -> list[Results]:
     manifest, notices = find_manifest(Source.at(path)), list[str]()
     loaded = [
-        load_results(manifest.folder, evaluation, notices) for evaluation in manifest.evaluations
+        load_results(manifest.folder, evaluation, notices)
+        for evaluation in manifest.evaluations
+        if evaluation.task
     ]
     inform(notices)
     if not any(results.sets for results in loaded):

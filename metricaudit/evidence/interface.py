@@ -19,7 +19,7 @@ from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.paired import PairedTest
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.labels.spelling import label_key
-from metricaudit.tasks import TASKS
+from metricaudit.tasks import task_of
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Evidence(ABC):
         self, evaluation: Evaluation, models: Sequence[str], classes: Sequence[str]
     ) -> None:
         self.evaluation, self.models, self.classes = evaluation, models, classes
-        self.traits = TASKS[evaluation.task]
+        self.traits = task_of(evaluation)
         self.headline = Reading(
             evaluation=evaluation.name, model=next(iter(models), None), split=evaluation.split.name
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from metricaudit.core.errors import Problem, suggest
@@ -45,7 +46,10 @@ def _evaluations(tree: Tree) -> Iterator[Problem]:
     evaluations = list(_items(top, "evaluations"))
     if "evaluations" in top and "task" not in top:
         for keys, evaluation in evaluations or [((), {})]:
-            if "task" not in evaluation:
+            keys_given = {*top, *evaluation}
+            if "task" not in evaluation and (
+                "predictions" in keys_given or "logs" not in keys_given
+            ):
                 yield Problem("`task` is missing", tree.where(*keys), "Add `task: binary`.")
     seen = set()
     for keys, evaluation in evaluations:
@@ -59,7 +63,8 @@ def _evaluations(tree: Tree) -> Iterator[Problem]:
 def _readings(tree: Tree) -> Iterator[Problem]:
     names = dict.fromkeys(str(scope.get("name")) for _, scope in scopes(tree.text)[1:])
     for prefix, scope in scopes(tree.text):
-        for keys, reading in [*_items(scope, "claims", prefix), *_items(scope, "pins", prefix)]:
+        lists = (_items(scope, key, prefix) for key in ("claims", "pins", "logs"))
+        for keys, reading in chain(*lists):
             value, evaluation = reading.get("value"), reading.get("evaluation")
             if isinstance(value, str) and Printed.parse(value) is None:
                 message, help = f"`value` cannot be `{shortened(value)}`", "Write 0.80 or 80%."
@@ -72,7 +77,7 @@ def _readings(tree: Tree) -> Iterator[Problem]:
 
 def _paths(tree: Tree) -> Iterator[Problem]:
     for keys, holder in _holders_of_paths(tree.text):
-        for key in ("file", "truth_file", "reports", "extends"):
+        for key in ("file", "truth_file", "reports", "logs", "extends"):
             given = holder.get(key)
             for index, path in enumerate(given if isinstance(given, list) else [given]):
                 place = tree.where(*keys, key, index if isinstance(given, list) else "")
@@ -87,6 +92,7 @@ def _holders_of_paths(top: Data) -> Iterator[tuple[KeyPath, Data]]:
     for prefix, scope in scopes(top):
         yield prefix, scope
         yield from _items(scope, "predictions", prefix)
+        yield from _items(scope, "logs", prefix)
         split = scope.get("split")
         if isinstance(split, dict) and isinstance(split.get("train"), dict):
             yield (*prefix, "split", "train"), split["train"]

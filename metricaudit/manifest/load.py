@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -131,7 +132,9 @@ def _evaluations(tree: Tree) -> Iterator[model.Evaluation]:
                 claims.append(claim)
         places = {key: tree.where(*path) for key, path in paths.items()}
         places[""] = tree.where(*prefix or ("task",))
-        yield _evaluation(data, places, tuple(claims), tree, paths.get("predictions", ()))
+        evaluation = _evaluation(data, places, tuple(claims), tree, paths.get("predictions", ()))
+        own_name = stated["name"] if "logs" in stated else None
+        yield replace(evaluation, logs=tuple(_logs(tree, data, paths.get("logs", ()), own_name)))
 
 
 def _evaluation(
@@ -146,7 +149,7 @@ def _evaluation(
     if isinstance(classes, list):
         classes = {label: [] for label in classes}
     return model.Evaluation(
-        task=data["task"],
+        task=data.get("task"),
         places=places,
         name=data.get("name"),
         aliases=_names(data.get("aliases")),
@@ -181,6 +184,15 @@ def _entry(data: Data, evaluation: Data, split: model.Split, place: Location) ->
         missing=data.get("missing"),
         sheet=data.get("sheet"),
     )
+
+
+def _logs(tree: Tree, data: Data, at: KeyPath, evaluation: str | None) -> Iterator[model.LogEntry]:
+    given = data.get("logs", [])
+    for index, item in enumerate(given if isinstance(given, list) else [given]):
+        log = _long_form(item, "file")
+        place = tree.where(*at, index, "file", "")
+        about = log.get("model"), log.get("split"), log.get("evaluation", evaluation)
+        yield model.LogEntry(_names(log["file"]), place, *about)
 
 
 def _claims(tree: Tree, data: Data, prefix: KeyPath) -> Iterator[model.DeclaredClaim]:

@@ -42,6 +42,17 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class LogEntry:
+    """Where logged metrics are, and what the manifest says that they are of."""
+
+    files: tuple[str, ...]
+    location: Location
+    model: str | None = None
+    split: str | None = None
+    evaluation: str | None = None
+
+
+@dataclass(frozen=True)
 class Primary:
     reading: Reading
     name: str | None = None
@@ -105,7 +116,7 @@ class Policy:
 class Evaluation:
     """One task on one data set, with the manifest's defaults filled in."""
 
-    task: str
+    task: str | None  # None where there are logs and no predictions
     places: Mapping[str, Location]
     name: str | None = None
     aliases: tuple[str, ...] = ()
@@ -122,6 +133,8 @@ class Evaluation:
     entries: tuple[Entry, ...] = ()
     reports: tuple[str, ...] = ()
     claims: tuple[DeclaredClaim, ...] = ()
+    logs: tuple[LogEntry, ...] = ()
+    doubt: str | None = None  # why a guess at its predictions may be wrong
 
     def where(self, key: str) -> Location:
         """The place of a key, or of the evaluation where the key is left out."""

@@ -38,7 +38,7 @@ class Results:
         training: TrainingRows | None = None,
     ) -> None:
         self.evaluation, self.sets, self.training = evaluation, sets, training
-        self.task, self.traits = evaluation.task, traits
+        self.task, self.traits = traits.name, traits
         self.models = list(dict.fromkeys(data.model for data in sets))
         self._whole: dict[tuple[str, str], list[Scored]] = {}
         for data in sets:

@@ -1,5 +1,6 @@
 """One module per task. Code elsewhere asks a task for a trait, and never for its name."""
 
+from metricaudit.manifest.model import Evaluation
 from metricaudit.tasks import binary, detection, multiclass, multilabel, ranking, regression
 from metricaudit.tasks.task import Task
 
@@ -7,6 +8,11 @@ TASKS: dict[str, Task] = {
     module.TASK.name: module.TASK
     for module in (binary, multiclass, multilabel, regression, ranking, detection)
 }
+
+
+def task_of(evaluation: Evaluation) -> Task:
+    assert evaluation.task, "an evaluation with logs alone has no rows to read"
+    return TASKS[evaluation.task]
 
 
 def tasks_with(**traits: object) -> list[Task]:

@@ -10,19 +10,19 @@ from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.results import Results
 from metricaudit.predictions.load import Loader
 from metricaudit.predictions.sets import PredictionSet
-from metricaudit.tasks import TASKS
+from metricaudit.tasks import task_of
 
 
 def load_sets(folder: Source, evaluation: Evaluation) -> list[PredictionSet]:
-    return Loader(folder, evaluation, TASKS[evaluation.task]).load()
+    return Loader(folder, evaluation, task_of(evaluation)).load()
 
 
 def results_of(evaluation: Evaluation, sets: Sequence[PredictionSet]) -> Results:
-    return Results(evaluation, TASKS[evaluation.task], sets)
+    return Results(evaluation, task_of(evaluation), sets)
 
 
 def load_results(folder: Source, evaluation: Evaluation, notices: list[str]) -> Results:
-    task = TASKS[evaluation.task]
+    task = task_of(evaluation)
     loader = Loader(folder, evaluation, task, notices)
     results = Results(evaluation, task, loader.load(), loader.training_rows())
     baseline, known = evaluation.baseline, (*results.models, *TRIVIAL_BASELINES)

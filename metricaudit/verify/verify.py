@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.documents.model import Document
 from metricaudit.evidence.interface import Evidence
@@ -38,7 +39,10 @@ def verify_claims(statements: Statements, evaluations_of: EvaluationsOf) -> list
         verdicts += weigh_words(list(_compared(claims, evaluations_of, report)))
     verdicts = with_causes(account_for(verdicts, evaluations_of))
     verdicts = diagnose_other_runs(allow_other_versions(verdicts))
-    by_claim = with_impossible(statements, _with_uncertainty(statements.claims, verdicts))
+    by_claim = _with_uncertainty(statements.claims, verdicts)
+    by_claim = with_impossible(
+        statements, {claim: _allow_wrong_guess(verdict) for claim, verdict in by_claim.items()}
+    )
     return [by_claim[claim] for claim in statements.claims]
 
 
@@ -70,3 +74,9 @@ def _with_uncertainty(claims: Sequence[Claim], verdicts: list[Verdict]) -> Mappi
     by_claim = {verdict.claim: verdict for verdict in verdicts}
     parts = {claim: verify_uncertainty(claim, by_claim[claim.of]) for claim in claims if claim.of}
     return by_claim | parts
+
+
+def _allow_wrong_guess(verdict: Verdict) -> Verdict:
+    doubt = verdict.evidence.evaluation.doubt if verdict.evidence else None
+    is_lowered = doubt and verdict.status == "mismatch"
+    return verdict.failing(doubts.GUESSED.about(doubt)) if is_lowered else verdict

@@ -13,6 +13,8 @@ _REASON = "it is another result"
 
 def remedy(verdict: Verdict) -> str:
     doubt, reading, claim = verdict.doubt, verdict.reading, verdict.claim
+    if doubt.remedy == Remedy.MANIFEST:
+        return "Correct it. If we guessed wrong, run `metricaudit init` and correct the manifest."
     document, number = claim.position.document, _quoted(claim.number.text)
     if comment := _COMMENTS.get(document.source.suffix if document else ""):
         place = "on its line"
