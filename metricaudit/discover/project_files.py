@@ -16,7 +16,7 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.file_names import natural_order
 from metricaudit.core.source import Source
 from metricaudit.discover.names import Words, is_listed, words_of
-from metricaudit.evidence.logs.read import is_run_store
+from metricaudit.evidence.logs.stores import is_run_store
 from metricaudit.manifest.model import MANIFEST_NAMES
 
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})

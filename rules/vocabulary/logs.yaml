@@ -41,13 +41,17 @@ summaries: [mean, std, avg, average]
 intervals: [ci, interval, ci95, range, bounds]
 
 # --- Parts of a file that hold no results.
-curves: [curve, curves, confusion, cm, importance, importances, coefficients, mapping, label2id, id2label,
-         to id, to idx, histogram, bins]
+curves: [curve, curves, confusion, cm, importance, importances, coefficients, mapping, mappings, label2id,
+         id2label, to id, to idx, histogram, bins]
 rates: [fpr, tpr]
 thresholds: [threshold, thresholds]
 settings: [config, configuration, params, parameters, hyperparameters, hyperparams, hparams, best params, args,
            param grid, training args, training config, model config, settings]
 examples: [predictions, y true, y pred, y score, y prob, probabilities, samples, examples]
+# A record with one of these is an example.
+example_fields: [y true, y pred, prediction, predicted, pred, predicted label, true label, actual, ground truth,
+                 text, sentence, question, answer, prompt, response, reference, query, query id, image, image id,
+                 image path, image name, sample id, example id, doc id, patient id, case id, user id, bbox]
 
 # --- scikit-learn's classification report.
 report_columns: [precision, recall, f1 score, f1, support]
@@ -63,5 +67,7 @@ likely_paths: [metrics, metric, results, result, eval, evaluation, history, repo
 # In a file's name, with none of `log_files`: it is no log.
 other_files: [config, configs, cfg, params, hparams, hyperparameters, hyp, args, opt, settings, package, tokenizer,
               vocab, merges, tokens, requirements, license, schema, environment, tsconfig, docker compose, dvc,
-              sweep, thresholds, predictions, preds, submission, readme, metricaudit, changelog, mkdocs, openapi]
+              sweep, thresholds, predictions, preds, submission, readme, metricaudit, changelog, mkdocs, openapi,
+              labels, annotations]
+databases: [mlflow, mlruns]
 other_folders: [tests, testdata, test data, mocks, config, configs, conf, cfg, locales]

@@ -20,6 +20,7 @@ class Entry(NamedTuple):
     epoch: float | None = None  # as the file counts it; in a bare list, from 1
     step: int | None = None
     is_percent: bool = False  # it is stored with a percent sign: `93.2%` has the value 93.2
+    shots: int | None = None  # the examples in a language model's prompt
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,3 +34,8 @@ class Log:
     first_epoch: int = 1
     is_complete: bool = True  # not known to be aborted, failed, limited or mid-way
     is_revalidated: bool = False  # the final figures may come from a pass that is not in the file
+    is_summary: bool = False  # it holds only the last value of a history, which may not be the best
+
+
+def first_epoch(entries: Sequence[Entry]) -> int:
+    return 0 if any(entry.epoch == 0 for entry in entries) else 1

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from metricaudit.core import limits
 from metricaudit.evidence.logs.place import Place, number_in
 from metricaudit.evidence.logs.words import is_one_of
 from metricaudit.predictions.numerals import MISSING_WORDS
 
 _LONGEST_LABEL = 100
+_FEWEST_EXAMPLES = 4
 _DATE_OR_LIST = re.compile(r"\d{4}-?\d\d-?\d\d|\d+:\d\d|[\[{(]|[+-]?inf(?:inity)?$", re.I)
 _OUT_OF = re.compile(r"/\s*\d+$")  # epoch `3/10`
 
@@ -23,11 +25,8 @@ def labels_of(record: Mapping[str, Any], is_row: bool) -> dict[str, str]:
             continue
         is_subject = is_one_of(field, "models", "subjects")
         if number_in(stored) is not None:
-            if (
-                is_one_of(field, "counters")
-                or (is_row and is_one_of(field, "row_settings"))
-                or (is_row and is_subject)
-            ):
+            is_setting = is_one_of(field, "row_settings") and not clock_of(record)
+            if is_one_of(field, "counters") or (is_row and (is_subject or is_setting)):
                 labels[field] = f"{field} {stored}"
         elif is_subject or (is_row and _is_label(stored) and not is_one_of(field, "remarks")):
             labels[field] = stored
@@ -55,6 +54,15 @@ def at_time(place: Place, clock: Mapping[str, float]) -> Place:
 
 def described(labels: Iterable[str], clock: Mapping[str, float]) -> str:
     return ", ".join([*labels, *(f"{field} {reading:.10g}" for field, reading in clock.items())])
+
+
+def are_examples(records: Sequence[Any]) -> bool:
+    """Whether each record is one example of a data set, and not one result."""
+    first = records[0] if len(records) > _FEWEST_EXAMPLES else None
+    if not isinstance(first, dict) or any(is_one_of(field, "epochs", "steps") for field in first):
+        return False
+    is_long = len(records) > limits.LOG_ROWS
+    return is_long or any(is_one_of(field, "example_fields") for field in first)
 
 
 def model_names(settings: Any) -> tuple[str, ...]:

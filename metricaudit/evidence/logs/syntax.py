@@ -28,10 +28,13 @@ def read_tree(source: Source) -> Any:
 def optional_tree(source: Source) -> dict[str, Any]:
     """The settings beside a log. They only add names, so a log is read without them too."""
     try:
-        tree = read_tree(source)
+        return mapping(read_tree(source))
     except AuditError:
         return {}
-    return tree if isinstance(tree, dict) else {}
+
+
+def mapping(node: Any) -> dict[str, Any]:
+    return node if isinstance(node, dict) else {}
 
 
 def parse_json(text: str, path: str) -> Any:

@@ -11,7 +11,7 @@ from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.place import Place, number_in
-from metricaudit.evidence.logs.records import at_time, clock_of, described, labels_of
+from metricaudit.evidence.logs.records import are_examples, at_time, clock_of, described, labels_of
 from metricaudit.evidence.logs.words import any_mentions, is_one_of, names_metric
 from metricaudit.predictions.numerals import shows_decimal_comma
 from metricaudit.predictions.readers.dialect import find_dialect
@@ -39,7 +39,9 @@ def parse_rows(text: str, path: str) -> list[Row]:
 
 
 def table_entries(rows: Sequence[Row]) -> Iterator[Entry]:
-    first = next(iter(rows[0]), "") if rows else ""
+    if not rows or are_examples(rows):
+        return
+    first = next(iter(rows[0]), "")
     leading = [row.get(first, "") for row in rows]
     is_index = is_one_of(first, "indexes") and all(map(str.isdecimal, leading))
     # In a classification report, classes 0 and 1 stand above `accuracy`.
@@ -48,7 +50,7 @@ def table_entries(rows: Sequence[Row]) -> Iterator[Entry]:
     for index, row in enumerate(rows):
         clock = clock_of(row) or ({"epoch": index + 1.0} if is_history else {})
         labels = labels_of(row, is_row=True)
-        if clock:  # a learning rate that changes from epoch to epoch names no run
+        if is_history:  # a learning rate that changes from epoch to epoch names no run
             labels = {f: label for f, label in labels.items() if not is_one_of(f, "row_settings")}
         if is_label and leading[index]:
             labels = {first: leading[index], **labels}

@@ -9,7 +9,7 @@ from typing import Any
 from metricaudit.core import limits
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.place import Place, number_in
-from metricaudit.evidence.logs.records import at_time, clock_of, described, labels_of
+from metricaudit.evidence.logs.records import are_examples, at_time, clock_of, described, labels_of
 from metricaudit.evidence.logs.series import series_entries
 from metricaudit.evidence.logs.text import text_entries
 from metricaudit.evidence.logs.words import is_one_of, mentions, names_metric
@@ -25,7 +25,7 @@ def tree_entries(node: Any, place: Place, depth: int = 0, is_row: bool = False) 
     elif isinstance(node, dict):
         yield from _record_entries(node, place, depth, is_row)
     elif isinstance(node, list) and any(isinstance(item, dict) for item in node):
-        for index, item in enumerate(node):
+        for index, item in enumerate(() if are_examples(node) else node):
             if isinstance(item, dict):
                 yield from tree_entries(item, _item_place(item, index, place), depth + 1, True)
     elif isinstance(node, list):
