@@ -15,7 +15,10 @@ from metricaudit.documents.model import Document, Heading
 from metricaudit.manifest.model import Pin
 
 
-def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = ()) -> Statements:
+def read_statements(
+    document: Document, lexicon: Lexicon, pins: Sequence[Pin] = (), every_epoch: bool = False
+) -> Statements:
+    """Without `every_epoch`, a training log gives its last step alone."""
     directives = list(read_directives(document))
     pinned = Pins([pin for pin in directives if isinstance(pin, CommentPin)], pins)
     walk = Walk(lexicon, pinned)
@@ -24,7 +27,8 @@ def read_statements(document: Document, lexicon: Lexicon, pins: Sequence[Pin] = 
         walk.read(block, Position(document, index, section))
     found = walk.found
     found.waivers = [waiver for waiver in directives if isinstance(waiver, ReportWaiver)]
-    claims = _distinct(without_weights(without_early_logs(found.claims), walk.bracketed_shares))
+    claims = found.claims if every_epoch else without_early_logs(found.claims)
+    claims = _distinct(without_weights(claims, walk.bracketed_shares))
     found.claims = pinned.apply(claims, document, lexicon)
     found.used_pins = pinned.used_by(found.claims)
     return found

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from metricaudit.claims.doubts import SURE, Doubt
+from metricaudit.claims.lexing.tokens import Token
 from metricaudit.core.location import Location
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
@@ -56,6 +57,9 @@ class Claim:
     level: float | None = None  # of an interval
     group: Hashable = None  # numbers given together, about one subject
     context: frozenset[str] = frozenset()  # nearby words that we do not know
+    # The words that are about it, the nearest first: its clause or its labels, then the titles.
+    words: Sequence[Sequence[Token]] = ()
+    titles: Sequence[Sequence[Token]] = ()
 
     @property
     def readings(self) -> tuple[Reading, ...]:

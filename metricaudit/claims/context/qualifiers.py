@@ -23,7 +23,7 @@ def named_in(
     tokens: list[Token], first: int = 0, last: int | None = None, is_label: bool = False
 ) -> Scope:
     """The qualifiers among `tokens[first:last]`. In a label, every word is meant as one."""
-    scope = Scope()
+    scope = Scope(words=tokens[max(first, 0) : last])
     for index in range(max(first, 0), len(tokens) if last is None else last):
         scope.cues |= tokens[index].tags & _CUES
         if tokens[index].kind not in ("word", "mark", "figure"):

@@ -11,6 +11,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.context.ownership import weakened
 from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.lexing.parameters import with_k
+from metricaudit.claims.lexing.tokens import Token
 from metricaudit.core.reading import Reading
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.registry import metric_of
@@ -33,6 +34,7 @@ class Scope:
     doubt: Doubt = SURE
     is_title: bool = False  # a heading, caption or lead-in, which is only near the number
     unlikely: list[tuple[str, Any]] = field(default_factory=list)  # readings of last resort
+    words: Sequence[Token] = ()  # all that it was read from
 
     def name(self, part: str, value: Any, is_soft: bool = False) -> None:
         values = self.parts.setdefault(part, [])

@@ -68,6 +68,8 @@ def claim_of(
         cues=resolved.cues,
         group=around.group,
         context=resolved.context,
+        words=[scope.words for scope in scopes if scope.words],
+        titles=[scope.words for scope in outer if scope.words],
     )
 
 

@@ -146,6 +146,7 @@ class RowLabels:
                 others.append(_class_scope(cell))
             elif index in self._settings and cell.is_value:
                 _set(scope, self._settings[index], cell, self._is_log)
+                scope.words = [*scope.words, self._setting_token(index, cell)]
             elif cell in labels and len(cell.tokens) <= _LONGEST_LABEL:
                 others.append(self._label_scope(row, cell, index, is_error))
         for other in others:
@@ -153,7 +154,15 @@ class RowLabels:
         above = [label_scope(row.above.tokens, is_error)] if row.above else []
         return [scope, *above, self._corner]
 
+    def _setting_token(self, column: int, cell: Cell) -> Token:
+        """A header and its cell as one token, as if the row said `epoch 3`."""
+        header = self._headers[column][0].sentence.of_kind("setting")[0]
+        return header._replace(
+            kind="set", value=(header.value, float(cell.figures[0].printed.value))
+        )
+
     def _merge(self, scope: Scope, other: Scope) -> None:
+        scope.words = [*scope.words, *other.words]
         for part, values in other.parts.items():
             scope.parts.setdefault(part, values)
         scope.variants += other.variants
@@ -175,7 +184,7 @@ class RowLabels:
             is_source = scope.doubt.id != doubts.QUALIFIER.id
             is_cited = is_source and not cell.sentence.has("citation")
             doubt = weakened(scope.doubt) if is_cited else SURE
-            return Scope(scope.parts, scope.soft, scope.variants, doubt=doubt)
+            return Scope(scope.parts, scope.soft, scope.variants, doubt=doubt, words=cell.tokens)
         return scope
 
     def _only_describes(self, row: Row, cell: Cell, column: int) -> bool:
@@ -252,7 +261,9 @@ def _class_scope(cell: Cell) -> Scope:
     labels = [token for token in cell.tokens if token.kind == "label"]
     is_exact = len(cell.tokens) == 1 and labels
     named = scope.parts.get("label", []) if not scope.doubt.grade or is_exact else []
-    return Scope({"label": named[:1] if len(named) == 1 else [label_words(cell.tokens)]})
+    return Scope(
+        {"label": named[:1] if len(named) == 1 else [label_words(cell.tokens)]}, words=cell.tokens
+    )
 
 
 def _set(scope: Scope, name: str, cell: Cell, is_log: bool) -> None:
