@@ -16,9 +16,10 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.file_names import natural_order
 from metricaudit.core.source import Source
 from metricaudit.discover.project_files import Listing, list_project, relative_name
-from metricaudit.evidence.logs.model import Entry
+from metricaudit.evidence.logs.model import Log
 from metricaudit.evidence.logs.read import (
     DATABASE_SUFFIXES,
+    FREE_FORMS,
     SUFFIXES,
     TABLE_SUFFIXES,
     TEXT_SUFFIXES,
@@ -71,12 +72,12 @@ class _Search:
             if not _may_be_log(candidate):
                 return False
             self.bytes_read += size if (size := file.size()) <= limits.LOG_BYTES else 0
-            entries = [entry for log in read_logs(file) for entry in log.entries]
+            [log] = read_logs(file)
         except AuditError as error:
             if candidate.is_likely:
                 self.skip(file, unreadable(error))
             return False
-        if is_log := _are_results(entries, candidate.is_named):
+        if is_log := _holds_results(log, candidate.is_named):
             self.logs.append(file)
         return is_log
 
@@ -102,7 +103,7 @@ def find_logs(
             folder,
             f"its deepest folders are not searched: the limit is {limits.PROJECT_FILES:,} files",
         )
-    for store in listing.run_stores:
+    for store in (*listing.run_stores, *_other_mlflow_stores(listing.files)):
         if not _is_set_aside(store.path.relative_to(folder.path).parts):
             search.take_store(store)
     taken_paths = {source.path for source in taken}
@@ -128,6 +129,13 @@ def find_logs(
             Source(path), f"{which} searched for logs: the limit is {search.limit_reached()}"
         )
     return sorted(search.logs, key=lambda log: natural_order(log.path.as_posix())), search.skipped
+
+
+def _other_mlflow_stores(files: Sequence[Source]) -> list[Source]:
+    """The experiments of a store that is not called `mlruns`."""
+    runs = [file.parent for file in files if file.path.name == "meta.yaml"]
+    described = set(runs)
+    return list(dict.fromkeys(run.parent for run in runs if run.parent in described))
 
 
 def _candidates(files: Sequence[Source], folder: Source) -> Iterator[_Candidate]:
@@ -175,21 +183,23 @@ def _may_be_log(candidate: _Candidate) -> bool:
     head = file.head(_HEAD_BYTES).decode(errors="ignore").replace("\0", "")
     if file.suffix in TABLE_SUFFIXES and are_examples(parse_rows(head, file.name)):
         return False
-    if any(map(names_metric, set(_NAME.findall(head)))):
+    if any(names_metric(name) or is_one_of(name, "log_files") for name in set(_NAME.findall(head))):
         return True
     # Settings or a long list may come before the results.
     return candidate.is_likely and file.size() <= limits.LOG_BYTES // 10
 
 
-def _are_results(entries: Sequence[Entry], is_named: bool) -> bool:
+def _holds_results(log: Log, is_named: bool) -> bool:
     """A whole number beside a metric's name is more likely a setting or a count."""
-    fractions = [entry for entry in entries if not entry.text.isdecimal() or entry.is_percent]
+    if log.format not in FREE_FORMS:
+        return bool(log.entries)
+    fractions = [entry for entry in log.entries if not entry.text.isdecimal() or entry.is_percent]
     names = {
         name for entry in fractions for name in entry.names if len(name) <= _LONGEST_METRIC_NAME
     }
     if any(map(names_metric, names)):
         return True
-    return is_named and bool(names) and len(entries) <= _MOST_UNNAMED_NUMBERS
+    return is_named and bool(names) and len(log.entries) <= _MOST_UNNAMED_NUMBERS
 
 
 def _by_top_folder(paths: Sequence[Path], top: Path) -> dict[Path, int]:

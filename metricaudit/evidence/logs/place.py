@@ -12,7 +12,7 @@ from metricaudit.evidence.logs.words import is_one_of
 
 _DIGITS = r"[+-]?(?:\d{1,30}(?:[.,]\d{0,40})?|\.\d{1,40})(?:[eE][+-]?\d{1,3})?"
 _VALUE = re.compile(
-    rf"(?:(?:np\.\w+|tensor|array)\()?(?P<digits>{_DIGITS})\)? ?(?P<percent>%)?"
+    rf"(?:(?:np\.\w+|tensor|array)\(|[$€£₹] ?)?(?P<digits>{_DIGITS})\)? ?(?P<percent>%)?"
     rf"(?: ?\(?(?:±|\+/?-|\$?\\pm\$?) ?(?P<spread>{_DIGITS}) ?(?P<spread_percent>%)?\)?)?"
     r"(?: ?[(\[][^()\[\]]{0,60}[)\]])?",  # an interval or a remark
     re.ASCII,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -22,7 +23,7 @@ from metricaudit.evidence.logs.programs.ultralytics import read_ultralytics
 from metricaudit.evidence.logs.programs.wandb import SUMMARY, read_wandb
 from metricaudit.evidence.logs.records import model_names
 from metricaudit.evidence.logs.stores import runs_in
-from metricaudit.evidence.logs.syntax import JSON_SUFFIXES, YAML_SUFFIXES, read_tree
+from metricaudit.evidence.logs.syntax import JSON_SUFFIXES, YAML_SUFFIXES, parse_json, read_tree
 from metricaudit.evidence.logs.tables import parse_rows, table_entries
 from metricaudit.evidence.logs.text import text_entries
 from metricaudit.evidence.logs.trees import tree_entries
@@ -31,6 +32,9 @@ TABLE_SUFFIXES = (".csv", ".tsv")
 TEXT_SUFFIXES = (".txt", ".log")
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 SUFFIXES = (*JSON_SUFFIXES, *YAML_SUFFIXES, *TABLE_SUFFIXES, *TEXT_SUFFIXES, *DATABASE_SUFFIXES)
+FREE_FORMS = ("JSON", "YAML", "table", "text")
+
+_HEADER = re.compile(r"[\w/() -]{0,40}(?:,[^\W\d][\w/()@. -]{0,40}){1,200}\r?\n")
 
 
 class _Outcome(NamedTuple):
@@ -107,19 +111,28 @@ def _read_file(source: Source) -> list[Log]:
     if source.suffix in DATABASE_SUFFIXES:
         return read_database(source)
     if source.suffix in TABLE_SUFFIXES:
-        return [_read_table(source)]
+        return [_read_table(source, source.read_text(limits.LOG_BYTES))]
     if source.suffix in (*JSON_SUFFIXES, *YAML_SUFFIXES):
-        return [_read_tree(source)]
+        return [_from_tree(source, read_tree(source))]
     if source.suffix in TEXT_SUFFIXES:
-        return [
-            _free_form(source, "text", text_entries(source.read_text(limits.LOG_BYTES), Place()))
-        ]
+        return [_read_text(source)]
     help = f"Save the metrics as one of {', '.join(SUFFIXES)}."
     raise AuditError("this is no kind of log that can be read", source.location, help)
 
 
-def _read_table(source: Source) -> Log:
-    rows = parse_rows(source.read_text(limits.LOG_BYTES), source.name)
+def _read_text(source: Source) -> Log:
+    """Keras writes its table to `training.log`, and scripts write JSON Lines to `log.txt`."""
+    text = source.read_text(limits.LOG_BYTES)
+    with suppress(AuditError):
+        if text.lstrip().startswith(("{", "[")):
+            return _from_tree(source, parse_json(text, source.name))
+        if _HEADER.match(text):
+            return _read_table(source, text)
+    return _free_form(source, "text", text_entries(text, Place()))
+
+
+def _read_table(source: Source, text: str) -> Log:
+    rows = parse_rows(text, source.name)
     return (
         read_ultralytics(source, rows)
         or read_trainer(source, rows if rows and "step" in rows[0] else None)
@@ -129,8 +142,7 @@ def _read_table(source: Source) -> Log:
     )
 
 
-def _read_tree(source: Source) -> Log:
-    tree = read_tree(source)
+def _from_tree(source: Source, tree: object) -> Log:
     format = "YAML" if source.suffix in YAML_SUFFIXES else "JSON"
     return (
         read_wandb(source, tree)

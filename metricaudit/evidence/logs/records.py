@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PureWindowsPath
 from typing import Any
 
 from metricaudit.core import limits
@@ -23,7 +24,7 @@ def labels_of(record: Mapping[str, Any], is_row: bool) -> dict[str, str]:
     for field, stored in record.items():
         if not isinstance(stored, str) or not 0 < len(stored) <= _LONGEST_LABEL:
             continue
-        is_subject = is_one_of(field, "models", "subjects")
+        is_subject = is_one_of(field, "models", "chosen_models", "subjects")
         if number_in(stored) is not None:
             is_setting = is_one_of(field, "row_settings") and not clock_of(record)
             if is_one_of(field, "counters") or (is_row and (is_subject or is_setting)):
@@ -53,7 +54,9 @@ def at_time(place: Place, clock: Mapping[str, float]) -> Place:
 
 
 def described(labels: Iterable[str], clock: Mapping[str, float]) -> str:
-    return ", ".join([*labels, *(f"{field} {reading:.10g}" for field, reading in clock.items())])
+    return ", ".join(
+        [*labels, *(f"{field} {round(reading, 2):.10g}" for field, reading in clock.items())]
+    )
 
 
 def are_examples(records: Sequence[Any]) -> bool:
@@ -67,11 +70,20 @@ def are_examples(records: Sequence[Any]) -> bool:
 
 def model_names(settings: Any) -> tuple[str, ...]:
     """What the settings of a run call its model."""
-    fields = settings.items() if isinstance(settings, dict) else ()
+    names = []
+    for field, value in settings.items() if isinstance(settings, dict) else ():
+        if isinstance(value, dict) and is_one_of(field, "models"):
+            names += [
+                name for key, name in value.items() if is_one_of(key, "models", "name_fields")
+            ]
+        elif is_one_of(field, "models"):
+            names.append(value)
+        elif isinstance(value, str) and is_one_of(field, "settings_files"):
+            names.append(PureWindowsPath(value).stem)
     return tuple(
         name
-        for field, name in fields
-        if isinstance(name, str) and is_one_of(field, "models") and _is_label(name)
+        for name in names
+        if isinstance(name, str) and _is_label(name) and number_in(name) is None
     )
 
 

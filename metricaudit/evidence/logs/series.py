@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from metricaudit.evidence.logs.records import at_time, clock_of, labels_of
 from metricaudit.evidence.logs.words import any_mentions, is_one_of, mentions, names_metric
 
 _MOST_CLASSES = 100
+_NUMBERED = re.compile(r"\d$")
 
 
 def series_entries(
@@ -61,13 +63,13 @@ def _kind(names: Sequence[str], parallel: Mapping[str, Any], record: Mapping[str
         return "class"
     if any_mentions(names, "histories"):
         return "epoch"
-    has_loss = any_mentions([names[-1], *parallel], "losses")
     # A fold that is named, as `fold_2` is, holds its own history.
-    if any(mentions(name, "folds") and not any(map(str.isdigit, name)) for name in names):
-        return "fold" if not has_loss or mentions(names[-1], "folds") else "epoch"
-    if has_loss:
+    folds = [name for name in names if mentions(name, "folds")]
+    if folds and not any(_NUMBERED.search(name) and not names_metric(name) for name in folds):
+        return "fold"
+    if any(is_one_of(field, "training_losses") for field in (names[-1], *parallel)):
         return "epoch"
-    if any_mentions(names, "repeats"):
+    if any(mentions(name, "repeats") and not _NUMBERED.search(name) for name in names):
         return "run"
     is_averaged = any(
         mentions(field, "summaries") and number_in(child) is not None

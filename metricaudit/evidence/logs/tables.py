@@ -5,14 +5,14 @@ from __future__ import annotations
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.place import Place, number_in
 from metricaudit.evidence.logs.records import are_examples, at_time, clock_of, described, labels_of
-from metricaudit.evidence.logs.words import any_mentions, is_one_of, names_metric
+from metricaudit.evidence.logs.words import is_one_of, names_metric
 from metricaudit.predictions.numerals import shows_decimal_comma
 from metricaudit.predictions.readers.dialect import find_dialect
 
@@ -45,28 +45,37 @@ def table_entries(rows: Sequence[Row]) -> Iterator[Entry]:
     leading = [row.get(first, "") for row in rows]
     is_index = is_one_of(first, "indexes") and all(map(str.isdecimal, leading))
     # In a classification report, classes 0 and 1 stand above `accuracy`.
-    is_label = not is_index and not is_one_of(first, "epochs", "steps") and _are_labels(leading)
-    is_history = _is_bare_history(rows) and not is_label
+    is_label = not is_one_of(first, "epochs", "steps") and _are_labels(leading)
+    is_history = not is_label and _is_bare_history(rows)
+    is_report = any(is_one_of(name, "report_averages") for name in (*leading, *rows[0]))
     for index, row in enumerate(rows):
-        clock = clock_of(row) or ({"epoch": index + 1.0} if is_history else {})
-        labels = labels_of(row, is_row=True)
-        if is_history:  # a learning rate that changes from epoch to epoch names no run
-            labels = {f: label for f, label in labels.items() if not is_one_of(f, "row_settings")}
+        cells = {field: cell for field, cell in row.items() if field != first or not is_index}
+        clock = {"epoch": index + 1.0} if is_history else clock_of(cells)
+        labels = {} if is_history else labels_of(cells, is_row=True)
         if is_label and leading[index]:
-            labels = {first: leading[index], **labels}
-        place = at_time(
-            Place(_row_key(labels, clock, index, len(rows)), (*labels.values(),)), clock
-        )
-        for field, cell in row.items():
-            if (
-                cell
-                and field not in labels
-                and field not in clock
-                and not (is_index and field == first)
-            ):
-                name = field.strip()
-                shown = name if clock or not name else f"column {name}"
-                yield from place.under(name, ", ", shown).entries(cell)
+            labels = {first: leading[index]} | labels
+        place = Place(_row_key(labels, clock, index, len(rows)), tuple(labels.values()))
+        entries = _row_entries(cells, at_time(place, clock), {*labels, *clock})
+        yield from _without_filling(entries) if is_report else entries
+
+
+def _row_entries(row: Row, place: Place, used: Collection[str]) -> Iterator[Entry]:
+    is_timed = place.epoch is not None or place.step is not None
+    for field, cell in row.items():
+        if cell and field not in used:
+            name = field.strip()
+            shown = name if is_timed or not name else f"column {name}"
+            yield from place.under(name, ", ", shown).entries(cell)
+
+
+def _without_filling(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """pandas fills a report's whole `accuracy` row or column with the accuracy, support too."""
+    for entry in entries:
+        if not any(is_one_of(name, "report_totals") for name in entry.names):
+            yield entry
+        elif not any(is_one_of(name, "report_fillings") for name in entry.names):
+            names = (name for name in entry.names if not is_one_of(name, "report_columns"))
+            yield entry._replace(names=tuple(names))
 
 
 def _cells(text: str, path: str) -> list[list[str]]:
@@ -123,9 +132,9 @@ def _is_bare_history(rows: Sequence[Row]) -> bool:
     """As `DataFrame(history.history).to_csv()` writes one, with no column of epochs."""
     return (
         len(rows) > 2
-        and any_mentions(rows[0], "losses")
+        and any(is_one_of(field, "training_losses") for field in rows[0])
         and not any(is_one_of(field, "epochs", "steps") for field in rows[0])
-        and all(is_one_of(field, "row_settings") for field in labels_of(rows[0], is_row=True))
+        and all(is_one_of(field, "learning_rates") for field in labels_of(rows[0], is_row=True))
     )
 
 

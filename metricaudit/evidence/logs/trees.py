@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from metricaudit.core import limits
@@ -12,7 +12,7 @@ from metricaudit.evidence.logs.place import Place, number_in
 from metricaudit.evidence.logs.records import are_examples, at_time, clock_of, described, labels_of
 from metricaudit.evidence.logs.series import series_entries
 from metricaudit.evidence.logs.text import text_entries
-from metricaudit.evidence.logs.words import is_one_of, mentions, names_metric
+from metricaudit.evidence.logs.words import holds_name, is_one_of, mentions, names_metric
 
 _NUMBERED = re.compile(r"(\D+)(\d{1,9})")
 
@@ -38,11 +38,16 @@ def _record_entries(
     labels = labels_of(record, is_row)
     clock = clock_of(record) if is_row else {}
     place = at_time(place, clock)
+    # Where a sibling is called by the label, the other siblings are other things.
+    own = {
+        kind: label
+        for kind, label in labels.items()
+        if not (is_one_of(kind, "chosen_models") and any(holds_name(key, label) for key in record))
+    }
     for field, child in record.items():
         if field in labels or field in clock or _holds_no_results(field, child):
             continue
-        # `best_model: A` does not label a table of all the models, in which A is one.
-        inherited = [label for label in labels.values() if not _lists(child, label)]
+        inherited = [label for kind, label in own.items() if _may_label(kind, label, child)]
         below = _field_place(field, place._replace(names=(*place.names, *inherited)))
         if isinstance(child, list) and not any(isinstance(item, dict) for item in child):
             yield from series_entries(child, below, record)
@@ -63,9 +68,11 @@ def _item_place(record: Mapping[str, Any], index: int, place: Place) -> Place:
     labels, clock = labels_of(record, is_row=True), clock_of(record)
     name = place.names[-1] if place.names else ""
     if not (labels or clock):
-        if mentions(name, "folds"):
+        if mentions(name, "folds") and not any(map(str.isdigit, name)):
             place = place._replace(names=(*place.names, f"fold {index + 1}"))
-        elif mentions(name, "histories") or any(mentions(field, "losses") for field in record):
+        elif mentions(name, "histories") or any(
+            is_one_of(field, "training_losses") for field in record
+        ):
             place = place._replace(epoch=index + 1)
     return place._replace(key=f"{place.key}[{described(labels.values(), clock) or index}]")
 
@@ -89,8 +96,14 @@ def _is_scored(record: Any) -> bool:
     return any(names_metric(field) and number_in(stored) is not None for field, stored in fields)
 
 
-def _lists(child: Any, label: str) -> bool:
+def _may_label(field: str, label: str, child: Any) -> bool:
+    """`best_model: A` does not label a table of all the models, in which A is one."""
+    if isinstance(child, str):
+        return True
     if isinstance(child, dict):
-        return label in child
-    items: Sequence[Any] = child if isinstance(child, list) else ()
-    return any(isinstance(item, dict) and label in item.values() for item in items)
+        is_table = is_one_of(field, "chosen_models") and not _is_scored(child)
+        return not is_table and not any(holds_name(key, label) for key in child)
+    records = [item for item in child if isinstance(item, dict)] if isinstance(child, list) else []
+    if records and is_one_of(field, "chosen_models"):
+        return False
+    return not any(label in record.values() for record in records)

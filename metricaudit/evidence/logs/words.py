@@ -25,6 +25,10 @@ def mentions(name: str, *lists: str) -> bool:
     return any(not _phrases(name).isdisjoint(_listed(title)) for title in lists)
 
 
+def holds_name(name: str, part: str) -> bool:
+    return "".join(_words(part)) in _phrases(name)
+
+
 def any_mentions(names: Iterable[str], *lists: str) -> bool:
     return any(mentions(name, *lists) for name in names)
 

@@ -9,8 +9,7 @@ from metricaudit.evidence.logs.model import Entry, Log, first_epoch
 from metricaudit.evidence.logs.records import model_names
 from metricaudit.evidence.logs.syntax import optional_tree
 from metricaudit.evidence.logs.tables import Row, table_entries
-
-_RATES = ("lr", "learning_rate")
+from metricaudit.evidence.logs.words import is_one_of
 
 
 def read_lightning(source: Source, rows: Sequence[Row]) -> Log | None:
@@ -26,7 +25,11 @@ def read_lightning(source: Source, rows: Sequence[Row]) -> Log | None:
 
 def read_keras(source: Source, rows: Sequence[Row]) -> Log | None:
     first, *columns = rows[0] if rows else [""]
-    own = [column for column in columns if not column.startswith("val_") and column not in _RATES]
+    own = [
+        column
+        for column in columns
+        if not column.startswith("val_") and not is_one_of(column, "learning_rates")
+    ]
     if first != "epoch" or rows[0][first] != "0" or "loss" not in own or own != sorted(own):
         return None
     if any(column.startswith(("train", "test", "val", "eval")) for column in own):
@@ -34,7 +37,7 @@ def read_keras(source: Source, rows: Sequence[Row]) -> Log | None:
     entries = [
         entry._replace(split="validation" if entry.names[-1].startswith("val_") else "train")
         for entry in table_entries(rows)
-        if entry.names and entry.names[-1] not in _RATES
+        if entry.names
     ]
     return Log(source, "Keras", entries, first_epoch=first_epoch(entries))
 

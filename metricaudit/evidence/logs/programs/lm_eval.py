@@ -33,6 +33,8 @@ def _entries(tree: Mapping[str, Any], config: Mapping[str, Any]) -> Iterator[Ent
     for task, scores in tree["results"].items():
         shots = number_in(mapping(tree.get("n-shot")).get(task, config.get("num_fewshot")))
         for field, stored in mapping(scores).items():
+            if field in ("sample_len", "samples"):
+                continue
             measure, _, answer_filter = field.partition(",")
             metric = measure.removesuffix("_stderr")
             names = (

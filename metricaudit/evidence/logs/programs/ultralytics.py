@@ -14,6 +14,7 @@ from metricaudit.evidence.logs.syntax import optional_tree
 from metricaudit.evidence.logs.tables import Row, table_entries
 
 _COLUMN = re.compile(r"(train|val|test|metrics)/(.+?)(?:\(([BMP])\))?")
+_DEFAULT_NAME = re.compile(r"(?:train|exp|best|last)-?\d*")
 _SHAPES = {"M": ("mask",), "P": ("pose",)}
 _SPELLINGS = {
     "mAP_0.5": "mAP50",
@@ -33,7 +34,8 @@ def read_ultralytics(source: Source, rows: Sequence[Row]) -> Log | None:
     settings = optional_tree(folder.child("args.yaml")) or optional_tree(folder.child("opt.yaml"))
     entries = list(_entries(rows, "test" if settings.get("split") == "test" else "validation"))
     paths = (settings.get(field) for field in ("model", "weights", "name"))
-    names = tuple(PureWindowsPath(path).stem for path in paths if path and isinstance(path, str))
+    stems = (PureWindowsPath(path).stem for path in paths if path and isinstance(path, str))
+    names = tuple(stem for stem in stems if not _DEFAULT_NAME.fullmatch(stem))
     is_complete = _has_ended(entries, settings)
     return Log(source, "Ultralytics", entries, names, first_epoch(entries), is_complete, True)
 
