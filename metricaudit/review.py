@@ -35,7 +35,7 @@ def review_all(submissions: Sequence[Submission], output: Path, policy: Policy) 
     is_one = len(submissions) == 1
     pages = dict(zip([INDEX] if is_one else _page_names(submissions), submissions, strict=True))
     _refuse_to_overwrite(output, [INDEX, *pages])
-    choices = Choices(policy=policy, allow_missing_predictions=True, distrust_guesses=True)
+    choices = Choices(policy=policy, allow_missing_predictions=True)
     reviewed = [_review(pages[INDEX], INDEX, choices)] if is_one else _in_parallel(pages, choices)
     done: dict[str, Overview] = {}
     for summary, files in counted(reviewed, len(pages), "Reviewing"):

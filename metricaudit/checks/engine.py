@@ -34,16 +34,15 @@ def run_rules(
     waivers = Waivers(declared, allows_waivers(manifest, choices))
     is_guessed = manifest is not None and manifest.guessed
     path = manifest.source.name if manifest and not is_guessed else None
-    distrusts = is_guessed and choices.distrust_guesses
     runners = {
-        rule: _Runner(rule, setting_of(rule, manifest, choices), waivers, distrusts)
+        rule: _Runner(rule, setting_of(rule, manifest, choices), waivers)
         for rule in (*RULES, UNUSED_WAIVER)
     }
     statuses = []
     for case in cases:
         for rule, check in RULES.items():
-            runner = runners[rule]
-            case.options, case.severity = runner.setting.options, runner.severity()
+            runner = replace(runners[rule], doubt=_doubt(case))
+            case.options, case.severity = runner.setting.options, runner.severity
             findings, status, reason = runner.run(check(case))
             case.findings += (_with_caveat(finding, case) for finding in findings)
             statuses.append(RuleStatus(rule, status, reason, path, _name(case)))
@@ -64,7 +63,7 @@ class _Runner:
     rule: str
     setting: Setting
     waivers: Waivers
-    distrusts: bool  # the manifest is guessed, so what rests on it is at most a warning
+    doubt: str | None = None  # why the guess at the predictions may be wrong
 
     def run(self, findings: Iterator[Finding]) -> tuple[list[Finding], str, str | None]:
         """A rule's findings, its status and the reason. A rule does nothing until iterated."""
@@ -85,12 +84,16 @@ class _Runner:
             return found, "declared", f"waived: {found[0].waived}"
         return [], status, reason
 
-    def severity(self, rests_on_words: bool = False) -> str:
-        is_lowered = self.distrusts and not rests_on_words and self.setting.severity == "error"
+    @property
+    def severity(self) -> str:
+        """Of a finding that rests on the predictions."""
+        is_lowered = self.doubt and self.setting.severity == "error"
         return "warning" if is_lowered else self.setting.severity
 
     def _completed(self, finding: Finding) -> Finding:
-        severity = self.severity(finding.rests_on_words)
+        severity = self.setting.severity if finding.rests_on_words else self.severity
+        if self.setting.is_advice and not finding.is_misstatement:
+            severity = "warning"
         finding = replace(finding, rule=self.rule, severity=severity)
         if self.setting.is_overruled:
             finding = finding.with_note("not turned down", FORBIDDEN)
@@ -105,6 +108,10 @@ def _with_caveat(finding: Finding, case: Case) -> Finding:
         why = f"it may be in a part that could not be read, such as {unread[0]}"
         return finding.with_note("not sure", why)
     return finding
+
+
+def _doubt(case: Case) -> str | None:
+    return case.results.evaluation.doubt if case.results else None
 
 
 def _name(case: Case) -> str | None:

@@ -39,6 +39,7 @@ class Finding:
     cause: Hashable = None  # findings of one rule with one cause become one
     diagnosis: Diagnosis | None = None
     rests_on_words: bool = False  # it holds whatever the predictions and the manifest are
+    is_misstatement: bool = False  # the report says something untrue, so this is no mere advice
     # The engine fills in the rest.
     rule: str = ""
     severity: str = ""

@@ -16,7 +16,7 @@ from metricaudit.metrics.registry import METRICS
 
 OFF = "off"
 
-_DRAFT_FAMILIES = ("checklist", "choice")
+_ADVICE_FAMILIES = ("checklist", "choice")
 _GRAVEST_FIRST = (*SEVERITIES, OFF)
 
 
@@ -30,7 +30,7 @@ class Choices:
     policy: Policy = field(default_factory=Policy)
     allow_missing_predictions: bool = False
     cross_check: bool = False
-    distrust_guesses: bool = False  # what rests on a guessed manifest is at most a warning
+    is_undeclared: bool = False  # a folder with no manifest, whose author has promised nothing
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Setting:
     options: Mapping[str, Any]
     off_because: str | None = None
     is_overruled: bool = False  # the policy has set aside what the manifest says
+    is_advice: bool = False  # it is an error only where the report says something untrue
 
     def under(self, layer: RuleSetting | None, name: str) -> Setting:
         if layer is None:
@@ -63,9 +64,11 @@ def setting_of(rule: str, manifest: Manifest | None, choices: Choices) -> Settin
     setting = setting.under(demanded, "the policy")
     if rule in choices.ignore or (choices.select and rule not in choices.select):
         return replace(setting, severity=OFF, off_because="left out on the command line")
-    if choices.draft and setting.severity == "error" and rule_page.family in _DRAFT_FAMILIES:
+    if setting.severity != "error" or rule_page.family not in _ADVICE_FAMILIES:
+        return setting
+    if choices.draft:
         return replace(setting, severity="warning")
-    return setting
+    return replace(setting, is_advice=choices.is_undeclared and demanded is None)
 
 
 def allows_waivers(manifest: Manifest | None, choices: Choices) -> bool:

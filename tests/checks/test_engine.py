@@ -74,13 +74,14 @@ def test_a_guessed_manifest_is_neither_blamed_nor_shown(project):
     assert status_of(result, "tuned-on-test") == ("not-checked", "there is no manifest")
 
 
-def test_under_distrust_only_what_the_words_alone_show_is_an_error(project):
+def test_under_doubt_only_what_the_words_alone_show_is_an_error(project):
     build(project, "none", report=GUESSWORK, files={"test.csv": FRAUD})
     target = guessed_target(Source.at("."), [Source.at("report.md")], [Source.at("test.csv")])
-    found = run_audit(target, Choices(distrust_guesses=True)).findings
-    severities = {finding.rule: finding.severity for finding in found}
+    doubted = replace(target.manifest.evaluations[0], doubt="is this the right file?")
+    target = replace(target, manifest=replace(target.manifest, evaluations=(doubted,)))
+    severities = {found.rule: found.severity for found in run_audit(target, Choices()).findings}
     assert {rule for rule, severity in severities.items() if severity == "error"} == {
         "impossible-number",
         "unnamed-variant",
     }
-    assert severities["wrong-number"] == severities["missing-threshold"] == "warning"
+    assert severities["doubtful-number"] == severities["missing-threshold"] == "warning"

@@ -74,13 +74,13 @@ def test_alike_names_keep_their_own_pages(project):
     assert len({"index.html", *(row["page"] for row in rows.values())}) == 4
 
 
-def test_what_rests_on_a_guess_is_at_most_a_warning(project):
+def test_a_sure_guess_is_as_good_as_a_declaration(project):
     project.write("s01/predictions.csv", confusion_table())
     project.write("s01/report.md", "On the test set the ROC-AUC is 0.97.")
     result, rows = review(project, "s01")
-    assert (rows["s01"]["basis"], rows["s01"]["errors"]) == ("guessed set-up", "0")
+    assert rows["s01"]["basis"] == "guessed set-up"
     assert "ROC-AUC is 0.88, not 0.97" in rows["s01"]["remark"]
-    assert result.exit_code == 0
+    assert result.exit_code == 1
 
 
 def test_absent_predictions_are_named_and_the_text_is_still_audited(project, submit):

@@ -71,7 +71,7 @@ def _mislabelled(case: Case) -> Iterator[Finding]:
             if verdict.status == "mismatch":
                 message += f"; on the test set it is {verdict.shown()}"
             help = f"Give the test value, or say that this is the {seen} one."
-            yield about(verdict, message, help, cause=seen)
+            yield about(verdict, message, help, cause=seen, is_misstatement=True)
 
 
 def _is_unconfirmed_test_result(verdict: Verdict) -> bool:

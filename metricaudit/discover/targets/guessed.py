@@ -31,7 +31,8 @@ def guessed_target(
         help = "; ".join(omissions(draft)) or "Check that this is the right folder."
         raise AuditError(f"found no report and no predictions in `{folder.path.name}`", help=help)
     notices = list(_notices(draft, are_reports_given=bool(reports)))
-    return Target(guessed_manifest(draft) if draft.evaluations else None, draft.reports, notices)
+    manifest = guessed_manifest(draft) if draft.evaluations else None
+    return Target(manifest, draft.reports, notices, is_undeclared=not predictions)
 
 
 def _notices(draft: Draft, are_reports_given: bool) -> Iterator[str]:

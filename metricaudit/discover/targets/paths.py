@@ -20,6 +20,7 @@ class Target:
     manifest: Manifest | None
     reports: Sequence[Source] = ()  # beside those that the manifest lists
     notices: Sequence[str] = ()
+    is_undeclared: bool = False  # a folder with no manifest
 
     @property
     def sources(self) -> tuple[Source, ...]:
