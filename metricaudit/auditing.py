@@ -29,6 +29,7 @@ from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.result import Result, result_of
 from metricaudit.tasks.load import load_results, results_of
+from metricaudit.verify.logs.loading import logged_series
 from metricaudit.verify.verdicts import Verdict
 from metricaudit.verify.verify import verify_claims
 
@@ -56,13 +57,17 @@ def run_audit(target: Target, choices: Choices) -> Audit:
     evaluations = _load(manifest, target.reports, choices, notices) if manifest else []
     sources = [*target.reports, *(_listed_reports(manifest) if manifest else ())]
     documents = [read_document(source) for source in dict.fromkeys(sources)]
-    read = {document: _read(document, manifest, evaluations) for document in documents}
+    logged = logged_series(manifest, notices) if manifest else []
+    read = {
+        document: _read(document, manifest, evaluations, every_epoch=bool(logged))
+        for document in documents
+    }
     statements = _merged([*read.values(), *(loaded.declared for loaded in evaluations)])
     if manifest:
         notices += idle_pin_notices(manifest.pins, statements)
 
     scope = _evidence_by_claim(read, evaluations)
-    verdicts = verify_claims(statements, scope.__getitem__)
+    verdicts = verify_claims(statements, scope.__getitem__, logged)
     if choices.cross_check:
         notices.append(_cross_checked(verdicts))
 
@@ -119,14 +124,14 @@ def _covered_by(document: Document, evaluations: Sequence[_Loaded]) -> list[Reco
 
 
 def _read(
-    document: Document, manifest: Manifest | None, evaluations: Sequence[_Loaded]
+    document: Document, manifest: Manifest | None, evaluations: Sequence[_Loaded], every_epoch: bool
 ) -> Statements:
     names = [
         (evidence.evaluation, evidence.models, evidence.classes, evidence.results.slices)
         for evidence in _covered_by(document, evaluations)
     ]
     lexicon = lexicon_of(manifest, names)
-    return read_statements(document, lexicon, manifest.pins if manifest else ())
+    return read_statements(document, lexicon, manifest.pins if manifest else (), every_epoch)
 
 
 def _merged(parts: Iterable[Statements]) -> Statements:

@@ -72,6 +72,8 @@ UNPLACED_COUNT = _foreign("unplaced-count", "the words do not say that it counts
 UNPAIRED = _foreign("unpaired", "the words do not make it a difference between declared models")
 OPERATING_POINT = _foreign("operating-point", "it is at an operating point that we don't know")
 
+DIFFERS_FROM_LOG = _likely("differs-from-log", "it differs from the log")
+VALIDATION_FIGURE = _likely("validation-figure", "the log has it as a validation result")
 GUESSED = _likely("guessed", "{}", Remedy.MANIFEST)
 UNACCOUNTED = _likely(
     "unaccounted", "no result in the report matches the predictions, though here {}", Remedy.PIN

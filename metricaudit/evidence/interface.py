@@ -62,6 +62,8 @@ class Layout(NamedTuple):
 class Evidence(ABC):
     """One evaluation's evidence. A question with no answer raises NoValue with the reason."""
 
+    kind = "predictions"
+
     def __init__(
         self, evaluation: Evaluation, models: Sequence[str], classes: Sequence[str]
     ) -> None:
@@ -79,6 +81,10 @@ class Evidence(ABC):
 
     @abstractmethod
     def value(self, reading: Reading) -> float: ...
+
+    def path(self, reading: Reading) -> str:
+        """The file that a reading's value comes from."""
+        return next((file for entry in self.evaluation.entries for file in entry.files), "")
 
     def value_or_none(self, reading: Reading) -> float | None:
         try:

@@ -18,6 +18,13 @@ SCHEMA_VERSION = 1
 
 
 @dataclass(frozen=True)
+class Evidence:
+    kind: str  # predictions, lock, log or report
+    path: str
+    key: str | None
+
+
+@dataclass(frozen=True)
 class Claim:
     id: int
     kind: str
@@ -42,6 +49,8 @@ class Claim:
     location: Location
     basis: str | None
     doubt: str | None
+    evidence: Evidence | None
+    name: str | None
 
 
 @dataclass(frozen=True)
@@ -159,4 +168,17 @@ def _claim(verdict: Verdict, ids: dict[object, int]) -> Claim:
         location=claim.location,
         basis=verdict.basis,
         doubt=verdict.doubt.id if verdict.status == "unchecked" else None,
+        evidence=evidence_of(verdict),
+        name=claim.name.words if claim.name else None,
     )
+
+
+def evidence_of(verdict: Verdict) -> Evidence | None:
+    """What a claim was held against."""
+    if verdict.status == "impossible":
+        return Evidence("report", verdict.claim.location.path, None)
+    if verdict.logged:
+        return Evidence("log", verdict.logged.path, verdict.logged.key)
+    if verdict.evidence is None or verdict.recomputed is None:
+        return None
+    return Evidence(verdict.evidence.kind, verdict.evidence.path(verdict.reading), None)

@@ -24,6 +24,7 @@ from metricaudit.verify.verdicts import Verdict
 _VERDICT_WORDS = {
     "verified": "verified",
     "close": "close",
+    "logged": "logged",
     "mismatch": "wrong",
     "impossible": "impossible",
     "unchecked": "unchecked",
@@ -63,7 +64,7 @@ def problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
 def claims_sentence(audits: Sequence[Audit]) -> str:
     counts = summary_of(audits).claims
     parts = ", ".join(
-        f"{count:,} {_VERDICT_WORDS[name]}" for name, count in counts.items() if count
+        f"{counts[name]:,} {word}" for name, word in _VERDICT_WORDS.items() if counts[name]
     )
     return f"{plural(sum(counts.values()), 'claim')}: {parts}." if parts else "No claims found."
 
@@ -173,6 +174,10 @@ def _claims(verdicts: Sequence[Verdict]) -> list[str]:
         line = "  ".join([*map(str.ljust, row, widths), describe(verdict)])
         if verdict.recomputed is not None:
             line += f" = {verdict.shown(0 if verdict.claim.kind == 'count' else 2)}"
+        if logged := verdict.logged:
+            line += (
+                f" = {verdict.claim.number.like(logged.value, 2)} in {logged.path}, {logged.key}"
+            )
         line += f", {verdict.basis}" if verdict.basis else ""
         lines.append(f"{line} ({verdict.reason})" if verdict.reason else line)
     return lines

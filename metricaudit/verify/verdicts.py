@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from metricaudit.claims.doubts import SURE, UNACCOUNTED, Doubt, Grade
 from metricaudit.claims.statements import Claim
+from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.interface import Cause, Evidence
 
-VERDICTS = ("verified", "close", "mismatch", "impossible", "unchecked")
+VERDICTS = ("verified", "close", "mismatch", "impossible", "unchecked", "logged")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,19 @@ class OtherRun:
     wrong: int
     compared: int
     sizes: tuple[int, int] | None  # the examples that it counts, and that the predictions hold
+
+
+@dataclass(frozen=True)
+class Logged:
+    """A number that was stored earlier, and that a claim was held against."""
+
+    path: str
+    key: str
+    value: float  # on the claim's scale
+
+    def shown(self, like: Printed) -> str:
+        """In the claim's digits, but against a claim of 0.5, 0.96 is not given as 1.0."""
+        return like.like(self.value, int(like.decimals < 2 and abs(self.value) < 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +55,11 @@ class Verdict:
     fits: tuple[Reading, ...] = ()  # every open reading that the value matches
     related: tuple[Claim, ...] = ()
     other_run: OtherRun | None = None
+    logged: Logged | None = None
 
     @property
     def is_accepted(self) -> bool:
-        return self.status in ("verified", "close")
+        return self.status in ("verified", "close", "logged")
 
     @property
     def is_accused(self) -> bool:
@@ -53,7 +68,7 @@ class Verdict:
     @property
     def is_doubtful(self) -> bool:
         """It differs from the predictions, but may be about something else."""
-        return self.status == "unchecked" and self.doubt.grade == Grade.LIKELY
+        return self.status == "unchecked" and self.doubt.grade == Grade.LIKELY and not self.logged
 
     @property
     def differs(self) -> bool:
@@ -62,7 +77,8 @@ class Verdict:
     @property
     def was_checked(self) -> bool:
         """Whether its own words led to a comparison."""
-        return self.status != "unchecked" or (self.is_doubtful and self.doubt.id != UNACCOUNTED.id)
+        is_questioned = self.is_doubtful and self.doubt.id != UNACCOUNTED.id
+        return self.status != "unchecked" or is_questioned or self.logged is not None
 
     def shown(self, extra_digits: int = 0) -> str:
         """The recomputed value, written the way the claim is."""

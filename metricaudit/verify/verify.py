@@ -19,6 +19,8 @@ from metricaudit.verify.comparing.values import try_value
 from metricaudit.verify.consistency.conflicts import with_impossible
 from metricaudit.verify.explaining.causes import with_causes
 from metricaudit.verify.explaining.near_misses import judge_with_near_misses
+from metricaudit.verify.logs.series import Series
+from metricaudit.verify.logs.verdicts import with_logs
 from metricaudit.verify.passages.accounting import account_for
 from metricaudit.verify.passages.other_run import diagnose_other_runs
 from metricaudit.verify.passages.other_versions import allow_other_versions
@@ -29,7 +31,9 @@ from metricaudit.verify.verdicts import Verdict
 EvaluationsOf = Callable[[Claim], Sequence[Evidence]]
 
 
-def verify_claims(statements: Statements, evaluations_of: EvaluationsOf) -> list[Verdict]:
+def verify_claims(
+    statements: Statements, evaluations_of: EvaluationsOf, logged: Sequence[Series] = ()
+) -> list[Verdict]:
     by_document: dict[Document | None, list[Claim]] = defaultdict(list)
     for claim in statements.claims:
         by_document[claim.position.document].append(claim)
@@ -40,9 +44,8 @@ def verify_claims(statements: Statements, evaluations_of: EvaluationsOf) -> list
     verdicts = with_causes(account_for(verdicts, evaluations_of))
     verdicts = diagnose_other_runs(allow_other_versions(verdicts))
     by_claim = _with_uncertainty(statements.claims, verdicts)
-    by_claim = with_impossible(
-        statements, {claim: _allow_wrong_guess(verdict) for claim, verdict in by_claim.items()}
-    )
+    by_claim = {claim: _allow_wrong_guess(verdict) for claim, verdict in by_claim.items()}
+    by_claim = with_impossible(statements, with_logs(by_claim, logged))
     return [by_claim[claim] for claim in statements.claims]
 
 

@@ -1,6 +1,6 @@
 """Rules that turn verdicts into findings."""
 
-from metricaudit.checks.numbers import in_the_text, recomputed
+from metricaudit.checks.numbers import in_the_text, logged, recomputed
 
 RULES = (
     recomputed.wrong_number,
@@ -9,6 +9,7 @@ RULES = (
     recomputed.wrong_count,
     recomputed.wrong_difference,
     recomputed.doubtful_number,
+    logged.differs_from_log,
     in_the_text.nothing_checked,
     recomputed.loose_rounding,
     recomputed.other_convention,

@@ -15,23 +15,34 @@ def remedy(verdict: Verdict) -> str:
     doubt, reading, claim = verdict.doubt, verdict.reading, verdict.claim
     if doubt.remedy == Remedy.MANIFEST:
         return "Correct it. If we guessed wrong, run `metricaudit init` and correct the manifest."
-    document, number = claim.position.document, _quoted(claim.number.text)
-    if comment := _COMMENTS.get(document.source.suffix if document else ""):
+    if comment := _comment(verdict):
         place = "on its line"
-        ignore = comment.format(f"metricaudit: ignore[doubtful-number] {_REASON}")
         pin = comment.format(f"metricaudit: read model={reading.model} split={reading.split}")
     else:
-        place = "to the manifest"
-        ignore = f"waivers: [{{rule: doubtful-number, text: {number}, reason: {_REASON}}}]"
+        place, number = "to the manifest", _quoted(claim.number.text)
         model = _quoted(str(reading.model))
         pin = f"pins: [{{text: {number}, model: {model}, split: {reading.split}}}]"
-    otherwise = f"If it is another result, add `{ignore}` {place}."
+    otherwise = ignoring("doubtful-number", verdict)
     if doubt.remedy == Remedy.IGNORE:
         return f"Correct it. {otherwise}"
     if doubt.remedy == Remedy.ALIAS:
         alias = f"aliases: [{_quoted(doubt.detail)}]"
         return f"Correct it, and add `{alias}` to {reading.model} in the manifest. {otherwise}"
     return f"Correct it, and add `{pin}` {place}. {otherwise}"
+
+
+def ignoring(rule: str, verdict: Verdict) -> str:
+    if comment := _comment(verdict):
+        how = f"`{comment.format(f'metricaudit: ignore[{rule}] {_REASON}')}` on its line"
+    else:
+        number = _quoted(verdict.claim.number.text)
+        how = f"`waivers: [{{rule: {rule}, text: {number}, reason: {_REASON}}}]` to the manifest"
+    return f"If it is another result, add {how}."
+
+
+def _comment(verdict: Verdict) -> str | None:
+    document = verdict.claim.position.document
+    return _COMMENTS.get(document.source.suffix) if document else None
 
 
 def _quoted(text: str) -> str:

@@ -38,6 +38,12 @@ class Recomputed(Evidence):
     def value(self, reading: Reading) -> float:
         return self.results.value(reading)
 
+    def path(self, reading: Reading) -> str:
+        sets = self.results.sets
+        own = (data for data in sets if (data.model, data.split) == (reading.model, reading.split))
+        run = reading.param("run")
+        return next((data for data in own if run in (None, data.run)), sets[0]).path
+
     def leading(self) -> Reading:
         return leading_reading(self.results)
 

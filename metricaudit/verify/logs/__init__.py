@@ -1,0 +1,1 @@
+"""Hold the claims that predictions do not settle against logged metrics."""

@@ -1,0 +1,64 @@
+"""Whether a claim and a logged number agree, and how much that proves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
+
+from metricaudit.claims.statements import Claim
+from metricaudit.core.printed import Printed
+from metricaudit.evidence.logs.model import Entry
+from metricaudit.metrics.registry import METRICS
+from metricaudit.verify.comparing.matching import exacting, match
+
+_FEWEST_DECIMALS = 2  # a logged 0.9 is 0.90, not a rounding to one decimal
+_NEAR = 0.05
+
+
+def scaled(claim: Claim, value: float) -> float:
+    """A logged value on the scale that is nearest to the claim. Logs mix 0.85 and 85."""
+    number = float(claim.number.value)
+    return min((value * scale for scale in _scales(claim)), key=lambda one: _ratio(one, number))
+
+
+def agrees(claim: Claim, entry: Entry) -> bool:
+    """At the coarser of the two precisions."""
+    number, value = exacting(claim), scaled(claim, entry.value)
+    if match(number, claim.relation, value):
+        return True
+    is_near = abs(value - float(number.value)) <= abs(value) * _NEAR
+    if not is_near or not entry.value or (logged := Printed.parse(entry.text)) is None:
+        return False
+    scale = value / entry.value
+    fewest = _FEWEST_DECIMALS if abs(entry.value) < 10 else 0
+    padded = logged.value.quantize(Decimal(1).scaleb(-min(max(logged.decimals, fewest), 12)))
+    return replace(logged, value=padded).rounds_from(float(number.value) / scale)
+
+
+def gap(claim: Claim, entry: Entry) -> float:
+    """As a share of the larger of the two."""
+    value, number = scaled(claim, entry.value), float(claim.number.value)
+    return abs(value - number) / (max(abs(value), abs(number)) or 1)
+
+
+def chance(claim: Claim, entries: Iterable[Entry]) -> float:
+    """The share of the numbers like this one, a little higher or lower, that would match too."""
+    number = claim.number
+    unit = float(number.unit)
+    reach = max(abs(float(number.value)) * _NEAR, 3 * unit)
+    values = (scaled(claim, entry.value) - float(number.value) for entry in entries)
+    return len({round(value / unit) for value in values if abs(value) <= reach}) * unit / reach / 2
+
+
+def _scales(claim: Claim) -> tuple[float, ...]:
+    metric = METRICS.get((claim.of or claim).reading.metric)
+    if metric is None or metric.is_share or claim.number.percent:
+        return 1, 100, 0.01
+    return (1,) if metric.higher_is_better else (1, -1)  # scikit-learn negates errors
+
+
+def _ratio(value: float, number: float) -> float:
+    if value * number <= 0:
+        return float("inf") if value or number else 1
+    return max(value / number, number / value)

@@ -1,0 +1,132 @@
+"""Whether a number that matches nothing differs from its log, or was never logged."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+
+from metricaudit.claims import doubts
+from metricaudit.claims.context.scope import OURS
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Claim
+from metricaudit.core.grouping import grouped
+from metricaudit.evidence.logs.model import Log
+from metricaudit.verify.logs.agreement import gap
+from metricaudit.verify.logs.names import lexed, name_of, said, spellings
+from metricaudit.verify.logs.series import Series
+from metricaudit.verify.logs.trials import Pairing, Trial
+
+_NAMES_A_SUBJECT = (doubts.QUALIFIER.id, doubts.UNKNOWN_SUBJECT.id, doubts.MODEL_VARIANT.id)
+_REVALIDATION_NOISE = 0.025
+_SLIP = 0.1  # a lone number that is farther than this from the log is likely another result
+
+
+class Disagreements:
+    """What the numbers that agree show about the others of one report."""
+
+    def __init__(
+        self,
+        trials: Sequence[Trial],
+        accepted: Mapping[Claim, Pairing],
+        runs: Mapping[Hashable, Sequence[Hashable]],
+    ) -> None:
+        self._runs, self._accepted = runs, accepted
+        self._groups = grouped(trials, lambda trial: trial.claim.group)
+        # Words under which a log's numbers are given, though its keys do not hold them.
+        self._learned: dict[Log, set[str]] = defaultdict(set)
+        self._quoted: dict[Series, list[Claim]] = defaultdict(list)
+        for trial in trials:
+            if (pairing := accepted.get(trial.claim)) and trial.claim.relation in ("=", "~"):
+                series = pairing.option.series
+                self._learned[series.log] |= _unsaid(_subject(trial) | _topic(trial), series)
+                self._quoted[series].append(trial.claim)
+        models = {trial.claim.reading.model for trial in trials} - {None, OURS}
+        self._only_model = _pieces(*models) if len(models) == 1 else frozenset()
+        self._failing = [trial for trial in trials if trial.claim not in accepted]
+
+    def find(self) -> dict[Claim, Pairing]:
+        rivals = {trial: rival for trial in self._failing if (rival := self._rival(trial))}
+        found = {trial: rival for trial, rival in rivals.items() if self._is_tied(trial, rival)}
+        if rivals and not found and not self._quoted:
+            # The logs are there because the report is about them.
+            nearest = min(rivals, key=lambda trial: gap(trial.claim, rivals[trial].entry))
+            found = {t: rivals[t] for t in self._groups[nearest.claim.group] if t in rivals}
+        return {trial.claim: rival for trial, rival in found.items()}
+
+    def _rival(self, trial: Trial) -> Pairing | None:
+        """The logged number that the claim would be, if it is in the log at all."""
+        claim = trial.claim
+        is_others = claim.doubt.grade == Grade.FOREIGN and claim.doubt != doubts.TRAINING_LOG
+        if is_others or claim.relation not in ("=", "~") or not trial.meant:
+            return None
+        best = {pairing.option for pairing in trial.meant}
+        pairings = trial.meant if trial.wording.steps else trial.pairings
+        runs = self._runs[claim.group]
+        shared = [pairing for pairing in pairings if pairing.run in runs and pairing.option in best]
+        candidates = shared or trial.meant
+        rank = candidates[0].option.rank
+        rival = min(
+            (pairing for pairing in candidates if pairing.option.rank == rank),
+            key=lambda pairing: gap(claim, pairing.entry),
+        )
+        log = rival.option.series.log
+        is_final = log.is_revalidated and not trial.wording.steps and not shared
+        if is_final and any(gap(claim, one.entry) < _REVALIDATION_NOISE for one in trial.meant):
+            return None
+        return rival if log.is_complete or shared or trial.wording.steps else None
+
+    def _is_tied(self, trial: Trial, rival: Pairing) -> bool:
+        claim, series = trial.claim, rival.option.series
+        together = self._groups[claim.group]
+        agreeing = [self._accepted[t.claim] for t in together if t.claim in self._accepted]
+        has_witness = any(pairing.option.series.log is series.log for pairing in agreeing)
+        others = [other for other in self._quoted[series] if other.group != claim.group]
+        is_taken_here = any(
+            other.position == claim.position and other.number != claim.number
+            for other in self._quoted[series]
+        )
+        is_named = bool(rival.option.named - _common_pieces(trial)) and not is_taken_here
+        is_doubted = claim.doubt.grade == Grade.LIKELY and claim.doubt.id not in _NAMES_A_SUBJECT
+        if is_doubted and not has_witness:
+            return False
+        known = self._learned[series.log] | self._only_model
+        if _unsaid(_subject(trial), series) - known and not (is_named and not others):
+            return False
+        if has_witness or trial.wording.steps:
+            return True
+        if is_taken_here and not series.is_history:
+            return False
+        has_own_topic = others and _unsaid(_topic(trial), series) - known
+        is_slip = gap(claim, rival.entry) < _SLIP and len(together) - len(agreeing) < 3
+        return not has_own_topic or is_slip
+
+
+def _subject(trial: Trial) -> frozenset[str]:
+    """The words that narrow what a claim is about."""
+    claim, reading = trial.claim, trial.claim.reading
+    detail = claim.doubt.detail if claim.doubt.id in _NAMES_A_SUBJECT else None
+    cut = None if reading.threshold is None else f"{reading.threshold:g}"
+    parts = reading.model, reading.label, reading.slice, reading.fold, reading.param("run")
+    own = _pieces(*claim.context) & trial.wording.own
+    return (_pieces(*parts, cut, detail) | own) - set(trial.wording.measure)
+
+
+def _topic(trial: Trial) -> frozenset[str]:
+    """The words of the titles above it that tell it from other passages."""
+    return _pieces(*trial.claim.context)
+
+
+def _pieces(*texts: object) -> frozenset[str]:
+    names = (name_of(lexed(str(text))) for text in texts if text not in (None, OURS))
+    return frozenset(piece for name in names for piece in name)
+
+
+def _unsaid(pieces: frozenset[str], series: Series) -> set[str]:
+    known = spellings((*series.names, *series.run_names))
+    return {piece for piece in pieces if not said((piece,), known)}
+
+
+def _common_pieces(trial: Trial) -> frozenset[str]:
+    """Those that all its options share, and that therefore name none of them."""
+    same = [option.series.pieces for option in trial.options if option.is_same]
+    return frozenset.intersection(*same)

@@ -1,0 +1,86 @@
+"""Compare a report's words with a log's keys: `Random Forest`, `RandomForest` and `rf` are one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+
+from metricaudit.claims.lexing.lexicon import Lexicon, phrase_key
+from metricaudit.claims.lexing.sentences import read_label
+from metricaudit.claims.lexing.tokens import CARRYING, Token
+from metricaudit.core.resources import vocabulary
+from metricaudit.documents.text import Text
+
+Name = tuple[str, ...]  # its pieces, in lower case
+
+_PIECE = re.compile(r"\d+(?:\.\d+)?|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
+_NO_NAMES = ("mark", "metric", "split", "variant", "citation", "ours", "link", "mean", "overall")
+_LONGEST_JOIN = 4
+_SHORTEST_ABBREVIATION = 4
+
+
+@lru_cache(maxsize=2**14)
+def lexed(name: str) -> list[Token]:
+    return read_label(Text(re.sub(r"[_/]|(?<!\d)\.|\.(?!\d)", " ", name)), _plain_lexicon()).tokens
+
+
+def name_of(tokens: Iterable[Token]) -> Name:
+    """The words that say what a number is of, apart from its metric, split and average."""
+    return tuple(piece for token in tokens for piece in _pieces(token))
+
+
+def spellings(names: Iterable[Name]) -> frozenset[str]:
+    """Each piece, and each run of pieces as one word, since keys often leave the spaces out."""
+    return frozenset(joined for name in names for joined, _ in _runs(name))
+
+
+def said(name: Name, known: frozenset[str]) -> frozenset[str]:
+    """The pieces of a name that are among the known spellings."""
+    found = {piece for joined, run in _runs(name) if joined in known for piece in run}
+    for piece in set(name) - found:
+        if any(_abbreviates(piece, word) or _abbreviates(word, piece) for word in known):
+            found.add(piece)
+    return frozenset(found)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    return len(short) >= _SHORTEST_ABBREVIATION and long.startswith(short) and long.isalpha()
+
+
+@lru_cache(maxsize=2**14)
+def _runs(name: Name) -> list[tuple[str, Name]]:
+    ends = range(1, len(name) + 1)
+    runs = (name[start:end] for end in ends for start in range(max(end - _LONGEST_JOIN, 0), end))
+    return [("".join(run), run) for run in runs]
+
+
+def _pieces(token: Token) -> Iterator[str]:
+    if token.kind == "set":
+        setting, value = token.value
+        if setting not in ("step", "iou", "top"):
+            yield from _split(f"{value:g}" if isinstance(value, float) else str(value))
+    elif token.kind == "model" and (family := _families().get(phrase_key(token.text))):
+        yield family
+    elif token.kind == "figure":
+        if token.is_whole:
+            yield token.value.printed.text
+    elif len(token.text) == 1 and token.text.isupper():
+        yield token.key  # the `A` of `model A` is no article
+    elif not token.is_(*_NO_NAMES, *CARRYING) or token.is_("baseline", "negation", "excludes"):
+        yield from _split(token.text)
+
+
+def _split(text: str) -> Sequence[str]:
+    return [piece.casefold() for piece in _PIECE.findall(text)]
+
+
+@cache
+def _families() -> dict[str, str]:
+    families = vocabulary("models")["families"]
+    return {phrase_key(name): phrase_key(family[0]) for family in families for name in family}
+
+
+@cache
+def _plain_lexicon() -> Lexicon:
+    return Lexicon()

@@ -1,0 +1,106 @@
+"""Find each claim's logged number. Neighbours settle which run or epoch is meant."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from metricaudit.claims.statements import Claim
+from metricaudit.core.grouping import grouped
+from metricaudit.evidence.logs.model import Entry
+from metricaudit.verify.comparing.judging import TELLING_DIGITS
+from metricaudit.verify.logs.agreement import agrees, chance
+from metricaudit.verify.logs.options import Option, Wording
+from metricaudit.verify.logs.series import Series
+
+_UNLIKELY = 0.1  # the chance of a match below which one proves something by itself
+_LIKELY = 0.5  # and above which it proves nothing
+
+
+class Pairing(NamedTuple):
+    """A logged number that a claim may be."""
+
+    option: Option
+    entry: Entry
+
+    @property
+    def run(self) -> Hashable:
+        """Numbers of one model at one epoch share this."""
+        series = self.option.series
+        return series.log, series.names, self.entry.epoch, self.entry.step
+
+
+class Trial:
+    def __init__(self, claim: Claim, held: Sequence[Series]) -> None:
+        self.claim, self.wording = claim, Wording(claim)
+        self.options = self.wording.options(held)
+        self.pairings = [
+            Pairing(option, entry) for option in self.options for entry in option.series.entries
+        ]
+        is_bound = claim.relation in ("<", ">")
+        tried = self.meant if is_bound else self.pairings
+        self.matches = [pairing for pairing in tried if agrees(claim, pairing.entry)]
+
+    @cached_property
+    def meant(self) -> list[Pairing]:
+        """Those that the words fit best."""
+        best = [option for option in self.options if option.rank[:3] == self.options[0].rank[:3]]
+        return [
+            Pairing(option, entry)
+            for option in best
+            if option.is_same
+            for entry in self.wording.meant_entries(option.series)
+        ]
+
+    @cached_property
+    def chance(self) -> float:
+        return chance(self.claim, (pairing.entry for pairing in self.pairings))
+
+    def is_rivals(self, pairing: Pairing) -> bool:
+        """Whether the words name another row or run than this one."""
+        option, best = pairing.option, self.options[0]
+        has_own_name = option.series.pieces - best.series.pieces
+        is_sibling = option.series.is_sibling(best.series)
+        return option.named < best.named and bool(has_own_name) and is_sibling
+
+
+def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
+    """For each row, list or sentence, the runs that most of its numbers agree with."""
+    favourites = {}
+    for group, together in grouped(trials, lambda trial: trial.claim.group).items():
+        votes: Counter[Hashable] = Counter()
+        for trial in together:
+            if trial.claim.relation not in ("<", ">"):
+                runs = {pairing.run for pairing in trial.matches if not trial.is_rivals(pairing)}
+                votes.update(dict.fromkeys(runs, 2 if trial.chance < _UNLIKELY else 1))
+        most = max(votes.values(), default=0)
+        favourites[group] = [run for run, count in votes.items() if count == most > 1]
+    return favourites
+
+
+def settle(
+    trial: Trial, runs: Sequence[Hashable], owners: Mapping[Series, list[Trial]]
+) -> Pairing | None:
+    """The logged number that a claim is accepted as. `owners` are the claims that name each."""
+    is_telling = trial.claim.number.digits >= TELLING_DIGITS and trial.chance < _UNLIKELY
+    matches = [
+        pairing
+        for pairing in trial.matches
+        if not trial.is_rivals(pairing) or (is_telling and pairing.option.series not in owners)
+    ]
+    matches.sort(key=lambda pairing: (pairing.option.is_validation, pairing not in trial.meant))
+    if with_neighbours := [pairing for pairing in matches if pairing.run in runs]:
+        return with_neighbours[0]
+    if not matches or is_telling:
+        return matches[0] if matches else None
+    if matches[0] in trial.meant and chance(trial.claim, _entries(trial.meant)) < _LIKELY:
+        return matches[0]
+    is_outvoted = any(pairing.run in runs for pairing in trial.pairings if pairing.option.is_same)
+    is_named = matches[0].option.is_same and not trial.wording.steps
+    return matches[0] if is_named and not is_outvoted and trial.chance < _LIKELY else None
+
+
+def _entries(pairings: Sequence[Pairing]) -> list[Entry]:
+    return [pairing.entry for pairing in pairings]
