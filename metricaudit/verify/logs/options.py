@@ -20,7 +20,7 @@ _UNDER_ONE_NAME = ({"loss", "log_loss"}, {"pr_auc", "map"})
 _EPOCH_LEEWAY = 0.0051  # a card prints a fractional epoch to two decimals
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Option:
     series: Series
     rank: tuple[object, ...]  # the greatest fits the words best
