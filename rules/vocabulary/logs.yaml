@@ -22,6 +22,7 @@ settings_files: [config, cfg, config file, config name]
 subjects: [name, split, set, subset, phase, stage, mode, eval split, evaluation split, dataset, data, dataset name,
            task, target, class, class name, label, category, variant, metric, metric name, approach, strategy,
            scenario, language, group, classes, class names, labels, target names, metrics]
+splits: [train, training, val, valid, validation, dev, test, holdout, cv]
 # Their number names a record anywhere, as in `fold 2`.
 counters: [fold, seed, run, trial, repeat, class id, horizon]
 # Their number names a row among others.
@@ -32,6 +33,7 @@ axes: [folds, seeds, ks, k, k values, threshold, thresholds, train sizes]
 epochs: [epoch, epoch num, epoch number, current epoch, epoca, época]
 # Before `epoch`, these name a setting or an outcome, and not the time of a line.
 other_epochs: [best, max, total, num]
+after_training: [test, final, best]
 learning_rates: [lr, learning rate]
 steps: [step, global step, iteration, iter, round]
 # Text that labels nothing.

@@ -24,6 +24,8 @@ def labels_of(record: Mapping[str, Any], is_row: bool) -> dict[str, str]:
     for field, stored in record.items():
         if not isinstance(stored, str) or not 0 < len(stored) <= _LONGEST_LABEL:
             continue
+        if is_one_of(field, "epochs", "steps") and stored[0].isdigit():
+            continue
         is_subject = is_one_of(field, "models", "chosen_models", "subjects")
         if number_in(stored) is not None:
             is_setting = is_one_of(field, "row_settings") and not clock_of(record)

@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
@@ -27,10 +28,17 @@ def parse_rows(text: str, path: str) -> list[Row]:
     rows: list[Row] = []
     header: list[str] = []
     cells_by_line = _cells(text, path)
-    for cells, following in zip(cells_by_line, [*cells_by_line[1:], []], strict=False):
-        if _is_header(cells, following, header):
-            header = _distinct(cells)
-        elif len(list(filter(None, cells))) > 1 or len(header) == 1:
+    is_under_header = False
+    for cells, following in pairwise([*cells_by_line, []]):
+        is_text = all(number_in(cell) is None for cell in cells)
+        if is_under_header and is_text and not cells[0] and len(cells) == len(header):
+            # pandas gives each level of its columns a line.
+            levels = zip(header, cells, strict=True)
+            header = _distinct([f"{upper.strip()} {lower}".strip() for upper, lower in levels])
+        elif is_under_header := _is_header(cells, following, header):
+            # pandas heads the values of a Series with a 0.
+            header = _distinct(["", ""] if cells == ["", "0"] else cells)
+        elif any(cells[1:]) or len(header) == 1:
             header = header or _distinct([""] * len(cells))
             # R writes no header above the names of its rows.
             fields = ["", *header] if len(cells) == len(header) + 1 and cells[-1] else header
@@ -95,20 +103,18 @@ def _with_decimal_point(cell: str) -> str:
 
 
 def _is_header(cells: Sequence[str], following: Sequence[str], header: Sequence[str]) -> bool:
-    filled = list(filter(None, cells))
-    if header and len(header) > 1 and _distinct(cells) != header:
-        is_text = all(number_in(cell) is None for cell in filled)
-        return (
-            is_text
-            and len(filled) > 1
-            and sum(map(names_metric, cells[1:])) > 0
-            and len(cells) != len(header)
-        )
-    if len(filled) == 1 and cells[0] and len(list(filter(None, following))) > 1:
+    numbers = [cell for cell in cells if number_in(cell) is not None]
+    if (header and any(map(names_metric, header))) or len(header) > 2:
+        return not numbers and any(map(names_metric, cells[1:]))
+    if header and numbers:
+        return False
+    if cells[0] and not any(cells[1:]) and (any(following[1:]) or header):
         return False  # a title
     # Classes and folds head columns as whole numbers. `accuracy,0.9` is no header.
-    numbers = [cell for cell in filled if number_in(cell) is not None]
-    return not numbers or (all(map(str.isdecimal, numbers)) and (not cells[0] or len(numbers) > 1))
+    are_whole = all(map(str.isdecimal, numbers)) and not names_metric(cells[0])
+    if numbers:
+        return are_whole and (not cells[0] or len(numbers) > 1)
+    return not header or any(map(names_metric, cells[1:]))
 
 
 def _distinct(header: Sequence[str]) -> list[str]:

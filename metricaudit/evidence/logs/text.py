@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.place import Place
 from metricaudit.evidence.logs.printed_tables import is_header, row_entries
-from metricaudit.evidence.logs.words import is_one_of, mentions, names_metric
+from metricaudit.evidence.logs.words import any_mentions, is_one_of, mentions, names_metric
 
 _LONGEST_LINE = 2_000
 _LONGEST_TITLE = 100
@@ -45,8 +45,10 @@ class _Headings:
 
     def note(self, line: str) -> None:
         named = _FIELD.fullmatch(line)
-        if named and is_one_of(named[1], "models", "chosen_models", "subjects"):
-            kind = "" if is_one_of(named[1], "models", "chosen_models") else named[1].strip()
+        if named and is_one_of(named[1], "chosen_models"):  # the other models may follow
+            self.subjects, self.title, self.epoch = {}, named[2].strip(), None
+        elif named and is_one_of(named[1], "models", "subjects"):
+            kind = "" if is_one_of(named[1], "models") else named[1].strip()
             self.subjects[kind], self.title, self.epoch = named[2].strip(), "", None
         elif len(line) <= _LONGEST_TITLE and any(map(str.isalpha, line)):
             # `Optimizer: Adam` is a setting, and `Results: SVM` is a title.
@@ -69,8 +71,13 @@ def text_entries(text: str, outer: Place) -> Iterator[Entry]:
             continue
         rest, epoch = _without_epoch(line)
         pairs = list(_pairs(rest, place if epoch is None else place._replace(epoch=epoch)))
+        if epoch is None and any(any_mentions(pair.names[-1:], "after_training") for pair in pairs):
+            headings.epoch = None
+            pairs = [pair._replace(epoch=outer.epoch) for pair in pairs]
         yield from pairs
         header = line if not pairs and is_header(line) else ""
+        if header and mentions(header, "models"):  # each row names its own
+            headings = _Headings(title=headings.title if mentions(headings.title, "splits") else "")
         if epoch is not None:
             headings.epoch = None if pairs else epoch
         elif not (pairs or header):

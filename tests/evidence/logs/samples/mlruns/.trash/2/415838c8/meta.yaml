@@ -1,0 +1,15 @@
+artifact_uri: s3://bucket/artifacts/415838c8/artifacts
+deleted_time: 1798559378754
+end_time: 1798559378751
+entry_point_name: ''
+experiment_id: '2'
+lifecycle_stage: deleted
+run_id: 415838c8
+run_name: binned
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798559378746
+status: 3
+tags: []
+user_id: unknown

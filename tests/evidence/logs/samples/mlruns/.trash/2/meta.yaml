@@ -1,0 +1,10 @@
+artifact_location: s3://bucket/artifacts
+creation_time: 1798559378746
+effective_trace_archival_retention: null
+experiment_id: '2'
+last_update_time: 1798559378754
+lifecycle_stage: deleted
+name: scratch
+tags: {}
+trace_location: null
+workspace: default

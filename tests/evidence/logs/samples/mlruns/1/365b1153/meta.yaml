@@ -1,0 +1,15 @@
+artifact_uri: s3://bucket/artifacts/365b1153/artifacts
+deleted_time: 1798559378743
+end_time: 1798559378741
+entry_point_name: ''
+experiment_id: '1'
+lifecycle_stage: deleted
+run_id: 365b1153
+run_name: discarded
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798559378735
+status: 3
+tags: []
+user_id: unknown

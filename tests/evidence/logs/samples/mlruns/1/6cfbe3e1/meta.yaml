@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/6cfbe3e1/artifacts
+end_time: 1798559378724
+entry_point_name: ''
+experiment_id: '1'
+lifecycle_stage: active
+run_id: 6cfbe3e1
+run_name: forest
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798559378709
+status: 3
+tags: []
+user_id: unknown

@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/c7cd07c2/artifacts
+end_time: 1798559378734
+entry_point_name: ''
+experiment_id: '1'
+lifecycle_stage: active
+run_id: c7cd07c2
+run_name: crashed
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798559378726
+status: 4
+tags: []
+user_id: unknown

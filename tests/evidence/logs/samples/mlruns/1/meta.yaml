@@ -1,0 +1,9 @@
+artifact_location: s3://bucket/artifacts
+creation_time: 1798559378708
+effective_trace_archival_retention: null
+experiment_id: '1'
+last_update_time: 1798559378708
+lifecycle_stage: active
+name: churn
+trace_location: null
+workspace: default
