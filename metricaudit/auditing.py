@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.case import Case
@@ -50,6 +50,7 @@ def audit(path: str | os.PathLike[str] = ".") -> Result:
 
 
 def run_audit(target: Target, choices: Choices) -> Audit:
+    choices = replace(choices, is_undeclared=target.is_undeclared)
     manifest, notices = target.manifest, list(target.notices)
     check_options(
         choices.policy.rules, *((manifest.rules, manifest.extends.rules) if manifest else ())

@@ -167,6 +167,7 @@ def _evaluation(
         ),
         reports=_names(data.get("reports")),
         claims=claims,
+        doubt=data.get("unsure") or None,
         **data.get("detection", {}),
     )
 

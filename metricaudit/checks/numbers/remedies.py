@@ -8,13 +8,17 @@ from metricaudit.claims.doubts import Remedy
 from metricaudit.verify.verdicts import Verdict
 
 _COMMENTS = {".md": "<!-- {} -->", ".html": "<!-- {} -->", ".ipynb": "<!-- {} -->", ".tex": "% {}"}
+_SETTLE_GUESS = (
+    "Correct it. If we guessed wrong, correct the manifest that `metricaudit init` writes, "
+    "and delete its `unsure`."
+)
 _REASON = "it is another result"
 
 
 def remedy(verdict: Verdict) -> str:
     doubt, reading, claim = verdict.doubt, verdict.reading, verdict.claim
     if doubt.remedy == Remedy.MANIFEST:
-        return "Correct it. If we guessed wrong, run `metricaudit init` and correct the manifest."
+        return _SETTLE_GUESS
     if comment := _comment(verdict):
         place = "on its line"
         pin = comment.format(f"metricaudit: read model={reading.model} split={reading.split}")

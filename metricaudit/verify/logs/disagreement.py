@@ -6,17 +6,21 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
 from metricaudit.claims import doubts
-from metricaudit.claims.context.scope import OURS
+from metricaudit.claims.context.scope import HELD_OUT, OURS
 from metricaudit.claims.doubts import Grade
+from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
+from metricaudit.documents.model import Paragraph
 from metricaudit.evidence.logs.model import Log
+from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.logs.agreement import gap
 from metricaudit.verify.logs.names import lexed, name_of, said, spellings
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.trials import Pairing, Trial
 
 _NAMES_A_SUBJECT = (doubts.QUALIFIER.id, doubts.UNKNOWN_SUBJECT.id, doubts.MODEL_VARIANT.id)
+_MILD = (doubts.FOLLOWS_ON.id, doubts.FAR_METRIC.id, doubts.STARTING_VALUE.id)
 _REVALIDATION_NOISE = 0.025
 _SLIP = 0.1  # a lone number that is farther than this from the log is likely another result
 
@@ -38,8 +42,9 @@ class Disagreements:
         for trial in trials:
             if (pairing := accepted.get(trial.claim)) and trial.claim.relation in ("=", "~"):
                 series = pairing.option.series
-                self._learned[series.log] |= _unsaid(_subject(trial) | _topic(trial), series)
                 self._quoted[series].append(trial.claim)
+                if trial.is_telling or pairing.run in runs[trial.claim.group]:
+                    self._learned[series.log] |= _unsaid(_subject(trial) | _topic(trial), series)
         models = {trial.claim.reading.model for trial in trials} - {None, OURS}
         self._only_model = _pieces(*models) if len(models) == 1 else frozenset()
         self._failing = [trial for trial in trials if trial.claim not in accepted]
@@ -59,11 +64,12 @@ class Disagreements:
         is_others = claim.doubt.grade == Grade.FOREIGN and claim.doubt != doubts.TRAINING_LOG
         if is_others or claim.relation not in ("=", "~") or not trial.meant:
             return None
-        best = {pairing.option for pairing in trial.meant}
+        best = dict.fromkeys(pairing.option for pairing in trial.meant)
         pairings = trial.meant if trial.wording.steps else trial.pairings
         runs = self._runs[claim.group]
         shared = [pairing for pairing in pairings if pairing.run in runs and pairing.option in best]
-        candidates = shared or trial.meant
+        starts = [Pairing(option, option.series.entries[0]) for option in best]
+        candidates = shared or [*trial.meant, *([] if trial.wording.steps else starts)]
         rank = candidates[0].option.rank
         rival = min(
             (pairing for pairing in candidates if pairing.option.rank == rank),
@@ -76,39 +82,62 @@ class Disagreements:
         return rival if log.is_complete or shared or trial.wording.steps else None
 
     def _is_tied(self, trial: Trial, rival: Pairing) -> bool:
+        """Whether the claim and the logged number are the same result."""
         claim, series = trial.claim, rival.option.series
+        if self._is_taken(claim, series):
+            return False
         together = self._groups[claim.group]
         agreeing = [self._accepted[t.claim] for t in together if t.claim in self._accepted]
         has_witness = any(pairing.option.series.log is series.log for pairing in agreeing)
-        others = [other for other in self._quoted[series] if other.group != claim.group]
-        is_taken_here = any(
-            other.position == claim.position and other.number != claim.number
-            for other in self._quoted[series]
-        )
-        is_named = bool(rival.option.named - _common_pieces(trial)) and not is_taken_here
-        is_doubted = claim.doubt.grade == Grade.LIKELY and claim.doubt.id not in _NAMES_A_SUBJECT
-        if is_doubted and not has_witness:
-            return False
-        known = self._learned[series.log] | self._only_model
-        if _unsaid(_subject(trial), series) - known and not (is_named and not others):
-            return False
-        if has_witness or trial.wording.steps:
-            return True
-        if is_taken_here and not series.is_history:
-            return False
-        has_own_topic = others and _unsaid(_topic(trial), series) - known
         is_slip = gap(claim, rival.entry) < _SLIP and len(together) - len(agreeing) < 3
-        return not has_own_topic or is_slip
+        is_elsewhere = any(other.group != claim.group for other in self._quoted[series])
+        known = self._learned[series.log] | self._only_model
+        if unknown := _unsaid(_subject(trial), series) - known:
+            is_named = rival.option.named - _common_pieces(trial) and not is_elsewhere
+            # In a sentence, most words that we do not know narrow nothing.
+            is_loose = isinstance(claim.group, Sentence) and not unknown & _stated(claim)
+            if not is_named and not (is_loose and is_slip):
+                return False
+        if has_witness:
+            return True
+        if claim.doubt.grade > Grade.FIRM and claim.doubt.id not in _NAMES_A_SUBJECT:
+            is_dated = bool(trial.wording.steps) and not _is_printed(claim)
+            return is_dated or (is_slip and claim.doubt.id in _MILD)
+        return is_slip or not (is_elsewhere and _unsaid(_topic(trial), series) - known)
+
+    def _is_taken(self, claim: Claim, series: Series) -> bool:
+        """Whether the report gives the logged number as something that this claim is not."""
+        for other in () if series.is_history else self._quoted[series]:
+            is_beside = other.group == claim.group or (
+                other.position == claim.position and not isinstance(claim.group, Sentence)
+            )
+            splits = {other.reading.split or "test", claim.reading.split or other.reading.split}
+            if is_beside or (not series.reading.split and len(splits - {HELD_OUT, None}) > 1):
+                return True
+        return False
 
 
 def _subject(trial: Trial) -> frozenset[str]:
-    """The words that narrow what a claim is about."""
-    claim, reading = trial.claim, trial.claim.reading
+    """The words that narrow, or may narrow, what a claim is about."""
+    claim = trial.claim
     detail = claim.doubt.detail if claim.doubt.id in _NAMES_A_SUBJECT else None
+    unknown = _pieces(detail) | (_pieces(*claim.context) & trial.wording.own)
+    return (_stated(claim) | unknown) - set(trial.wording.measure)
+
+
+def _stated(claim: Claim) -> frozenset[str]:
+    reading = claim.reading
     cut = None if reading.threshold is None else f"{reading.threshold:g}"
     parts = reading.model, reading.label, reading.slice, reading.fold, reading.param("run")
-    own = _pieces(*claim.context) & trial.wording.own
-    return (_pieces(*parts, cut, detail) | own) - set(trial.wording.measure)
+    variant = None if metric_of(reading).has_variants else reading.variant
+    return _pieces(*parts, cut) | {variant} if variant else _pieces(*parts, cut)
+
+
+def _is_printed(claim: Claim) -> bool:
+    """A README often shows what a run would print."""
+    document = claim.position.document
+    block = document.blocks[claim.position.block] if document else None
+    return isinstance(block, Paragraph) and block.role == "printed"
 
 
 def _topic(trial: Trial) -> frozenset[str]:

@@ -14,15 +14,22 @@ from metricaudit.documents.text import Text
 
 Name = tuple[str, ...]  # its pieces, in lower case
 
+MEAN = "mean"
+
 _PIECE = re.compile(r"\d+(?:\.\d+)?|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_]+")
-_NO_NAMES = ("mark", "metric", "split", "variant", "citation", "ours", "link", "mean", "overall")
+_NO_NAMES = ("mark", "metric", "split", "variant", "citation", "ours", "link", "overall")
 _LONGEST_JOIN = 4
 _SHORTEST_ABBREVIATION = 4
 
 
 @lru_cache(maxsize=2**14)
 def lexed(name: str) -> list[Token]:
-    return read_label(Text(re.sub(r"[_/]|(?<!\d)\.|\.(?!\d)", " ", name)), _plain_lexicon()).tokens
+    """A key's words. The `p` of `SR-p53` is no precision, though a whole key `P` may be."""
+    spaced = re.sub(r"[_/]|(?<!\d)\.|\.(?!\d)", " ", name)
+    tokens = read_label(Text(spaced), _plain_lexicon()).tokens
+    if not any(token.is_unknown or token.is_("name", "figure") for token in tokens):
+        return tokens
+    return [token.as_word() if token.is_("label_only") else token for token in tokens]
 
 
 def name_of(tokens: Iterable[Token]) -> Name:
@@ -60,12 +67,14 @@ def _pieces(token: Token) -> Iterator[str]:
         setting, value = token.value
         if setting not in ("step", "iou", "top"):
             yield from _split(f"{value:g}" if isinstance(value, float) else str(value))
-    elif token.kind == "model" and (family := _families().get(phrase_key(token.text))):
+    elif token.is_("model", "word") and (family := _families().get(token.key)):
         yield family
+    elif token.is_("mean") and token.kind == "word":
+        yield MEAN
     elif token.kind == "figure":
         if token.is_whole:
             yield token.value.printed.text
-    elif len(token.text) == 1 and token.text.isupper():
+    elif token.kind == "word" and token.text.isupper():
         yield token.key  # the `A` of `model A` is no article
     elif not token.is_(*_NO_NAMES, *CARRYING) or token.is_("baseline", "negation", "excludes"):
         yield from _split(token.text)

@@ -49,7 +49,8 @@ class Wording:
     @cached_property
     def steps(self) -> list[Token]:
         """The epoch or the step that the claim's own words give."""
-        layers = ([token for token in layer if token.sets("step")] for layer in self.claim.words)
+        near = [*self.claim.words, *(self.claim.titles if "log" in self.claim.cues else ())]
+        layers = ([token for token in layer if token.sets("step")] for layer in near)
         return next(filter(None, layers), [])
 
     @cached_property
@@ -94,8 +95,9 @@ class Wording:
         logged = series.reading
         if stated.metric == "other":
             return bool(said(self.measure, spellings(series.names)))
-        metrics = {stated.metric, logged.metric} - {""}
-        if len(metrics) > 1 and metrics not in _UNDER_ONE_NAME:
+        if not logged.metric:  # as `best_score`, or the name of a model or a class
+            return said(series.own_name, self._everything) == set(series.own_name)
+        if stated.metric != logged.metric and {stated.metric, logged.metric} not in _UNDER_ONE_NAME:
             return False
         params = ((value, logged.param(name)) for name, value in stated.params)
         both = [(stated.variant, logged.variant), (stated.fold, logged.fold), *params]
@@ -107,14 +109,14 @@ class Wording:
         return len(said(self.measure, spellings(series.names))) == len(set(self.measure))
 
     def meant_entries(self, series: Series) -> Sequence[Entry]:
-        """Those of the stated epoch. With none stated, the last, the best and the first."""
+        """Those of the stated epoch. With none stated, the last and the best."""
         entries = series.entries
+        if not series.is_history and (not self.steps or "best" in self.own):
+            return entries
         if self.steps:
             return next(filter(None, _at_steps(self.steps, series)), [])
-        if not series.is_history:
-            return entries
         choose = max if metric_of(series.reading).higher_is_better else min
-        return [entries[-1], choose(entries, key=lambda entry: entry.value), entries[0]]
+        return [entries[-1], choose(entries, key=lambda entry: entry.value)]
 
 
 def _said(names: Sequence[Name], known: frozenset[str]) -> frozenset[str]:

@@ -47,6 +47,13 @@ class Series:
     def pieces(self) -> frozenset[str]:
         return frozenset(piece for name in (*self.names, *self.run_names) for piece in name)
 
+    @cached_property
+    def own_name(self) -> Name:
+        """What its innermost key says, beside `best` and the like."""
+        return name_of(
+            token for token in lexed(self.entries[0].names[-1]) if not token.is_("best", "mean")
+        )
+
     def is_sibling(self, other: Series) -> bool:
         """Whether the two fill the same place, in two rows or in two runs."""
         keys, others = self.entries[0].names, other.entries[0].names
@@ -95,14 +102,15 @@ def _meaning(keys: tuple[str, ...]) -> Meaning:
     if has(own, "deviation", "standard_error"):
         return Meaning("spread", reading, names)
     is_aside = has(tokens, "interval", "target") and not has(own, "metric")
-    is_aside = is_aside or has(own, "interval") or (metric is not None and _ends_otherwise(own))
+    is_aside = is_aside or has(own, "interval") or bool(metric and own and _ends_otherwise(own))
     return Meaning("aside" if is_aside else "metric", reading, names)
 
 
 def _ends_otherwise(own: Sequence[Token]) -> bool:
     """As `f1_threshold`, `best_loss_epoch` and `accuracy.n_samples` do."""
-    last = own[-1] if own else None
-    if last is None or last.is_("overall") or last.names_setting("label", "fold", "run"):
+    last = own[-1]
+    is_name = not has(own, "metric") and any(token.is_unknown for token in own)
+    if is_name or last.is_("overall") or last.names_setting("label", "fold", "run"):
         return False
     return last.is_("setting", "quantity", "example", "change")
 

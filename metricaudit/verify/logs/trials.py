@@ -58,12 +58,18 @@ class Trial:
     def chance(self) -> float:
         return chance(self.claim, (pairing.entry for pairing in self.pairings))
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether a match proves something by itself."""
+        return self.claim.number.digits >= TELLING_DIGITS and self.chance < _UNLIKELY
+
     def is_rivals(self, pairing: Pairing) -> bool:
         """Whether the words name another row or run than this one."""
         option, best = pairing.option, self.options[0]
-        has_own_name = option.series.pieces - best.series.pieces
-        is_sibling = option.series.is_sibling(best.series)
-        return option.named < best.named and bool(has_own_name) and is_sibling
+        series = option.series
+        # A file that names nothing, as the final model's may not, is nobody's in particular.
+        is_named = series.log is best.series.log or bool(series.pieces - best.series.pieces)
+        return option.named < best.named and is_named and series.is_sibling(best.series)
 
 
 def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
@@ -74,7 +80,7 @@ def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
         for trial in together:
             if trial.claim.relation not in ("<", ">"):
                 runs = {pairing.run for pairing in trial.matches if not trial.is_rivals(pairing)}
-                votes.update(dict.fromkeys(runs, 2 if trial.chance < _UNLIKELY else 1))
+                votes.update(dict.fromkeys(runs, 2 if trial.is_telling else 1))
         most = max(votes.values(), default=0)
         favourites[group] = [run for run, count in votes.items() if count == most > 1]
     return favourites
@@ -84,7 +90,7 @@ def settle(
     trial: Trial, runs: Sequence[Hashable], owners: Mapping[Series, list[Trial]]
 ) -> Pairing | None:
     """The logged number that a claim is accepted as. `owners` are the claims that name each."""
-    is_telling = trial.claim.number.digits >= TELLING_DIGITS and trial.chance < _UNLIKELY
+    is_telling = trial.is_telling
     matches = [
         pairing
         for pairing in trial.matches
