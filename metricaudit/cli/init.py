@@ -14,6 +14,7 @@ from metricaudit.core.phrasing import listed, plural
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft, ask_nobody
 from metricaudit.discover.drafting.draft_project import draft_manifest
+from metricaudit.discover.drafting.log_patterns import log_patterns
 from metricaudit.discover.drafting.manifest_text import DOUBT_MARK, manifest_text
 from metricaudit.discover.drafting.summary import guesses, omissions
 from metricaudit.discover.project_files import relative_name
@@ -73,7 +74,9 @@ def _ask(question: str, choices: Sequence[str] = (), default: str | None = None)
 def _summary(draft: Draft, manifest: Source, doubts: int) -> Iterator[str]:
     yield f"Wrote {manifest.name}."
     yield from (f"  - {guess}" for guess in guesses(draft))
-    if not draft.evaluations:
+    if draft.logs:
+        yield f"  - the logged metrics are in {listed(log_patterns(draft), most=3)}"
+    elif not draft.evaluations:
         yield "  - found no predictions, so only the text can be audited"
     names = listed(relative_name(report, draft.folder) for report in draft.reports)
     yield f"  - the numbers to check are in {names}" if names else "  - found no report"

@@ -46,10 +46,13 @@ class EntryDraft:
     sheet: str | None = None
     split: str | None = None  # None where no name says
     model: str | None = None
+    alias: str | None = None  # the report's name for that model
+    rival: EntryDraft | None = None  # another file that is named after the same model
     is_given: bool = False  # the user named the file
     is_baseline: bool = False
     scored_class: str | None = None  # the class that its one score is named after
     class_names: dict[str, str] = field(default_factory=dict)
+    label_pairs: dict[str, str] = field(default_factory=dict)  # without which it cannot be loaded
     possible_slices: dict[str, frozenset[str]] = field(default_factory=dict)  # column: its values
     threshold: Threshold | None = None
     detection: dict[str, str] = field(default_factory=dict)
@@ -63,7 +66,7 @@ class EntryDraft:
         return TASKS[self.task]
 
 
-@dataclass
+@dataclass(eq=False)
 class EvaluationDraft:
     task: str
     entries: list[EntryDraft]
@@ -76,8 +79,9 @@ class EvaluationDraft:
     split: str = "test"
     is_official: bool = False
     baseline: str | None = None
-    primary: dict[str, str] = field(default_factory=dict)  # only ever the user's answer
+    primary: dict[str, str] = field(default_factory=dict)  # as the user or the report names it
     doubts: dict[str, str] = field(default_factory=dict)  # per key, what the user should check
+    doubt: str | None = None  # why a number that differs from these predictions may be right
 
     @property
     def traits(self) -> Task:
@@ -93,17 +97,12 @@ class Draft:
     folder: Source
     evaluations: list[EvaluationDraft] = field(default_factory=list)
     reports: list[Source] = field(default_factory=list)
+    logs: list[Source] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # file: why
+    skipped_logs: dict[str, str] = field(default_factory=dict)
     spare: dict[str, EntryDraft] = field(default_factory=dict)  # for files that are left out
     # Guessed from the reports' metrics, for a project with no predictions.
     reported_task: str = task_with(has_positive_class=True).name
-
-    @property
-    def doubts(self) -> list[str]:
-        doubts = [doubt for evaluation in self.evaluations for doubt in evaluation.doubts.values()]
-        for evaluation in self.evaluations:
-            doubts += [doubt for entry in evaluation.entries for doubt in entry.doubts]
-        return list(dict.fromkeys(doubts))
 
 
 def first_held_out(sets: Sequence[PredictionSet]) -> PredictionSet:

@@ -63,6 +63,11 @@ primary_metric:
       will use, will be using, performance metric*, scoring metric*, as our metric]]
   - [[<metric>], [best model, selection, choose, chose, pick*, compar*], [based on, lowest, highest, according to, score, by]]
 
+# Strict, since `init` declares the metric that it names.
+named_primary:
+  - [[primary metric, main metric, headline metric, principal metric, primary evaluation metric, main evaluation metric,
+      primary measure, primary endpoint], [<metric>]]
+
 metric_reason:
   - [[<metric>, metric*, measure*], [because, since, as it, as they, so that, due to, given, reason*, why, matter*, important, cost*, imbalance*,
       unbalanced, suit*, appropriate, misleading, penali*, robust, interpretab*, prioriti*, account*, standard, reflect*, captur*,

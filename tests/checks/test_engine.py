@@ -1,5 +1,7 @@
 """One finding per cause, several evaluations, and manifests that were guessed."""
 
+from dataclasses import replace
+
 from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
 from metricaudit.core.source import Source

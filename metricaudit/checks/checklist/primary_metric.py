@@ -21,7 +21,7 @@ _FEWEST_REPEATS = 3  # values per fold or run that show a spread by themselves
 
 
 def missing_primary_metric(case: Case) -> Iterator[Finding]:
-    if case.evaluation is None:
+    if case.evaluation is None or (case.evaluation.primary is None and case.documents):
         yield from _by_the_report_alone(case)
         return
     primary, place = case.evaluation.primary, case.where("primary")
@@ -67,7 +67,7 @@ def _missing_keys(case: Case) -> Iterator[str]:
     has_choices = metric.is_f_score or (case.task and case.task.has_many_classes)
     if metric.has_variants and has_choices and not (stated.variant or stated.label):
         yield "variant"
-    if not (primary.reason or "").strip():
+    if not (primary.reason or "").strip() and not case.states("metric_reason"):
         yield "reason"
 
 

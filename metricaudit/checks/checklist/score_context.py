@@ -19,7 +19,7 @@ from metricaudit.metrics.registry import metric_of, metrics_with
 
 def missing_baseline(case: Case) -> Iterator[Finding]:
     baseline = case.baseline
-    if case.evaluation and case.task and not baseline:
+    if case.evaluation and case.task and not baseline and not case.documents:
         usual = case.task.baselines[0] if case.task.baselines else "{name: ..., source: ...}"
         help = f"Add `baseline: {usual}`. {_baseline_help(case, None)}"
         yield Finding("the manifest declares no baseline", case.where("baseline"), help)
@@ -101,7 +101,8 @@ def missing_threshold(case: Case) -> Iterator[Finding]:
     case.require_task(has_threshold=True)
     if case.evaluation:
         require_scores(case.evaluation)
-        if path := _file_that_needs_threshold(case):
+        path = _file_that_needs_threshold(case)
+        if path and not case.documents:
             message = f"{path} holds scores, and the manifest declares no threshold to cut them at"
             help = "Add `threshold: 0.5`, or the value that you used."
             yield Finding(message, case.where("threshold"), help)
@@ -110,6 +111,8 @@ def missing_threshold(case: Case) -> Iterator[Finding]:
     if is_stated:
         return
     affected = case.giving(*metrics_with(is_often_averaged=True))
+    if not affected and _file_that_needs_threshold(case) and case.evaluation:
+        affected = case.giving(*metrics_with(uses_threshold=True))
     if not affected:
         raise DoesNotApply("no precision, recall or F1 is reported")
     names = listed(metric_of(verdict.reading).title for verdict in affected)
@@ -136,4 +139,6 @@ def _threshold_help(case: Case) -> str:
         return "State it. The `predict` method of most libraries cuts at 0.5."
     if case.held and (value := case.held.threshold(case.held.headline)) is not None:
         return f"Say that it is {value:g}."
+    if _file_that_needs_threshold(case):
+        return "State it, and declare it as in `threshold: 0.5`, so that these can be recomputed."
     return "State it. For a model with no scores, set `threshold: none`."

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Ask, Draft, ask_nobody
+from metricaudit.discover.drafting.certainty import doubt_about, leave_out_bystanders
 from metricaudit.discover.drafting.entries import EntryFinder
 from metricaudit.discover.drafting.evaluations import evaluations_of
-from metricaudit.discover.drafting.primary_metric import ask_primary
+from metricaudit.discover.drafting.primary_metric import set_primary
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.drafting.settings import fill_in_settings
-from metricaudit.discover.project_files import project_files
+from metricaudit.discover.logs import find_logs
+from metricaudit.discover.project_files import Listing, list_project, project_files
 from metricaudit.predictions.readers.formats import SUFFIXES
 
 
@@ -26,27 +28,35 @@ def draft_manifest(
     given = [file for source in predictions for file in _files_in(source)]
     if given and reports:
         # Files that are complete in themselves spare a search of the whole folder.
-        alone = _drafted(folder, [], reports, given, ask)
+        alone = _drafted(folder, Listing([], [], False), reports, given, ask)
         if alone.evaluations and not alone.left_out:
             return alone
-    files = project_files(folder)
+    listing = list_project(folder)
+    files = listing.files
     if given and not given[0].path.is_relative_to(folder.path):
         files += [file for file in given[0].parent.glob("*") if file.is_file()]
-    return _drafted(folder, [file for file in files if file not in reports], reports, given, ask)
+    files = [file for file in files if file not in reports]
+    return _drafted(folder, listing._replace(files=files), reports, given, ask)
 
 
 def _drafted(
-    folder: Source, files: list[Source], reports: Sequence[Source], given: list[Source], ask: Ask
+    folder: Source, listing: Listing, reports: Sequence[Source], given: list[Source], ask: Ask
 ) -> Draft:
-    draft = Draft(folder)
+    draft, files = Draft(folder), listing.files
     finder = EntryFinder(draft, files, given, ask)
     draft.evaluations = evaluations_of(finder.entries(), draft)
+    if not given:
+        draft.logs, draft.skipped_logs = find_logs(folder, finder.data_files, listing)
     reader = Reports(draft)
     others = [file for file in files if file not in finder.data_files]
     draft.reports = list(reports) or reader.among(others)
+    draft.logs = [log for log in draft.logs if log not in draft.reports]
     for evaluation in draft.evaluations:
         fill_in_settings(evaluation, files, reader, ask)
-        ask_primary(evaluation, ask)
+    leave_out_bystanders(draft, reader)
+    for evaluation in draft.evaluations:
+        evaluation.doubt = doubt_about(evaluation, draft, reader)
+        set_primary(evaluation, reader, ask)
     if not draft.evaluations:
         draft.reported_task = reader.task()
     return draft

@@ -144,6 +144,7 @@ class EntryFinder:
 
     def _load(self, entry: EntryDraft) -> None:
         trial = EvaluationDraft(entry.task, [entry], positive=entry.scored_class)
+        trial.class_names = entry.label_pairs
         manifest = guessed_manifest(Draft(self._folder, [trial]))
         entry.sets = load_sets(self._folder, manifest.evaluations[0])
 

@@ -113,7 +113,7 @@ def _model_name(entry: EntryDraft, common: Words, is_alone: bool) -> str | None:
 def _without_repeats(entries: Group, draft: Draft) -> Group:
     """One entry per model and split. Copies go, and different files get different names."""
     kept: Group = []
-    for entry in sorted(entries, key=lambda entry: entry.sets[0].score is None):
+    for entry in sorted(entries, key=lambda entry: (entry.sets[0].score is None, not entry.split)):
         rival = next((other for other in kept if _covers(other) & _covers(entry)), None)
         if rival is None:
             kept.append(entry)
@@ -124,6 +124,7 @@ def _without_repeats(entries: Group, draft: Draft) -> Group:
         else:
             answers = column_names(entry.columns, "prediction", "score")
             entry.model = answers[0] if answers and entry.file == rival.file else entry.file
+            entry.rival = rival
             entry.doubts.append(f"which model is `{entry.model}`? Give it the report's name")
             kept.append(entry)
     return [entry for entry in entries if entry in kept]

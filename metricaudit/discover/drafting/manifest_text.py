@@ -11,6 +11,7 @@ import yaml
 
 from metricaudit.core.phrasing import listed
 from metricaudit.discover.draft import ColumnNames, Draft, EntryDraft, EvaluationDraft, Threshold
+from metricaudit.discover.drafting.log_patterns import log_patterns
 from metricaudit.discover.drafting.primary_metric import suggestion
 from metricaudit.discover.drafting.summary import omissions
 from metricaudit.discover.project_files import relative_name
@@ -31,12 +32,15 @@ _HEADER = "Drafted by `metricaudit init`. Correct what is wrong, then run `metri
 def guessed_manifest(draft: Draft) -> Manifest:
     """The draft as a manifest that is in no file."""
     text = manifest_text(replace(draft, reports=[]))
-    return replace(load_manifest(draft.folder.child(_GUESSED_NAME), text), guessed=True)
+    manifest = load_manifest(draft.folder.child(_GUESSED_NAME), text)
+    doubts = {evaluation.name: evaluation.doubt for evaluation in draft.evaluations}
+    evaluations = (replace(one, doubt=doubts.get(one.name)) for one in manifest.evaluations)
+    return replace(manifest, evaluations=tuple(evaluations), guessed=True)
 
 
 def manifest_text(draft: Draft) -> str:
     lines = [*_comment(_HEADER), "version: 1", *_evaluations(draft), "", *_reports(draft)]
-    return "\n".join([*lines, *_left_out(draft)]) + "\n"
+    return "\n".join([*lines, *_logs(draft), *_left_out(draft)]) + "\n"
 
 
 def _evaluations(draft: Draft) -> Iterator[str]:
@@ -59,8 +63,14 @@ def _reports(draft: Draft) -> Iterator[str]:
         yield f"  - {_text(relative_name(report, draft.folder))}"
 
 
+def _logs(draft: Draft) -> Iterator[str]:
+    if draft.logs:
+        yield from ("", "logs:")
+        yield from (f"  - {_text(pattern)}" for pattern in log_patterns(draft))
+
+
 def _left_out(draft: Draft) -> Iterator[str]:
-    if draft.left_out:
+    if draft.left_out or draft.skipped_logs:
         yield from ("", "# Left out:")
         for omission in omissions(draft):
             yield from _comment(f"- {omission}.")
@@ -73,8 +83,12 @@ def _left_out(draft: Draft) -> Iterator[str]:
 
 def _without_predictions(draft: Draft) -> Iterator[str]:
     task = next((entry.task for entry in draft.spare.values()), draft.reported_task)
-    yield from _doubt(f"is the task {task}? There were no predictions to go by")
-    yield f"task: {task}  # {listed(TASKS, 'or', most=len(TASKS))}"
+    line = f"task: {task}  # {listed(TASKS, 'or', most=len(TASKS))}"
+    if draft.logs:
+        yield f"# {line}"
+    else:
+        yield from _doubt(f"is the task {task}? There were no predictions to go by")
+        yield line
     if not draft.spare:
         yield ""
         yield "# Save one row per test example, and declare the file like this:"
@@ -161,6 +175,7 @@ def _entry(entry: EntryDraft, shared: ColumnNames, split: str) -> Iterator[str]:
     entry_split = entry.split or "test"
     keys = {
         "model": entry.model,
+        "aliases": [entry.alias] if entry.alias else None,
         "split": entry_split if entry_split != split and "split" not in entry.columns else None,
         "file": entry.file,
         "sheet": entry.sheet,

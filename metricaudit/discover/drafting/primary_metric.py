@@ -1,4 +1,4 @@
-"""The metric that suits a task and its class balance. It is a suggestion, never a declaration."""
+"""The primary metric: the one that the report or the user names, or else a mere suggestion."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.discover.draft import Ask, EvaluationDraft, first_held_out
+from metricaudit.discover.drafting.reports import Reports
 from metricaudit.metrics.registry import METRICS
 
 # The same line as `accuracy-on-imbalanced` draws.
@@ -28,7 +29,29 @@ def suggestion(evaluation: EvaluationDraft) -> tuple[Reading, str]:
     return reading, f"{balance}, so accuracy flatters"
 
 
-def ask_primary(evaluation: EvaluationDraft, ask: Ask) -> None:
+def set_primary(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
+    evaluation.primary = _named_in_report(evaluation, reports)
+    if not evaluation.primary:
+        _ask_primary(evaluation, ask)
+
+
+def _named_in_report(evaluation: EvaluationDraft, reports: Reports) -> dict[str, str]:
+    """Only one that the report names fully and gives a reason for, so that no key stays blank."""
+    named = {name for fact in reports.stating("named_primary") for name in fact.metrics}
+    if len(named) != 1 or not reports.stating("metric_reason"):
+        return {}
+    reading, task = named.pop(), evaluation.traits
+    is_reported = any(claim.reading.metric == reading.metric for claim in reports.claims)
+    if reading.metric not in task.metrics or reading.params or not is_reported:
+        return {}
+    metric = METRICS[reading.metric]
+    if metric.has_variants and reading.variant:
+        return {"metric": reading.metric, "variant": reading.variant}
+    needs_variant = metric.has_variants and (metric.is_f_score or task.has_many_classes)
+    return {} if needs_variant else {"metric": reading.metric}
+
+
+def _ask_primary(evaluation: EvaluationDraft, ask: Ask) -> None:
     """Only what the user types is declared, so the suggestion is no default."""
     task, (suggested, why) = evaluation.traits, suggestion(evaluation)
     work = f"the work on {evaluation.name}" if evaluation.name else "the work"

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 
+from metricaudit.claims.context.scope import BASELINE, OURS, RIVAL
+from metricaudit.claims.doubts import Grade
 from metricaudit.claims.extract import read_statements
-from metricaudit.claims.lexing.lexicon import Lexicon
-from metricaudit.claims.statements import Claim, Comparison, Statements
+from metricaudit.claims.lexing.lexicon import Lexicon, bare_model_key
+from metricaudit.claims.statements import Claim, Comparison, Fact, Statements
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.grouping import grouped
 from metricaudit.core.source import Source
-from metricaudit.discover.draft import Draft
+from metricaudit.discover.draft import Draft, EntryDraft
+from metricaudit.discover.inference.reproduced_numbers import Reproduced, reproduced_by
 from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
+from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
@@ -34,7 +39,13 @@ class Reports:
         self._draft = draft
         entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
         models = [entry.model or data.model for entry in entries for data in entry.sets]
-        self._lexicon = Lexicon(models=dict.fromkeys(models, ()))
+        names = [evaluation.name for evaluation in draft.evaluations if evaluation.name]
+        self._lexicon = Lexicon(
+            models=dict.fromkeys(models, ()), evaluations=dict.fromkeys(names, ())
+        )
+        self._entries = entries
+        self._matches: dict[EntryDraft, list[Reproduced]] = {}
+        self.are_notebooks = False  # and were found, not named
         self._statements: dict[Source, Statements | None] = {}
         self._included: set[Source] = set()
 
@@ -49,7 +60,13 @@ class Reports:
                 if file.suffix == ".ipynb":
                     self._leave_out(file, "notebooks often show earlier runs")
             return reports
-        if reports := self._with_results(working) or self._with_results(printed):
+        if reports := self._with_results(working):
+            self.are_notebooks = any(file.suffix == ".ipynb" for file in reports)
+            return reports
+        # With no predictions a log is evidence for the prose, unless there is none.
+        if (written or working) and not self._draft.evaluations:
+            printed = [file for file in printed if file not in self._draft.logs]
+        if reports := self._with_results(printed):
             return reports
         without_results = [file for file in written or working if file not in self._included]
         return list(filter(_is_titled, without_results))[:MOST_READ] or without_results[:1]
@@ -69,7 +86,40 @@ class Reports:
         }
         return max(votes, key=lambda name: votes[name])
 
+    def matches(self, entry: EntryDraft) -> list[Reproduced]:
+        if entry not in self._matches:
+            stated = self.thresholds[0] if len(set(self.thresholds)) == 1 else None
+            self._matches[entry] = reproduced_by(entry, self.claims, stated)
+        return self._matches[entry]
+
+    def given_by(self, entry: EntryDraft) -> list[Claim]:
+        """The numbers that a file's predictions give."""
+        return [match.claim for match in self.matches(entry)]
+
+    def names(self, entry: EntryDraft) -> bool:
+        """Whether some result is said to be this model's."""
+        return not self.models.keys().isdisjoint((entry.model, entry.alias))
+
+    @cached_property
+    def models(self) -> dict[str, None]:
+        """Those that have results, in their order. `ours` and `baseline` name none."""
+        results = (claim for claim in self.claims if claim.doubt.grade < Grade.FOREIGN)
+        names = (claim.reading.model for claim in results)
+        roles = {OURS, RIVAL, BASELINE, *TRIVIAL_BASELINES}.difference(self._lexicon.models)
+        return dict.fromkeys(name for name in names if name and name not in roles)
+
     @property
+    def other_models(self) -> list[str]:
+        """The names that no file has yet."""
+        taken = {name for entry in self._entries for name in (entry.model, entry.alias)}
+        keys = {bare_model_key(name) for name in (*taken, *self._lexicon.models) if name}
+        free = grouped(self.models, bare_model_key)
+        return [names[0] for key, names in free.items() if key not in keys]
+
+    def stating(self, fact: str) -> list[Fact]:
+        return [found for report in self._chosen for found in report.stating(fact)]
+
+    @cached_property
     def claims(self) -> list[Claim]:
         claims = (claim for report in self._chosen for claim in report.claims)
         return [claim for claim in claims if claim.kind == "metric"]

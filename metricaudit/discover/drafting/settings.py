@@ -8,13 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from metricaudit.claims.context.scope import BASELINE, OURS
 from metricaudit.core.phrasing import figure
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Ask, EntryDraft, EvaluationDraft, Threshold
 from metricaudit.discover.drafting.evaluations import headline_split
+from metricaudit.discover.drafting.report_names import name_classes, name_models, name_split
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.class_names import listed_class_names
 from metricaudit.discover.inference.reported_threshold import reported_threshold
+from metricaudit.discover.inference.reproduced_numbers import distinct
 from metricaudit.discover.inference.threshold_range import USUAL_THRESHOLD, ThresholdRange
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
@@ -28,18 +31,34 @@ def fill_in_settings(
     evaluation: EvaluationDraft, files: Sequence[Source], reports: Reports, ask: Ask
 ) -> None:
     entries = evaluation.entries
+    name_split(evaluation, reports)
     _set_split(evaluation, ask)
+    name_models(evaluation, reports)
     names = next((entry.class_names for entry in entries if entry.class_names), None)
     evaluation.class_names = names or listed_class_names(evaluation.sets[0].classes, files)
-    baselines = {entry.model for entry in entries if entry.is_baseline}
-    if len(baselines) == 1 and not all(entry.is_baseline for entry in entries):
-        evaluation.baseline = baselines.pop()
+    name_classes(evaluation, reports)
+    evaluation.baseline = _baseline(evaluation, reports)
     if evaluation.traits.has_positive_class:
         _set_positive(evaluation, ask)
     if evaluation.traits.has_threshold:
         _set_threshold(evaluation, reports, ask)
     _add_slices(evaluation, reports)
     _put_headline_first(evaluation, reports, ask)
+
+
+def _baseline(evaluation: EvaluationDraft, reports: Reports) -> str | None:
+    """A file of that name, or the trivial one unless the report's baseline may be another."""
+    entries, task = evaluation.entries, evaluation.traits
+    if files := {entry.model for entry in entries if entry.is_baseline}:
+        has_rival = not all(entry.is_baseline for entry in entries)
+        return files.pop() if len(files) == 1 and has_rival else None
+    named = {claim.reading.model for claim in reports.claims}
+    if trivial := [name for name in task.baselines if name in named]:
+        return trivial[0] if BASELINE not in named else None
+    has_other = reports.stating("baseline") or len(named) > 1 or BASELINE in named
+    if has_other or task.has_queries or any("baseline" in claim.cues for claim in reports.claims):
+        return None
+    return next(iter(task.baselines), None)
 
 
 def _set_split(evaluation: EvaluationDraft, ask: Ask) -> None:
@@ -162,17 +181,28 @@ def _put_headline_first(evaluation: EvaluationDraft, reports: Reports, ask: Ask)
         return
     called_best = Counter(said.winner for said in reports.comparisons if said.loser is None)
     cited = Counter(claim.reading.model for claim in reports.claims)
+    meant: Counter[str | None] = Counter()
+    for entry in evaluation.entries:
+        given = reports.given_by(entry) if cited[None] or cited[OURS] else []
+        meant[entry.model] += distinct(c for c in given if c.reading.model in (None, OURS))
+        if entry.alias:
+            cited[entry.model] = cited[entry.alias]
     # Of `epoch1` and `epoch2`, or of two dates, the later is the likelier.
     if len({re.sub("[0-9]", "", name) for name in names}) == 1 and names[0][0].isalpha():
         names.reverse()
     ranked = sorted(
         dict.fromkeys(names),
-        key=lambda name: (name == evaluation.baseline, -called_best[name], -cited[name]),
+        key=lambda name: (
+            name == evaluation.baseline,
+            -meant[name],
+            -called_best[name],
+            -cited[name],
+        ),
     )
     reply = ask("Which model are the headline numbers about?", ranked, ranked[0])
     headline = reply or ranked[0]
     evaluation.entries.sort(key=lambda entry: entry.model != headline)
-    if reply is None:
+    if reply is None and meant[headline] <= meant[ranked[1]]:
         evaluation.doubts["predictions"] = (
             f"is `{headline}` the headline model? A number that names no model is compared with it"
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
@@ -25,15 +25,36 @@ def guesses(draft: Draft) -> Iterator[str]:
             yield f"there are more predictions in {listed(entries[0].file for entries in others)}"
 
 
+def main_guesses(draft: Draft) -> Iterator[str]:
+    """The same in two lines."""
+    entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
+    if len(draft.evaluations) == 1:
+        yield _settings(draft.evaluations[0], with_baseline=False)
+    elif entries:
+        names = (f"`{evaluation.name}` ({evaluation.task})" for evaluation in draft.evaluations)
+        yield f"the test sets are {listed(names, most=3)}"
+    if len(entries) == 1:
+        yield from _file(entries)
+    elif entries:
+        files = dict.fromkeys(entry.file for entry in entries)
+        models = listed((f"`{entry.model}`" for entry in entries if entry.model), most=4)
+        whose = f" of {models}" if models else ""
+        yield f"{listed(files, most=3)} {'hold' if len(files) > 1 else 'holds'} predictions{whose}"
+
+
 def omissions(draft: Draft) -> list[str]:
-    by_reason = list(grouped(draft.left_out, lambda name: draft.left_out[name]).items())
-    lines = [f"{listed(names, most=3)}: {why}" for why, names in by_reason[:_MOST_LINES]]
-    if others := [name for _, names in by_reason[_MOST_LINES:] for name in names]:
+    return by_reason(draft.left_out | draft.skipped_logs, _MOST_LINES)
+
+
+def by_reason(reasons: Mapping[str, str], most_lines: int) -> list[str]:
+    groups = list(grouped(reasons, reasons.__getitem__).items())
+    lines = [f"{listed(names, most=3)}: {why}" for why, names in groups[:most_lines]]
+    if others := [name for _, names in groups[most_lines:] for name in names]:
         lines.append(listed(others, most=3))
     return lines
 
 
-def _settings(evaluation: EvaluationDraft) -> str:
+def _settings(evaluation: EvaluationDraft, with_baseline: bool = True) -> str:
     task = f"the task of `{evaluation.name}`" if evaluation.name else "the task"
     parts = [f"{task} is {evaluation.task}"]
     if evaluation.positive is not None:
@@ -42,7 +63,7 @@ def _settings(evaluation: EvaluationDraft) -> str:
         parts.append(f"the positive class is `{evaluation.positive}`{named}")
     if isinstance(evaluation.threshold, str):
         parts.append(f"the threshold is {evaluation.threshold}")
-    if evaluation.baseline:
+    if evaluation.baseline and with_baseline:
         parts.append(f"the baseline is `{evaluation.baseline}`")
     return listed(parts)
 

@@ -17,6 +17,7 @@ from metricaudit.discover.names import (
     is_listed,
     model_in,
     names_baseline,
+    says,
     split_in,
     without,
 )
@@ -91,7 +92,8 @@ def _single_columns(free: list[Field], truth: Truth, has_scores: bool) -> list[F
     chosen += [column for column in weak if _is_no_feature(column, chosen, weak, truth, len(free))]
 
     # A table with nothing in it but columns like the truth holds one model in each.
-    may_list_models = truth.first.hint == "truth" or not is_beside_truth or len(free) == 1
+    is_plain = truth.first.hint == "truth" or truth.doubt is not None
+    may_list_models = is_plain or not is_beside_truth or len(free) == 1
     if may_list_models and not has_scores and not any(column.hint for column in chosen):
         unnamed = [column for column in others if column.hint is None]
         alike = [column for column in unnamed if _looks_like_answers(column, truth)]
@@ -157,11 +159,20 @@ def _as_answer(column: Field, truth: Truth) -> Answer | None:
     if is_vector or (column.has_fractions and (is_binary or "query" in column.sheet.roles)):
         labels, label_words = _class_named(column, truth)
         return Answer(without(words, label_words), scores=[column], score_classes=labels)
+    if _is_confidence(column, truth):
+        return None
     if column.hint in SCORE_HINTS and not model_in(column.words):
         # One probability beside several classes is the confidence in the predicted one.
         is_coarse_score = is_binary and column.numbers is not None
         return Answer(words, scores=[column]) if is_coarse_score else None
     return Answer(words, predictions=[column])
+
+
+def _is_confidence(column: Field, truth: Truth) -> bool:
+    """Beside several classes, a share is how sure a model was, and predicts no amount."""
+    is_plain_prediction = column.hint == "prediction" and not says(column.words, "weak_score")
+    is_share = column.has_fractions and column.is_share
+    return is_share and len(truth.classes) > 2 and not is_plain_prediction
 
 
 def _scores_negative(answer: Answer) -> bool:

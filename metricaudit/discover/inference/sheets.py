@@ -58,6 +58,7 @@ SCORE_HINTS = ("score", "weak_score")
 _ROLES = ("fold", "run", "model", "split", "count", "query")
 _MOST_READ_AT_ONCE = 60
 _STRAY_CELLS = 2
+_FEWEST_NUMBERED = 8
 _CHEAP_BYTES = 20 * limits.MB
 
 
@@ -157,6 +158,13 @@ class Field:
     @property
     def is_unique(self) -> bool:
         return len(self.classes) == len(self)
+
+    @property
+    def numbers_the_rows(self) -> bool:
+        """As an index does, or a map from names to numbers."""
+        if self.numbers is None or len(self) < _FEWEST_NUMBERED or not self.is_unique:
+            return False
+        return bool(self._finite.min() in (0, 1) and np.ptp(self._finite) == len(self) - 1)
 
     def is_copy_of(self, other: Field) -> bool:
         if self.numbers is not None and other.numbers is not None:

@@ -14,6 +14,7 @@ from metricaudit.discover.draft import Ask, ColumnNames, EntryDraft, Unsure
 from metricaudit.discover.inference import truth_files
 from metricaudit.discover.inference.answer_columns import Answer, answers_in
 from metricaudit.discover.inference.class_names import class_names
+from metricaudit.discover.inference.label_pairs import paired_labels
 from metricaudit.discover.inference.sheets import SURE_HINTS, Field, Sheet
 from metricaudit.discover.inference.truth_columns import (
     AMOUNTS,
@@ -163,6 +164,10 @@ class TableGuesser:
         for role, column in sheet.roles.items():
             if role != "query" or is_ranked:
                 entry.columns[role] = column.name
+        if answer.predictions and (pairs := paired_labels(truth.first, first)):
+            entry.class_names = entry.label_pairs = pairs
+            said = listed((f"{number} with `{name}`" for number, name in pairs.items()), most=3)
+            entry.doubts.append(f"do the labels in {entry.file} pair as {said}?")
         _add_id(entry, truth, answer)
         _add_dividers(entry, sheet)
         if not is_sure:
@@ -197,12 +202,27 @@ def _joined(sheet: Sheet, other: Sheet) -> tuple[Truth, list[Answer]] | None:
             for answer in answers_in(sheet, truth)
             if other.is_given or all(map(truth.fits, answer.predictions))
         ]
+        if _is_same_data(answers, truth):
+            return None
         if answers and truth_files.can_join(answers[0].fields[0], truth.first):
             return truth, answers
     except AuditError:
         if other.is_given:
             raise
     return None
+
+
+def _is_same_data(answers: list[Answer], truth: Truth) -> bool:
+    """Two forms of one data set, such as its raw and its scaled features, share their labels."""
+    return any(
+        column.hint not in SURE_HINTS
+        and len(column.sheet.fields) > _DATA_SET_COLUMNS
+        and not column.sheet.is_given
+        and column.is_copy_of(truth.first)
+        for answer in answers
+        for column in answer.predictions
+        if not truth.is_matrix
+    )
 
 
 def _add_id(entry: EntryDraft, truth: Truth, answer: Answer) -> None:

@@ -57,6 +57,8 @@ class Truth:
     def is_usable(self) -> bool:
         if self.is_matrix:
             return all(column.is_flag for column in self.fields)
+        if self.first.numbers_the_rows:
+            return False
         is_prose = len(self.classes) > max(_FEW_CLASSES, 0.8 * len(self.first))
         return self.first.numbers is not None or self.first.lists_labels or not is_prose
 
@@ -127,13 +129,28 @@ def truths_beside_answers(sheet: Sheet) -> list[Truth]:
     plain_outcomes = [column for column in outcomes if not column.subject]
     for columns in (sheet.hinting("truth"), predicted, plain_outcomes, outcomes):
         if truths := _as_truths(columns, answers):
-            return truths
-    return _unnamed_truth(sheet, answers) if answers and sheet.is_named_as_predictions else []
+            return [_in_words_of_answers(truth, answers) for truth in truths]
+    if not sheet.is_named_as_predictions:
+        return []
+    answers = answers or [column for column in sheet.hinting(None) if model_in(column.words)]
+    return _unnamed_truth(sheet, answers) if answers else []
+
+
+def _in_words_of_answers(truth: Truth, answers: list[Field]) -> Truth:
+    """Of a truth that is there as numbers and as names, the column that the predictions match."""
+    labels = [answer for answer in answers if answer.hint == "prediction"]
+    sheet = truth.first.sheet
+    if not labels or any(map(truth.fits, labels)) or not truth.classes or not sheet.is_cheap:
+        return truth
+    others = (Truth((column,)) for column in sheet.fields if column not in answers)
+    alike = (other for other in others if other.classes and other.first.is_like(truth.first))
+    return next((other for other in alike if any(map(other.fits, labels))), truth)
 
 
 def _unnamed_truth(sheet: Sheet, answers: list[Field]) -> list[Truth]:
     """With no name to go by, a column is taken for the truth only if no other could be."""
-    fitting = [column for column in sheet.hinting(None, "yes_or_no") if _mirrors(column, answers)]
+    unnamed = [column for column in sheet.hinting(None, "yes_or_no") if column not in answers]
+    fitting = [column for column in unnamed if _mirrors(column, answers)]
     answer_words = folded(word for answer in answers for word in answer.subject)
     related = [column for column in fitting if folded(column.subject) & answer_words]
     if len(related or fitting) != 1:
@@ -212,6 +229,8 @@ def _mirrors(column: Field, answers: Sequence[Field]) -> bool:
             return len(column.classes) <= 2 * len(answer.classes)
         if answer.has_fractions and answer.is_share and len(column.classes) == 2:
             return True
+        if answer.is_share and answer.has_fractions and answer.hint is None:
+            continue  # two models' scores follow each other too
         if answer.numbers is not None and column.numbers is not None and answer.width == 1:
             error = np.nanmean((answer.numbers - column.numbers) ** 2)
             if error < np.nanvar(column.numbers):

@@ -11,15 +11,17 @@ from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft
 from metricaudit.discover.drafting.draft_project import draft_manifest
 from metricaudit.discover.drafting.manifest_text import guessed_manifest
-from metricaudit.discover.drafting.summary import guesses, omissions
+from metricaudit.discover.drafting.summary import by_reason, main_guesses, omissions
 from metricaudit.discover.project_files import relative_name
 from metricaudit.discover.targets.paths import Target
+
+_MOST_REASONS = 2
 
 
 def guessed_target(
     folder: Source, reports: Sequence[Source] = (), predictions: Sequence[Source] = ()
 ) -> Target:
-    """What is not given is looked for in the folder. The notices state every guess."""
+    """What is not given is looked for in the folder. The notices say what was taken."""
     draft = draft_manifest(folder, reports, predictions)
     if predictions and not draft.evaluations:
         help = "Name its columns `y_true` and `y_pred`, or declare them in a manifest."
@@ -31,16 +33,29 @@ def guessed_target(
         help = "; ".join(omissions(draft)) or "Check that this is the right folder."
         raise AuditError(f"found no report and no predictions in `{folder.path.name}`", help=help)
     notices = list(_notices(draft, are_reports_given=bool(reports)))
-    manifest = guessed_manifest(draft) if draft.evaluations else None
+    manifest = guessed_manifest(draft) if draft.evaluations or draft.logs else None
     return Target(manifest, draft.reports, notices, is_undeclared=not predictions)
 
 
 def _notices(draft: Draft, are_reports_given: bool) -> Iterator[str]:
-    yield from (f"guessed that {guess}" for guess in guesses(draft))
+    """A few lines. `init` writes down the rest."""
+    yield from (f"guessed that {guess}" for guess in main_guesses(draft))
+    taken = []
     if draft.reports and not are_reports_given:
-        names = listed(relative_name(report, draft.folder) for report in draft.reports)
-        yield f"took {names} for the {'reports' if len(draft.reports) > 1 else 'report'}"
-    if not draft.evaluations:
+        taken.append(_taken(draft.reports, draft.folder, "report"))
+    if draft.logs:
+        taken.append(_taken(draft.logs, draft.folder, "log"))
+    if taken:
+        yield f"took {', and '.join(taken)}"
+    yield from (f"left out {line}" for line in by_reason(draft.left_out, _MOST_REASONS))
+    yield from (f"skipped {line}" for line in by_reason(draft.skipped_logs, _MOST_REASONS))
+    doubts = [evaluation.doubt for evaluation in draft.evaluations if evaluation.doubt]
+    if doubts:
+        yield f"not sure, so a number that differs is only a warning: {doubts[0]}"
+    if not draft.evaluations and not draft.logs:
         yield "found no predictions, so the text was audited alone"
-    yield from (f"unsure: {doubt}" for doubt in draft.doubts)
-    yield from (f"left out {omission}" for omission in omissions(draft))
+
+
+def _taken(files: Sequence[Source], folder: Source, noun: str) -> str:
+    names = listed((relative_name(file, folder) for file in files), most=3)
+    return f"{names} for the {noun}{'s' if len(files) > 1 else ''}"

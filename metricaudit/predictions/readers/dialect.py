@@ -65,6 +65,8 @@ def _fit(lines: list[str], delimiter: str, expected: set[str]) -> tuple[int, flo
     for width, count in Counter(map(len, reversed(rows))).most_common(1):
         wide = [row for row in rows[:TITLE_ROWS] if len(row) > 1]
         hits = max((hits_in(row[:10_000], expected) for row in wide), default=0)
+        if count == 1 and len(lines) > len(rows):
+            break  # under this delimiter a quotation mark never closes, and swallows the rows
         if width > 1 or hits > 1:
             return hits, count / len(rows) if width > 1 else 0
     return 0, 0

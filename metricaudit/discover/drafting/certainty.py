@@ -1,0 +1,99 @@
+"""Whether a guess is sure enough for a number to be called wrong by it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from metricaudit.claims.context.scope import HELD_OUT, OURS
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Claim
+from metricaudit.core.phrasing import listed
+from metricaudit.discover.draft import Draft, EvaluationDraft
+from metricaudit.discover.drafting.reports import Reports
+from metricaudit.discover.inference.reproduced_numbers import distinct, is_telling
+from metricaudit.discover.names import says, words_of
+
+_SEVERAL = 2
+_LEAST_SHARE = 0.25  # with fewer right, the report is mostly about runs that left no file
+
+
+def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
+    """Test sets that the report neither names nor gives a number of, beside one that it does."""
+    if len(draft.evaluations) < 2:
+        return
+    fitting = [evaluation for evaluation in draft.evaluations if _given_by(evaluation, reports)]
+    if not any(distinct(_given_by(evaluation, reports)) >= _SEVERAL for evaluation in fitting):
+        return
+    held = {entry.model for evaluation in fitting for entry in evaluation.entries}
+    for evaluation in [other for other in draft.evaluations if other not in fitting]:
+        entries = evaluation.entries
+        has_own_model = any(reports.names(entry) and entry.model not in held for entry in entries)
+        is_wanted = any(entry.is_given for entry in entries) or _is_named(evaluation, reports)
+        if not has_own_model and not is_wanted and _shares_task(evaluation, fitting):
+            draft.evaluations.remove(evaluation)
+            why = "the report gives no result of this test set"
+            draft.left_out |= {entry.file: why for entry in entries}
+    if len(draft.evaluations) == 1:
+        draft.evaluations[0].name = None
+
+
+def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> str | None:
+    """Why a number that differs may still be right, or None if the guess is sure."""
+    if reports.are_notebooks:
+        return "a notebook often shows other runs than the one that was saved"
+    reason = next(_reasons(evaluation, draft, reports), None)
+    return None if reason and _is_borne_out(evaluation, draft, reports) else reason
+
+
+def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Iterator[str]:
+    entries = evaluation.entries
+    yield from (doubt for entry in entries for doubt in entry.doubts)
+    if "split" in evaluation.doubts:
+        yield evaluation.doubts["split"]
+    others = [other for other in draft.evaluations if other is not evaluation]
+    if _shares_task(evaluation, others) and not _is_named(evaluation, reports):
+        taken = {entry.model for other in others for entry in other.entries}
+        if any(entry.model in taken or not reports.names(entry) for entry in entries):
+            yield "the files hold several test sets, and the report does not name them as they do"
+    unnamed = [entry for entry in entries if not entry.is_baseline and not reports.names(entry)]
+    models = {entry.model for entry in entries if not entry.is_baseline}
+    if unnamed and (len(models) > 1 or len(reports.other_models) > 1):
+        files = listed((entry.file for entry in unnamed), most=2)
+        yield f"the report does not show which model is in {files}"
+    for name in draft.spare:
+        if not says(words_of(name), "partial", section="files"):
+            yield f"the report may be about {name}, which was left out"
+
+
+def _is_borne_out(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> bool:
+    """A wrong guess does not give several of the report's numbers to three digits."""
+    given = _given_by(evaluation, reports)
+    explained = {claim for other in draft.evaluations for claim in _given_by(other, reports)}
+    entries = evaluation.entries
+    models = {None, OURS, *(name for entry in entries for name in (entry.model, entry.alias))}
+    failing = [
+        claim
+        for claim in filter(is_telling, reports.claims)
+        if claim not in explained and claim.doubt.grade == Grade.FIRM
+        if claim.reading.model in models and _is_of_split(claim, evaluation)
+        if evaluation.traits.has_metric(claim.reading.metric)
+    ]
+    right = distinct(given)
+    return right >= max(_SEVERAL, _LEAST_SHARE * (right + distinct(failing)))
+
+
+def _given_by(evaluation: EvaluationDraft, reports: Reports) -> list[Claim]:
+    claims = (claim for entry in evaluation.entries for claim in reports.given_by(entry))
+    return [claim for claim in claims if _is_of_split(claim, evaluation)]
+
+
+def _is_of_split(claim: Claim, evaluation: EvaluationDraft) -> bool:
+    return claim.reading.split in (None, HELD_OUT, evaluation.split)
+
+
+def _is_named(evaluation: EvaluationDraft, reports: Reports) -> bool:
+    return any(claim.reading.evaluation == evaluation.name for claim in reports.claims)
+
+
+def _shares_task(evaluation: EvaluationDraft, others: list[EvaluationDraft]) -> bool:
+    return any(other.traits.has_unit == evaluation.traits.has_unit for other in others)

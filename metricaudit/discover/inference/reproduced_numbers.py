@@ -1,0 +1,79 @@
+"""The numbers of a report that a file gives. They guide guesses, and verify nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from metricaudit.claims.doubts import Grade
+from metricaudit.claims.statements import Claim
+from metricaudit.core.reading import Reading
+from metricaudit.discover.draft import EntryDraft, first_held_out
+from metricaudit.discover.inference.threshold_range import USUAL_THRESHOLD
+from metricaudit.manifest.model import Evaluation, Split
+from metricaudit.metrics.registry import metric_of
+from metricaudit.metrics.results import Results
+from metricaudit.tasks.load import results_of
+
+TELLING_DIGITS = 3  # fewer match by chance
+_MOST_CLASSES_TRIED = 12
+
+
+class Reproduced(NamedTuple):
+    claim: Claim
+    label: str | None  # the class whose value it is
+
+
+def is_telling(claim: Claim) -> bool:
+    """A perfect score tells nothing, since any number of models may have it."""
+    number = claim.number
+    is_exact = claim.relation == "=" and claim.doubt.grade < Grade.FOREIGN
+    return is_exact and number.digits >= TELLING_DIGITS and number.value not in (1, 100)
+
+
+def distinct(claims: Iterable[Claim]) -> int:
+    """How many results these are, if one that is repeated counts once."""
+    return len({(claim.reading.metric, claim.number.value) for claim in claims})
+
+
+def reproduced_by(
+    entry: EntryDraft, claims: Sequence[Claim], threshold: float | None
+) -> list[Reproduced]:
+    """Whatever model and split the words name."""
+    data = first_held_out(entry.sets)
+    evaluation = Evaluation(entry.task, {}, split=Split(data.split))
+    results = results_of(evaluation, entry.sets)
+    if data.prediction is None and entry.traits.has_threshold and threshold is None:
+        threshold = USUAL_THRESHOLD
+    values: dict[Reading, float | None] = {}
+    found = []
+    for claim in filter(is_telling, claims):
+        cut = claim.reading.threshold or (threshold if data.prediction is None else None)
+        for reading in _readings(claim.reading, results):
+            reading = results.complete(reading.but(threshold=cut))
+            if reading not in values:
+                values[reading] = results.value_or_none(reading)
+            if _gives(values[reading], claim):
+                found.append(Reproduced(claim, reading.label))
+    return found
+
+
+def _readings(stated: Reading, results: Results) -> Iterator[Reading]:
+    if not results.traits.has_metric(stated.metric):
+        return
+    reading = Reading(stated.metric, params=stated.params).with_params(run=None)
+    if not metric_of(stated).has_variants:
+        yield reading
+    elif stated.label is not None:
+        label = results.class_label(stated.label)
+        labels = [label] if label else results.classes[:_MOST_CLASSES_TRIED]
+        yield from (reading.but(label=label) for label in labels)
+    elif stated.variant:
+        yield reading.but(variant=stated.variant)
+    else:
+        yield from (reading.but(variant=variant) for variant in (None, "macro", "weighted"))
+
+
+def _gives(value: float | None, claim: Claim) -> bool:
+    scales = (1, 100) if claim.number.percent or not metric_of(claim.reading).unit_power else (1,)
+    return value is not None and any(claim.number.rounds_from(value * scale) for scale in scales)
