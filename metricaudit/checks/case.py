@@ -18,7 +18,7 @@ from metricaudit.documents.model import Document
 from metricaudit.history.versions import History
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Baseline, Evaluation
 from metricaudit.metrics.listing import leading_reading, primary_reading
-from metricaudit.metrics.registry import title
+from metricaudit.metrics.registry import metric_of, title
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.predictions.sets import UNNAMED_MODEL
@@ -123,6 +123,7 @@ class Case:
             verdict
             for verdict in self.shared
             if verdict.claim.kind == "metric"
+            and metric_of(verdict.claim.reading).needs
             and verdict.claim.doubt.grade < Grade.FOREIGN
             and (verdict.is_accepted or "log" not in verdict.claim.cues)
         ]

@@ -9,7 +9,7 @@ from metricaudit.checks import checklist, choice, comparisons, leakage, numbers,
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import SEVERITIES, Finding, Outcome, Related, RuleStatus
 from metricaudit.checks.pages import page
-from metricaudit.checks.settings import OFF, Choices, Setting, allows_waivers, setting_of
+from metricaudit.checks.settings import OFF, Choices, Setting, allows_waivers, is_milder, setting_of
 from metricaudit.checks.waivers import FORBIDDEN, Waivers
 from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
@@ -94,6 +94,8 @@ class _Runner:
         severity = self.setting.severity if finding.rests_on_words else self.severity
         if self.setting.is_advice and not finding.is_misstatement:
             severity = "warning"
+        if finding.at_most and is_milder(finding.at_most, severity):
+            severity = finding.at_most
         finding = replace(finding, rule=self.rule, severity=severity)
         if self.setting.is_overruled:
             finding = finding.with_note("not turned down", FORBIDDEN)

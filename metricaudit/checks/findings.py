@@ -40,6 +40,7 @@ class Finding:
     diagnosis: Diagnosis | None = None
     rests_on_words: bool = False  # it holds whatever the predictions and the manifest are
     is_misstatement: bool = False  # the report says something untrue, so this is no mere advice
+    at_most: str | None = None  # the gravest severity that its evidence bears
     # The engine fills in the rest.
     rule: str = ""
     severity: str = ""

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Declared, Finding, NotChecked, about
 from metricaudit.checks.leakage.history import ITERATE_ELSEWHERE, was_scored_once
+from metricaudit.checks.numbers.logged import validation_figures
 from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.evidence.recomputed.evidence import Recomputed, predictions_of
@@ -22,6 +24,8 @@ _SCORE_ONCE = "Score the final model once on rows that played no part in trainin
 
 
 def not_test_set(case: Case) -> Iterator[Finding]:
+    # Either the log or the report may be stale.
+    yield from (replace(finding, at_most="warning") for finding in validation_figures(case))
     if case.evaluation is None:
         yield from _mislabelled(case)
         yield from _by_the_report_alone(case)

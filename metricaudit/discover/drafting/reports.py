@@ -122,7 +122,8 @@ class Reports:
     @cached_property
     def claims(self) -> list[Claim]:
         claims = (claim for report in self._chosen for claim in report.claims)
-        return [claim for claim in claims if claim.kind == "metric"]
+        results = (claim for claim in claims if claim.kind == "metric")
+        return [claim for claim in results if metric_of(claim.reading).needs]
 
     @property
     def thresholds(self) -> list[float]:
