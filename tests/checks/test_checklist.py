@@ -17,12 +17,10 @@ GOTCHAS = [
     ("not-test-set", {"manifest": {"split": "validation"}, **report("test set", "validation set")}),
     ("not-test-set", {"manifest": {"split": {"name": "test", "uses": 4}}}),
     ("unnamed-variant", report("macro-F1", "F1")),
-    ("missing-baseline", {"manifest": {"baseline": None}}),
     ("missing-baseline", report("The majority baseline has a macro-F1 of 0.49.")),
     ("missing-class-distribution", report("Of them, 25 are sick and 475 are healthy.\n")),
     ("missing-threshold", report("The threshold is 0.5.")),
     ("missing-threshold", {"manifest": {"threshold": None}}),
-    ("missing-primary-metric", {"manifest": {"primary": None}}),
     ("missing-primary-metric", report("On the test set, macro-F1 is 0.82 (95% CI 0.74 to 0.89).")),
     ("missing-spread", report(" (95% CI 0.74 to 0.89)")),
 ]
@@ -34,6 +32,12 @@ def test_a_sound_report_has_no_finding(project):
     assert result["findings"] == []
     checklist = [ran for ran in result["rules"] if page(ran["rule"]).family == "checklist"]
     assert [ran["status"] in ("passed", "declared") for ran in checklist] == [True] * 7
+
+
+@pytest.mark.parametrize("key", ["baseline", "primary"])
+def test_what_the_report_states_need_not_be_declared(project, key):
+    build(project, "sound", {"manifest": {key: None}})
+    assert project.check()["findings"] == []
 
 
 @pytest.mark.parametrize(("rule", "gotcha"), GOTCHAS)

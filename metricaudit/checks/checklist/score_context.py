@@ -102,7 +102,7 @@ def missing_threshold(case: Case) -> Iterator[Finding]:
     if case.evaluation:
         require_scores(case.evaluation)
         path = _file_that_needs_threshold(case)
-        if path and not case.documents:
+        if path and (len(set(case.statements.thresholds)) == 1 or not case.documents):
             message = f"{path} holds scores, and the manifest declares no threshold to cut them at"
             help = "Add `threshold: 0.5`, or the value that you used."
             yield Finding(message, case.where("threshold"), help)

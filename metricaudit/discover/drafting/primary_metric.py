@@ -37,7 +37,8 @@ def set_primary(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None
 
 def _named_in_report(evaluation: EvaluationDraft, reports: Reports) -> dict[str, str]:
     """Only one that the report names fully and gives a reason for, so that no key stays blank."""
-    named = {name for fact in reports.stating("named_primary") for name in fact.metrics}
+    facts = reports.stating("named_primary")
+    named = {name for fact in facts for name in fact.metrics}
     if len(named) != 1 or not reports.stating("metric_reason"):
         return {}
     reading, task = named.pop(), evaluation.traits
@@ -45,8 +46,9 @@ def _named_in_report(evaluation: EvaluationDraft, reports: Reports) -> dict[str,
     if reading.metric not in task.metrics or reading.params or not is_reported:
         return {}
     metric = METRICS[reading.metric]
-    if metric.has_variants and reading.variant:
-        return {"metric": reading.metric, "variant": reading.variant}
+    variants = [variant for variant in reports.variants_beside(facts[0]) if variant]
+    if metric.has_variants and len(variants) == 1:
+        return {"metric": reading.metric, "variant": variants[0]}
     needs_variant = metric.has_variants and (metric.is_f_score or task.has_many_classes)
     return {} if needs_variant else {"metric": reading.metric}
 

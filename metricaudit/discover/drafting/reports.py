@@ -116,6 +116,16 @@ class Reports:
         free = grouped(self.models, bare_model_key)
         return [names[0] for key, names in free.items() if key not in keys]
 
+    def variants_beside(self, fact: Fact) -> set[str | None]:
+        """The averages that a fact's paragraph gives to its metrics."""
+        return {
+            definition.reading.variant
+            for report in self._chosen
+            for definition in report.definitions
+            if definition.position == fact.position and definition.is_sure
+            if any(name.metric == definition.reading.metric for name in fact.metrics)
+        }
+
     def stating(self, fact: str) -> list[Fact]:
         return [found for report in self._chosen for found in report.stating(fact)]
 

@@ -8,6 +8,7 @@ from metricaudit.discover.inference.sheets import Field
 from metricaudit.predictions.labels.spelling import in_class_order
 
 _MOST_CLASSES = 100
+_BEYOND_CHANCE = 0.15
 
 
 def paired_labels(truth: Field, prediction: Field) -> dict[str, str]:
@@ -22,7 +23,8 @@ def paired_labels(truth: Field, prediction: Field) -> dict[str, str]:
     masks = [named.labels.is_(name) for name in names]
     counts = np.array([[np.sum(numbered.labels.is_(n) & mask) for mask in masks] for n in numbers])
     # By shares of each name's rows, or the commonest name would stand beside every number.
-    best = (counts / np.maximum(counts.sum(axis=0), 1)).argmax(axis=1)
-    if len(set(best.tolist())) < count:
+    shares = counts / np.maximum(counts.sum(axis=0), 1)
+    best = shares.argmax(axis=1)
+    if len(set(best.tolist())) < count or shares.max(axis=1).mean() < 1 / count + _BEYOND_CHANCE:
         return {}
     return {n: named.spellings[names[index]] for n, index in zip(numbers, best, strict=True)}

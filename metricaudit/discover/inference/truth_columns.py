@@ -57,7 +57,7 @@ class Truth:
     def is_usable(self) -> bool:
         if self.is_matrix:
             return all(column.is_flag for column in self.fields)
-        if self.first.numbers_the_rows:
+        if self.first.numbers_the_rows and not self.first.sheet.hinting(*SURE_HINTS):
             return False
         is_prose = len(self.classes) > max(_FEW_CLASSES, 0.8 * len(self.first))
         return self.first.numbers is not None or self.first.lists_labels or not is_prose
