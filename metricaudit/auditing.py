@@ -63,11 +63,13 @@ def run_audit(target: Target, choices: Choices) -> Audit:
         document: _read(document, manifest, evaluations, every_epoch=bool(logged))
         for document in documents
     }
-    statements = _merged([*read.values(), *(loaded.declared for loaded in evaluations)])
+    without_rows = [one for one in (manifest.evaluations if manifest else ()) if not one.task]
+    listed = Statements([claim for one in without_rows for claim in declared_claims(one)])
+    statements = _merged([*read.values(), *(loaded.declared for loaded in evaluations), listed])
     if manifest:
         notices += idle_pin_notices(manifest.pins, statements)
 
-    scope = _evidence_by_claim(read, evaluations)
+    scope = _evidence_by_claim(read, evaluations) | {claim: [] for claim in listed.claims}
     verdicts = verify_claims(statements, scope.__getitem__, logged)
     if choices.cross_check:
         notices.append(_cross_checked(verdicts))
@@ -80,7 +82,8 @@ def run_audit(target: Target, choices: Choices) -> Audit:
     alone = [document for document in documents if not _covered_by(document, evaluations)]
     if alone or not cases:
         unbound = [verdict for verdict in verdicts if not scope[verdict.claim]]
-        cases.append(Case(alone, _merged(read[document] for document in alone), unbound, unbound))
+        said = _merged([*(read[document] for document in alone), listed])
+        cases.append(Case(alone, said, unbound, unbound))
     waivers = [*(manifest.waivers if manifest else ()), *statements.waivers]
     findings, statuses = run_rules(cases, manifest, waivers, choices)
     return Audit(manifest, documents, cases, verdicts, findings, statuses, notices)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
+from metricaudit.output.result import evidence_of, summary_of
+from metricaudit.verify.verdicts import Verdict
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
 from metricaudit.checks.pages import page
@@ -32,6 +35,7 @@ def sarif(audits: Sequence[Audit]) -> dict[str, Any]:
     results = [_result(finding, audit) for audit in audits for finding in audit.findings]
     driver = {"name": "metricaudit", "version": __version__, "rules": rules}
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    run["properties"] = {"claims": summary_of(audits).claims}
     return {"version": "2.1.0", "runs": [run]}
 
 
@@ -85,7 +89,14 @@ def _result(finding: Finding, audit: Audit) -> dict[str, Any]:
             for index, (place, text) in enumerate(finding.related)
         ],
         "suppressions": [waiver] if finding.waived else [],
+        "properties": {"claims": list(map(_claim, finding.verdicts))},
     }
+
+
+def _claim(verdict: Verdict) -> dict[str, Any]:
+    evidence = evidence_of(verdict)
+    held_against = evidence and asdict(evidence)
+    return {"text": verdict.claim.number.text, "verdict": verdict.status, "evidence": held_against}
 
 
 def _location(place: Location, audit: Audit) -> dict[str, Any]:

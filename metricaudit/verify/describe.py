@@ -43,6 +43,8 @@ def describe_reading(reading: Reading, evidence: Evidence) -> str:
 
 def _metric(verdict: Verdict) -> str:
     reading, evidence = verdict.reading, verdict.evidence
+    if reading.metric == "other" and verdict.claim.name:
+        return verdict.claim.name.words
     if evidence is None:
         return title(reading) or "the result"
     # Precision or recall is of the positive class unless it says otherwise. F1 is not.

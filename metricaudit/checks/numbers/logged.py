@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, NotChecked, about
@@ -19,7 +20,7 @@ def differs_from_log(case: Case) -> Iterator[Finding]:
             logged, number = verdict.logged, verdict.claim.number
             yield about(
                 verdict,
-                f"{describe(verdict)} is {number.text} here, but {logged.shown(number)} in "
+                f"{_name(verdict)} is {number.text} here, but {logged.shown(number)} in "
                 f"{logged.path} ({logged.key})",
                 f"Update the one that is out of date. {ignoring('differs-from-log', verdict)}",
                 cause=_passage(verdict),
@@ -43,3 +44,8 @@ def validation_figures(case: Case) -> Iterator[Finding]:
 
 def _passage(verdict: Verdict) -> Hashable:
     return verdict.claim.position.document, section_of(verdict.claim)
+
+
+def _name(verdict: Verdict) -> str:
+    """Without the model, which the log's key shows, and which a title may have only suggested."""
+    return describe(replace(verdict, reading=verdict.reading.but(model=None), evidence=None))

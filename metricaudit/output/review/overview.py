@@ -21,6 +21,7 @@ OUTCOMES = {
     "errors": ("Has errors", "✗"),
     "warnings": ("Has warnings", "!"),
     "unchecked": ("No fault found, but no number recomputed", "?"),
+    "logged": ("Agrees with its logs, but no number recomputed", "="),
     "passed": ("Passed", "✓"),
 }
 _STATUSES = ("failed", "not-checked", "off", "declared", "passed")
@@ -50,17 +51,19 @@ def overview(name: str, file: str, audit: Audit) -> Overview:
         "errors": summary.findings["error"],
         "warnings": summary.findings["warning"],
         "passed": summary.claims["verified"] + summary.claims["close"],
+        "logged": summary.claims["logged"],
     }
     standing = [finding for finding in audit.diagnosed if not finding.waived]
     remarks = [finding.message for finding in standing if finding.severity != "note"][:1]
-    if audit.manifest and not results:  # the last notice says why there are no predictions
+    has_logs = any(verdict.logged for verdict in audit.verdicts)
+    if audit.manifest and not results and not has_logs:  # the last notice says why there are no predictions
         remarks = audit.notices[-1:] + remarks
     return Overview(
         name,
         file,
         outcome=next((outcome for outcome, count in counts.items() if count), "unchecked"),
         remark="; ".join(remarks),
-        basis=basis if results else "text alone",
+        basis=basis if results else "logs" if has_logs else "text alone",
         claims=summary.claims,
         findings=summary.findings,
         waived=len(audit.diagnosed) - len(standing),

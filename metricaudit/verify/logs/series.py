@@ -67,15 +67,15 @@ def series_of(log: Log, declared: LogEntry, path: Sequence[str]) -> list[Series]
     """`path` holds the parts of the log's path below the manifest's folder."""
     *folders, file = path
     stem = file.rpartition(".")[0] or file
-    titles = [*folders[-_FOLDERS:], stem, *log.names, declared.model or ""]
+    titles = [*folders[-_FOLDERS:], stem, *log.names, declared.model or "", declared.evaluation or ""]
     run_names = tuple(filter(None, (name_of(lexed(title)) for title in titles)))
-    file_split = declared.split or _held_out_split(stem)
     found = []
     for (keys, split), entries in grouped(log.entries, lambda e: (e.names, e.split)).items():
         kind, reading, names = _meaning(keys)
         if not reading.metric:  # as in `accuracy.json`
             reading = reading.over(_meaning((stem,)).reading.but(split=None))
-        reading = reading.but(split=split or reading.split or file_split)
+        split = split or reading.split or _held_out_split(stem)
+        reading = reading.but(split=split if split == "train" else declared.split or split)
         if kind != "aside":
             found.append(Series(log, entries, kind, reading, names, run_names, declared.evaluation))
     found = _with_training_histories(found)

@@ -1,0 +1,220 @@
+"""Claims against logs. Each expected value stands in the test's own log."""
+
+import json
+import random
+
+import pytest
+
+MODELS = """
+    model,accuracy,f1_macro,f1_macro_std
+    RandomForest,0.9112,0.8834,0.0121
+    Linear SVM,0.8741,0.8012,0.0230
+    Linear SVM + bigrams,0.8950,0.8471,0.0180
+"""
+HISTORY = """
+    epoch,accuracy,loss,val_accuracy,val_loss
+    0,0.6120,0.9511,0.7033,0.8120
+    1,0.8214,0.5102,0.8412,0.4409
+    2,0.9127,0.3305,0.8891,0.3517
+    3,0.9533,0.2210,0.8760,0.3822
+"""
+
+
+@pytest.fixture
+def audit(project):
+    def run(report, logs, more=""):
+        for name, content in logs.items():
+            project.write(name, json.dumps(content) if isinstance(content, dict) else content)
+        project.write("report.md", report)
+        project.manifest(f"reports: [report.md]\nlogs: {json.dumps(list(logs))}\n{more}")
+        return project.check()
+
+    return run
+
+
+def outcomes(result):
+    """Each number's verdict, or the rule that questions it."""
+    rules = ("differs-from-log", "not-test-set")
+    flagged = {
+        claim: finding["rule"]
+        for finding in result["findings"]
+        if finding["rule"] in rules
+        for claim in finding["claims"]
+    }
+    return {c["text"]: flagged.get(c["id"], c["verdict"]) for c in result["claims"]}
+
+
+def test_agreement_is_logged_and_names_its_evidence(audit):
+    result = audit("The test F1 is 80.1%.", {"results/metrics.json": {"test": {"f1": 0.8012}}})
+    (claim,) = result["claims"]
+    assert (claim["verdict"], claim["recomputed"]) == ("logged", None)
+    assert claim["evidence"] == {"kind": "log", "path": "results/metrics.json", "key": "test.f1"}
+    assert result["summary"]["claims"]["logged"] == 1
+
+
+@pytest.mark.parametrize(
+    ("report", "expected"),
+    [
+        ("RF has an accuracy of 0.911.", "logged"),
+        ("The random forest has a macro-F1 of 88.3%.", "logged"),
+        ("Linear SVM + bigrams has an accuracy of 0.895.", "logged"),
+        ("The random forest has an accuracy of 0.93.", "differs-from-log"),
+        ("XGBoost has an accuracy of 0.93.\n\nRF has an accuracy of 0.911.", "unchecked"),
+        ("The random forest has a recall of 0.911.", "unchecked"),
+        ("Smith et al. [3] report an accuracy of 0.93.", "unchecked"),
+        ("The random forest has an accuracy above 0.95.", "unchecked"),
+        ("The random forest has an accuracy above 0.90.", "logged"),
+    ],
+)
+def test_names_decide_before_values(audit, report, expected):
+    assert next(iter(outcomes(audit(report, {"models.csv": MODELS})).values())) == expected
+
+
+def test_swapped_rows_differ(audit):
+    report = "| Model | Accuracy |\n|-|-|\n| Random forest | 0.874 |\n| Linear SVM | 0.911 |\n"
+    assert set(outcomes(audit(report, {"models.csv": MODELS})).values()) == {"differs-from-log"}
+
+
+def test_a_spread_is_logged_beside_its_mean(audit):
+    result = audit("RF has a macro-F1 of 0.883 ± 0.012.", {"models.csv": MODELS})
+    assert outcomes(result) == {"0.883": "logged", "0.012": "logged"}
+
+
+@pytest.mark.parametrize("key", ["f1_std", "f1_threshold", "f1_ci_low", "latency"])
+def test_a_neighbour_of_the_score_is_not_the_score(audit, key):
+    result = audit("The F1 is 0.412.", {"metrics.json": {"f1": 0.8012, key: 0.412}})
+    assert outcomes(result) == {"0.412": "differs-from-log"}
+
+
+def test_a_folder_names_the_model(audit):
+    logs = {"svm/metrics.json": {"accuracy": 0.8741}, "xgboost/metrics.json": {"accuracy": 0.9112}}
+    report = "The SVM has an accuracy of 0.874, and XGBoost has an accuracy of 0.925."
+    result = audit(report, logs)
+    assert outcomes(result) == {"0.874": "logged", "0.925": "differs-from-log"}
+    assert result["claims"][1]["evidence"]["path"] == "xgboost/metrics.json"
+
+
+def test_rows_that_an_unnamed_log_does_not_hold_are_left_alone(audit):
+    report = "| Model | Accuracy |\n|-|-|\n| SVM | 0.874 |\n| XGBoost | 0.911 |\n"
+    result = audit(report, {"metrics.json": {"accuracy": 0.9112}})
+    assert outcomes(result) == {"0.874": "unchecked", "0.911": "logged"}
+
+
+def test_a_log_that_matches_no_row_is_held_against_the_nearest(audit):
+    report = "| Model | Accuracy |\n|-|-|\n| SVM | 0.774 |\n| XGBoost | 0.931 |\n"
+    result = audit(report, {"metrics.json": {"accuracy": 0.9112}})
+    assert outcomes(result) == {"0.774": "unchecked", "0.931": "differs-from-log"}
+
+
+def test_a_coarser_log_allows_a_finer_claim(audit):
+    result = audit("The F1 is 0.874, and recall is 0.934.", {"m.json": {"f1": 0.87, "recall": 0.9}})
+    assert outcomes(result) == {"0.874": "logged", "0.934": "differs-from-log"}
+
+
+def test_a_mean_of_folds(audit):
+    log = "fold,accuracy\n1,0.80\n2,0.85\n3,0.93\n"
+    result = audit("The cross-validated accuracy is 0.860.", {"folds.csv": log})
+    assert outcomes(result) == {"0.860": "logged"}
+
+
+def test_each_epoch_of_a_table_is_held_against_its_own(audit):
+    report = """
+        | Epoch | Training loss | Validation accuracy |
+        |-|-|-|
+        | 1 | 0.951 | 70.3% |
+        | 2 | 0.510 | 86.2% |
+        | 3 | 0.331 | 88.9% |
+        | 4 | 0.221 | 87.6% |
+        | 9 | 0.101 | 90.1% |
+    """
+    found = outcomes(audit(report, {"history.csv": HISTORY}))
+    assert found.pop("86.2%") == "differs-from-log"
+    assert (found.pop("0.101"), found.pop("90.1%")) == ("unchecked", "unchecked")
+    assert list(found.values()) == ["logged"] * 7
+
+
+@pytest.mark.parametrize(
+    ("report", "expected"),
+    [
+        ("The validation accuracy is 88.9%.", "logged"),
+        ("The validation accuracy is 87.6%.", "logged"),
+        ("The validation accuracy is 95.3%.", "differs-from-log"),
+        ("The test accuracy is 88.9%.", "not-test-set"),
+        ("The test accuracy is 86.0%.", "unchecked"),
+    ],
+)
+def test_splits_of_a_history(audit, report, expected):
+    assert list(outcomes(audit(report, {"history.csv": HISTORY})).values()) == [expected]
+
+
+def test_the_manifest_says_what_a_log_is_of(project):
+    project.write("history.csv", HISTORY)
+    project.manifest("""
+        logs: [{file: history.csv, split: test, model: CNN}]
+        claims: [{metric: accuracy, split: test, model: CNN, value: 88.9%}]
+    """)
+    assert outcomes(project.check()) == {"88.9%": "logged"}
+
+
+def test_neighbours_settle_the_run(audit):
+    """Of 60 runs, some match any two digits. The others of the list show which run is meant."""
+    rows = [f"{run},{0.6 + run / 200:.4f},{0.5 + run / 173:.4f},{0.4 + run / 151:.4f}" for run in range(60)]
+    log = "\n".join(["run,accuracy,precision,recall", *rows])
+    report = "The precision is 0.6156, the recall is 0.5325 and the accuracy is {}."  # run 20
+    assert outcomes(audit(report.format("0.70"), {"runs.csv": log}))["0.70"] == "logged"
+    assert outcomes(audit(report.format("0.75"), {"runs.csv": log}))["0.75"] == "differs-from-log"
+
+
+@pytest.mark.parametrize(("stated", "verdict"), [("0.75", "verified"), ("0.912", "mismatch")])
+def test_predictions_decide_and_a_log_explains(audit, project, stated, verdict):
+    project.write("test.csv", "y_true,y_pred\n1,1\n1,0\n0,0\n0,0\n")
+    more = "task: binary\npredictions: [{file: test.csv}]"
+    report = f"The accuracy is {stated}, and the loss is 0.412."
+    result = audit(report, {"metrics.json": {"accuracy": 0.912, "loss": 0.412}}, more)
+    accuracy, loss = result["claims"]
+    assert (accuracy["verdict"], accuracy["evidence"]["kind"]) == (verdict, "predictions")
+    assert ("logged" in accuracy["causes"]) == (verdict == "mismatch")
+    assert loss["verdict"] == "logged"
+
+
+def test_no_file_is_its_own_evidence(project):
+    project.write("models.csv", MODELS)
+    project.manifest("reports: [models.csv]\nlogs: [models.csv]")
+    assert {claim["verdict"] for claim in project.check()["claims"]} == {"unchecked"}
+
+
+def test_a_log_that_cannot_be_read_is_named_and_skipped(audit):
+    logs = {"broken.json": '{"f1": 0.', "metrics.json": {"f1": 0.8012}}
+    result = audit("The F1 is 0.801.", logs)
+    assert outcomes(result) == {"0.801": "logged"}
+    assert any("skipped the log broken.json" in notice for notice in result["notices"])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_only_the_changed_cell_differs(audit, seed):
+    draw = random.Random(seed)
+    models = draw.sample(["SVM", "XGBoost", "TinyNet", "WideNet-2", "Naive Bayes"], 4)
+    values = iter(draw.sample(range(500, 990, 7), 12))
+    scores = {model: [next(values) / 1000 for _ in range(3)] for model in models}
+    keys = ("accuracy", "roc_auc", "mcc")
+    log = {model.lower(): dict(zip(keys, row, strict=True)) for model, row in scores.items()}
+    changed = scores[draw.choice(models)]
+    changed[column := draw.randrange(3)] += 0.003
+    rows = [f"| {model} | {' | '.join(f'{x:.3f}' for x in row)} |" for model, row in scores.items()]
+    report = "\n".join(["| Model | Accuracy | ROC-AUC | MCC |", "|-|-|-|-|", *rows])
+    found = outcomes(audit(report, {"metrics.json": log}))
+    assert found.pop(f"{changed[column]:.3f}") == "differs-from-log"
+    assert list(found.values()) == ["logged"] * 11
+
+
+def test_logged_appears_in_every_output(audit, project):
+    audit("The test F1 is 0.801, and recall is 0.95.", {"m.json": {"f1": 0.8012, "recall": 0.77}})
+    assert "2 claims: 1 logged, 1 unchecked." in project.run("check").stdout
+    assert "0.80120 in m.json, f1" in project.run("check", "-v").stdout
+    (run,) = json.loads(project.run("check", "--format", "sarif").stdout)["runs"]
+    assert run["properties"]["claims"]["logged"] == 1
+    (result,) = (result for result in run["results"] if result["ruleId"] == "differs-from-log")
+    assert result["properties"]["claims"][0]["evidence"]["key"] == "recall"
+    project.run("review", ".", "--output", "out")
+    page = (project.folder / "out/index.html").read_text(encoding="utf-8")
+    assert "<dt>Logged</dt><dd>0.80120 in m.json (f1)</dd>" in page
