@@ -69,7 +69,8 @@ def run_audit(target: Target, choices: Choices) -> Audit:
     if manifest:
         notices += idle_pin_notices(manifest.pins, statements)
 
-    scope = _evidence_by_claim(read, evaluations) | {claim: [] for claim in listed.claims}
+    scope = _evidence_by_claim(read, evaluations)
+    scope |= {claim: [] for claim in listed.claims}
     verdicts = verify_claims(statements, scope.__getitem__, logged)
     if choices.cross_check:
         notices.append(_cross_checked(verdicts))

@@ -8,8 +8,6 @@ from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
-from metricaudit.output.result import evidence_of, summary_of
-from metricaudit.verify.verdicts import Verdict
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
 from metricaudit.checks.pages import page
@@ -17,6 +15,8 @@ from metricaudit.core.location import Location
 from metricaudit.core.resources import rule_names
 from metricaudit.core.version import __version__
 from metricaudit.output.escaping import for_terminal
+from metricaudit.output.result import evidence_of, summary_of
+from metricaudit.verify.verdicts import Verdict
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 

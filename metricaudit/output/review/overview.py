@@ -56,7 +56,9 @@ def overview(name: str, file: str, audit: Audit) -> Overview:
     standing = [finding for finding in audit.diagnosed if not finding.waived]
     remarks = [finding.message for finding in standing if finding.severity != "note"][:1]
     has_logs = any(verdict.logged for verdict in audit.verdicts)
-    if audit.manifest and not results and not has_logs:  # the last notice says why there are no predictions
+    if (
+        audit.manifest and not results and not has_logs
+    ):  # the last notice says why there are no predictions
         remarks = audit.notices[-1:] + remarks
     return Overview(
         name,

@@ -52,7 +52,7 @@ class Disagreements:
     def find(self) -> dict[Claim, Pairing]:
         rivals = {trial: rival for trial in self._failing if (rival := self._rival(trial))}
         found = {trial: rival for trial, rival in rivals.items() if self._is_tied(trial, rival)}
-        if rivals and not found and not self._quoted:
+        if rivals and not found and not self._accepted:
             # The logs are there because the report is about them.
             nearest = min(rivals, key=lambda trial: gap(trial.claim, rivals[trial].entry))
             found = {t: rivals[t] for t in self._groups[nearest.claim.group] if t in rivals}

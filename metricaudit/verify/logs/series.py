@@ -67,7 +67,13 @@ def series_of(log: Log, declared: LogEntry, path: Sequence[str]) -> list[Series]
     """`path` holds the parts of the log's path below the manifest's folder."""
     *folders, file = path
     stem = file.rpartition(".")[0] or file
-    titles = [*folders[-_FOLDERS:], stem, *log.names, declared.model or "", declared.evaluation or ""]
+    titles = [
+        *folders[-_FOLDERS:],
+        stem,
+        *log.names,
+        declared.model or "",
+        declared.evaluation or "",
+    ]
     run_names = tuple(filter(None, (name_of(lexed(title)) for title in titles)))
     found = []
     for (keys, split), entries in grouped(log.entries, lambda e: (e.names, e.split)).items():
