@@ -34,6 +34,7 @@ from metricaudit.evidence.logs.words import any_mentions, is_one_of, mentions, n
 
 _HEAD_BYTES = 16_384
 _NAME = re.compile(r"[^\W\d][\w ²-]{0,40}")
+_SERIAL = re.compile(r"\d{3,}")
 _CHECKPOINT = re.compile(r"checkpoint-\d+")
 _LONGEST_METRIC_NAME = 60
 _MOST_UNNAMED_NUMBERS = 200
@@ -69,6 +70,8 @@ class _Search:
             if file.suffix in DATABASE_SUFFIXES:
                 self.take_store(file)
                 return True
+            if candidate.is_named and not file.size():
+                raise AuditError("the file is empty")
             if not _may_be_log(candidate):
                 return False
             self.bytes_read += size if (size := file.size()) <= limits.LOG_BYTES else 0
@@ -142,11 +145,11 @@ def _candidates(files: Sequence[Source], folder: Source) -> Iterator[_Candidate]
     depth = len(folder.path.parts)
     is_set_aside = cache(_is_set_aside)
     for file in files:
-        folders, stem = file.path.parts[depth:-1], file.path.stem
-        # Numbered files differ only in their digits, which say nothing here.
-        words = stem.strip("0123456789_-")
+        folders = file.path.parts[depth:-1]
+        # Without their serial numbers, the files of a data set share one name to look up.
+        words = _SERIAL.sub("", file.path.stem)
         is_named = mentions(words, "log_files")
-        is_likely = is_named or mentions(words, "likely_paths") or names_metric(stem)
+        is_likely = is_named or mentions(words, "likely_paths") or names_metric(words)
         is_placed = any_mentions(folders, "log_files", "likely_paths")
         if file.suffix in DATABASE_SUFFIXES:
             is_wanted = is_likely = mentions(words, "databases")

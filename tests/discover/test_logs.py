@@ -71,7 +71,9 @@ def test_what_is_taken_is_left_out(search):
     assert search({"a.json": SCORES, "b.json": SCORES}, taken=["a.json"]) == (["b.json"], {})
 
 
-@pytest.mark.parametrize("content", ['{"f1": 0.', "version https://git-lfs.github.com/spec/v1\n"])
+@pytest.mark.parametrize(
+    "content", ["", '{"f1": 0.', "version https://git-lfs.github.com/spec/v1\n"]
+)
 def test_an_unreadable_log_is_named(search, content):
     logs, skipped = search({"results/metrics.json": content})
     assert (logs, list(skipped)) == ([], ["results/metrics.json"])

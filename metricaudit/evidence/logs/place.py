@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from unicodedata import normalize
 
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.words import is_one_of
@@ -18,7 +19,7 @@ _VALUE = re.compile(
     re.ASCII,
 )
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
-_SPACES_AND_MINUS = str.maketrans("\u00a0\u202f\u2009−", "   -")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d) (?=\d{3})")
 
 
 class Place(NamedTuple):
@@ -31,7 +32,7 @@ class Place(NamedTuple):
         """The place of a key or a column. `shown` is how the key spells it, if not as it is."""
         key = joiner.join(filter(None, (self.key, name if shown is None else shown)))
         is_telling = name and not is_one_of(name, "plain_values")
-        return self._replace(key=key)._named(name if is_telling else "")
+        return Place(key, (*self.names, name) if is_telling else self.names, self.epoch, self.step)
 
     def entries(self, stored: str) -> Iterator[Entry]:
         """None for text that is no number, and two for `0.91 ± 0.02`."""
@@ -44,9 +45,6 @@ class Place(NamedTuple):
             if math.isfinite(value := float(text)):
                 yield Entry(self.key, names, text, value, None, self.epoch, self.step, is_percent)
 
-    def _named(self, name: str) -> Place:
-        return self._replace(names=(*self.names, name)) if name else self
-
 
 def number_in(stored: object) -> float | None:
     found = _match(stored) if isinstance(stored, str) else None
@@ -56,7 +54,7 @@ def number_in(stored: object) -> float | None:
 
 def _match(stored: str) -> re.Match[str] | None:
     if not stored.isascii():
-        stored = stored.translate(_SPACES_AND_MINUS)
+        stored = _SPACED_THOUSANDS.sub("", normalize("NFKC", stored)).replace("−", "-")
     if "," in stored:
         stored = _GROUPED.sub(lambda number: number[0].replace(",", ""), stored)
     return _VALUE.fullmatch(stored.strip())

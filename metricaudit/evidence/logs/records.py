@@ -9,9 +9,10 @@ from typing import Any
 
 from metricaudit.core import limits
 from metricaudit.evidence.logs.place import Place, number_in
-from metricaudit.evidence.logs.words import is_one_of
-from metricaudit.predictions.numerals import MISSING_WORDS
+from metricaudit.evidence.logs.words import is_one_of, names_metric
+from metricaudit.predictions.numerals import MISSING_WORDS, SPREADSHEET_ERRORS
 
+_NO_LABELS = MISSING_WORDS | SPREADSHEET_ERRORS | {"true", "false", "null"}
 _LONGEST_LABEL = 100
 _FEWEST_EXAMPLES = 4
 _DATE_OR_LIST = re.compile(r"\d{4}-?\d\d-?\d\d|\d+:\d\d|[\[{(]|[+-]?inf(?:inity)?$", re.I)
@@ -31,7 +32,9 @@ def labels_of(record: Mapping[str, Any], is_row: bool) -> dict[str, str]:
             is_setting = is_one_of(field, "row_settings") and not clock_of(record)
             if is_one_of(field, "counters") or (is_row and (is_subject or is_setting)):
                 labels[field] = f"{field} {stored}"
-        elif is_subject or (is_row and _is_label(stored) and not is_one_of(field, "remarks")):
+        elif is_subject or (
+            is_row and is_label(stored) and not (is_one_of(field, "remarks") or names_metric(field))
+        ):
             labels[field] = stored
     return labels
 
@@ -85,10 +88,10 @@ def model_names(settings: Any) -> tuple[str, ...]:
     return tuple(
         name
         for name in names
-        if isinstance(name, str) and _is_label(name) and number_in(name) is None
+        if isinstance(name, str) and is_label(name) and number_in(name) is None
     )
 
 
-def _is_label(text: str) -> bool:
-    is_missing = text.lower() in MISSING_WORDS or text.lower() in ("true", "false")
+def is_label(text: str) -> bool:
+    is_missing = text.lower() in _NO_LABELS
     return 0 < len(text) <= _LONGEST_LABEL and not is_missing and not _DATE_OR_LIST.match(text)

@@ -12,7 +12,14 @@ from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.place import Place, number_in
-from metricaudit.evidence.logs.records import are_examples, at_time, clock_of, described, labels_of
+from metricaudit.evidence.logs.records import (
+    are_examples,
+    at_time,
+    clock_of,
+    described,
+    is_label,
+    labels_of,
+)
 from metricaudit.evidence.logs.words import is_one_of, names_metric
 from metricaudit.predictions.numerals import shows_decimal_comma
 from metricaudit.predictions.readers.dialect import find_dialect
@@ -20,6 +27,7 @@ from metricaudit.predictions.readers.dialect import find_dialect
 Row = dict[str, str]
 
 _SAMPLE_LINES = 100
+_MOST_DETAILS = 10
 _DECIMAL_COMMA = re.compile(r"[\d\s.,%±+\-eE]*,\d[\d\s.,%±+\-eE]*")
 
 
@@ -30,12 +38,14 @@ def parse_rows(text: str, path: str) -> list[Row]:
     cells_by_line = _cells(text, path)
     is_under_header = False
     for cells, following in pairwise([*cells_by_line, []]):
-        is_text = all(number_in(cell) is None for cell in cells)
-        if is_under_header and is_text and not cells[0] and len(cells) == len(header):
+        is_text = is_under_header and all(number_in(cell) is None for cell in cells)
+        if is_text and not cells[0] and len(cells) == len(header):
             # pandas gives each level of its columns a line.
             levels = zip(header, cells, strict=True)
-            header = _distinct([f"{upper.strip()} {lower}".strip() for upper, lower in levels])
+            header = _distinct([f"{upper.strip()} {lower}".strip(" -") for upper, lower in levels])
         elif is_under_header := _is_header(cells, following, header):
+            if len(rows) < _MOST_DETAILS and not _names_any_metric(rows):
+                rows.clear()  # the details of an export
             # pandas heads the values of a Series with a 0.
             header = _distinct(["", ""] if cells == ["", "0"] else cells)
         elif any(cells[1:]) or len(header) == 1:
@@ -53,14 +63,16 @@ def table_entries(rows: Sequence[Row]) -> Iterator[Entry]:
     leading = [row.get(first, "") for row in rows]
     is_index = is_one_of(first, "indexes") and all(map(str.isdecimal, leading))
     # In a classification report, classes 0 and 1 stand above `accuracy`.
-    is_label = not is_one_of(first, "epochs", "steps") and _are_labels(leading)
-    is_history = not is_label and _is_bare_history(rows)
-    is_report = any(is_one_of(name, "report_averages") for name in (*leading, *rows[0]))
+    has_labels = not is_one_of(first, "epochs", "steps") and _are_labels(leading)
+    is_history = not has_labels and _is_bare_history(rows)
+    is_report = any(
+        is_one_of(name, "report_averages") for row in rows[-3:] for name in (*row, *row.values())
+    )
     for index, row in enumerate(rows):
         cells = {field: cell for field, cell in row.items() if field != first or not is_index}
         clock = {"epoch": index + 1.0} if is_history else clock_of(cells)
         labels = {} if is_history else labels_of(cells, is_row=True)
-        if is_label and leading[index]:
+        if has_labels and leading[index]:
             labels = {first: leading[index]} | labels
         place = Place(_row_key(labels, clock, index, len(rows)), tuple(labels.values()))
         entries = _row_entries(cells, at_time(place, clock), {*labels, *clock})
@@ -104,17 +116,31 @@ def _with_decimal_point(cell: str) -> str:
 
 def _is_header(cells: Sequence[str], following: Sequence[str], header: Sequence[str]) -> bool:
     numbers = [cell for cell in cells if number_in(cell) is not None]
-    if (header and any(map(names_metric, header))) or len(header) > 2:
-        return not numbers and any(map(names_metric, cells[1:]))
     if header and numbers:
         return False
-    if cells[0] and not any(cells[1:]) and (any(following[1:]) or header):
+    if header:
+        # Not `scoring,f1` among pairs, nor `SVM,f1,NaN` in a long table.
+        is_full = all(
+            is_label(cell)
+            for cell, field in zip(cells[1:], header[1:], strict=False)
+            if field.strip()
+        )
+        starts_table = (
+            len(cells) != len(header) or cells[0] == header[0] or is_one_of(cells[0], "subjects")
+        )
+        heads_numbers = any(
+            names_metric(cell) or is_one_of(cell, "plain_values") for cell in cells[1:]
+        )
+        return is_full and starts_table and heads_numbers
+    if not any(cells[1:]) and any(following[1:]):
         return False  # a title
     # Classes and folds head columns as whole numbers. `accuracy,0.9` is no header.
     are_whole = all(map(str.isdecimal, numbers)) and not names_metric(cells[0])
-    if numbers:
-        return are_whole and (not cells[0] or len(numbers) > 1)
-    return not header or any(map(names_metric, cells[1:]))
+    return not numbers or (are_whole and (not cells[0] or len(numbers) > 1))
+
+
+def _names_any_metric(rows: Sequence[Row]) -> bool:
+    return any(names_metric(text) for row in rows for text in (*row, *row.values()))
 
 
 def _distinct(header: Sequence[str]) -> list[str]:
@@ -128,10 +154,7 @@ def _distinct(header: Sequence[str]) -> list[str]:
 
 
 def _are_labels(cells: Sequence[str]) -> bool:
-    return any(
-        number_in(cell) is None and any(map(str.isalpha, cell)) and cell.lower() != "nan"
-        for cell in cells
-    )
+    return any(number_in(cell) is None and is_label(cell) for cell in cells)
 
 
 def _is_bare_history(rows: Sequence[Row]) -> bool:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache, partial
 from typing import Any
 
 from metricaudit.core import limits
 from metricaudit.evidence.logs.model import Entry
 from metricaudit.evidence.logs.place import Place, number_in
 from metricaudit.evidence.logs.records import are_examples, at_time, clock_of, described, labels_of
-from metricaudit.evidence.logs.series import series_entries
+from metricaudit.evidence.logs.series import Neighbours, series_entries
 from metricaudit.evidence.logs.text import text_entries
 from metricaudit.evidence.logs.words import holds_name, is_one_of, mentions, names_metric
 
@@ -29,7 +30,7 @@ def tree_entries(node: Any, place: Place, depth: int = 0, is_row: bool = False) 
             if isinstance(item, dict):
                 yield from tree_entries(item, _item_place(item, index, place), depth + 1, True)
     elif isinstance(node, list):
-        yield from series_entries(node, place, {})
+        yield from series_entries(node, place, Neighbours.among({}, len(node)))
 
 
 def _record_entries(
@@ -44,13 +45,14 @@ def _record_entries(
         for kind, label in labels.items()
         if not (is_one_of(kind, "chosen_models") and any(holds_name(key, label) for key in record))
     }
+    neighbours = cache(partial(Neighbours.among, record))
     for field, child in record.items():
         if field in labels or field in clock or _holds_no_results(field, child):
             continue
         inherited = [label for kind, label in own.items() if _may_label(kind, label, child)]
         below = _field_place(field, place._replace(names=(*place.names, *inherited)))
         if isinstance(child, list) and not any(isinstance(item, dict) for item in child):
-            yield from series_entries(child, below, record)
+            yield from series_entries(child, below, neighbours(len(child)))
         else:
             yield from tree_entries(child, below, depth + 1)
 

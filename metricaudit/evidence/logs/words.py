@@ -14,12 +14,14 @@ _LONGEST_NAME = 200
 _LONGEST_PHRASE = 5  # words
 
 
+@lru_cache(maxsize=2**14)
 def is_one_of(name: str, *lists: str) -> bool:
     """Whether the whole name is in one of these lists."""
     key = "".join(_words(name))
     return any(key in _listed(title) for title in lists)
 
 
+@lru_cache(maxsize=2**14)
 def mentions(name: str, *lists: str) -> bool:
     """Whether some words of the name are in one of these lists."""
     return any(not _phrases(name).isdisjoint(_listed(title)) for title in lists)
@@ -33,6 +35,7 @@ def any_mentions(names: Iterable[str], *lists: str) -> bool:
     return any(mentions(name, *lists) for name in names)
 
 
+@lru_cache(maxsize=2**14)
 def names_metric(name: str) -> bool:
     return not _phrases(name).isdisjoint(_metric_names())
 

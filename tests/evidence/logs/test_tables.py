@@ -26,6 +26,12 @@ from sklearn.metrics import classification_report
         (",f1,f1\n,mean,std\nmodel,,\nSVM,0.5,0.1\n", ["SVM|f1 mean=0.5", "SVM|f1 std=0.1"]),
         ("image,dice\n" + "a.png,0.5\n" * 9, []),
         ("", []),
+        ("metric,value\nscoring,auc\nf1,0.5\n", ["f1=0.5"]),
+        ("model,metric,value\nA,auc,\nA,f1,0.5\n", ["A|f1=0.5"]),
+        ("Model,f1,auc\nSVM,#DIV/0!,０．５\n", ["SVM|auc=0.5"]),
+        ("val_loss,loss\nNA,0.9\n0.7,0.8\n", ["loss=0.9", "val_loss=0.7", "loss=0.8"]),
+        ("Exported,today\nBy,me\n\nmetric,value\nf1,0.5\n", ["f1=0.5"]),
+        ("model,f1\nA,0.5\nmodel,mae\nB,2\n", ["A|f1=0.5", "B|mae=2"]),
     ],
 )
 def test_layouts(numbers, content, expected):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from metricaudit.core.source import Source
 from metricaudit.evidence.logs.model import Entry, Log, first_epoch
 from metricaudit.evidence.logs.records import model_names
-from metricaudit.evidence.logs.syntax import optional_tree
+from metricaudit.evidence.logs.syntax import optional_settings
 from metricaudit.evidence.logs.tables import Row, table_entries
 from metricaudit.evidence.logs.words import is_one_of
 
@@ -19,7 +19,7 @@ def read_lightning(source: Source, rows: Sequence[Row]) -> Log | None:
     if not (rows and is_sparse and "step" in rows[0] and source.path.stem == "metrics"):
         return None
     entries = with_splits(map(_without_suffix, table_entries(rows)))
-    names = model_names(optional_tree(source.parent.child("hparams.yaml")))
+    names = model_names(optional_settings(source.parent.child("hparams.yaml")))
     return Log(source, "Lightning", entries, names, first_epoch=0)
 
 

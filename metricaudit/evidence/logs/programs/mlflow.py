@@ -14,8 +14,8 @@ from metricaudit.core.source import Source
 from metricaudit.evidence.logs.model import Entry, Log, first_epoch
 from metricaudit.evidence.logs.place import Place
 from metricaudit.evidence.logs.programs.histories import with_splits
-from metricaudit.evidence.logs.records import model_names
-from metricaudit.evidence.logs.syntax import mapping, read_tree
+from metricaudit.evidence.logs.records import is_label
+from metricaudit.evidence.logs.syntax import read_settings, text_in
 from metricaudit.evidence.logs.words import is_one_of
 
 _RUN_NAME = "mlflow.runName"
@@ -35,18 +35,18 @@ class Point(NamedTuple):
 
 
 def read_run_folder(run: Source, files: Iterable[Source]) -> list[Log]:
-    meta = mapping(read_tree(run.child("meta.yaml")))
+    meta = read_settings(run.child("meta.yaml"))
     if meta.get("lifecycle_stage") == "deleted":
         return []
     series: dict[str, list[Point]] = {}
-    settings = {_RUN_NAME: str(meta.get("run_name") or "")}
+    settings = {_RUN_NAME: text_in(meta, "run_name")}
     for file in files:
         kind, _, key = file.path.relative_to(run.path).as_posix().partition("/")
         if kind == "metrics":
             series[key] = _points(file)
-        elif key == _RUN_NAME or is_one_of(key, "models"):
+        elif key == _RUN_NAME or is_one_of(key, "models", "chosen_models"):
             settings[key] = file.read_text(limits.LOG_BYTES).strip()
-    return _logs(run, "", series, settings, str(meta.get("status")))
+    return _logs(run, "", series, settings, text_in(meta, "status"))
 
 
 def read_database(source: Source) -> list[Log]:
@@ -85,7 +85,7 @@ def read_database(source: Source) -> list[Log]:
             source,
             f"run {name or run}",
             series[run],
-            {_RUN_NAME: name or ""} | settings[run],
+            {_RUN_NAME: str(name or "")} | settings[run],
             status,
         )
     ]
@@ -116,7 +116,8 @@ def _logs(
         if key != "epoch" and not key.startswith("system/")
         for entry in _entries(Place(run_key).under(key, ", "), sorted(points), epochs)
     )
-    names = tuple(dict.fromkeys(filter(None, (settings[_RUN_NAME], *model_names(settings)))))
+    models = (name for key, name in settings.items() if is_one_of(key, "models", "chosen_models"))
+    names = tuple(dict.fromkeys(filter(is_label, (settings[_RUN_NAME], *models))))
     log = Log(source, "MLflow", entries, names, first_epoch(entries), status in _FINISHED)
     return [log] if entries else []
 

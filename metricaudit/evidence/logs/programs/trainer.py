@@ -10,7 +10,7 @@ from metricaudit.core.source import Source
 from metricaudit.evidence.logs.model import Entry, Log
 from metricaudit.evidence.logs.place import Place, number_in
 from metricaudit.evidence.logs.records import at_time, clock_of, described
-from metricaudit.evidence.logs.syntax import mapping, optional_tree
+from metricaudit.evidence.logs.syntax import mapping, optional_settings
 
 _FORMAT = "Hugging Face Trainer"
 _BOOKKEEPING = ("_runtime", "_per_second", "total_flos", "learning_rate", "grad_norm")
@@ -70,7 +70,7 @@ def _has_ended(state: Mapping[str, Any], records: list[dict[str, Any]]) -> bool:
 
 
 def _names(source: Source, state: Mapping[str, Any]) -> tuple[str, ...]:
-    config = optional_tree(source.parent.child("config.json"))
+    config = optional_settings(source.parent.child("config.json"))
     checkpoint = str(state.get("best_model_checkpoint") or "").replace("\\", "/")
     names = (
         PurePosixPath(checkpoint).parent.name,

@@ -10,7 +10,7 @@ from typing import Any
 from metricaudit.core.source import Source
 from metricaudit.evidence.logs.model import Entry, Log, first_epoch
 from metricaudit.evidence.logs.place import number_in
-from metricaudit.evidence.logs.syntax import optional_tree
+from metricaudit.evidence.logs.syntax import optional_settings, text_in
 from metricaudit.evidence.logs.tables import Row, table_entries
 
 _COLUMN = re.compile(r"(train|val|test|metrics)/(.+?)(?:\(([BMP])\))?")
@@ -31,10 +31,12 @@ def read_ultralytics(source: Source, rows: Sequence[Row]) -> Log | None:
     }:
         return None
     folder = source.parent
-    settings = optional_tree(folder.child("args.yaml")) or optional_tree(folder.child("opt.yaml"))
+    settings = optional_settings(folder.child("args.yaml")) or optional_settings(
+        folder.child("opt.yaml")
+    )
     entries = list(_entries(rows, "test" if settings.get("split") == "test" else "validation"))
-    paths = (settings.get(field) for field in ("model", "weights", "name"))
-    stems = (PureWindowsPath(path).stem for path in paths if path and isinstance(path, str))
+    paths = (text_in(settings, field) for field in ("model", "weights", "name"))
+    stems = (PureWindowsPath(path).stem for path in paths if path)
     names = tuple(stem for stem in stems if not _DEFAULT_NAME.fullmatch(stem))
     is_complete = _has_ended(entries, settings)
     return Log(source, "Ultralytics", entries, names, first_epoch(entries), is_complete, True)

@@ -9,7 +9,7 @@ from metricaudit.core.source import Source
 from metricaudit.evidence.logs.model import Log
 from metricaudit.evidence.logs.place import Place, number_in
 from metricaudit.evidence.logs.records import model_names
-from metricaudit.evidence.logs.syntax import mapping, optional_tree
+from metricaudit.evidence.logs.syntax import mapping, optional_settings
 from metricaudit.evidence.logs.trees import tree_entries
 
 SUMMARY = "wandb-summary.json"
@@ -34,7 +34,7 @@ def read_wandb(source: Source, tree: Any) -> Log | None:
 
 
 def _settings(folder: Source) -> dict[str, Any]:
-    arguments = optional_tree(folder.child("wandb-metadata.json")).get("args")
+    arguments = optional_settings(folder.child("wandb-metadata.json")).get("args")
     words = (
         [w for argument in arguments for w in str(argument).split("=")]
         if isinstance(arguments, list)
@@ -43,5 +43,5 @@ def _settings(folder: Source) -> dict[str, Any]:
     flags = {
         flag.lstrip("-"): value for flag, value in pairwise(words) if not value.startswith("-")
     }
-    config = optional_tree(folder.child("config.yaml"))
+    config = optional_settings(folder.child("config.yaml"))
     return flags | {field: mapping(setting).get("value") for field, setting in config.items()}
