@@ -10,6 +10,7 @@ AVERAGES = ("macro", "micro", "weighted", "samples")
 VARIANTS = ("binary", *AVERAGES)
 CELLS = ("tp", "fp", "fn", "tn")
 ANSWERS = ("correct", "errors")  # how many examples a model got right, or wrong
+OTHER = "other"  # the metric of a result that we know only by the name that its report gives it
 
 
 @dataclass(frozen=True)

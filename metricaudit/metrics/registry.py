@@ -59,6 +59,7 @@ class Metric:
     high: float = 1
     higher_is_better: bool = True
     is_share: bool = True  # may be printed as a percentage
+    is_out_of_100: bool = False  # and usually is, with no percent sign
     unit_power: int = 0  # 1 if it is in the target's unit, and 2 if in the square of that
 
     # What a reading of it may state.
@@ -72,6 +73,7 @@ class Metric:
     is_area: bool = False  # under a curve over all thresholds
     is_f_score: bool = False
     is_often_averaged: bool = False  # reports give its average even over two classes
+    is_objective: bool = False  # whatever training minimises, so its name fits many quantities
     is_mean_loss: bool = False  # the mean of a loss that each row has by itself
     is_per_query: bool = False  # retrieval reports it as a mean over queries
     is_symmetric: bool = True  # swapping truth and prediction is no mistake to look for
@@ -144,6 +146,8 @@ _coco = partial(
     params=("iou", "area", "max_dets"),
     no_interval="detections are not resampled",
 )
+_points = partial(Metric, is_out_of_100=True)
+_error_share = partial(_points, high=math.inf, higher_is_better=False)
 
 METRICS: dict[str, Metric] = {
     "accuracy": _overall(
@@ -405,6 +409,40 @@ METRICS: dict[str, Metric] = {
         usual_params=(*({"max_dets": most} for most in detection.MAX_DETS), *_BY_AREA),
         punishes=MISSES,
     ),
+    # These are known by their range and direction alone.
+    "loss": _loss("loss", "Whatever training minimises.", low=-math.inf, is_objective=True),
+    "perplexity": _loss("perplexity", "The exponential of the cross-entropy.", low=1),
+    "dice": Metric("Dice", "Twice the overlap of two masks, over their sizes."),
+    "iou": Metric("IoU", "Intersection over union, or Jaccard index."),
+    "bleu": _points("BLEU", "Shared n-grams of up to 4 words."),
+    **{f"bleu_{n}": _points(f"BLEU-{n}", f"BLEU up to {n}-grams.") for n in (1, 2, 3)},
+    "chrf": _points("chrF", "The F-score of character n-grams."),
+    "meteor": _points("METEOR", "Aligned words, with stems and synonyms."),
+    "rouge": _points("ROUGE", "A ROUGE score whose kind is not named."),
+    "rouge_1": _points("ROUGE-1", "Shared words."),
+    "rouge_2": _points("ROUGE-2", "Shared pairs of words."),
+    "rouge_l": _points("ROUGE-L", "The longest common subsequence."),
+    "rouge_lsum": _points("ROUGE-Lsum", "ROUGE-L, sentence by sentence."),
+    "cider": _points("CIDEr", "Agreement with several captions.", high=10),
+    "bertscore": _points("BERTScore", "The similarity of embedded words.", low=-math.inf),
+    "exact_match": _points("exact match", "The share of answers that equal the reference."),
+    "pass_at_k": _points("pass@k", "The share solved within k tries.", params=("k",)),
+    "hits_at_k": _points("hits@k", "The share of queries with a hit in the top k.", params=("k",)),
+    "wer": _error_share("WER", "Edits per word of the reference."),
+    "cer": _error_share("CER", "Edits per character of the reference."),
+    "ter": _error_share("TER", "Edits and shifts per word of the reference."),
+    "eer": _error_share("EER", "The error rate where FPR equals FNR.", high=1),
+    "psnr": _loss("PSNR", "Peak signal to noise, in dB.", low=-math.inf, higher_is_better=True),
+    "ssim": Metric("SSIM", "The structural similarity of two images.", low=-1),
+    "fid": _loss("FID", "The Fréchet distance between two sets of images."),
+    "lpips": _loss("LPIPS", "The perceptual distance between two images."),
+    "smape": _error_share("sMAPE", "Error over the mean of truth and prediction.", high=2),
+    "wape": _error_share("WAPE", "The sum of errors over the sum of true values."),
+    "mase": _loss("MASE", "MAE over that of a naive forecast."),
+    "msle": _loss("MSLE", "The MSE of log(1 + value)."),
+    "rmsle": _loss("RMSLE", "The square root of MSLE."),
+    "hamming_loss": Metric("Hamming loss", "The share of wrong labels.", higher_is_better=False),
+    "silhouette": Metric("silhouette", "How well clusters stand apart.", low=-1, is_share=False),
 }
 
 _UNKNOWN = Metric("", "", low=-math.inf, high=math.inf, is_share=False)

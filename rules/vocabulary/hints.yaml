@@ -86,3 +86,12 @@ measured_on: [on, during, in, for, at]
 gives_value: [of, at, is, was, to]
 # May stand between a share and its class: `5% of them are fraud`.
 before_class: [of, the, them, are, were, is, was]
+# Before and after `loss`, make it something else than a value that training reached.
+before_other_loss: [weight, hair, hearing, vision, blood, bone, memory, packet, signal, data, information, power, energy,
+                    heat, yield, crop, forest, job, customer, revenue, profit, financial, economic, monetary, credit,
+                    net, gross, expected, stop, win, performance, quality, no, without]
+after_other_loss: [function, functions, fn, weight, weights, weighting, weighted, term, terms, coefficient, coef, factor,
+                   scale, scaling, gain, type, ratio, rate, given, landscape, aversion, alpha, gamma, lambda, margin,
+                   temperature]
+# Before `loss`, says what a model was trained by: `the accuracy with focal loss`.
+by_means: [with, using, use, uses, used, under, via, w, "+"]

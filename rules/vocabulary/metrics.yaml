@@ -3,6 +3,7 @@
 #   capitals  count anywhere, but only as they are written here
 #   labels    count only as a table header, or before `:` or `=`
 #   beside    count only next to a number, or in a comparison: `93% accurate`
+#   before_at count only before `@`: `pass@1`
 #   micro     are names that tell the reader that the average is micro
 #   exact     are names that tell the reader that every label of an example must be right
 #   bare      are names that leave the variant open, which `unnamed-variant` reports
@@ -134,3 +135,80 @@ map area=large:
 mar:
   names: [mean average recall]
   capitals: [mAR]
+
+# These are never recomputed.
+loss:
+  names: [loss, losses, cross entropy, cross entropy loss, binary cross entropy, binary cross entropy loss,
+          categorical cross entropy, categorical cross entropy loss, dice loss, iou loss, ssim loss, lpips loss]
+perplexity:
+  names: [perplexity, perplexities, ppl]
+dice:
+  names: [dice, dice coefficient, dice coef, dice coeff, dice index, dice similarity, dice similarity coefficient,
+          mdice]
+  capitals: [DSC]
+iou:
+  names: [iou, miou, intersection over union, jaccard, jaccard index, jaccard coefficient, jaccard similarity]
+bleu:
+  names: [bleu, bleu 4, sacre bleu]
+bleu_1:
+  names: [bleu 1]
+bleu_2:
+  names: [bleu 2]
+bleu_3:
+  names: [bleu 3]
+chrf:
+  names: [chrf, chrf2, chrf++, chrf2++]
+meteor:
+  names: [meteor]
+rouge:
+  names: [rouge]
+rouge_1:
+  names: [rouge 1, rouge 1 f, rouge 1 f1, rouge 1 f measure]
+rouge_2:
+  names: [rouge 2, rouge 2 f, rouge 2 f1, rouge 2 f measure]
+rouge_l:
+  names: [rouge l, rouge l f, rouge l f1, rouge l f measure]
+rouge_lsum:
+  names: [rouge l sum]
+cider:
+  names: [cider]
+bertscore:
+  names: [bertscore, bertscore f1]
+exact_match:
+  names: [exact match]
+  capitals: [EM]
+pass_at_k:
+  before_at: [pass]
+hits_at_k:
+  before_at: [hit, hits, hit rate, hit ratio, hr]
+wer:
+  names: [wer, word error rate]
+cer:
+  names: [cer, character error rate, char error rate]
+ter:
+  names: [translation edit rate]
+  capitals: [TER]
+eer:
+  names: [eer, equal error rate]
+psnr:
+  names: [psnr, peak signal to noise ratio]
+ssim:
+  names: [ssim, structural similarity, structural similarity index]
+fid:
+  names: [fid, fréchet inception distance]
+lpips:
+  names: [lpips]
+smape:
+  names: [smape, symmetric mape, symmetric mean absolute percentage error]
+wape:
+  names: [wape, wmape]
+mase:
+  names: [mase, mean absolute scaled error]
+msle:
+  names: [msle, mean squared log error, mean squared logarithmic error]
+rmsle:
+  names: [rmsle, root mean squared log error, root mean squared logarithmic error]
+hamming_loss:
+  names: [hamming loss]
+silhouette:
+  names: [silhouette, silhouette coefficient]

@@ -83,25 +83,22 @@ count:
   support: [support, sup]
 
 # Other things that reports measure. A number that follows one is not the value of an earlier metric.
-quantity: [incidence, likelihood, rand index, adjusted rand index, loss, losses, cost, costs, penalty, time, runtime, latency, speed, throughput, fps, memory, size,
-           parameters, params, flops, gflops, learning rate, lr, dropout, momentum, weight decay, alpha,
-           lambda, gamma, sigma, epsilon, eps, temperature, depth, weight, weights, coefficient,
-           coefficients, coef, importance, correlation, corr, prevalence, base rate, rate, ratio, share,
-           proportion, fraction, probability, probabilities, confidence, conf, variance, p value,
-           statistic, bleu, rouge, meteor, perplexity, ppl, wer, cer, dice, miou, jaccard, psnr, ssim,
-           fid, gini, ks, geo, iba, g mean, silhouette, rmsle, msle, smape, wape, mase, nrmse, nmae,
-           adjusted r2, adj r2, adjusted r squared, adj r squared, pseudo r2, pseudo r squared,
-           median absolute error, medae, max error, explained variance, hamming loss, cross entropy,
-           entropy, bias, margin, profit, revenue, price, savings, duration, age, count, counts, number,
-           total, instances, images, rank, slope, intercept, odds ratio, hazard ratio, detection rate,
-           detection prevalence, no information rate, acc > nir, mixed precision, half precision, single precision,
-           double precision, full precision, floating point precision, numerical precision,
-           sensitivity analysis, precision recall curve, precision recall curves, precision recall trade off,
-           precision medicine, precision agriculture, product recall, word error rate,
-           character error rate, equal error rate, eer, em, exact match, coverage, error, errors,
-           residual, residuals, skew, skewness, kurtosis, version, batch size, fit time, score time,
-           aic, bic, f statistic, t statistic, f value, chi square, df, sparsity, overlap, agreement,
-           similarity, distance, reward, utilization, utilisation, efficiency, speedup]
+quantity: [incidence, likelihood, rand index, adjusted rand index, cost, costs, penalty, time, runtime, latency,
+           speed, throughput, fps, memory, size, parameters, params, flops, gflops, learning rate, lr, dropout,
+           momentum, weight decay, alpha, lambda, gamma, sigma, epsilon, eps, temperature, depth, weight,
+           weights, coefficient, coefficients, coef, importance, correlation, corr, prevalence, base rate, rate,
+           ratio, share, proportion, fraction, probability, probabilities, confidence, conf, variance, p value,
+           statistic, gini, ks, geo, iba, g mean, nrmse, nmae, adjusted r2, adj r2, adjusted r squared,
+           adj r squared, pseudo r2, pseudo r squared, median absolute error, medae, max error,
+           explained variance, entropy, bias, margin, profit, revenue, price, savings, duration, age, count,
+           counts, number, total, instances, images, rank, slope, intercept, odds ratio, hazard ratio,
+           detection rate, detection prevalence, no information rate, acc > nir, mixed precision,
+           half precision, single precision, double precision, full precision, floating point precision,
+           numerical precision, sensitivity analysis, precision recall curve, precision recall curves,
+           precision recall trade off, precision medicine, precision agriculture, product recall, coverage,
+           error, errors, residual, residuals, skew, skewness, kurtosis, version, batch size, fit time,
+           score time, aic, bic, f statistic, t statistic, f value, chi square, df, sparsity, overlap,
+           agreement, similarity, distance, reward, utilization, utilisation, efficiency, speedup, divergence]
 
 # What is counted in `1,000 test images`.
 example: [examples, samples, rows, records, cases, observations, data points, instances, images, items,

@@ -1,14 +1,12 @@
 """What every task and every registered metric must hold to, whichever they are."""
 
-import math
-
 import pytest
 
 from metricaudit.core.reading import Reading
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.listing import all_readings
-from metricaudit.metrics.registry import METRICS, Metric, metric_of, metrics_with
+from metricaudit.metrics.registry import METRICS, metric_of, metrics_with
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.plots import curves, outcomes
 from metricaudit.tasks import TASKS, task_with, tasks_with
@@ -42,8 +40,7 @@ def test_tasks_and_metrics_are_found_by_their_traits():
     assert not metric_of(Reading("support")).is_share
 
 
-def test_a_metric_with_no_estimator_is_never_recomputed(monkeypatch):
-    monkeypatch.setitem(METRICS, "perplexity", Metric("perplexity", "", low=1, high=math.inf))
+def test_a_metric_with_no_estimator_is_never_recomputed():
     results = results_of(random_set("multiclass", 1))
     assert "perplexity" not in {reading.metric for reading in all_readings(results)}
     with pytest.raises(NoValue, match="perplexity cannot be recomputed"):

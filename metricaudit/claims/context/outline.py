@@ -12,6 +12,7 @@ from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import Sentence
+from metricaudit.claims.lexing.set_up_names import names_loss
 from metricaudit.claims.lexing.tokens import Token, places_of
 from metricaudit.claims.statements import Claim, Position
 from metricaudit.documents.model import Paragraph
@@ -47,6 +48,8 @@ class _Title:
         if self.is_soft and self.sentence.has("figure") and not self.sentence.has("numbered"):
             return []  # it gave the metric's value, and announces nothing
         places = places_of(tokens, "metric")
+        # A loss is mentioned in passing more often than it is announced.
+        places = [place for place in places if not names_loss(tokens[place])] or places
         if len(places) > 1 and tokens[-1].key == ":" and places[-1] - places[-2] > 6:
             del places[:-1]
         return [tokens[place] for place in places]

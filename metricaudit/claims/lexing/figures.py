@@ -19,6 +19,7 @@ class Figure:
     number: Token
     relation: str = "="
     unit: str | None = None
+    is_money: bool = False
     spread: Token | None = None
     is_plus_minus: bool = False
     interval: tuple[Token, Token] | None = None
@@ -36,7 +37,7 @@ class Figure:
         return replace(number, percent=True) if is_shared else number
 
 
-def gather_figures(tokens: list[Token]) -> list[Token]:
+def gather_figures(tokens: list[Token], text: str) -> list[Token]:
     """The tokens, with each number and its belongings merged into one of kind `figure`."""
     kept: list[Token] = []
     index = 0
@@ -45,7 +46,7 @@ def gather_figures(tokens: list[Token]) -> list[Token]:
         if _is_level(token) and at(tokens, index + 1).is_("interval"):
             token = token._replace(kind="level")
         elif token.kind == "number":
-            figure = Figure(token)
+            figure = Figure(token, is_money=_is_money(tokens, index, text))
             first = _take_lead(figure, kept)
             kind = "p_value" if _take_p(kept) else "figure"
             index = _extend(figure, tokens, index, at(kept, len(kept) - 1))
@@ -57,6 +58,13 @@ def gather_figures(tokens: list[Token]) -> list[Token]:
 
 def is_year(number: Printed) -> bool:
     return number.is_whole and 1950 <= number.value <= 2050 and "," not in number.text
+
+
+def _is_money(tokens: list[Token], index: int, text: str) -> bool:
+    """A pair of dollar signs is mathematics."""
+    token = tokens[index]
+    is_dollars = text[token.start - 1 : token.start] == "$" != text[token.end : token.end + 1]
+    return is_dollars or at(tokens, index - 1).is_("currency")
 
 
 def _is_level(token: Token) -> bool:

@@ -18,6 +18,7 @@ JOINERS = ("-", "–", "'")
 
 _NAME_TAGS = {
     "bare": "bare",
+    "before_at": "before_at",
     "beside": "beside_value",
     "labels": "label_only",
     "micro": "micro",

@@ -51,8 +51,9 @@ def _longest(
         known = key if key in phrases.terms or key[-1:] != "s" else key[:-1]
         if known in phrases.terms and spaces <= phrases.breaks[known]:
             typed = text[start.start : token.end]
-            may_label = is_label or at(tokens, index + 1).key in (":", "=", "@")
-            meaning = _meaning(phrases, known, typed, may_label, known != key)
+            sign = at(tokens, index + 1).key
+            may_label = is_label or sign in (":", "=", "@")
+            meaning = _meaning(phrases, known, typed, may_label, known != key, sign == "@")
             if meaning and (index == first or not _is_value(tokens, first, index)):
                 kind = meaning.kind or ("word" if start.kind == "number" else start.kind)
                 value = meaning.value if meaning.kind else start.value
@@ -71,11 +72,13 @@ def _is_abbreviation(token: Token, phrases: Phrases) -> bool:
     )
 
 
-def _fits(term: Term, typed: str, may_label: bool, is_plural: bool) -> bool:
+def _fits(term: Term, typed: str, may_label: bool, is_plural: bool, is_before_at: bool) -> bool:
     if is_plural and (term.kind not in ("metric", "label", "model") or len(typed) < 3):
         return False
     if term.tag == "label_only":
         return may_label and not is_plural
+    if term.tag == "before_at":
+        return is_before_at
     return term.capitals is None or typed == term.capitals
 
 
@@ -88,9 +91,10 @@ def _is_value(tokens: list[Token], first: int, last: int) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _meaning(
-    phrases: Phrases, key: str, typed: str, may_label: bool, is_plural: bool
+    phrases: Phrases, key: str, typed: str, may_label: bool, is_plural: bool, is_before_at: bool
 ) -> _Meaning | None:
-    terms = [term for term in phrases.terms[key] if _fits(term, typed, may_label, is_plural)]
+    meanings = phrases.terms[key]
+    terms = [term for term in meanings if _fits(term, typed, may_label, is_plural, is_before_at)]
     if not terms:
         return None
     tags = {term.tag for term in terms if term.kind is None and term.tag}

@@ -13,6 +13,7 @@ from metricaudit.claims.lexing.figures import gather_figures
 from metricaudit.claims.lexing.formulas import without_formulas
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.phrases import find_mentions
+from metricaudit.claims.lexing.set_up_names import with_set_up
 from metricaudit.claims.lexing.settings import take_settings
 from metricaudit.claims.lexing.tokens import EDGE, Token, at, has, has_key, tokenize
 from metricaudit.documents.text import Text
@@ -108,8 +109,9 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
         for index, token in enumerate(tokens)
     ]
     may_name = has(tokens, "metric", "beats", "trails") or has_key(tokens, *_MAY_NAME)
+    tokens = with_set_up(tokens) if may_name else tokens
     if may_name or has(tokens, "number"):
-        tokens = gather_figures(take_settings(without_formulas(tokens), text.value))
+        tokens = gather_figures(take_settings(without_formulas(tokens), text.value), text.value)
     if may_name:
         tokens = settle_senses(without_glosses(tokens), lexicon)
     return Sentence(text, tokens)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from metricaudit.claims.lexing.figures import Figure
-from metricaudit.claims.lexing.tokens import Token, at, has, has_key
+from metricaudit.claims.lexing.set_up_names import names_loss
+from metricaudit.claims.lexing.tokens import EDGE, Token, at, has, has_key
 from metricaudit.claims.pairing.adjacent_names import (
     MEASURES,
     governing_preposition,
@@ -26,6 +27,7 @@ from metricaudit.claims.pairing.paraphrases import PARAPHRASE_CUES, paraphrase_a
 from metricaudit.claims.pairing.plausible_values import (
     could_be,
     could_be_first,
+    could_be_loss,
     could_be_next,
     in_range,
     is_called_score,
@@ -96,7 +98,7 @@ class _Pairing:
             pair = self._in_words(index) or self._difference(index)
         elif pair is None:
             pair = self._beside(index) or self._in_words(index) or self._loose(index)
-        if pair is None:
+        if pair is None or (names_loss(pair.metric or EDGE) and not could_be_loss(pair.figure)):
             return
         pair.is_in_sentence = tokens[-1].key == "." and tokens[index - 1].key not in (":", "=")
         if pair.metric_index is not None and not pair.wording:
@@ -218,7 +220,9 @@ class _Pairing:
         first_metric = has_metric.index(True) if any(has_metric) else index
         first_figure = index
         for cursor in range(index - 1, -1, -1):
-            if has_metric[cursor]:
+            if has_metric[cursor] and (
+                not names_loss(tokens[cursor]) or could_be_loss(tokens[index].value)
+            ):
                 return cursor
             first_figure = cursor if tokens[cursor].kind == "figure" else first_figure
             if tokens[cursor].kind not in MEASURES or is_aside(tokens, cursor, first_figure):

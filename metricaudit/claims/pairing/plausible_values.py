@@ -15,6 +15,12 @@ def in_range(number: Printed, traits: Metric) -> bool:
     return traits.low * scale <= number.value <= traits.high * scale
 
 
+def could_be_loss(figure: Figure) -> bool:
+    """Money, weight and shares are lost too, but training ends at a plain decimal."""
+    number = figure.printed
+    return not (figure.is_money or figure.unit or number.percent or number.is_whole)
+
+
 def could_be(tokens: list[Token], index: int, traits: Metric, is_direct: bool) -> bool:
     """Whether a figure can be the value of the metric that is named just before it."""
     figure: Figure = tokens[index].value
@@ -25,7 +31,7 @@ def could_be(tokens: list[Token], index: int, traits: Metric, is_direct: bool) -
         return False
     if not number.is_whole:
         return in_range(number, traits) or (
-            is_direct and (number.percent or abs(number.value) < 10)
+            is_direct and (number.percent or abs(number.value) < 10 or traits.is_out_of_100)
         )
     is_counted = after.is_("example", "split", "setting", "label") or after.key in ("of", "classes")
     if is_counted and after.gap != "\n":
@@ -33,7 +39,8 @@ def could_be(tokens: list[Token], index: int, traits: Metric, is_direct: bool) -
     # In `1. MAE 2. MSE`, the digits number a list.
     is_stated = before.is_("states") or (before.kind == "metric" and number.value >= 10)
     if traits.is_share:
-        is_percent = 10 < number.value <= 100 and not after.is_unknown
+        low, high = (1, 999) if traits.is_out_of_100 else (10, 100)
+        is_percent = low < number.value <= high and not after.is_unknown
         return is_direct and is_stated and (number.value in (0, 1) or is_percent)
     is_stated = (
         is_stated or bool(figure.unit) or (before.kind == "metric" and after.key not in (".", ")"))
@@ -133,4 +140,5 @@ def is_called_score(tokens: list[Token], index: int) -> bool:
 def is_likely(number: Printed, traits: Metric) -> bool:
     """A share such as `3.2` is far more often a section's number than a percentage."""
     is_odd_share = traits.is_share and not number.percent and 1 < number.value < 10
+    is_odd_share = is_odd_share and not traits.is_out_of_100
     return in_range(number, traits) and not is_odd_share and not is_year(number)

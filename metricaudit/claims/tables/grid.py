@@ -9,6 +9,13 @@ from functools import cached_property
 from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import Sentence, read_label
+from metricaudit.claims.lexing.set_up_names import (
+    as_set_up,
+    is_usual_threshold,
+    names_boxes,
+    names_loss,
+    names_overlap,
+)
 from metricaudit.claims.lexing.tokens import Token, has_key
 from metricaudit.core.resources import vocabulary
 from metricaudit.documents.model import Table
@@ -101,6 +108,7 @@ class Grid:
         self.width, self._marked = width, table.header_rows
         _settle_abbreviations(self.cells)
         self.titles: list[Cell] = []
+        _settle_set_up(self.cells)
         self.rows = list(self._rows())
 
     @property
@@ -191,3 +199,23 @@ def _settle_abbreviations(rows: list[list[Cell]]) -> None:
                 if not is_whole_label or not (company or token.key in ("map", "roc")):
                     tokens[index] = token.as_word()
         cell.sentence = Sentence(cell.sentence.text, tokens)
+
+
+def _settle_set_up(rows: list[list[Cell]]) -> None:
+    """A label with `loss` or `IoU` in it names no result where it crosses another metric."""
+    named: dict[bool, list[tuple[int, Cell]]] = {True: [], False: []}  # by whether it labels a row
+    for row in rows:
+        labels = [pair for pair in enumerate(row) if pair[1].metrics and not pair[1].figures]
+        named[bool(labels) and any(cell.is_value for cell in row)] += labels
+    for in_row, labels in named.items():
+        is_crossed = any(not _may_set_up(cell) for _, cell in named[not in_row])
+        has_boxes = any(names_boxes(token) for _, cell in labels for token in cell.metrics)
+        for column, cell in (pair for pair in labels if _may_set_up(pair[1])):
+            below = [row[column].figures[0].printed for row in rows if row[column].is_value]
+            are_thresholds = names_overlap(cell.metrics[0]) and all(map(is_usual_threshold, below))
+            if is_crossed or (not in_row and (not below or (are_thresholds and has_boxes))):
+                cell.sentence = Sentence(cell.sentence.text, list(map(as_set_up, cell.tokens)))
+
+
+def _may_set_up(cell: Cell) -> bool:
+    return all(names_loss(token) or names_overlap(token) for token in cell.metrics)

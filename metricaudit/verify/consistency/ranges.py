@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim, Statements
-from metricaudit.metrics.registry import METRICS, metric_of
+from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.consistency.bounds import bounds, outside
 from metricaudit.verify.consistency.sets import Conflict, is_stated_result
 
@@ -24,11 +24,13 @@ def range_conflicts(statements: Statements) -> Iterator[Conflict]:
         # An error rate is small by nature, so 1.5 is as likely a percentage without its sign.
         is_often_small = not metric.higher_is_better and metric.high == 1
         is_percent |= metric.is_share and (document in in_percent or is_often_small)
+        is_percent |= metric.is_out_of_100
         value = float(number.value) / (100 if is_percent else 1)
         # Several signed numbers together are changes, or scikit-learn's negated errors.
         is_change = signed[claim.group] > 1 or (metric.high > 1 and document in negated)
         if value > metric.high:
-            limit = f"{metric.high * 100:g}%" if is_percent else f"{metric.high:g}"
+            sign = "" if metric.is_out_of_100 and not number.percent else "%"
+            limit = f"{metric.high * 100:g}{sign}" if is_percent else f"{metric.high:g}"
             yield Conflict([claim], f"{metric.title} cannot be over {limit}")
         elif value < metric.low and not is_change:
             yield Conflict([claim], f"{metric.title} cannot be under {metric.low:g}")
@@ -62,9 +64,10 @@ def _beside(estimate: Claim, statements: Statements) -> Iterator[Claim]:
 
 def _is_plain(claim: Claim) -> bool:
     """Whether a number is surely its metric's value. A wild one is more often misread."""
-    metric, number = METRICS[claim.reading.metric], claim.number
+    metric, number = metric_of(claim.reading), claim.number
     is_tight = "tight" in claim.cues or claim.spot is None
-    is_other_quantity = (number.is_whole and number.value > 100) or claim.unit is not None
+    is_count = number.is_whole and number.value > 100 and not metric.is_out_of_100
+    is_other_quantity = is_count or claim.unit is not None
     return (
         is_tight
         and (claim.doubt.grade == Grade.FIRM or claim.doubt.id == doubts.UNKNOWN_SUBJECT.id)
@@ -75,12 +78,13 @@ def _is_plain(claim: Claim) -> bool:
 
 
 def _is_bare_percentage(claim: Claim) -> bool:
-    metric, number = METRICS[claim.reading.metric], claim.number
+    metric, number = metric_of(claim.reading), claim.number
     if claim.reading.metric == "brier":
         return number.value > 2 * metric.high
-    return metric.is_share and not number.percent and abs(number.value) >= 2
+    is_telling = metric.is_share and not metric.is_out_of_100
+    return is_telling and not number.percent and abs(number.value) >= 2
 
 
 def _is_signed(claim: Claim) -> bool:
-    is_negative = claim.number.value < 0 <= METRICS[claim.reading.metric].low
+    is_negative = claim.number.value < 0 <= metric_of(claim.reading).low
     return is_negative or claim.number.text.startswith("+")

@@ -202,7 +202,10 @@ def test_definition(text, variant):
     ("text", "expected"),
     [
         ("We get 97% accuracy in training but only 81% in testing.", ["train", "test"]),
-        ("accuracy: 0.99 - val_accuracy: 0.93 - val_loss: 0.17", [None, "validation"]),
+        (
+            "accuracy: 0.99 - val_accuracy: 0.93 - val_loss: 0.17",
+            [None, "validation", "validation"],
+        ),
         ("## Model training\n\nAccuracy: 0.9", [None]),
         ("## Training the SVM\n\nAccuracy: 0.9", [None]),
         ("## SVM (training)\n\nAccuracy: 0.9", ["train"]),

@@ -24,7 +24,7 @@ FORMS = {
         ("- **holdout rmse** = 38.2", "rmse 38.2"),
         ("`accuracy`: **0.93**", "accuracy 0.93"),
         ("Model accuracy is 97", "accuracy 97"),
-        ("Average loss: 0.03, Accuracy: 9897/10000 (99%)", "accuracy 99%"),
+        ("Average loss: 0.03, Accuracy: 9897/10000 (99%)", "loss 0.03; accuracy 99%"),
         ("P=0.91, R=0.88", "precision 0.91; recall 0.88"),
         ("{'precision': 0.92, 'recall': 0.875}", "precision 0.92; recall 0.875"),
     ],

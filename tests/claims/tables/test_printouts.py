@@ -133,7 +133,7 @@ def test_a_matrix_as_numpy_prints_it():
 def test_only_the_last_step_of_a_log_is_kept_and_it_is_never_firm():
     steps = [f"Epoch {n}/3\nloss: 0.{9 - n} - acc: 0.{n}\nval_acc: 0.{n}5" for n in (1, 2, 3)]
     text = fenced("\n".join(steps))
-    assert values(text) == "accuracy 0.3; accuracy 0.35"
+    assert values(text) == "loss 0.6; accuracy 0.3; accuracy 0.35"
     assert all("log" in claim.doubt.reason for claim in claims(text))
 
 

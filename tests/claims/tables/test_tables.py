@@ -21,7 +21,10 @@ def table(*rows):
             ["Model|Rent (MSE)|CV RMSE|Topic Acc.", "A|9.0|3.0|0.8"],
             "mse 9.0; rmse 3.0; accuracy 0.8",
         ),
-        (["Metric|Value|Comment", "Recall|0.8|misses 20% of 50", "Loss|0.3|"], "recall 0.8"),
+        (
+            ["Metric|Value|Comment", "Recall|0.8|misses 20% of 50", "Loss|0.3|"],
+            "recall 0.8; loss 0.3",
+        ),
         (["Model|F1", "Linear|", "A|0.7", "…|…", "B|—", "C|n/a"], "f1 0.7"),
         (["Model|Recall", "SVM|0.64 (64%)"], "recall 0.64; recall 64%"),
         (
@@ -42,7 +45,10 @@ def table(*rows):
             ["Model|Epochs|F1", *(f"M{n}|{n}0|0.{n}" for n in range(1, 5))],
             "f1 0.1; f1 0.2; f1 0.3; f1 0.4",
         ),
-        (["Epoch|Loss|Val acc", *(f"{n}|0.9|0.{n}" for n in range(1, 6))], "accuracy 0.5"),
+        (
+            ["Epoch|Loss|Val acc", *(f"{n}|0.9|0.{n}" for n in range(1, 6))],
+            "loss 0.9; accuracy 0.5",
+        ),
         (["Feature|Coefficient|p", "age|0.31|0.04"], ""),
         (["|age|income", "count|500|500", "mean|0.41|0.62", "std|0.1|0.2"], ""),
         (["Kernel|Time (ms)|Speed-up", "naive|3.2|1.0"], ""),
