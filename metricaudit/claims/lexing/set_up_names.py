@@ -52,7 +52,6 @@ def _is_other_loss(tokens: list[Token], index: int) -> bool:
     is_suffix = before.kind == "metric" and token.key == "loss" and token.gap != "\n"
     if is_suffix or before.is_("before_other_loss") or after.is_("after_other_loss"):
         return True
-    following = tokens[index + 1 :]
     if not has(tokens, "number"):
         return token.key == "losses" or _is_means(tokens, index)
     # `a loss of accuracy` is a change in another metric.
@@ -60,7 +59,7 @@ def _is_other_loss(tokens: list[Token], index: int) -> bool:
         return True
     has_value = after.kind == "number" or after.key in ("of", "=") or before.kind == "number"
     has_value |= after.is_("moves", "comparative") and not has(tokens[:index], "metric")
-    is_named_option = after.key in (":", "=") and not has(following[:4], "number")
+    is_named_option = after.key in (":", "=") and at(tokens, index + 2).is_unknown
     return is_named_option or (_is_means(tokens, index) and not has_value)
 
 
@@ -69,11 +68,8 @@ def _is_means(tokens: list[Token], index: int) -> bool:
     for token in reversed(preceding(tokens, index, _NEAR)):
         if token.is_("by_means"):
             return True
-        if token.is_("split", "number", "separator") or not (
-            token.is_unknown
-            or token.is_("variant", "metric", "name", *CARRYING)
-            or token.key == "-"
-        ):
+        is_adjective = token.is_unknown or token.is_("variant", "metric", "name", *CARRYING)
+        if token.is_("split", "separator") or not (is_adjective or token.key == "-"):
             break
     return False
 

@@ -218,4 +218,4 @@ def _settle_set_up(rows: list[list[Cell]]) -> None:
 
 
 def _may_set_up(cell: Cell) -> bool:
-    return all(names_loss(token) or names_overlap(token) for token in cell.metrics)
+    return {names_loss(token) or names_overlap(token) for token in cell.metrics} == {True}

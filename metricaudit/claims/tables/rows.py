@@ -249,6 +249,7 @@ def _other_measure(labels: list[Cell], named: Cell | None) -> Token | None:
             break
         for token in cell.tokens:
             is_filler = token.is_("overall") or token.value in ("label", "fold", "run", "step")
+            is_filler |= bool(named) and token.key == "loss"  # the one that a model was trained by
             if token.is_("count", "quantity", "setting") and not is_filler and not cell.metrics:
                 return token
     return None

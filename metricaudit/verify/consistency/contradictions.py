@@ -11,6 +11,7 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.claims.lexing.lexicon import bare_model_key
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
+from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.comparing.matching import span_of
 from metricaudit.verify.verdicts import Verdict
 
@@ -56,6 +57,8 @@ def _defaulted_parts(reading: Reading) -> set[str]:
 def _is_plain(claim: Claim) -> bool:
     is_picked = claim.cues & {"best", "worst", "median", "range"} and claim.reading.model is None
     is_open = claim.alternatives or claim.context or claim.doubt.grade != Grade.FIRM
+    # A report has many losses, of which it seldom says the kind and the epoch.
+    is_open = is_open or metric_of(claim.reading).is_objective
     return claim.relation == "=" and not is_picked and not is_open
 
 
