@@ -122,7 +122,7 @@ class Source:
         with self.open() as file:
             data = file.read(size)
         if data.startswith(_LFS_POINTER):
-            raise AuditError(
+            raise MissingFileError(
                 "this is a Git LFS pointer, not the file itself",
                 Location(self.name, 1),
                 "Run `git lfs pull`, or download the real file.",
