@@ -6,13 +6,11 @@ import codecs
 import difflib
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from metricaudit.core import limits
+from metricaudit.core.atomic import replace_file
 from metricaudit.core.errors import AuditError
 from metricaudit.core.grouping import grouped
 from metricaudit.core.source import Source, decode
@@ -40,7 +38,7 @@ class Rewrite:
 
     def write(self) -> None:
         """Replace the file in one step, keeping its encoding, mark, line ends and permissions."""
-        source, path = self.source, os.path.realpath(self.source.path)
+        source = self.source
         data = source.read_bytes(limits.REPORT_BYTES)
         codec = decode(data, source.name).encoding
         if codec == "utf_16":  # which would write a second mark, in this machine's byte order
@@ -48,19 +46,9 @@ class Rewrite:
         mark = data.removesuffix(self.before.encode(codec, "replace"))
         if mark not in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE):
             raise AuditError("this file changed during the audit", source.location, "Run it again.")
-        if not os.access(path, os.W_OK):
+        if not os.access(source.path, os.W_OK):
             raise AuditError("this file is read-only", source.location, "Use --diff to look only.")
-        descriptor, temporary = tempfile.mkstemp(prefix=".metricaudit-", dir=os.path.dirname(path))
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.write(mark + self.after.encode(codec))
-                file.flush()
-                os.fsync(descriptor)
-            shutil.copymode(path, temporary)
-            os.replace(temporary, path)
-        finally:
-            with suppress(FileNotFoundError):
-                os.unlink(temporary)
+        replace_file(source.path, mark + self.after.encode(codec))
 
 
 def rewrites(edits: Iterable[Edit]) -> Iterator[Rewrite]:
