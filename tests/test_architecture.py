@@ -18,7 +18,8 @@ MAY_IMPORT = {
     **{stage: BOTH[:index] for index, stage in enumerate(BOTH)},
     "documents": ["core"],
     "claims": [*WORDS, "metrics", "tasks"],  # for their traits
-    "discover": [*NUMBERS, *WORDS],
+    "saving": NUMBERS,
+    "discover": [*NUMBERS, *WORDS, "saving"],
     "auditing": [*BOTH, "discover"],
     "review": [*BOTH, "discover", "auditing"],
     "cli": [*BOTH, "discover", "auditing", "review"],
@@ -105,4 +106,4 @@ def test_every_stage_is_listed():
 
 
 def test_the_package_exports_little():
-    assert metricaudit.__all__ == ["AuditError", "__version__", "audit"]
+    assert metricaudit.__all__ == ["AuditError", "__version__", "audit", "save"]
