@@ -10,10 +10,13 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed
 from metricaudit.discover.draft import Draft, EvaluationDraft
 from metricaudit.discover.drafting.reports import Reports
-from metricaudit.discover.inference.reproduced_numbers import distinct, is_telling
+from metricaudit.discover.inference.reproduced_numbers import (
+    are_beyond_chance,
+    distinct,
+    is_telling,
+)
 from metricaudit.discover.names import says, words_of
 
-_SEVERAL = 2
 _LEAST_SHARE = 0.25  # with fewer right, the report is mostly about runs that left no file
 
 
@@ -22,7 +25,7 @@ def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
     if len(draft.evaluations) < 2:
         return
     fitting = [evaluation for evaluation in draft.evaluations if _given_by(evaluation, reports)]
-    if not any(distinct(_given_by(evaluation, reports)) >= _SEVERAL for evaluation in fitting):
+    if not any(are_beyond_chance(_given_by(evaluation, reports)) for evaluation in fitting):
         return
     held = {entry.model for evaluation in fitting for entry in evaluation.entries}
     for evaluation in [other for other in draft.evaluations if other not in fitting]:
@@ -79,7 +82,7 @@ def _is_borne_out(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -
         if evaluation.traits.has_metric(claim.reading.metric)
     ]
     right = distinct(given)
-    return right >= max(_SEVERAL, _LEAST_SHARE * (right + distinct(failing)))
+    return are_beyond_chance(given) and right >= _LEAST_SHARE * (right + distinct(failing))
 
 
 def _given_by(evaluation: EvaluationDraft, reports: Reports) -> list[Claim]:

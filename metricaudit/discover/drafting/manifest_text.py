@@ -32,10 +32,7 @@ _HEADER = "Drafted by `metricaudit init`. Correct what is wrong, then run `metri
 def guessed_manifest(draft: Draft) -> Manifest:
     """The draft as a manifest that is in no file."""
     text = manifest_text(replace(draft, reports=[]))
-    manifest = load_manifest(draft.folder.child(_GUESSED_NAME), text)
-    doubts = {evaluation.name: evaluation.doubt for evaluation in draft.evaluations}
-    evaluations = (replace(one, doubt=doubts.get(one.name)) for one in manifest.evaluations)
-    return replace(manifest, evaluations=tuple(evaluations), guessed=True)
+    return replace(load_manifest(draft.folder.child(_GUESSED_NAME), text), guessed=True)
 
 
 def manifest_text(draft: Draft) -> str:
@@ -98,6 +95,9 @@ def _without_predictions(draft: Draft) -> Iterator[str]:
 
 
 def _evaluation(draft: EvaluationDraft) -> Iterator[str]:
+    if draft.doubt:
+        yield "# Until you delete `unsure`, a number that differs is only a warning."
+        yield f"unsure: {_text(draft.doubt)}"
     yield f"task: {draft.task}"
     if detection := draft.entries[0].detection:
         yield f"detection: {_value(detection)}"

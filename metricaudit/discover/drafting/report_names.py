@@ -9,7 +9,7 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
 from metricaudit.discover.draft import EntryDraft, EvaluationDraft
 from metricaudit.discover.drafting.reports import Reports
-from metricaudit.discover.inference.reproduced_numbers import TELLING_DIGITS, distinct
+from metricaudit.discover.inference.reproduced_numbers import are_beyond_chance, distinct
 from metricaudit.discover.names import folded, model_in, words_of
 from metricaudit.predictions.sets import UNNAMED_MODEL
 
@@ -79,13 +79,9 @@ def _by_numbers(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports
 
 
 def _clear_winner(by_name: Mapping[str, Sequence[Claim]]) -> str | None:
-    """One match of three digits may be chance."""
     ranked = sorted(by_name, key=lambda name: -distinct(by_name[name]))
     counts = [*(distinct(by_name[name]) for name in ranked), 0, 0]
-    if counts[0] == counts[1]:
-        return None
-    is_long = any(claim.number.digits > TELLING_DIGITS for claim in by_name[ranked[0]])
-    return ranked[0] if counts[0] > 1 or is_long else None
+    return ranked[0] if counts[0] > counts[1] and are_beyond_chance(by_name[ranked[0]]) else None
 
 
 def _only_model(evaluation: EvaluationDraft, reports: Reports) -> str | None:

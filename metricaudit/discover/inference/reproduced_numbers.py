@@ -15,7 +15,7 @@ from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.tasks.load import results_of
 
-TELLING_DIGITS = 3  # fewer match by chance
+_TELLING_DIGITS = 3  # fewer match by chance
 _MOST_CLASSES_TRIED = 12
 
 
@@ -28,12 +28,17 @@ def is_telling(claim: Claim) -> bool:
     """A perfect score tells nothing, since any number of models may have it."""
     number = claim.number
     is_exact = claim.relation == "=" and claim.doubt.grade < Grade.FOREIGN
-    return is_exact and number.digits >= TELLING_DIGITS and number.value not in (1, 100)
+    return is_exact and number.digits >= _TELLING_DIGITS and number.value not in (1, 100)
 
 
 def distinct(claims: Iterable[Claim]) -> int:
     """How many results these are, if one that is repeated counts once."""
     return len({(claim.reading.metric, claim.number.value) for claim in claims})
+
+
+def are_beyond_chance(claims: Sequence[Claim]) -> bool:
+    """Two matches of three digits, or one of more."""
+    return distinct(claims) > 1 or any(claim.number.digits > _TELLING_DIGITS for claim in claims)
 
 
 def reproduced_by(

@@ -166,8 +166,6 @@ class TableGuesser:
                 entry.columns[role] = column.name
         if answer.predictions and (pairs := paired_labels(truth.first, first)):
             entry.class_names = entry.label_pairs = pairs
-            said = listed((f"{number} with `{name}`" for number, name in pairs.items()), most=3)
-            entry.doubts.append(f"do the labels in {entry.file} pair as {said}?")
         _add_id(entry, truth, answer)
         _add_dividers(entry, sheet)
         if not is_sure:
