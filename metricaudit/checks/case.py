@@ -24,6 +24,7 @@ from metricaudit.metrics.scored import Scored
 from metricaudit.predictions.sets import UNNAMED_MODEL
 from metricaudit.tasks import tasks_with
 from metricaudit.tasks.task import Task
+from metricaudit.verify.locking.changes import LockChanges
 from metricaudit.verify.verdicts import Verdict
 
 
@@ -37,6 +38,7 @@ class Case:
     history: History | None = None
     is_declared: bool = False  # the author wrote its manifest
     has_siblings: bool = False  # its reports cover other evaluations too
+    lock_changes: LockChanges | None = None  # None where there is no lock
     options: Mapping[str, Any] = field(default_factory=dict)  # of the rule that is running
     severity: str = "error"  # of the rule that is running
     findings: list[Finding] = field(default_factory=list)  # of the rules that have run

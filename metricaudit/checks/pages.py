@@ -29,6 +29,7 @@ class Page:
     summary: str
     question: str
     options: Mapping[str, Any] = field(default_factory=dict)
+    is_optional: bool = False  # it is off until a manifest, a policy or --select turns it on
 
     def section(self, heading: str) -> str:
         return " ".join(self.body.split(f"## {heading}\n")[1].split("\n## ")[0].split())

@@ -30,6 +30,7 @@ class Choices:
     policy: Policy = field(default_factory=Policy)
     allow_missing_predictions: bool = False
     cross_check: bool = False
+    is_locking: bool = False  # the lock is to be replaced, so it cannot stand for predictions
     is_undeclared: bool = False  # a folder with no manifest, whose author has promised nothing
 
 
@@ -54,10 +55,12 @@ class Setting:
 def setting_of(rule: str, manifest: Manifest | None, choices: Choices) -> Setting:
     rule_page, demanded = page(rule), choices.policy.rules.get(rule)
     default = setting = Setting(rule_page.severity, rule_page.options)
+    if rule_page.is_optional:
+        setting = replace(default, severity=OFF, off_because="off unless it is asked for")
     if manifest:
         setting = setting.under(manifest.extends.rules.get(rule), "the policy under `extends`")
         setting = setting.under(manifest.rules.get(rule), "the manifest")
-    if not choices.policy.allow_waivers:
+    if not choices.policy.allow_waivers and not rule_page.is_optional:
         setting = _no_milder(setting, default)
     if setting.severity == OFF and (demanded or rule in choices.select):
         setting = replace(setting, severity=default.severity, off_because=None)

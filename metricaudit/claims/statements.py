@@ -38,6 +38,14 @@ class Position(NamedTuple):
     section: int = 0
 
 
+class Binding(NamedTuple):
+    """Which of its open readings a number was found to have."""
+
+    reading: Reading
+    basis: str | None
+    against: str | None
+
+
 @dataclass(frozen=True, eq=False)
 class Claim:
     kind: str  # metric, count, difference, spread, interval or p_value
@@ -60,6 +68,7 @@ class Claim:
     # The words that are about it, the nearest first: its clause or its labels, then the titles.
     words: Sequence[Sequence[Token]] = ()
     titles: Sequence[Sequence[Token]] = ()
+    locked: Binding | None = None
 
     @property
     def readings(self) -> tuple[Reading, ...]:

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from metricaudit.cli import check, compare, init, metrics, reference, review, writeup
+from metricaudit.cli import check, compare, init, lock, metrics, reference, review, writeup
 from metricaudit.cli.console import say
 from metricaudit.core.version import __version__
 
@@ -24,6 +24,7 @@ app = typer.Typer(
 for command in (
     check.check,
     init.init,
+    lock.lock,
     metrics.metrics,
     compare.compare,
     review.review,

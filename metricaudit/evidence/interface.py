@@ -7,7 +7,7 @@ no answer, so that evidence without rows can leave them out.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -75,6 +75,7 @@ class Evidence(ABC):
         self.positive = evaluation.positive
         self.trivial_baseline = next(iter(self.traits.baselines), "")
         self.layout = Layout()
+        self.slices: Mapping[str, Sequence[str]] = {}  # each column's values
 
     @abstractmethod
     def splits(self) -> list[str]: ...

@@ -12,6 +12,7 @@ from metricaudit.checks.findings import SEVERITIES, RuleStatus
 from metricaudit.checks.findings import Finding as RuleFinding
 from metricaudit.core.location import Location
 from metricaudit.core.reading import Param, Reading
+from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import VERDICTS, Verdict
 
 SCHEMA_VERSION = 1
@@ -181,4 +182,6 @@ def evidence_of(verdict: Verdict) -> Evidence | None:
         return Evidence("log", verdict.logged.path, verdict.logged.key)
     if verdict.evidence is None or verdict.recomputed is None:
         return None
-    return Evidence(verdict.evidence.kind, verdict.evidence.path(verdict.reading), None)
+    kind = verdict.evidence.kind
+    key = describe(verdict) if kind == "lock" else None
+    return Evidence(kind, verdict.evidence.path(verdict.reading), key)

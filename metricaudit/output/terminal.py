@@ -52,6 +52,11 @@ def audit_lines(audits: Sequence[Audit], verbose: bool) -> Iterator[str]:
     yield from _summary(audits, verbose)
 
 
+def finding_lines(findings: Sequence[Finding], audit: Audit) -> Iterator[str]:
+    for finding in findings:
+        yield from (*_finding(finding, audit, verbose=False), "")
+
+
 def problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
     for problem in problems:
         yield f"{style('error', fg='red', bold=True)}: {for_terminal(problem.message)}"

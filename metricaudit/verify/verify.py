@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.documents.model import Document
 from metricaudit.evidence.interface import Evidence
+from metricaudit.evidence.lock.model import LockedNumber
 from metricaudit.verify.binding.overview import Overview, overview_of
 from metricaudit.verify.comparing.confusion import verify_matrix
 from metricaudit.verify.comparing.counts import try_count
@@ -19,6 +21,7 @@ from metricaudit.verify.comparing.values import try_value
 from metricaudit.verify.consistency.conflicts import with_impossible
 from metricaudit.verify.explaining.causes import with_causes
 from metricaudit.verify.explaining.near_misses import judge_with_near_misses
+from metricaudit.verify.locking.holding import under_lock
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.verdicts import with_logs
 from metricaudit.verify.passages.accounting import account_for
@@ -32,7 +35,10 @@ EvaluationsOf = Callable[[Claim], Sequence[Evidence]]
 
 
 def verify_claims(
-    statements: Statements, evaluations_of: EvaluationsOf, logged: Sequence[Series] = ()
+    statements: Statements,
+    evaluations_of: EvaluationsOf,
+    logged: Sequence[Series] = (),
+    locked: Mapping[Claim, LockedNumber] | None = None,
 ) -> list[Verdict]:
     by_document: dict[Document | None, list[Claim]] = defaultdict(list)
     for claim in statements.claims:
@@ -44,7 +50,12 @@ def verify_claims(
     verdicts = with_causes(account_for(verdicts, evaluations_of))
     verdicts = diagnose_other_runs(allow_other_versions(verdicts))
     by_claim = _with_uncertainty(statements.claims, verdicts)
-    by_claim = {claim: _allow_wrong_guess(verdict) for claim, verdict in by_claim.items()}
+    by_claim = {
+        claim: under_lock(
+            _allow_wrong_guess(verdict), (locked or {}).get(claim), evaluations_of(claim)
+        )
+        for claim, verdict in by_claim.items()
+    }
     by_claim = with_impossible(statements, with_logs(by_claim, logged))
     return [by_claim[claim] for claim in statements.claims]
 
@@ -75,7 +86,13 @@ def _compared(
 
 def _with_uncertainty(claims: Sequence[Claim], verdicts: list[Verdict]) -> Mapping[Claim, Verdict]:
     by_claim = {verdict.claim: verdict for verdict in verdicts}
-    parts = {claim: verify_uncertainty(claim, by_claim[claim.of]) for claim in claims if claim.of}
+    parts = {}
+    for claim in claims:
+        if claim.of:
+            owner = by_claim[claim.of]
+            if claim.locked and owner.differs:  # it is guarded by itself, whatever its number does
+                owner = replace(owner, status="verified", reason=None, doubt=doubts.SURE)
+            parts[claim] = verify_uncertainty(claim, owner)
     return by_claim | parts
 
 

@@ -1,6 +1,6 @@
 """Rules that turn verdicts into findings."""
 
-from metricaudit.checks.numbers import in_the_text, logged, recomputed
+from metricaudit.checks.numbers import in_the_text, locked, logged, recomputed
 
 RULES = (
     recomputed.wrong_number,
@@ -10,6 +10,8 @@ RULES = (
     recomputed.wrong_difference,
     recomputed.doubtful_number,
     logged.differs_from_log,
+    locked.outdated_lock,
+    locked.unchecked_number,
     in_the_text.nothing_checked,
     recomputed.loose_rounding,
     recomputed.other_convention,

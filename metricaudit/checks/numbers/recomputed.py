@@ -11,6 +11,7 @@ from metricaudit.checks.numbers.remedies import remedy
 from metricaudit.checks.settings import is_milder
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import CELLS
+from metricaudit.evidence.lock.evidence import Locked
 from metricaudit.evidence.recomputed.evidence import predictions_of
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import reproducing_call
@@ -59,8 +60,7 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
             verdict.reading,
             verdict.claim.number,
         )
-        assert results is not None and verdict.against is not None
-        if verdict.is_over_evaluations:
+        if results is None or verdict.against is None or verdict.is_over_evaluations:
             yield _mismatch(verdict, None)
             continue
         ours, other = map(results.value, (reading, rival(results, reading, verdict.against)))
@@ -146,7 +146,8 @@ def _doubtful_causes(verdicts: Sequence[Verdict]) -> dict[Verdict, Hashable]:
 
 
 def _require_comparison(case: Case) -> None:
-    if not case.results or not case.results.sets:
+    is_locked = any(isinstance(verdict.evidence, Locked) for verdict in case.shared)
+    if not is_locked and not (case.results and case.results.sets):
         raise NotChecked("there are no predictions")
     case.place_of_results()
     if not any(verdict.was_checked for verdict in case.shared):
@@ -188,11 +189,10 @@ def _mismatch(verdict: Verdict, cause: Hashable) -> Finding:
 
 
 def _source(verdict: Verdict) -> str:
-    results = predictions_of(verdict.evidence)
-    assert results is not None
+    assert verdict.evidence is not None
     if verdict.is_over_evaluations:
         return verdict.basis or "the mean over the evaluations"
-    path = results.scored(verdict.reading).data.path
+    path = verdict.evidence.path(verdict.reading)
     return f"{path} ({verdict.basis})" if verdict.basis else path
 
 

@@ -24,6 +24,7 @@ class Recomputed(Evidence):
         super().__init__(results.evaluation, results.models, results.classes)
         self.results, self._earlier = results, earlier
         self.positive, self.trivial_baseline = results.positive, results.trivial_baseline
+        self.slices = results.slices
         reported = [data for data in results.sets if data.split == self.headline.split]
         self.layout = Layout(
             has_runs=any(data.run for data in results.sets),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt, Grade, gravest
-from metricaudit.claims.statements import Claim
+from metricaudit.claims.statements import Binding, Claim
 from metricaudit.evidence.interface import Cause
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding.candidates import Candidate, Standing, displayed
@@ -74,7 +74,23 @@ def try_claim(
         except NoValue as why:
             if candidate.standing == Standing.MEANT:
                 lacks.append(str(why))
+    if claim.locked and (as_locked := _as_locked(outcomes, claim.locked)):
+        return Trial(claim, SURE, [outcome.candidate for outcome in as_locked], as_locked)
     return Trial(claim, doubt, options, outcomes, lacks)
+
+
+def _as_locked(outcomes: Sequence[Outcome], locked: Binding) -> list[Outcome]:
+    """No other reading can take a locked number. A new model may have a new threshold, though."""
+    kept = [
+        replace(
+            one, candidate=replace(one.candidate, doubt=SURE, standing=Standing.MEANT), doubt=SURE
+        )
+        for one in outcomes
+        if one.candidate.reading.but(threshold=None) == locked.reading.but(threshold=None)
+        if one.against in (None, locked.against)
+    ]
+    kept = [one for one in kept if one.candidate.reading == locked.reading] or kept
+    return [one for one in kept if one.basis == locked.basis] or kept
 
 
 def outcome_of(

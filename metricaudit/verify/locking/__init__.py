@@ -1,0 +1,1 @@
+"""Hold numbers to the readings that a lock gives them, and record those readings."""
