@@ -9,18 +9,19 @@ from metricaudit.auditing import run_audit
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
-from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, say_json, with_clear_errors
+from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, collecting, say, with_clear_errors
 from metricaudit.cli.fixing import apply_fixes, show_fixes
 from metricaudit.cli.inputs import PolicyFile, read_policy
-from metricaudit.core.errors import AuditError, Problem
+from metricaudit.cli.reporting import Format, report
+from metricaudit.cli.watching import keep_auditing
+from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.changed_files import affected_manifests
 from metricaudit.discover.targets.paths import Target, find_target
-from metricaudit.output.annotations import github_lines, sarif
-from metricaudit.output.result import result_of, summary_of
-from metricaudit.output.terminal import audit_lines, claims_sentence, problem_lines
+from metricaudit.output.outcome import Outcome
+from metricaudit.output.result import summary_of
+from metricaudit.output.terminal import problem_lines
 
-Format = Literal["text", "json", "sarif", "github"]
 FailOn = Literal["error", "warning", "never"]
 
 _FAILING = {"error": ["error"], "warning": ["error", "warning"], "never": []}
@@ -67,6 +68,9 @@ def check(
     changed: Annotated[
         bool, Option("--changed", help="For hooks: audit the manifests that govern these files.")
     ] = False,
+    watch: Annotated[
+        bool, Option("--watch", help="Audit again whenever a file changes, until Ctrl-C.")
+    ] = False,
     policy: PolicyFile = None,
     fix: Annotated[
         bool, Option("--fix", help="Name variants in Markdown, LaTeX and text reports.")
@@ -80,37 +84,56 @@ def check(
     ] = False,
 ) -> None:
     """Check a report's numbers against its predictions, and its method against the rules."""
-    choices = Choices(
-        _rules(select),
-        _rules(ignore),
-        draft,
-        read_policy(policy),
-        allow_missing_predictions,
-        cross_check,
-    )
     sources = [Source.at(path) for path in paths or ()]
+
+    def audit() -> Outcome:
+        outcome = Outcome()
+        with collecting(outcome.problems):
+            choices = Choices(
+                _rules(select),
+                _rules(ignore),
+                draft,
+                read_policy(policy),
+                allow_missing_predictions,
+                cross_check,
+            )
+            targets = sources or [Source.at(".")]
+            if changed:
+                policy_file = Source.at(policy) if policy else None
+                targets = affected_manifests(sources, outcome.own_notices, policy_file)
+            finders = [partial(find_target, source) for source in targets]
+            if predictions:
+                finders = [partial(_guess, targets, predictions)]
+            _audit_each(finders, choices, outcome)
+        return outcome
+
+    def run(after_fixing: Callable[[], None] = lambda: None) -> int:
+        outcome = audit()
+        if diff:
+            show_fixes(outcome.audits, unsafe_fixes)
+        elif fix:
+            with collecting(outcome.problems):
+                if apply_fixes(list(filter(_is_on_disk, outcome.audits)), unsafe_fixes):
+                    after_fixing()
+                    outcome = audit()
+        elif unsafe_fixes and not fix:
+            say(["--unsafe-fixes does nothing without --fix or --diff."], is_error=True)
+        counts = summary_of(outcome.audits).findings
+        has_failed = any(counts[severity] for severity in _FAILING[fail_on])
+        if not diff:
+            report(outcome, format, verbose, has_failed)
+        if outcome.problems:
+            say(problem_lines(outcome.problems), is_error=True)
+            return COULD_NOT_AUDIT
+        return FINDINGS if has_failed else 0
+
+    if not watch:
+        raise typer.Exit(run())
     if changed:
-        sources = affected_manifests(sources)
-    elif not sources:
-        sources = [Source.at(".")]
-    finders = [partial(find_target, source) for source in sources]
-    if predictions:
-        finders = [partial(_guess, sources, predictions)]
-    audits, problems = _audit_each(finders, choices)
-    if diff:
-        show_fixes(audits, unsafe_fixes)
-    elif fix and apply_fixes(audits, unsafe_fixes):
-        audits, problems = _audit_each(finders, choices)
-    elif unsafe_fixes and not fix:
-        say(["--unsafe-fixes does nothing without --fix or --diff."], is_error=True)
-    if not diff and (audits or not problems):
-        _report(audits, format, verbose)
-    if problems:
-        say(problem_lines(problems), is_error=True)
-        raise typer.Exit(COULD_NOT_AUDIT)
-    counts = summary_of(audits).findings
-    if any(counts[severity] for severity in _FAILING[fail_on]):
-        raise typer.Exit(FINDINGS)
+        raise AuditError("--watch does not go with --changed", help="Leave out one of them.")
+    _rules([*(select or ()), *(ignore or ())])  # no change to a file would mend an unknown rule
+    named = [Source.at(path) for path in (*(predictions or ()), policy) if path]
+    keep_auditing(run, sources or [Source.at(".")], named)
 
 
 def _rules(lists: list[str] | None) -> list[str]:
@@ -128,27 +151,20 @@ def _guess(paths: Sequence[Source], predictions: Sequence[str]) -> Target:
 
 
 def _audit_each(
-    finders: Sequence[Callable[[], Target]], choices: Choices
-) -> tuple[list[Audit], list[Problem]]:
+    finders: Sequence[Callable[[], Target]], choices: Choices, outcome: Outcome
+) -> None:
     """One path that cannot be audited does not stop the others."""
-    audits: dict[tuple[Source, ...], Audit] = {}
-    problems: list[Problem] = []
+    audited: set[tuple[Source, ...]] = set()
     for find in finders:
-        try:
+        with collecting(outcome.problems):
             target = find()
-            if target.sources not in audits:
-                audits[target.sources] = run_audit(target, choices)
-        except AuditError as error:
-            problems += error.problems
-    return list(audits.values()), list(dict.fromkeys(problems))
+            if target.sources not in audited:
+                audited.add(target.sources)
+                outcome.audits.append(run_audit(target, choices))
+    outcome.problems[:] = dict.fromkeys(outcome.problems)
 
 
-def _report(audits: list[Audit], format: Format, verbose: bool) -> None:
-    if format == "json":
-        say_json(result_of(audits).to_dict())
-    elif format == "sarif":
-        say_json(sarif(audits))
-    elif audits and format == "github":
-        say([*github_lines(audits), claims_sentence(audits)])
-    elif audits:
-        say(audit_lines(audits, verbose))
+def _is_on_disk(audit: Audit) -> bool:
+    """A fix to a report as git holds it would overwrite the author's later work."""
+    files = (file for report in audit.documents for file in (report.source, *report.included))
+    return not any(file.is_stored for file in files)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec
 
@@ -42,22 +43,31 @@ def write_document(text: str, is_users_text: bool = False) -> None:
         typer.echo(text.encode(errors="backslashreplace"), nl=False)
 
 
+@contextmanager
+def collecting(problems: list[Problem]) -> Iterator[None]:
+    """Whatever stops the work, and is no fault of ours, is added to `problems`."""
+    try:
+        yield
+    except AuditError as error:
+        problems += error.problems
+    except NoValue as why:
+        problems.append(Problem(str(why)))
+    except MemoryError:
+        help = "Reduce the rows to a file with a `count` column."
+        problems.append(Problem("out of memory", help=help))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        problems.append(Problem(f"{error.filename or 'a file'}: {error.strerror}"))
+
+
 def with_clear_errors(command: Callable[P, None]) -> Callable[P, None]:
     @wraps(command)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
+        problems: list[Problem] = []
         try:
-            return command(*args, **kwargs)
-        except AuditError as error:
-            problems = error.problems
-        except NoValue as why:
-            problems = [Problem(str(why))]
-        except MemoryError:
-            help = "Reduce the rows to a file with a `count` column."
-            problems = [Problem("out of memory", help=help)]
-        except BrokenPipeError:
-            raise
-        except OSError as error:
-            problems = [Problem(f"{error.filename or 'a file'}: {error.strerror}")]
+            with collecting(problems):
+                return command(*args, **kwargs)
         except KeyboardInterrupt:
             say(["Stopped."], is_error=True)
             raise typer.Exit(INTERRUPTED) from None

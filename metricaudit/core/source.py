@@ -9,7 +9,7 @@ import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatch
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, BinaryIO
 
@@ -28,12 +28,31 @@ _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
+class Overlay:
+    """How the files to audit differ from those on disk, as a commit in the making does."""
+
+    hidden: frozenset[Path] = frozenset()
+    stored: Snapshot = field(default_factory=dict)  # read in place of the disk
+    looked_for: set[Path] = field(default_factory=set)  # every file so far, found or not
+
+    @cached_property
+    def folders(self) -> Mapping[Path, set[str]]:
+        """The names that the stored files add to each folder."""
+        names: dict[Path, set[str]] = {}
+        for path in self.stored:
+            for step in (path, *path.parents[:-1]):
+                names.setdefault(step.parent, set()).add(step.name)
+        return names
+
+
+@dataclass(frozen=True)
 class Source:
     """A named file on disk or in a snapshot of a commit or zip, optionally confined to a root."""
 
     path: Path
     root: Path | None = None
     snapshot: Snapshot | None = field(default=None, compare=False)
+    overlay: Overlay | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def at(cls, path: str | os.PathLike[str], root: Path | None = None) -> Source:
@@ -58,6 +77,15 @@ class Source:
     def parent(self) -> Source:
         return replace(self, path=self.path.parent)
 
+    @property
+    def is_stored(self) -> bool:
+        """Whether it is read from an overlay, whatever the disk holds."""
+        return self.overlay is not None and self.path in self.overlay.stored
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.overlay is not None and self.path in self.overlay.hidden
+
     def child(self, relative: str) -> Source:
         joined = self.path / relative.replace("\\", "/").replace("\0", "")
         return replace(self, path=Path(os.path.normpath(joined)))
@@ -65,11 +93,15 @@ class Source:
     def is_file(self) -> bool:
         if self.snapshot is not None:
             return self.path in self.snapshot
-        return os.path.isfile(self._confined())
+        if self.overlay:
+            self.overlay.looked_for.add(self.path)
+        return self.is_stored or (os.path.isfile(self._confined()) and not self.is_hidden)
 
     def is_folder(self) -> bool:
         if self.snapshot is not None:
             return any(self.path in path.parents for path in self.snapshot)
+        if self.overlay and self.path in self.overlay.folders:
+            return True
         return os.path.isdir(self._confined())
 
     def glob(self, pattern: str) -> list[Source]:
@@ -109,6 +141,8 @@ class Source:
             raise self.not_found()
         if self.snapshot is not None:
             return io.BytesIO(self.snapshot[self.path]())
+        if self.overlay and self.is_stored:
+            return io.BytesIO(self.overlay.stored[self.path]())
         try:
             return self.path.open("rb")
         except OSError as error:
@@ -123,7 +157,7 @@ class Source:
             data = file.read(size)
         if data.startswith(_LFS_POINTER):
             raise MissingFileError(
-                "this is a Git LFS pointer, not the file itself",
+                f"{self.name} is a Git LFS pointer, not the file itself",
                 Location(self.name, 1),
                 "Run `git lfs pull`, or download the real file.",
             )
@@ -157,6 +191,8 @@ class Source:
         except AuditError:
             siblings = []
         help = suggest(self.path.name, siblings) if siblings else "Check the path."
+        if self.is_hidden:
+            help = "It is on disk, but not in the commit. `git add` it, or list it in .gitignore."
         return MissingFileError(f"no such file: {self.name}", declared_at, help)
 
     def _step(self, part: str) -> list[Source]:
@@ -181,9 +217,13 @@ class Source:
             below = (path.parts for path in self.snapshot if path != folder)
             return list({parts[depth] for parts in below if parts[:depth] == folder.parts})
         try:
-            return os.listdir(folder)
+            names = os.listdir(folder)
         except OSError:
-            return []
+            names = []
+        if self.overlay is None:
+            return names
+        shown = {name for name in names if folder / name not in self.overlay.hidden}
+        return list(shown.union(self.overlay.folders.get(folder, ())))
 
     def _confined(self) -> Path:
         # A snapshot holds no links, and what is on disk today says nothing about it.

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from metricaudit.core.phrasing import shortened
 from metricaudit.core.source import Snapshot
@@ -25,7 +26,7 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 _SECONDS = 60
-_REGULAR_FILE = b"100"
+_REGULAR_FILE = "100"
 
 
 class NoHistory(Exception):
@@ -47,6 +48,17 @@ class Commit:
         return f'{self.short} ("{shortened(self.subject, 50)}", {self.date})'
 
 
+class Item(NamedTuple):
+    """A file, a link or a submodule, in a commit or in the index."""
+
+    mode: str
+    blob: str
+
+    @property
+    def is_file(self) -> bool:
+        return self.mode.startswith(_REGULAR_FILE)
+
+
 class Repository:
     def __init__(self, folder: Path, root: Path | None = None) -> None:
         """`root` is an untrusted folder: a repository that starts in it must lie wholly in it."""
@@ -57,6 +69,8 @@ class Repository:
             if name not in _ENVIRONMENT
             and (name.startswith("GIT_CONFIG") or not name.startswith("GIT_"))
         }
+        if not os.path.lexists(folder):
+            raise NoHistory("the project's folder is not checked out")
         self._folder = self._cwd = folder
         if root is not None:
             self._refuse_leaving(root.resolve())
@@ -84,17 +98,14 @@ class Repository:
 
     def blobs(self, commit: str, paths: Iterable[Path] = ()) -> dict[Path, str]:
         """The id of each file in a commit: of all, or of those at or under `paths`."""
-        listing = self._run("ls-tree", "-r", "-z", commit, "--", *self._names(paths))
-        entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0") if entry)
-        return {
-            self._path(name): meta.split()[2].decode()
-            for meta, name in entries
-            if meta.startswith(_REGULAR_FILE)
-        }
+        return {path: item.blob for path, item in self.tree(commit, paths).items() if item.is_file}
 
-    def tracked(self) -> list[Path]:
-        """The files of the last commit."""
-        return list(self.blobs("HEAD"))
+    def tree(self, commit: str, paths: Iterable[Path] = ()) -> dict[Path, Item]:
+        listing = self._run("ls-tree", "-r", "-z", commit, "--", *self._names(paths))
+        return self._items(listing, blob_column=2)
+
+    def merge_base(self, first: str, second: str) -> str:
+        return self._run("merge-base", first, second).decode().strip()
 
     def size(self, blob: str) -> int:
         return int(self._cat_file("-s", blob))
@@ -102,11 +113,28 @@ class Repository:
     def snapshot(self, blobs: Mapping[Path, str]) -> Snapshot:
         return {path: partial(self._cat_file, "blob", blob) for path, blob in blobs.items()}
 
-    def files(self, *endings: str) -> list[Path]:
-        """The files that are tracked or could be, among those whose names end in these ways."""
-        listing = self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        wanted = tuple(map(os.fsencode, endings))
-        return [self._path(name) for name in listing.split(b"\0") if name.endswith(wanted)]
+    def use_index(self, file: str) -> None:
+        """`git commit --all` and `git commit FILE` stage into an index of their own."""
+        self._environment["GIT_INDEX_FILE"] = file
+
+    def index(self) -> dict[Path, Item]:
+        return self._items(self._run("ls-files", "-z", "--stage"), blob_column=1)
+
+    def untracked(self) -> set[Path]:
+        """Without the files that git ignores."""
+        return self._paths(self._run("ls-files", "-z", "--others", "--exclude-standard"))
+
+    def unstaged(self) -> set[Path]:
+        """Only for a hook: git may run the repository's filters, as `git commit` just has."""
+        return self._paths(self._run("ls-files", "-z", "--modified"))
+
+    def _paths(self, listing: bytes) -> set[Path]:
+        return {self._path(name) for name in listing.split(b"\0") if name}
+
+    def _items(self, listing: bytes, blob_column: int) -> dict[Path, Item]:
+        entries = (entry.split(b"\t", 1) for entry in listing.split(b"\0") if entry)
+        rows = ((name, meta.decode().split()) for meta, name in entries)
+        return {self._path(name): Item(row[0], row[blob_column]) for name, row in rows}
 
     def _refuse_leaving(self, root: Path) -> None:
         """A `.git` file, a link or a list of alternates can lead to another's repository."""
@@ -127,6 +155,8 @@ class Repository:
         return sorted({name for name in names if name.split("/")[0] != ".."})
 
     def _path(self, name: bytes) -> Path:
+        if self._prefix == ".":  # the usual case, and a repository may list a million files
+            return self._folder / os.fsdecode(name)
         relative = os.path.relpath(os.fsdecode(name), self._prefix)
         return Path(os.path.normpath(self._folder / relative))
 

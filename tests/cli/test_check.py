@@ -1,5 +1,6 @@
 """What programs rely on: exit status, streams, JSON and `audit()`."""
 
+import json
 import os
 import subprocess
 import sys
@@ -43,12 +44,14 @@ def test_json_has_the_promised_fields(worked):
         "text": "96%",
         "relation": "=",
         "metric": "f1",
+        "name": "F1",
         "variant": "macro",
         "params": {},
         "model": "Gradient Boosting",
         "split": "test",
         "threshold": 0.5,
         "verdict": "mismatch",
+        "evidence": {"kind": "predictions", "path": "test.csv", "key": None},
         "recomputed": pytest.approx(macro_f1),
         "location": dict.fromkeys(LOCATION)
         | {"path": "report.md", "line": 3, "column": 33, "end_line": 3, "end_column": 36},
@@ -58,7 +61,7 @@ def test_json_has_the_promised_fields(worked):
     assert (finding["rule"], finding["location"]) == ("wrong-number", claim["location"])
     assert set(result["rules"][0]) == {"rule", "status", "reason", "manifest", "evaluation"}
     assert result["summary"]["claims"] == {
-        **dict.fromkeys(["close", "impossible", "unchecked"], 0),
+        **dict.fromkeys(["close", "logged", "impossible", "unchecked"], 0),
         "verified": 1,
         "mismatch": 1,
     }
@@ -81,7 +84,7 @@ def test_one_bad_path_stops_no_other(worked):
     worked.write("other.md", "Accuracy is 0.9.")
     result = worked.run("check", ".", "report.md", "absent.md", "other.md", "--format", "json")
     assert result.exit_code == 2
-    assert result.stdout.count('"kind"') == 3
+    assert len(json.loads(result.stdout)["claims"]) == 3
     assert "no such file: absent.md" in result.stderr
 
 

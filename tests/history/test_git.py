@@ -168,7 +168,7 @@ def test_an_untrusted_folder_cannot_lead_to_another_repository(project, elsewher
         (elsewhere / ".git").symlink_to(other)
     else:
         project.git("clone", "--quiet", "--shared", ".", elsewhere)
-    assert Repository(elsewhere).tracked()
+    assert Repository(elsewhere).blobs("HEAD")
     with pytest.raises(NoHistory, match="leads outside"):
         Repository(elsewhere, root=elsewhere)
 
@@ -176,7 +176,7 @@ def test_an_untrusted_folder_cannot_lead_to_another_repository(project, elsewher
 def test_an_untrusted_folder_may_be_a_repository_or_lie_in_one(project):
     build(project, files={"inner/notes.md": "Hello."}, commits=[{}])
     for folder in (project.folder, project.folder / "inner"):
-        assert project.folder / "test.csv" in Repository(folder, root=folder).tracked()
+        assert project.folder / "test.csv" in Repository(folder, root=folder).blobs("HEAD")
 
 
 @pytest.mark.parametrize("hash_name", ["sha1", "sha256"])

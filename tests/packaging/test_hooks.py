@@ -104,3 +104,20 @@ def test_a_commit_of_other_files_reads_no_predictions(project, install):
     passed, printed = commit(project)
     assert not passed
     assert "unreadable" in printed
+
+
+def test_a_commit_of_some_files_is_judged_by_its_own_index(project, install):
+    install("metricaudit")
+    project.git("rm", "--cached", "study/results/test.csv")  # staged, but not part of this commit
+    project.write("study/report.md", RIGHT)
+    project.git("commit", "--message", "Change", "study/report.md")
+
+
+def test_a_push_that_deletes_the_predictions_is_audited(project, install):
+    install("metricaudit")
+    project.git("rm", "study/results/test.csv")
+    project.git("commit", "--no-verify", "--message", "Delete")
+    push = ["run", "--hook-stage", "pre-push", "--from-ref", "HEAD~1", "--to-ref", "HEAD"]
+    done = subprocess.run([sys.executable, "-m", "pre_commit", *push], capture_output=True)
+    assert done.returncode == 1
+    assert b"no such file: study/results/test.csv" in done.stdout

@@ -9,7 +9,7 @@ import yaml
 from tests.support import REPOSITORY, confusion_table
 
 PAGE = (REPOSITORY / "docs/ci.md").read_text(encoding="utf-8")
-HOOK_RECIPE, ANNOTATE, SCAN = map(yaml.safe_load, re.findall(r"(?s)```yaml\n(.*?)```", PAGE))
+LOCAL_HOOK, CLONED_HOOK, _, SCAN = map(yaml.safe_load, re.findall(r"(?s)```yaml\n(.*?)```", PAGE))
 
 
 def run_step(project, workflow):
@@ -27,13 +27,17 @@ def test_the_page_lists_the_real_hooks():
     hooks = yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     listed = dict(re.findall(r"\| `(metricaudit\S*)` \| `(.*?)` \|", PAGE))
     assert listed == {hook["id"]: hook["entry"].removeprefix("metricaudit ") for hook in hooks}
-    assert HOOK_RECIPE["repos"][0]["hooks"][0]["id"] in listed
+    assert CLONED_HOOK["repos"][0]["hooks"][0]["id"] in listed
+    (local,) = LOCAL_HOOK["repos"][0]["hooks"]
+    published = hooks[0] | {"language": "system"}
+    del published["description"], published["minimum_pre_commit_version"]
+    assert local == published
 
 
-def test_annotations_fail_the_job(project):
-    result = run_step(project, ANNOTATE)
-    assert result.exit_code == 1
-    assert re.search(r"(?m)^::error file=report.md,line=1,.*wrong-number", result.stdout)
+def test_the_page_lists_the_actions_inputs():
+    inputs = yaml.safe_load((REPOSITORY / "action.yml").read_text(encoding="utf-8"))["inputs"]
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \|[ `]*([^|`]*)", PAGE.split("| Input |")[1])
+    assert dict(rows) == {name: described["default"] for name, described in inputs.items()}
 
 
 def test_sarif_lets_the_upload_run(project):

@@ -1,71 +1,68 @@
-"""For hooks: the manifests that depend on a commit's files. No predictions are read."""
+"""For hooks: the manifests that depend on a commit's files, each as the commit holds it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from metricaudit.core import limits
-from metricaudit.core.errors import AuditError
+from metricaudit.core.phrasing import listed
 from metricaudit.core.source import Source
-from metricaudit.discover.targets.paths import manifests_above, names_file, report_files
-from metricaudit.documents.read import LATEX, read_document
-from metricaudit.history.git import NoHistory, Repository
-from metricaudit.manifest.load import load_manifest
-from metricaudit.manifest.model import MANIFEST_NAMES, Manifest
+from metricaudit.discover.targets.dependencies import Dependencies, dependencies_of
+from metricaudit.discover.targets.paths import manifests_above
+from metricaudit.history.git import NoHistory
+from metricaudit.history.pending import Pending, pending_commit
+from metricaudit.manifest.model import MANIFEST_NAMES
 
 
-def affected_manifests(changed: Sequence[Source]) -> list[Source]:
-    manifests = [manifest for source in changed for manifest in manifests_above(source.parent)]
-    deleted: list[Source] = []  # a hook is not told of these
-    with suppress(NoHistory):
-        repository = Repository(Path.cwd())
-        paths = repository.files(*MANIFEST_NAMES)
-        manifests += [Source(path) for path in paths if path.name in MANIFEST_NAMES]
-        if manifests:
-            deleted = [Source(path) for path in repository.tracked() if not path.exists()]
-    return [
-        source
-        for source in dict.fromkeys(manifests)
-        if source.is_file() and _depends_on(source, [*changed, *deleted])
-    ]
-
-
-def _depends_on(source: Source, files: Sequence[Source]) -> bool:
-    if source in files:
-        return True
+def affected_manifests(
+    given: Sequence[Source], notices: list[str], policy: Source | None = None
+) -> list[Source]:
+    """A change to `policy` bears on every manifest."""
+    paths = {source.path for source in given}
     try:
-        manifest = load_manifest(source)
-    except AuditError:
-        # A broken manifest should block only the commits that it has to do with.
-        text = source.head(limits.YAML_BYTES).decode(errors="replace")
-        return any(file.path.name in text for file in files)
-    patterns = _patterns(manifest)
-    if manifest.extends_file in files or any(
-        names_file(manifest, patterns, file) for file in files
-    ):
-        return True
-    return any(file.suffix in LATEX for file in files) and _includes(manifest, files)
+        commit = pending_commit(paths)
+    except NoHistory:
+        commit = Pending(paths, ())
+    manifests = [dependencies_of(source) for source in _manifests(commit, given)]
+    is_policy_changed = policy is not None and policy.path in commit.changed
+    affected = [needs for needs in manifests if is_policy_changed or needs.has_any(commit.changed)]
+    if not manifests:
+        notices.append(
+            f"nothing was audited, since git tracks no manifest ({MANIFEST_NAMES[0]}): "
+            "run `metricaudit init` to draft one, and `git add` it"
+        )
+    elif not affected:
+        notices.append("nothing was audited, since no manifest names a changed file")
+    for needs in affected:
+        notices += _left_out(needs)
+    return [_without_ignored_reports(needs, commit) for needs in affected]
 
 
-def _patterns(manifest: Manifest) -> list[str]:
-    patterns: list[str] = []
-    for evaluation in manifest.evaluations:
-        patterns += evaluation.reports
-        for entry in filter(None, (*evaluation.entries, evaluation.split.train)):
-            patterns += [*entry.files, *entry.truth_files]
-    return patterns
+def _manifests(commit: Pending, given: Sequence[Source]) -> list[Source]:
+    paths = {path for path in commit.files if path.name in MANIFEST_NAMES}
+    if commit.overlay is None:
+        paths |= {above.path for source in given for above in manifests_above(source.parent)}
+    sources = (Source(path, overlay=commit.overlay) for path in sorted(paths))
+    return [source for source in sources if source.is_file()]
 
 
-def _includes(manifest: Manifest, files: Sequence[Source]) -> bool:
-    """Whether a LaTeX report pulls in one of the files, or tries to."""
-    with suppress(AuditError):
-        lists = [report_files(manifest, evaluation) for evaluation in manifest.evaluations]
-        for report in set().union(*lists):
-            if report.suffix in LATEX:
-                document = read_document(report)
-                gaps = " ".join(gap.reason for gap in document.gaps)
-                if any(file in document.included or file.path.stem in gaps for file in files):
-                    return True
-    return False
+def _left_out(needs: Dependencies) -> Iterator[str]:
+    """Results that change with an untracked run would otherwise be a riddle."""
+    hidden = needs.source.overlay.hidden if needs.source.overlay else ()
+    if paths := [path for path in needs.named(needs.others, hidden) if path.is_file()]:
+        names = listed((Source(path).name for path in paths), most=3)
+        yield f"left out what is on disk but not in the commit: {names}"
+
+
+def _without_ignored_reports(needs: Dependencies, commit: Pending) -> Source:
+    """Where a pattern finds committed reports, those that git ignores are somebody's notes."""
+    if commit.overlay is None:
+        return needs.source
+    ignored: set[Path] = set()
+    for pattern in needs.reports:
+        found = {report.path for report in needs.found([pattern])}
+        if any(path in commit.files for path in found):
+            ignored |= {path for path in found if path not in commit.files and path.is_file()}
+    hidden = commit.overlay.hidden | ignored.difference(needs.named(needs.others, ignored))
+    return replace(needs.source, overlay=replace(commit.overlay, hidden=hidden))

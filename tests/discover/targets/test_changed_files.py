@@ -15,6 +15,7 @@ MANIFEST = """
       - {model: Folds, file: "fold[0-4].csv"}
     reports: [../docs/*.md, paper.tex]
     extends: house.yaml
+    logs: [metrics.json, {file: mlruns}]
 """
 
 
@@ -22,7 +23,7 @@ MANIFEST = """
 def repository(project):
     project.write("study/metricaudit.yaml", MANIFEST)
     project.write("study/house.yaml", "version: 1")
-    project.write("study/paper.tex", "\\input{tables/main}")
+    project.write("study/paper.tex", "\\input{numbers.txt}\\input{tables/main}\\input{old/notes}")
     project.write("study/tables/main.tex", "Accuracy is 0.9.")
     project.write("study/runs/svm/seed1.csv", "")
     project.write("docs/results.md", "")
@@ -33,7 +34,8 @@ def repository(project):
 
 
 def affected(*names):
-    return [source.name for source in affected_manifests([Source.at(name) for name in names])]
+    sources = [Source.at(name) for name in names]
+    return [source.name for source in affected_manifests(sources, [])]
 
 
 @pytest.mark.parametrize(
@@ -48,6 +50,12 @@ def affected(*names):
         "study/tables/main.tex",
         "data/train.csv",
         "docs/results.md",
+        "study/metrics.json",
+        "study/mlruns/0/a1/metrics/f1",
+        "study/metricaudit.lock",
+        "study/numbers.txt",
+        "study/parts",
+        "data",
     ],
 )
 def test_a_governed_file(repository, name):
@@ -55,7 +63,8 @@ def test_a_governed_file(repository, name):
 
 
 def test_files_that_no_manifest_names(repository):
-    names = ("train.py", "study/runs/svm/log.txt", "study/draft.tex", "docs/old/results.md")
+    names = ("train.py", "study/runs/svm/log.txt", "study/notes.tex", "docs/old/results.md")
+    names += ("metricaudit.lock", "metrics.json", "study/main.tex")
     assert affected(*names) == affected() == []
 
 
@@ -75,6 +84,36 @@ def test_a_broken_manifest_blocks_only_its_own_files(repository):
     result = repository.run("check", "--changed", "other/notes.md")
     assert result.exit_code == 2
     assert "`task` cannot be `binry`" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "task: binary\ncolour: red\nreports: [my notes.md]\npredictions: [{file: 'a/{run}.csv'}]",
+        "task: binary\nreport:\n  - my notes.md  # was old.md\npredictions:\n- files: a/{run}.csv",
+        'task: binary\n\treports: [*notes.md\npredictions: [{file: "a/[0-4].csv", model: old.md',
+    ],
+    ids=["unknown key", "misspelt keys", "no YAML"],
+)
+def test_a_broken_manifest_names_files_by_their_paths(project, text):
+    project.write("s/metricaudit.yaml", text)
+    project.commit("Start")
+    for name in ("s/my notes.md", "s/a/1.csv", "s/metricaudit.lock"):
+        assert affected(name) == ["s/metricaudit.yaml"]
+    others = (
+        "my notes.md",
+        "s/docs/my notes.md",
+        "s/old.md",
+        "s/binary/run.py",
+        "s/1.csv",
+        "s/a.md",
+    )
+    assert affected(*others, "docs/metricaudit.lock") == []
+
+
+def test_a_policy_on_the_command_line_bears_on_every_manifest(repository):
+    policy = Source.at("strict.yaml")
+    assert len(affected_manifests([policy], [], policy)) == 2
 
 
 @pytest.mark.parametrize("is_repository", [False, True])
