@@ -23,6 +23,7 @@ from metricaudit.claims.pins import Pins
 from metricaudit.claims.prose.comparisons import comparisons_in, hedged, p_value_claims
 from metricaudit.claims.prose.counts import sentence_counts
 from metricaudit.claims.prose.facts import facts_in, thresholds_in
+from metricaudit.claims.prose.named_values import NamedValues
 from metricaudit.claims.prose.values import carried_on, sentence_claims
 from metricaudit.claims.prose.weights import bracketed_shares
 from metricaudit.claims.statements import Claim, Definition, Position, Spot, Statements
@@ -31,6 +32,7 @@ from metricaudit.claims.tables.grid import Grid
 from metricaudit.claims.tables.matrices import printed_matrix
 from metricaudit.claims.tables.values import table_claims
 from metricaudit.core.printed import Printed
+from metricaudit.core.reading import OTHER
 from metricaudit.documents.model import Block, Heading, Paragraph, Picture, Table, texts_of
 from metricaudit.documents.text import Text
 
@@ -47,6 +49,7 @@ class Walk:
         self._last_metric: Carried | None = None  # of this section
         self.lexicon, self.found, self.outline = lexicon, Statements(), Outline(lexicon)
         self._results: set[tuple[Text, int]] = set()
+        self._named_values = NamedValues()
         self._cell: int | None = None
         self._previous: Sentence | None = None
         self._compared_before = 0  # comparisons up to the previous sentence
@@ -56,6 +59,8 @@ class Walk:
         if cell != self._cell:
             self._cell = cell
             self.outline.enter_cell()
+        if not isinstance(block, Paragraph):
+            self._named_values.end()
         if isinstance(block, Heading):
             self._heading(block, position)
         elif isinstance(block, Table):
@@ -69,7 +74,9 @@ class Walk:
         self.found.claims += claims
         self.outline.conventions.see(claims)
         self._results |= {
-            claim.spot[:2] for claim in claims if claim.spot and claim.kind != "count"
+            claim.spot[:2]
+            for claim in claims
+            if claim.spot and claim.kind != "count" and claim.reading.metric != OTHER
         }
 
     def _note(self, sentences: Sequence[Sentence], position: Position) -> list[Definition]:
@@ -181,6 +188,7 @@ class Walk:
             claims += sentence_counts(sentence, {pair.index for pair in pairs}, around)
             claims += p_value_claims(sentence, around)
         self._add(claims)
+        self.found.claims += self._named_values.read(sentence, claims, around)
         self.bracketed_shares[around.group] += bracketed_shares(sentence)
         definitions = self._note([sentence], around.position)
         if not pairs:

@@ -95,3 +95,19 @@ after_other_loss: [function, functions, fn, weight, weights, weighting, weighted
                    temperature]
 # Before `loss`, says what a model was trained by: `the accuracy with focal loss`.
 by_means: [with, using, use, uses, used, under, via, w, "+"]
+# In a label, says that its numbers describe the set-up or the data, and are no results.
+no_result: [rank, ranking, year, date, size, sizes, params, parameters, param, flops, gflops, macs, gmacs, version, id,
+            index, "#", n, count, counts, number, num, samples, examples, instances, images, layers, depth, width,
+            dim, dimension, dimensions, heads, resolution, length, shots, weight, weights, momentum, epsilon, eps,
+            sigma, α, γ, λ, η, ε, μ, price, prevalence, base rate, share, proportion, fraction, p value, pval,
+            df, coefficient, coef, importance, smoothing, subsample, regularization, regularisation, patience,
+            warmup, decay, python, cuda, gpu, gpus, ram, vram]
+# In the title of a table that names no metric, says that it holds no results, or that it does.
+set_up_title: [hyperparameter, hyperparameters, hyper, parameters, configuration, configurations, config, settings,
+               setup, statistics, stats, requirements, dependencies, prerequisites, price, prices, pricing,
+               distribution, demographics, characteristics, importance, importances, coefficients, correlation,
+               correlations, variance, anova, specifications, specs, hardware, example, sample]
+results_title: [result, results, performance, evaluation, evaluations, evals, benchmark, benchmarks, comparison,
+                leaderboard, ablation, scores, metrics]
+# Heads a column that names what each row measures.
+measure_header: [metric, metrics, measure, measures, benchmark, benchmarks]

@@ -31,7 +31,7 @@ def assert_sound(text):
     lines = text.split("\n")
     found = statements(text, DECLARED).claims
     for claim in found:
-        assert claim.kind != "metric" or claim.reading.metric in METRICS
+        assert claim.kind != "metric" or claim.reading.metric in (*METRICS, "other")
         assert claim.of is None or claim.of in found
         assert lines[claim.location.line - 1][claim.location.column - 1] == claim.number.text[0]
 

@@ -31,6 +31,10 @@ class Surroundings:
     earlier: Sequence[Callable[[], Scope]] = ()  # of the sentences before, which few numbers need
 
     @property
+    def metric_is_pinned(self) -> bool:
+        return self.metric is not None and not self.metric[0]
+
+    @property
     def outer_scopes(self) -> list[Scope]:
         return [*(scope() for scope in self.earlier), *self.scopes]
 

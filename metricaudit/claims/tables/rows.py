@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from metricaudit.claims import doubts
 from metricaudit.claims.context.labels import label_scope
+from metricaudit.claims.context.other_metrics import other_claims
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
 from metricaudit.claims.doubts import SURE, Doubt
@@ -20,9 +21,10 @@ from metricaudit.claims.statements import Claim, Spot
 from metricaudit.claims.tables.counts import cell_counts, counts_examples
 from metricaudit.claims.tables.differences import cell_difference, is_signed, names_difference
 from metricaudit.claims.tables.grid import Cell, Row, tokens_of
+from metricaudit.claims.tables.measures import Measures
 from metricaudit.claims.tables.row_labels import RowLabels, name_model
 from metricaudit.core.printed import Printed
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import OTHER, Reading
 from metricaudit.documents.text import Text
 from metricaudit.metrics.registry import Metric, metric_of
 
@@ -38,9 +40,14 @@ class _Name(NamedTuple):
 
 class RowReader:
     def __init__(
-        self, row: Row, labels: RowLabels, around: Surroundings, above: dict[int, list[Claim]]
+        self,
+        row: Row,
+        labels: RowLabels,
+        measures: Measures,
+        around: Surroundings,
+        above: dict[int, list[Claim]],
     ) -> None:
-        self.row, self.labels, self.around = row, labels, around
+        self.row, self.labels, self.measures, self.around = row, labels, measures, around
         self.above = above  # the last results of each column
         self.found: list[Claim] = []
 
@@ -55,7 +62,7 @@ class RowReader:
                 continue
             claims = list(self._value(column, cell))
             self.found += claims
-            if results := [claim for claim in claims if claim.kind == "metric"]:
+            if results := [claim for claim in claims if _is_known_result(claim)]:
                 self.above[column] = results
         return self.found
 
@@ -87,16 +94,23 @@ class RowReader:
             for claim in cell_counts(cell, [*headers, *beside], counted, scopes, around):
                 yield replace(claim, cues=claim.cues | self.labels.cues)
         elif any(map(names_difference, headers)):
-            results = self.found[-_LOOKS_BACK:]
+            results = list(filter(_is_known_result, self.found[-_LOOKS_BACK:]))
             yield from cell_difference(cell, first, headers, named, results, self.around)
         elif any(map(names_difference, beside)) and (named not in headers or is_signed(first)):
             results = self.above.get(column, [])
             yield from cell_difference(cell, first, beside, named, results, self.around)
-        elif measure is None and not is_target and not self.labels.is_sum(self.row, column):
-            results = list(self._results(column, cell, named))
-            yield from results
+        elif not is_target and not self.labels.is_sum(self.row, column):
+            results = [] if measure else list(self._results(column, cell, named))
+            yield from results or (() if named and not measure else self._other(column, cell))
             for figure in filter(is_signed, cell.figures[1:]):  # as in `85.4 (-3.7)`
                 yield from cell_difference(cell, figure, [], None, results[:1], self.around)
+
+    def _other(self, column: int, cell: Cell) -> Iterator[Claim]:
+        headers, beside = self.row.headers[column], self.labels.cells(self.row, column)
+        name, figure = self.measures.name(column, cell, headers, beside), cell.figures[0]
+        if name and figure.printed.text[0] != "+":
+            scopes, around = self._scopes(column, cell), self._around(column, name not in headers)
+            yield from other_claims(cell.sentence.text, figure, name.sentence, scopes, around)
 
     def _metric_label(self, headers: list[Cell], beside: list[Cell]) -> Cell | None:
         in_row = next((label for label in beside if label.metrics), None)
@@ -189,7 +203,10 @@ class RowReader:
         headers, around = self.row.headers[column], self.around
         if named:
             return [_name(named.sentence.text, token, SURE, "tight") for token in named.metrics]
-        if around.metric and (column or headers) and not cell.is_whole:
+        takes_title = around.metric_is_pinned or self.measures.takes_title(
+            headers, self.labels.cells(self.row, column)
+        )
+        if around.metric and (column or headers) and not cell.is_whole and takes_title:
             return [_name(*around.metric, SURE if around.metric_is_near else doubts.FAR_METRIC)]
         evaluations = [token.value for token in tokens_of(headers) if token.kind == "evaluation"]
         primary = around.lexicon.primaries.get(evaluations[0]) if evaluations else None
@@ -232,6 +249,10 @@ def _name(text: Text, metric: Token, doubt: Doubt, *cues: str) -> _Name:
     spot = Spot(text, metric.start, metric.end) if text else None
     doubt = doubts.NO_METRIC if metric.is_("loosely_named") else doubt
     return _Name(metric.value, spot, (metric.tags & {"bare", "exact"}).union(cues), doubt)
+
+
+def _is_known_result(claim: Claim) -> bool:
+    return claim.kind == "metric" and claim.reading.metric != OTHER
 
 
 def _names_target(header: Cell) -> bool:

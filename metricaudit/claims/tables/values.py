@@ -9,6 +9,7 @@ from metricaudit.claims.lexing.tokens import has
 from metricaudit.claims.statements import Claim
 from metricaudit.claims.tables.grid import Grid, tokens_of
 from metricaudit.claims.tables.matrices import matrix_claims
+from metricaudit.claims.tables.measures import Measures
 from metricaudit.claims.tables.row_labels import RowLabels
 from metricaudit.claims.tables.rows import RowReader
 
@@ -19,9 +20,10 @@ def table_claims(grid: Grid, around: Surroundings) -> list[Claim]:
     labels = RowLabels(grid)
     if around.metric and not around.metric_is_near and not _names_results(grid):
         around = replace(around, metric=None)
+    measures = Measures(grid, around)
     above: dict[int, list[Claim]] = {}
     for row in grid.rows:
-        claims += RowReader(row, labels, around, above).claims(taken)
+        claims += RowReader(row, labels, measures, around, above).claims(taken)
     return _also_at(claims, _thresholds(grid))
 
 

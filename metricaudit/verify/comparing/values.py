@@ -11,8 +11,9 @@ from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed
+from metricaudit.core.reading import OTHER
 from metricaudit.evidence.interface import Cause, Evidence, Series
-from metricaudit.metrics.tallies import Undefined
+from metricaudit.metrics.tallies import NoValue, Undefined
 from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
 from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.comparing.judging import (
@@ -35,6 +36,8 @@ def try_value(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -
 
 def _outcomes(claim: Claim, report: Overview, candidate: Candidate) -> Iterator[Outcome]:
     evidence, reading = candidate.evidence, candidate.reading
+    if reading.metric == OTHER:
+        raise NoValue("its metric is not one that can be recomputed from predictions")
     if candidate.parts:
         names = listed(str(part.reading.evaluation) for part in candidate.parts)
         yield outcome_of(claim, candidate, candidate.value(), f"the mean over {names}")

@@ -10,7 +10,7 @@ from metricaudit.claims.context.scope import HELD_OUT, OURS
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.lexing.lexicon import bare_model_key
 from metricaudit.claims.statements import Claim
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import OTHER, Reading
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.comparing.matching import span_of
 from metricaudit.verify.verdicts import Verdict
@@ -31,17 +31,22 @@ def contradictions(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdi
     for reading in (reading for verdict in values for reading in verdict.claim.readings):
         used[reading.metric] |= _stated_parts(reading)
     names_models = any(verdict.claim.reading.model not in (None, OURS) for verdict in values)
-    alike: dict[Reading, list[Verdict]] = defaultdict(list)
+    alike: dict[object, list[Verdict]] = defaultdict(list)
     for verdict in values:
         stated = verdict.claim.reading
         # A part that is left out is known only if the report never uses it with this metric.
         is_full = used[stated.metric] <= _stated_parts(stated) | _defaulted_parts(stated)
         if is_full and _is_plain(verdict.claim) and (stated.model or not names_models):
             model = verdict.reading.model and bare_model_key(verdict.reading.model)
-            alike[stated.but(model=model, split=verdict.reading.split)].append(verdict)
+            reading = stated.but(model=model, split=verdict.reading.split)
+            alike[reading, _own_name(verdict.claim)].append(verdict)
     for twins in alike.values():
         if pair := _contradiction(twins[:MOST_COMPARED]):
             yield pair
+
+
+def _own_name(claim: Claim) -> str | None:
+    return claim.name.words if claim.name and claim.reading.metric == OTHER else None
 
 
 def _stated_parts(reading: Reading) -> set[str]:

@@ -13,6 +13,7 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core.location import Location
 from metricaudit.core.reading import CELLS, Reading
+from metricaudit.metrics.registry import metric_of
 
 Key = tuple[str, str | None, str | None]  # metric, variant, class
 _CountsByRows = dict[Reading, list[Claim]]
@@ -100,7 +101,8 @@ def _grouped(claims: Sequence[Claim]) -> tuple[list[list[Claim]], dict[object, _
     counts: dict[object, _CountsByRows] = defaultdict(dict)
     groups: dict[object, list[Claim]] = defaultdict(list)
     for claim in filter(is_stated_result, claims):
-        if claim.kind not in ("metric", "count") or claim.group is None:
+        is_related = claim.kind == "count" or metric_of(claim.reading).needs is not None
+        if claim.kind not in ("metric", "count") or claim.group is None or not is_related:
             continue
         if claim.kind == "count":
             counts[_section(claim)].setdefault(_examples(claim.reading), []).append(claim)

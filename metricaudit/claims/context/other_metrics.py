@@ -1,0 +1,43 @@
+"""Results whose metric we know only by the name that the report gives it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from metricaudit.claims import doubts
+from metricaudit.claims.context.scope import Scope
+from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
+from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.lexing.sentences import Sentence
+from metricaudit.claims.lexing.tokens import Token, has
+from metricaudit.claims.statements import Claim, Spot
+from metricaudit.core.reading import OTHER, Reading
+from metricaudit.documents.text import Text
+
+_NO_RESULTS = ("no_result", "tunable", "count", "deviation", "standard_error", "interval", "target")
+
+
+def names_no_result(label: Sequence[Token]) -> bool:
+    """As `Epochs`, `Year`, `Params (M)` and `Learning rate` do."""
+    is_setting = any(token.kind == "setting" and token.value != "label" for token in label)
+    return is_setting or has(label, *_NO_RESULTS) or [token.text for token in label] == ["p"]
+
+
+def other_claims(
+    text: Text, figure: Figure, name: Sentence, scopes: Sequence[Scope], around: Surroundings
+) -> Iterator[Claim]:
+    scopes = [_without_name(scope, name) for scope in scopes]
+    claim = claim_of("metric", text, figure.number, Reading(OTHER), scopes, around)
+    spot = Spot(name.text, name.tokens[0].start, name.tokens[-1].end)
+    return with_belongings(replace(claim, name=spot), figure)
+
+
+def _without_name(scope: Scope, name: Sentence) -> Scope:
+    """The unknown words of a metric's own name do not qualify it."""
+    is_of_name = scope.doubt.id == doubts.QUALIFIER.id and scope.doubt.detail in name.words
+    return replace(
+        scope,
+        context=scope.context - {token.text.lower() for token in name.tokens},
+        doubt=doubts.SURE if is_of_name else scope.doubt,
+    )
