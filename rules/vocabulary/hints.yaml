@@ -99,7 +99,7 @@ by_means: [with, using, use, uses, used, under, via, w, "+"]
 no_result: [rank, ranking, year, date, size, sizes, params, parameters, param, flops, gflops, macs, gmacs, version, id,
             index, "#", n, count, counts, number, num, samples, examples, instances, images, layers, depth, width,
             dim, dimension, dimensions, heads, resolution, length, shots, weight, weights, momentum, epsilon, eps,
-            sigma, α, γ, λ, η, ε, μ, price, prevalence, base rate, share, proportion, fraction, p value, pval,
+            sigma, price, prevalence, base rate, share, proportion, fraction, p value, pval,
             df, coefficient, coef, importance, smoothing, subsample, regularization, regularisation, patience,
             warmup, decay, python, cuda, gpu, gpus, ram, vram]
 # In the title of a table that names no metric, says that it holds no results, or that it does.
@@ -111,3 +111,5 @@ results_title: [result, results, performance, evaluation, evaluations, evals, be
                 leaderboard, ablation, scores, metrics]
 # Heads a column that names what each row measures.
 measure_header: [metric, metrics, measure, measures, benchmark, benchmarks]
+# After `loss` in a title, says that the numbers under it are what each loss is multiplied by.
+loss_factors: [weight, weights, weighting, gains, coefficients]

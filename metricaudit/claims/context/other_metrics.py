@@ -8,6 +8,7 @@ from dataclasses import replace
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
+from metricaudit.claims.lexing.ambiguous_names import is_letter
 from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.lexing.tokens import Token, has
@@ -21,7 +22,12 @@ _NO_RESULTS = ("no_result", "tunable", "count", "deviation", "standard_error", "
 def names_no_result(label: Sequence[Token]) -> bool:
     """As `Epochs`, `Year`, `Params (M)` and `Learning rate` do."""
     is_setting = any(token.kind == "setting" and token.value != "label" for token in label)
-    return is_setting or has(label, *_NO_RESULTS) or [token.text for token in label] == ["p"]
+    return is_setting or has(label, *_NO_RESULTS) or _is_sign(label)
+
+
+def _is_sign(label: Sequence[Token]) -> bool:
+    """Alone, `p` is a p-value or a probability, `%` a share, and a Greek letter a parameter."""
+    return len(label) == 1 and (label[0].text in ("p", "%") or is_letter(label[0]))
 
 
 def other_claims(

@@ -59,6 +59,16 @@ def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     return settled
 
 
+def is_letter(token: Token) -> bool:
+    """A Greek letter by itself."""
+    return len(token.key) == 1 and "α" <= token.key <= "ω"
+
+
+def is_symbol(token: Token) -> bool:
+    """A Greek letter that can only stand for a parameter."""
+    return is_letter(token) and not token.is_("metric", "change", "deviation")
+
+
 def _with_entity_type(tokens: list[Token]) -> list[Token]:
     """conlleval starts each class's line with its name: `LOC: precision: …; FB1: …`."""
     if not has_key(tokens, "fb1"):
@@ -112,6 +122,8 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     is_name_before = before.is_unknown or before.kind == "quantity"
     if token.is_("label_only") and not token.gap and is_name_before:
         return True  # the end of a longer name, as in `volume_roc`
+    if is_letter(token):
+        return any(map(is_symbol, tokens)) and len(metrics) == 1
     if token.is_("beside_value"):
         is_before = after.key == "(" and at(tokens, index + 2).kind == "figure"
         is_before |= after.kind == "figure" and at(tokens, index + 4).key == "time"
@@ -125,6 +137,9 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
         )
     if token.key == "lift":
         return after.is_("determiner", "metric") or before.key in ("to", "can")
-    if len(token.key) == 1 and token.is_("label_only") and after.key in (":", "="):
+    if len(token.key) > 1 or not token.is_("label_only"):
+        return False
+    if after.key in (":", "="):
         return at(tokens, index + 2).is_whole or not metrics >= {"precision", "recall"}
-    return False
+    # A statistic carries its degrees of freedom, as in `F(2,31)`.
+    return has(tokens[index + 1 : index + 3], "figure") and not after.gap

@@ -132,7 +132,8 @@ def _name_follows(tokens: list[Token], index: int) -> int | None:
         if token.kind == "metric":
             has_value_after = following.is_("states") and at(tokens, cursor + 2).kind == "figure"
             return None if has_value_after else cursor
-        is_adjective = token.is_unknown and cursor == index + 1 and following.kind == "metric"
+        is_adjective = token.is_unknown or token.is_("best", "headline")
+        is_adjective = is_adjective and cursor == index + 1 and following.kind == "metric"
         if not is_adjective and not token.is_(
             "lead", "split", "variant", "label", "set", "overall"
         ):

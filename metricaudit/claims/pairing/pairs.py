@@ -38,6 +38,8 @@ from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.registry import Metric, metric_of
 
+_LOSS_REACH = 9  # tokens
+
 
 @dataclass
 class Pair:
@@ -72,6 +74,13 @@ def pair_figures(tokens: list[Token], carried: Carried | None = None) -> list[Pa
         if token.kind == "figure":
             pairing.take(index)
     return pairing.pairs
+
+
+def _is_near(tokens: list[Token], name: int | None, figure: int) -> bool:
+    """A loss is spoken of far more often than it is given, so its value must follow closely."""
+    return name is None or (
+        figure - name < _LOSS_REACH and tokens[figure - 1].key not in (":", "=")
+    )
 
 
 class _Pairing:
@@ -204,6 +213,8 @@ class _Pairing:
         if not is_free(tokens, index, traits) or (traits.is_share and is_margin(tokens, index)):
             return False
         if siblings and siblings[-1].wording:
+            return False
+        if traits.is_objective and sample is None and not _is_near(tokens, nearest, index):
             return False
         if sample is None:
             return could_be_first(tokens, index, traits, nearest)

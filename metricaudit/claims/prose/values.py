@@ -71,7 +71,8 @@ def _is_labelled_value(tokens: list[Token]) -> bool:
     if not figures or figures[0] > 10:
         return False
     has_remark = at(tokens, figures[-1] + 1).is_("points_to") and tokens[0].kind == "model"
-    if len(tokens) - figures[-1] > 6 and not has_remark:
+    rest = [token for token in tokens[figures[-1] :] if token.kind != "mark" or token.key.isascii()]
+    if len(rest) > 6 and not has_remark:
         return False
     return figures[0] == 0 or tokens[figures[0] - 1].is_("points_to")
 

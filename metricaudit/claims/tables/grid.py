@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from metricaudit.claims.lexing.ambiguous_names import is_letter, is_symbol
 from metricaudit.claims.lexing.figures import Figure
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.sentences import Sentence, read_label
@@ -185,20 +186,42 @@ def _spread(cells: list[Cell], header: list[list[Cell]]) -> list[Cell]:
 
 def _settle_abbreviations(rows: list[list[Cell]]) -> None:
     """`P` or `Se` is a metric only as a whole label among others, and `AP` goes by its company."""
-    cells = [cell for row in rows for cell in row if not cell.figures]
+    labels = [cell for row in rows for cell in row if not cell.figures]
+    has_symbols = any(is_symbol(cell.tokens[0]) for cell in labels if len(cell.tokens) == 1)
+    cells = [cell for cell in labels if cell.metrics]
+    for cell in cells:
+        tokens = cell.tokens
+        kept = [_as_named(tokens, index, has_symbols) for index in range(len(tokens))]
+        cell.sentence = Sentence(cell.sentence.text, kept)
     named = {token.value.metric for cell in cells for token in cell.metrics}
     vouching = {key for key, names in vocabulary("metrics").items() if names.get("vouches")}
-    for cell in (cell for cell in cells if cell.metrics):
+    for cell in cells:
         tokens = list(cell.tokens)
         for index, token in enumerate(tokens):
             if token.kind == "metric" and token.key == "ap" and "map" in named:
                 tokens[index] = token._replace(value=token.value.but(metric="map"))
             elif token.kind == "metric" and "label_only" in token.tags:
                 company = _NEEDS.get(token.key, vouching) & named - {token.value.metric}
-                is_whole_label = not any(other.is_unknown for other in cell.tokens)
-                if not is_whole_label or not (company or token.key in ("map", "roc")):
+                # `Map` with a capital and no threshold may be the everyday word.
+                is_plain = token.key in ("map", "roc") and (
+                    token.text != "Map" or token.value.params
+                )
+                if not (company or is_plain):
                     tokens[index] = token.as_word()
         cell.sentence = Sentence(cell.sentence.text, tokens)
+
+
+def _as_named(label: list[Token], index: int, has_symbols: bool) -> Token:
+    """A metric's name may be only a part of another's: `s+p`, `F1-Thresh`, `κ` beside `η`."""
+    token = label[index]
+    if token.kind != "metric":
+        return token
+    rest = [other for other in label[index + 1 :] if other.key != "-" and other.kind != "name"]
+    if len(rest) == 1 and rest[0].names_setting("threshold"):
+        return token.as_word()
+    is_part = any(other.is_unknown or other.key == "+" for other in label)
+    is_other = (is_part and token.is_("label_only")) or (has_symbols and is_letter(token))
+    return token.as_word() if is_other else token
 
 
 def _settle_set_up(rows: list[list[Cell]]) -> None:

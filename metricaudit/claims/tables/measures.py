@@ -2,71 +2,77 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
 
 from metricaudit.claims.context.other_metrics import names_no_result
 from metricaudit.claims.context.surroundings import Surroundings
-from metricaudit.claims.lexing.tokens import has, has_key
+from metricaudit.claims.lexing.tokens import Token, has, has_key
 from metricaudit.claims.tables.grid import Cell, Grid, tokens_of
 
-_SUBJECTS = ("model", "evaluation", "label", "slice", "set")
+_SUBJECTS = ("model", "evaluation", "label", "slice")
+_NEAREST_TITLES = 2
+_OPENING = 12  # a title says within so many tokens what a table holds
 
 
 class Measures:
     def __init__(self, grid: Grid, around: Surroundings) -> None:
         rows = [row for row in grid.rows if any(cell.is_value for cell in row.cells)]
-        self._fractional = {
-            column
-            for row in rows
-            for column, cell in enumerate(row.cells)
-            if cell.is_value and not cell.is_whole
-        }
-        columns = rows[0].headers if rows else []
-        over = tokens_of(cell for column in self._fractional for cell in columns[column])
-        corner = tokens_of(columns[0]) if columns and 0 not in self._fractional else []
+        values = [pair for row in rows for pair in enumerate(row.cells) if pair[1].is_value]
+        self._whole = Counter(column for column, cell in values if cell.is_whole)
+        self._decimal = Counter(column for column, cell in values if not cell.is_whole)
+        columns = rows[0].headers if rows else [[]]
+        headers = [cell for column in self._decimal for cell in columns[column]]
+        over = tokens_of(headers)
+        corner = [] if 0 in self._decimal else tokens_of(columns[0])
         beside = tokens_of(cell for row in rows for cell in row.cells[:2] if not cell.figures)
-        self._has_metrics = has([*over, *beside], "metric")
-        self._has_subject_columns = has(over, *_SUBJECTS)
-        self._is_headed_by_measure = has(corner, "measure_header")
+
+        has_metrics = has([*over, *beside], "metric")
+        lists_measures = has(corner, "measure_header") or has(beside, "metric")
         has_model_rows = has(corner, "model_header") or has(beside, "model")
         has_model_columns = has(over, "model") and not has_model_rows
-        self._is_by_row = not has(over, "metric") and (
-            has(beside, "metric") or self._is_headed_by_measure or has_model_columns
+        self._is_by_row = not has(over, "metric") and (lists_measures or has_model_columns)
+        # Only the values of one metric are pooled or averaged.
+        is_pooled = any(
+            len(cell.tokens) == 1 and cell.sentence.has("overall", "mean") for cell in headers
         )
-        titles = [token for scope in around.scopes[:3] for token in scope.words]
-        is_set_up = has(titles, "set_up_title") or has(corner, "set_up_title")
-        is_announced = has(titles, "results_title") or around.metric is not None
-        is_compared = has_model_rows or has_model_columns or self._is_headed_by_measure
-        self._holds_results = self._has_metrics or (
-            (is_announced or is_compared) and (not is_set_up or around.metric_is_near)
+        has_subject_columns = is_pooled or has(over, "split", *_SUBJECTS)
+        self._names_own_measures = (
+            lists_measures if self._is_by_row else has_metrics or not has_subject_columns
+        )
+        has_sizes = any(has(tokens_of(columns[column]), "size_header") for column in self._whole)
+        title = _title(around)
+        is_announced = has(title, "results_title") and not has_sizes
+        is_compared = has_model_rows or has_model_columns or lists_measures
+        self._holds_results = (
+            has_metrics
+            or around.metric_is_near
+            or ((is_announced or is_compared) and not has([*title, *corner], "set_up_title"))
         )
 
     def takes_title(self, headers: list[Cell], beside: list[Cell]) -> bool:
         """Whether a value may be of the metric that the table's title names."""
-        if self._is_by_row:
-            is_own = self._has_metrics or self._is_headed_by_measure or _has_unit(beside[:1])
-            return not (is_own and _is_unknown(beside[:1]))
-        is_own = self._has_metrics or _has_unit(headers) or not self._has_subject_columns
-        return not (is_own and _is_unknown(headers))
+        label = tokens_of(beside[:1] if self._is_by_row else headers)
+        is_unknown = any(token.is_unknown and not token.is_("score_header") for token in label)
+        is_own = self._names_own_measures or _has_unit(label)
+        return not (is_own and is_unknown) or has(label, *_SUBJECTS)
 
     def name(self, column: int, cell: Cell, headers: list[Cell], beside: list[Cell]) -> Cell | None:
         """The label that names a result, or None if the value is no result."""
-        labels = beside if self._is_by_row or not headers else headers
-        # Whole numbers alone are counts and settings far more often than scores.
-        is_whole = cell.is_whole if labels is beside else column not in self._fractional
-        if not self._holds_results or not labels or is_whole:
+        is_by_row = self._is_by_row or not headers
+        labels = beside if is_by_row else headers
+        # Whole numbers are counts and settings far more often than scores.
+        is_among_decimals = not is_by_row and self._decimal[column] > self._whole[column]
+        if not self._holds_results or not labels or (cell.is_whole and not is_among_decimals):
             return None
-        is_excluded = names_no_result(labels[0].tokens) or names_no_result(tokens_of(headers[:1]))
+        is_excluded = any(names_no_result(label.tokens) for label in (labels[0], *headers[:1]))
         return None if is_excluded else labels[0]
 
 
-def _is_unknown(labels: list[Cell]) -> bool:
-    tokens = tokens_of(labels)
-    is_strange = any(token.is_unknown and not token.is_("score_header") for token in tokens)
-    return is_strange and not has(tokens, *_SUBJECTS)
+def _title(around: Surroundings) -> list[Token]:
+    titles = [scope.words for scope in around.scopes if scope.words]
+    return [token for words in titles[:_NEAREST_TITLES] for token in words[:_OPENING]]
 
 
-def _has_unit(labels: Iterable[Cell]) -> bool:
+def _has_unit(label: list[Token]) -> bool:
     """A unit, or an arrow that tells which way is better, follows only the name of a measure."""
-    tokens = tokens_of(labels)
-    return has_key(tokens, "↑", "↓") or (has(tokens, "unit") and has_key(tokens, "(", "["))
+    return has_key(label, "↑", "↓") or (has(label, "unit") and has_key(label, "(", "["))

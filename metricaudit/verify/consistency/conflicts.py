@@ -53,7 +53,9 @@ def _blamed(conflict: Conflict, verdicts: Mapping[Claim, Verdict]) -> dict[Claim
     ]
     if not unchecked or any(verdicts[claim].is_accused for claim in conflict.claims):
         return {}
-    culprit, reason = unchecked[0], conflict.arithmetic
+    # One that already differs from its evidence is a likelier fault than a bystander.
+    culprit = max(unchecked, key=lambda claim: verdicts[claim].was_checked)
+    reason = conflict.arithmetic
     if culprit is not first:
         reason = f"beside it stands {first.number.text}, and {reason}"
     related = tuple(verdicts[claim].claim for claim in conflict.claims if claim is not culprit)

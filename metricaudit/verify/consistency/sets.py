@@ -174,6 +174,11 @@ def _counts_for(claim: Claim, counts: _CountsByRows, is_only_result: bool) -> li
     if _is_set_apart(claim) and claim.doubt.id != doubts.MODEL_VARIANT.id:
         return []
 
+    # Where a validation set is counted too, a result that names no split may be of either.
+    is_open = any(reading.split is None for reading in claim.readings)
+    if is_open and any(rows.split == "validation" for rows in counts):
+        return []
+
     def is_its(count: Claim) -> bool:
         distance, grade = claim.position.block - count.position.block, count.doubt.grade
         if count.reading.metric in ("support", "examples"):
