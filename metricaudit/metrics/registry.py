@@ -464,7 +464,7 @@ def metrics_with(**traits: object) -> tuple[str, ...]:
 
 def estimator(scored: Scored, reading: Reading) -> Estimator:
     """How a reading is computed on these rows: in their task's own way, if it has one."""
-    task, metric = scored.data.traits, METRICS[reading.metric]
+    task, metric = scored.data.traits, metric_of(reading)
     if metric.needs is not None and not task.has_metric(reading.metric):
         raise NoValue(f"{title(Reading(reading.metric))} is not a metric of a {task.name} task")
     return task.estimators.get(reading.metric, metric.estimator)(scored, reading)

@@ -21,8 +21,10 @@ _NO_RESULTS = ("no_result", "tunable", "count", "deviation", "standard_error", "
 
 def names_no_result(label: Sequence[Token]) -> bool:
     """As `Epochs`, `Year`, `Params (M)` and `Learning rate` do."""
-    is_setting = any(token.kind == "setting" and token.value != "label" for token in label)
-    return is_setting or has(label, *_NO_RESULTS) or _is_sign(label)
+    # The last letter of `gsm8k` is no word.
+    words = [token for token in label if len(token.key) > 1 or token.gap or token is label[0]]
+    is_setting = any(token.kind == "setting" and token.value != "label" for token in words)
+    return is_setting or has(words, *_NO_RESULTS) or _is_sign(label)
 
 
 def _is_sign(label: Sequence[Token]) -> bool:

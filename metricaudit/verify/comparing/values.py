@@ -13,7 +13,8 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import OTHER
 from metricaudit.evidence.interface import Cause, Evidence, Series
-from metricaudit.metrics.tallies import NoValue, Undefined
+from metricaudit.metrics.registry import metric_of, title
+from metricaudit.metrics.tallies import Undefined
 from metricaudit.verify.binding.candidates import Candidate, Standing, candidates
 from metricaudit.verify.binding.overview import Overview
 from metricaudit.verify.comparing.judging import (
@@ -30,14 +31,23 @@ _FOLD_MEAN = "fold-mean", "the mean over the folds, not the pooled value"
 
 
 def try_value(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -> Trial:
+    doubt = report.doubt_of(claim)
+    if evaluations and not _is_recomputed(claim, evaluations):
+        name = claim.name.words if claim.name and claim.reading.metric == OTHER else None
+        subject = f"`{name}`" if name else title(claim.reading)
+        return Trial(claim, doubt, (), lacks=[f"{subject} cannot be recomputed from predictions"])
     options = candidates(claim, evaluations, report)
-    return try_claim(claim, report.doubt_of(claim), options, partial(_outcomes, claim, report))
+    return try_claim(claim, doubt, options, partial(_outcomes, claim, report))
+
+
+def _is_recomputed(claim: Claim, evaluations: Sequence[Evidence]) -> bool:
+    return metric_of(claim.reading).needs is not None or any(
+        evidence.traits.has_metric(claim.reading.metric) for evidence in evaluations
+    )
 
 
 def _outcomes(claim: Claim, report: Overview, candidate: Candidate) -> Iterator[Outcome]:
     evidence, reading = candidate.evidence, candidate.reading
-    if reading.metric == OTHER:
-        raise NoValue("its metric is not one that can be recomputed from predictions")
     if candidate.parts:
         names = listed(str(part.reading.evaluation) for part in candidate.parts)
         yield outcome_of(claim, candidate, candidate.value(), f"the mean over {names}")

@@ -174,8 +174,9 @@ def _counts_for(claim: Claim, counts: _CountsByRows, is_only_result: bool) -> li
     if _is_set_apart(claim) and claim.doubt.id != doubts.MODEL_VARIANT.id:
         return []
 
-    # Where a validation set is counted too, a result that names no split may be of either.
-    is_open = any(reading.split is None for reading in claim.readings)
+    # Where a validation set is counted too, a result with no sure split may be of either.
+    splits = {reading.split for reading in claim.readings}
+    is_open = None in splits or splits > {"validation"}
     if is_open and any(rows.split == "validation" for rows in counts):
         return []
 

@@ -61,8 +61,8 @@ def test_imbalanced_learn():
         "          0       0.99      0.97      0.80      0.98      0.88      0.79       950\n"
         "          1       0.57      0.80      0.97      0.67      0.88      0.76        50\n"
     )
-    assert values(text).endswith("precision 0.57; recall 0.80; specificity 0.97; f1 0.67")
-    assert parts(text, "label", PLAIN) == ["0"] * 4 + ["1"] * 4
+    assert values(text).endswith("recall 0.80; specificity 0.97; f1 0.67; other 0.88; other 0.76")
+    assert parts(text, "label", PLAIN) == ["0"] * 6 + ["1"] * 6
 
 
 def test_caret():
@@ -82,8 +82,8 @@ def test_caret():
         "##       Balanced Accuracy : 0.8842\n"
     )
     assert values(text) == (
-        "accuracy 0.96; kappa 0.646; recall 0.8000; specificity 0.9684; precision 0.5714; "
-        "npv 0.9892; balanced_accuracy 0.8842"
+        "accuracy 0.96; kappa 0.646; other 0.95; recall 0.8000; specificity 0.9684; "
+        "precision 0.5714; npv 0.9892; other 0.0400; balanced_accuracy 0.8842"
     )
 
 
@@ -149,7 +149,7 @@ def test_results_after_a_numbered_step_are_no_log(lead):
 def test_beside_fit_time_test_means_the_test_folds():
     folds = "       fit_time  test_f1  train_f1\nSVM       0.012    0.713     0.902\n"
     text = notebook(folds, "test_f1: 0.70\n")
-    assert parts(text, "split", name="report.ipynb") == ["cv", "train", "test"]
+    assert parts(text, "split", name="report.ipynb") == [None, "cv", "train", "test"]
 
 
 def test_a_printed_label_stands_over_its_own_cell_alone():

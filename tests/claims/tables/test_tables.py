@@ -16,7 +16,10 @@ def table(*rows):
     ("rows", "expected"),
     [
         (["Model|Recall|F1", "SVM|0.8|0.7"], "recall 0.8; f1 0.7"),
-        (["Model|Support|Cost|Margin|F1|Improvement", "SVM|50|0.4|0.2|0.7|0.1"], "f1 0.7"),
+        (
+            ["Model|Support|Cost|Margin|F1|Improvement", "SVM|50|0.4|0.2|0.7|0.1"],
+            "other 0.4; other 0.2; f1 0.7",
+        ),
         (
             ["Model|Rent (MSE)|CV RMSE|Topic Acc.", "A|9.0|3.0|0.8"],
             "mse 9.0; rmse 3.0; accuracy 0.8",
