@@ -101,6 +101,40 @@ def test_ignored_predictions_are_read_from_disk(study, pattern):
     assert_verified(hook(study))
 
 
+@pytest.mark.parametrize("ignored", ["results/", ""])
+def test_a_lock_shows_that_predictions_outside_git_have_changed(study, ignored):
+    study.run("lock", "study")
+    study.write(".gitignore", ignored)
+    study.git("add", "--all")
+    study.git("rm", "--cached", "study/results/test.csv")
+    study.git("commit", "--message", "Lock")
+    stage(study, "a.py", "")
+    assert_nothing_audited(hook(study))
+    study.write("study/results/test.csv", RETRAINED)
+    result = hook(study)
+    assert result.exit_code == 1
+    assert "since study/results/test.csv changed after `metricaudit lock`" in result.stderr
+    assert "recall is 0.60, not 0.80" in result.stdout
+    (study.folder / "study/results/test.csv").unlink()
+    assert_nothing_audited(hook(study))
+
+
+def test_committed_predictions_that_differ_from_the_lock_block_no_later_commit(study):
+    study.run("lock", "study")
+    study.write("study/results/test.csv", RETRAINED)
+    study.commit("Retrain")
+    stage(study, "a.py", "")
+    assert_nothing_audited(hook(study))
+
+
+def test_a_damaged_lock_blocks_its_own_commit_and_no_unrelated_one(study):
+    stage(study, "study/metricaudit.lock", "<<<<<<< HEAD\n")
+    assert "damaged" in hook(study).stderr
+    study.commit("Damage it")
+    stage(study, "a.py", "")
+    assert_nothing_audited(hook(study))
+
+
 def test_predictions_that_leave_the_index_are_gone(study):
     study.git("rm", "--cached", "study/results/test.csv")
     result = hook(study)

@@ -88,8 +88,9 @@ def test_sarif_text_makes_no_placeholder_and_no_link(project):
 
 def test_sarif_doubles_the_braces_of_a_finding(project):
     project.write("test.csv", confusion_table())
-    project.write("report.md", "On the test set, recall is 0.75.")
-    entry = "predictions: [{file: test.csv, model: 'net{0}'}]"
+    project.write("report.md", "On the test set, the recall of net{0} is 0.75.")
+    entry = "predictions: [{file: test.csv, model: 'net{0}'}, {file: other.csv, model: svm}]"
+    project.write("other.csv", confusion_table(tp=20, fn=30))
     project.manifest(f"task: binary\nthreshold: 0.5\n{entry}\nreports: [report.md]")
     run = sarif_run(project.run("check", "--format", "sarif", "--select", "wrong-number"))
     assert "net{{0}}" in run["results"][0]["message"]["text"]
