@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import unescape
 from html.parser import HTMLParser
 
 from metricaudit.core import limits
 from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import Cell, Layout, span
-from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture
 from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
 
@@ -24,6 +24,7 @@ _BREAKS = {
 _ROLES = {"li": "item", "dd": "item", "figcaption": "caption"}
 # Source code, as pandoc, knitr and nbconvert mark it.
 _CODE_CLASSES = {"sourceCode", "r", "python", "jp-InputArea-editor", "input_area"}
+_BOLD = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 _STALLS = re.compile(r"<!\[|&#(?!\d{1,9}[^\dA-Fa-f]|[xX][\dA-Fa-f])")
 _EMBEDDED_FILE = re.compile(r"base64,[A-Za-z0-9+/=]{200,}")
 
@@ -47,6 +48,7 @@ def read_html(source: Text, layout: Layout) -> list[Block]:
 class _OpenTable:
     rows: list[list[Cell]] = field(default_factory=list)
     header_rows: int = 0
+    ruled: set[int] = field(default_factory=set)
     in_head: bool = False
     caption: Text | None = None
     cell: Cell | None = None
@@ -65,6 +67,7 @@ class _Parser(HTMLParser):
         self._open = Counter[str]()  # how deep the text is inside each tag
         self._hidden: list[str] = []  # the tag that hides the text, once for each level
         self._hidden_at = 0
+        self._bold_until: str | None = None  # the tag that made the text bold
 
     def finish(self) -> None:
         unclosed_at = None
@@ -117,6 +120,10 @@ class _Parser(HTMLParser):
         classes = (attributes.get("class") or "").split()
         is_code = tag in ("pre", "div") and not _CODE_CLASSES.isdisjoint(classes)
         self._end_striking(tag)
+        if tag in ("td", "th", "tr") and (tag == "tr" or self._bold_until != "tr"):
+            self._bold_until = None
+        if tag in ("b", "strong") or _BOLD.search(attributes.get("style") or ""):
+            self._bold_until = self._bold_until or tag
         if self._hidden:
             if tag == self._hidden[0]:
                 self._hidden.append(tag)
@@ -148,6 +155,8 @@ class _Parser(HTMLParser):
             self._close_cell()
             table.in_caption = tag == "caption"
             table.in_head = tag == "thead" or (table.in_head and tag != "tbody")
+            if tag == "tbody":
+                table.ruled.add(len(table.rows))
             if tag == "tr" or (tag in ("td", "th") and not table.rows):
                 table.rows.append([])
                 if table.in_head:
@@ -165,6 +174,8 @@ class _Parser(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._end_striking(tag)
+        if tag == self._bold_until:
+            self._bold_until = None
         if self._hidden:
             if tag == self._hidden[0]:
                 self._hidden.pop()
@@ -176,8 +187,8 @@ class _Parser(HTMLParser):
                 self.tables[-1].in_head = False
             elif tag == "table":
                 table = self.tables.pop()
-                headers = len(self._layout.grid(table.rows[: table.header_rows])) or None
-                self.blocks.append(Table(self._layout.grid(table.rows), headers, table.caption))
+                laid_out = self._layout.table(table.rows, table.header_rows, table.ruled)
+                self.blocks.append(replace(laid_out, caption=table.caption))
         elif tag in _BREAKS and not self.tables:
             self.flush()
             self._open[tag] = max(self._open[tag] - 1, 0)
@@ -189,6 +200,8 @@ class _Parser(HTMLParser):
             text = self._here(len(data))
             if not self._open["pre"]:
                 text = text.reading(re.sub(r"[\r\n\t]", " ", text.value))
+            if self._bold_until:
+                text = text.in_bold()
             if self._open["sub"] and self._parts:
                 text = text.lowered(self._parts[-1].value)
             self._parts.append(text.raised() if self._open["sup"] else text)

@@ -26,6 +26,7 @@ _MOST_SCANNING = 20_000_000
 _LANGUAGES = {"python", "py", "python3", "r", "bash", "sh", "shell", "js", "julia", "matlab", "sql"}
 _SOURCE_LINE = re.compile(r"(?m)^(?![ \t]*#)(?=[^\n]{0,300}?(?:\w\(|\w ?= ?\S| <- | --\w))[^\n]*")
 _COMMENT = re.compile(r"<!--.{0,20000}?(?:-->|\Z)", re.DOTALL)
+_BOLD_TAG = re.compile(r"(?i)</?(?:b|strong)>")
 _PANDOC_CAPTION = re.compile(r"(?:Table)?: ")
 # Attributes such as {#tbl-results}, and the fences of Quarto's divs.
 _MARKUP = re.compile(r"\{[#.][^{}\n]{0,200}\}|(?m:^:{3,}.*$)")
@@ -155,7 +156,7 @@ class _Reader:
         self._asides += badges_in(source.without(_COMMENT))
         starts = self.env.get("starts", {}).get(id(token.children), {})
         parts: list[Text] = []
-        is_struck, last_tag, position = False, "", 0
+        is_struck, is_bold, last_tag, position = False, False, "", 0
         for index, child in enumerate(token.children or []):
             position = starts.get(index, position)
             kind, content = child.type, child.content
@@ -165,8 +166,11 @@ class _Reader:
                 is_struck = False
             elif is_struck:
                 continue
+            elif kind.startswith("strong_") or _BOLD_TAG.fullmatch(content):
+                is_bold = kind != "strong_close" and "/" not in content
             elif kind in ("text", "text_special", "code_inline"):
                 text = _shown(child, source, position)
+                text = text.in_bold() if is_bold else text
                 if last_tag == "<sub>" and parts:
                     text = text.lowered(parts[-1].value)
                 parts.append(text.raised() if last_tag == "<sup>" else text)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from metricaudit.core import limits
+from metricaudit.documents.model import Table
 from metricaudit.documents.text import Text
 
 
@@ -31,7 +33,25 @@ class Layout:
     def __init__(self, path: str) -> None:
         self._path, self._cells = path, 0
 
-    def grid(self, rows: list[list[Cell]], has_placeholders: bool = False) -> list[list[Text]]:
+    def table(
+        self,
+        rows: list[list[Cell]],
+        header_rows: int = 0,
+        ruled: Collection[int] = (),
+        has_placeholders: bool = False,
+    ) -> Table:
+        """An empty row is left out, and parts its neighbours as a rule does."""
+        grid = self._grid(rows, has_placeholders)
+        kept = [index for index, row in enumerate(grid) if any(row)]
+        rules = frozenset(
+            place
+            for place, index in enumerate(kept)
+            if index in ruled or (place and kept[place - 1] < index - 1)
+        )
+        headers = sum(index < header_rows for index in kept)
+        return Table([grid[index] for index in kept], headers or None, ruled=rules)
+
+    def _grid(self, rows: list[list[Cell]], has_placeholders: bool) -> list[list[Text]]:
         """HTML leaves a spanned cell out of later rows; elsewhere an empty one stands in for it."""
         grid: list[list[Text]] = []
         tall: dict[int, tuple[Text, int]] = {}  # by column: a cell's text, and its last row
@@ -51,4 +71,4 @@ class Layout:
             while len(row) in from_above:
                 row.append(from_above[len(row)])
             grid.append(row)
-        return [row for row in grid if any(row)]
+        return grid

@@ -30,6 +30,7 @@ class Table:
     header_rows: int | None = None  # None where the format does not mark them
     caption: Text | None = None
     is_printed: bool = False
+    ruled: frozenset[int] = frozenset()  # the rows that have a rule above them
 
 
 @dataclass(frozen=True, eq=False)

@@ -66,6 +66,10 @@ class Run(NamedTuple):
     start: int
     origin: Origin
     offset: int
+    is_bold: bool = False
+
+    def moved(self, characters: int) -> Run:
+        return Run(self.start + characters, self.origin, self.offset, self.is_bold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +85,7 @@ class Text:
     def join(cls, parts: Iterable[Text], separator: str = "") -> Text:
         values, runs, length = [], [], 0
         for part in parts:
-            runs += [Run(length + run.start, run.origin, run.offset) for run in part.runs]
+            runs += [run.moved(length) for run in part.runs]
             values.append(part.value)
             length += len(part.value) + len(separator)
         return cls(separator.join(values), runs)
@@ -92,6 +96,12 @@ class Text:
     def spot(self, index: int) -> tuple[Origin, int]:
         run = self.runs[self._run_at(index)]
         return run.origin, run.offset + index - run.start
+
+    def is_bold_at(self, index: int) -> bool:
+        return bool(self.runs) and self.runs[self._run_at(index)].is_bold
+
+    def in_bold(self) -> Text:
+        return Text(self.value, [run._replace(is_bold=True) for run in self.runs])
 
     def locate(self, start: int = 0, end: int | None = None) -> Location:
         origin, first = self.spot(start)
@@ -110,8 +120,8 @@ class Text:
             return self
         later = self.runs[self._run_at(start) + 1 : self._run_at(max(end - 1, start)) + 1]
         runs = [
-            Run(0, *self.spot(start)),
-            *(Run(run.start - start, run.origin, run.offset) for run in later),
+            Run(0, *self.spot(start), self.is_bold_at(start)),
+            *(run.moved(-start) for run in later),
         ]
         return Text(self.value[start:end], runs)
 

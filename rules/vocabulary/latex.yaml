@@ -8,6 +8,13 @@ headings: {title: 1, chapter: 1, section: 2, subsection: 3, frametitle: 3, subsu
 tables: {tabular: 1, tabular*: 2, tabularx: 2, tabulary: 2, longtable: 1, tblr: 1, array: 1,
          NiceTabular: 1}
 
+# Between the rows of a table.
+rules: [midrule, hline, cmidrule, cline, hdashline, cdashline, hhline, specialrule, addlinespace,
+        Xhline, bottomrule, toprule]
+
+bold: [textbf, mathbf, bm, boldsymbol, pmb, mathbold, symbf]
+bold_from_here: [bf, bfseries, boldmath]
+
 lists: [itemize, enumerate, description]
 
 numbers: [num, SI, qty, tablenum, numprint, numrange, SIrange, qtyrange]
@@ -20,6 +27,7 @@ print_a_file: [csvautotabular, csvautobooktabular, csvreader, pgfplotstabletypes
 layout:
   0: [toprule, midrule, bottomrule, addlinespace, makecell, shortstack, footnotemark]
   1: [label, vspace, hspace, color, textcolor, cellcolor, rowcolor, cline, cmidrule, hhline, phantom,
+      cdashline, Xhline, arrayrulecolor,
       hphantom, vphantom, sout, scalebox, rotatebox, raisebox, parbox, colorbox, adjustbox,
       usepackage, documentclass, bibliography, bibliographystyle, author, captionsetup, sisetup,
       noalign, todo, index, pagestyle, date, hypertarget, hyperlink, linespread, thanks, tnote,

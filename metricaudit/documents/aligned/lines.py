@@ -61,6 +61,7 @@ class Line:
     words: list[Piece]
     is_positioned: bool = False  # extents were measured on a page, not counted in characters
     space_above: float | None = 0  # in text heights; None at the top of a page
+    is_under_rule: bool = False
 
     @classmethod
     def of(cls, text: Text) -> Line:

@@ -34,7 +34,11 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
         is_regular = sum(len(line.cells) >= len(columns) - 1 for line in data) > 1
         if is_regular or (header and (data[0].values > 1 or len(data) > 1)):
             rows = header + _body(lines[first_row:end], columns)
-            yield start, end, Table(rows, len(header) or None, is_printed=is_printed)
+            body = enumerate(
+                (line for line in lines[first_row:end] if not line.is_empty), len(header)
+            )
+            ruled = frozenset(place for place, line in body if line.is_under_rule)
+            yield start, end, Table(rows, len(header) or None, is_printed=is_printed, ruled=ruled)
             floor = end
         index = end
 

@@ -14,6 +14,7 @@ from metricaudit.documents.text import Origin
 
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$)\w*")
 _DEFINERS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
+_DEFINERS |= {r"\newrobustcmd", r"\renewrobustcmd"}
 # However the author redefines these, they still end a row or start a caption or a section.
 _NEVER_EXPANDED = {r"\\", r"\caption", r"\section"}
 _INPUTS = {r"\input", r"\include", r"\subfile", r"\import", r"\subimport"}

@@ -12,7 +12,7 @@ from metricaudit.core.resources import vocabulary
 from metricaudit.core.source import Source
 from metricaudit.documents.latex.macros import Expander
 from metricaudit.documents.latex.symbols import accented, symbol
-from metricaudit.documents.latex.tabular import raise_labels, split_rows, split_spans
+from metricaudit.documents.latex.tabular import raise_labels, ruled_rows, split_rows, split_spans
 from metricaudit.documents.latex.tokens import Stream, Token, typed
 from metricaudit.documents.merged_cells import Cell, Layout
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
@@ -54,6 +54,7 @@ class _Reader:
         self._parts: list[Text] = []
         self._notes: list[Block] = []  # footnotes wait for the end of their paragraph
         self._lists = 0
+        self._bold = [False]  # for each open group
         self._float: tuple[str, int] | None = None  # its kind, and where its blocks start
 
     def flush(self) -> None:
@@ -82,7 +83,7 @@ class _Reader:
     def read(self, tokens: list[Token]) -> list[Block]:
         stream = Stream(tokens)
         for token in stream:
-            kind, value = token.kind, token.value
+            kind, value, printed = token.kind, token.value, len(self._parts)
             if kind == "macro":
                 self._macro(token, value[1:].rstrip("*") or "*", stream)
             elif kind == "text" or value in "[]":
@@ -106,6 +107,12 @@ class _Reader:
                 self._parts.append(self._argument(stream).lowered(before))
             elif value in "~&":
                 self._print(token, " ")
+            elif value == "{":
+                self._bold.append(self._bold[-1])
+            elif value == "}" and self._bold[1:]:
+                self._bold.pop()
+            if self._bold[-1] and self._nesting:
+                self._parts[printed:] = [part.in_bold() for part in self._parts[printed:]]
         self.flush()
         return self.blocks
 
@@ -142,6 +149,14 @@ class _Reader:
             file = typed(stream.argument())
             reason = f"the file `{file}`, which `{token.value}` prints, was not read"
             self.blocks.append(Gap(reason, token.text.locate()))
+        elif name in _COMMANDS["bold_from_here"]:
+            self._bold[-1] = True
+        elif name == "fontseries":
+            self._bold[-1] = "b" in typed(stream.argument())
+        elif name in _COMMANDS["bold"]:
+            brace = token._replace(kind="sign", value="{")
+            opening = [brace, token._replace(value=r"\bf")]
+            stream.push([*opening, *stream.argument(), brace._replace(value="}")])
         elif name in _LAYOUT:
             stream.take_text(r"\([lr]{1,2}\)")
             stream.skip("[" + "{" * _LAYOUT[name])
@@ -221,8 +236,8 @@ class _Reader:
         if self._nesting and all(len(row) == 1 for row in cells):  # a cell of several lines
             self._parts.append(Text.join((row[0].text for row in cells), " "))
             return
-        headers = len(self._layout.grid(cells[:header_rows], has_placeholders=True)) or None
-        self.blocks.append(Table(self._layout.grid(cells, has_placeholders=True), headers))
+        ruled = ruled_rows(rows)
+        self.blocks.append(self._layout.table(cells, header_rows, ruled, has_placeholders=True))
 
     def _cell(self, tokens: list[Token]) -> Cell:
         content, columns, rows = split_spans(tokens)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from metricaudit.core.resources import vocabulary
 from metricaudit.documents.latex.tokens import Stream, Token, typed
 from metricaudit.documents.merged_cells import Cell, span
 
@@ -28,6 +29,14 @@ def split_rows(body: list[Token]) -> tuple[list[list[list[Token]]], int]:
             if value == r"\midrule" and not header_rows:
                 header_rows = len(rows) - 1
     return rows, header_rows if header_rows <= 4 else 0
+
+
+def ruled_rows(rows: list[list[list[Token]]]) -> set[int]:
+    """A rule is typed at the start of the row below it."""
+    rules = {f"\\{name}" for name in vocabulary("latex")["rules"]}
+    return {
+        index for index, row in enumerate(rows) if any(token.value in rules for token in row[0])
+    }
 
 
 def split_spans(tokens: list[Token]) -> tuple[list[Token], int, int]:

@@ -12,7 +12,7 @@ from pptx.oxml import parse_xml
 from metricaudit.core import limits
 from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import Cell, Layout, span
-from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture
 from metricaudit.documents.office.slide_boxes import INCH, Extent, TextBox, arrange
 from metricaudit.documents.patterns import BULLET
 from metricaudit.documents.text import Origin, Text, upright
@@ -78,6 +78,8 @@ class _Reader:
         for piece in paragraph.iter("{*}t", "{*}br"):
             text = self._text("\n" if piece.tag.endswith("br") else piece.text or "")
             run = piece.getparent()
+            if _setting(run, "rPr", "b", "0") in ("1", "true"):
+                text = text.in_bold()
             shift = _setting(run, "rPr", "baseline", "0")
             if shift.startswith("-"):
                 text = text.lowered(parts[-1].value)
@@ -94,7 +96,7 @@ class _Reader:
                 [self._cell(cell) for cell in row.iterfind("{*}tc") if not cell.hMerge]
                 for row in element.iterfind(".//{*}tr")
             ]
-            yield Table(self._layout.grid(rows, has_placeholders=True))
+            yield self._layout.table(rows, has_placeholders=True)
         elif element.find(".//{*}chart") is not None:
             yield Gap("the numbers in a chart cannot be checked", self._origin.locate(0, 0))
         elif (diagram := element.find(".//{*}relIds")) is not None:  # SmartArt

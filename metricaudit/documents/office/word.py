@@ -12,7 +12,7 @@ from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import Cell, Layout, span
-from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture
 from metricaudit.documents.patterns import BULLET
 from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text, upright
@@ -95,6 +95,16 @@ def _is_only_layout(table: Any, rows: list[list[Any]]) -> bool:
     return len(rows) == 1 and any(len(cell.findall(W + "p")) != 1 for cell in rows[0])
 
 
+def _ruled(rows: list[list[Any]]) -> set[int]:
+    """The rows whose last cell has a border of its own above it."""
+    return {
+        index + step
+        for index, row in enumerate(rows)
+        for step, side in enumerate(("top", "bottom"))
+        if row and _setting(row[-1], f"tcPr/tcBorders/{side}") not in (None, "nil", "none")
+    }
+
+
 def _notes(document: Any) -> dict[tuple[str, str], Any]:
     """Footnotes and endnotes, by the name and the id of the reference to them."""
     from docx.oxml import parse_xml
@@ -148,6 +158,8 @@ class _Reader:
         origin, offset, parts = origin or self._origins[paragraph], 0, [Text()]
         for element, shown in pieces(paragraph):
             text, run = Text.at(upright(shown), origin, offset), element.getparent()
+            if _is_on(run, "b") or _setting(run, "rPr/rStyle") == "Strong":
+                text = text.in_bold()
             place = _setting(run, "rPr/vertAlign") or _name(run.getparent())
             if place in ("superscript", "sup"):
                 text = text.raised()
@@ -218,7 +230,8 @@ class _Reader:
             for block in self._attached(paragraph, paragraph)
         ]
         yield from (block for block in attached if isinstance(block, Comment))
-        yield Table(self._layout.grid(list(self._merged(rows)), has_placeholders=True))
+        merged = list(self._merged(rows))
+        yield self._layout.table(merged, ruled=_ruled(rows), has_placeholders=True)
         yield from (block for block in attached if not isinstance(block, Comment))
 
     def _merged(self, rows: list[list[Any]]) -> Iterator[list[Cell]]:

@@ -22,10 +22,15 @@ from metricaudit.documents.text import Origin, Text, superscript, upright
 
 _WORD = re.compile(rf"[^\s{LINE_END_HYPHENS}]+[{LINE_END_HYPHENS}]?")
 _TYPEWRITER = re.compile(rb"(?i)mono(?!type)|courier|consol|menlo|cmtt|sftt")
+_BOLD = re.compile(
+    rb"(?i:bold|black|demi|heavy|-medi|cmbx|sfbx|cmssbx|cmb\d|cmmib|txb|-bd)|Lin[A-Za-z]+[TO]B|\.B$"
+)
+_DIGIT = re.compile(r"\d")
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _PADDING = "\u2060"
 _COLUMN_GAP = 0.62  # in text heights: wider than a stretched space, narrower than a column gap
 _STROKES_IN_A_PLOT = 10
+_MOST_STROKES = 1000
 
 
 class Box(NamedTuple):
@@ -71,7 +76,7 @@ class PageLine:
 
     @property
     def is_bold(self) -> bool:
-        return bool(re.search(rb"(?i)bold|black|demi|-medi|cmbx|sfbx", self.font))
+        return bool(_BOLD.search(self.font))
 
     @property
     def is_typewritten(self) -> bool:
@@ -84,6 +89,7 @@ class Page:
     lines: list[PageLine]
     pictures: list[Box]
     is_blank: bool
+    rules: list[Box]
 
 
 def read_page(page: Any, text_page: Any, origin: Origin) -> Page:
@@ -106,7 +112,12 @@ def read_page(page: Any, text_page: Any, origin: Origin) -> Page:
         elif _of_type(parts, raw.FPDF_PAGEOBJ_IMAGE):
             pictures.append(box)
     is_blank = not pictures and len(objects) < 5 * _STROKES_IN_A_PLOT
-    return Page(origin, list(lines.values()), pictures[:100], is_blank)
+    return Page(origin, list(lines.values()), pictures[:100], is_blank, _rules(objects))
+
+
+def _rules(objects: list[Any]) -> list[Box]:
+    strokes = map(_bounds, _of_type(objects, raw.FPDF_PAGEOBJ_PATH)[:_MOST_STROKES])
+    return [box for box in strokes if box.height < 2.5 and box.right - box.left > 60]
 
 
 def _of_type(objects: list[Any], kind: int) -> list[Any]:
@@ -236,6 +247,19 @@ def _is_raised(box: Box, base: Box) -> bool:
     return box.height < 0.85 * base.height and box.bottom > base.bottom + 0.22 * base.height
 
 
+def _with_bold_numbers(
+    text: Text, words: list[_Word], pieces: list[Piece], characters: _Characters
+) -> Text:
+    """Asking for a font is slow, so only numbers in what may be a table's row are asked."""
+    parts = []
+    for word, piece in zip(words, pieces, strict=True):
+        digit = _DIGIT.search(word.value)
+        is_bold = digit and _BOLD.search(characters.font(word.offset + digit.start()))
+        part = text.slice(piece.start, piece.end)
+        parts.append(part.in_bold() if is_bold else part)
+    return Text.join(parts, " ") if any(part.is_bold_at(0) for part in parts) else text
+
+
 def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLine:
     height = max(median_high(word.box.height for word in words), 0.1)
     bottom = median_high(word.box.bottom for word in words)
@@ -258,5 +282,7 @@ def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLi
         pieces.append(Piece(start, start + len(value), box.left, box.right, after_gap))
         start += len(value) + 1
     text = Text.at(" ".join(word.value for word in words), origin, words[0].offset)
+    if any(piece.after_gap for piece in pieces) or 2 * len(_DIGIT.findall(text.value)) > len(words):
+        text = _with_bold_numbers(text, words, pieces, characters)
     box = Box(words[0].box.left, bottom, words[-1].box.right, bottom + height)
     return PageLine(Line(text, pieces, is_positioned=True), box, font)

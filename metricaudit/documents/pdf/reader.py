@@ -35,7 +35,7 @@ def read_pdf(source: Source) -> list[Block]:
     rows: list[Row] = []
     breaks: dict[int, list[Block]] = {}  # where running text stops, and what stands there
     for page in pages:
-        on_page = page_rows(page.lines, spelling)
+        on_page = page_rows(page.lines, page.rules, spelling)
         breaks.setdefault(len(rows), [])
         for index, block in _pictures_and_gaps(page, on_page):
             breaks.setdefault(len(rows) + index, []).append(block)

@@ -32,13 +32,25 @@ class Row:
     drawn: list[PageLine]
 
 
-def page_rows(lines: list[PageLine], spelling: Spelling) -> list[Row]:
+def page_rows(lines: list[PageLine], rules: list[Box], spelling: Spelling) -> list[Row]:
     rows: list[Row] = []
     for group in (part for whole in _top_down(_groups(lines)) for part in _by_level(whole)):
         line = group[0].line if len(group) == 1 else _cell_by_cell(group, spelling)
         space = _space_between(rows[-1].drawn, group) if rows else None
-        rows.append(Row(replace(line, space_above=space), group))
+        is_ruled = line.has_gaps and bool(rows) and _is_ruled(rows[-1].drawn, group, rules)
+        rows.append(Row(replace(line, space_above=space, is_under_rule=is_ruled), group))
     return rows
+
+
+def _is_ruled(upper: Group, lower: Group, rules: list[Box]) -> bool:
+    above, below = _box(upper), _box(lower)
+    low, high = (below.bottom + below.top) / 2, (above.bottom + above.top) / 2
+    return any(
+        low < rule.bottom < high
+        and min(rule.right, below.right) - max(rule.left, below.left)
+        > (below.right - below.left) / 2
+        for rule in rules
+    )
 
 
 def _box(group: Group) -> Box:
