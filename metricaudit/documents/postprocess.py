@@ -101,7 +101,18 @@ def _with_captions(blocks: list[Block]) -> list[Block]:
         tables = [near for near in neighbours if isinstance(near, Table) and near not in replaced]
         if bare := next((table for table in tables if not table.caption), None):
             replaced[bare], replaced[block] = [replace(bare, caption=block.text)], []
-        elif numbered and any(isinstance(near, Picture) for near in neighbours):
+        elif numbered and any(_is_bare_picture(shown, near) for near in (index - 1, index + 1)):
             reason = f"{numbered[0].strip(' .-')} is a picture, so its numbers cannot be checked"
             replaced[block].append(Gap(reason, block.text.locate(*numbered.span())))
     return [new for block in blocks for new in replaced.get(block, [block])]
+
+
+def _is_bare_picture(shown: list[Block], index: int) -> bool:
+    """A picture that has no figure's caption under it."""
+    if not (0 <= index < len(shown) and isinstance(shown[index], Picture)):
+        return False
+    below = next(
+        (block for block in shown[index : index + 9] if not isinstance(block, Picture)), None
+    )
+    caption = CAPTION.match(below.text.value) if isinstance(below, Paragraph) else None
+    return not caption or bool(caption["table"])

@@ -33,11 +33,9 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
         start, header, first_row = _header(lines, floor, index, columns)
         is_regular = sum(len(line.cells) >= len(columns) - 1 for line in data) > 1
         if is_regular or (header and (data[0].values > 1 or len(data) > 1)):
-            rows = header + _body(lines[first_row:end], columns)
-            body = enumerate(
-                (line for line in lines[first_row:end] if not line.is_empty), len(header)
-            )
-            ruled = frozenset(place for place, line in body if line.is_under_rule)
+            body = [line for line in lines[first_row:end] if not line.is_empty]
+            rows = header + _body(body, columns)
+            ruled = frozenset(at for at, line in enumerate(body, len(header)) if line.is_under_rule)
             yield start, end, Table(rows, len(header) or None, is_printed=is_printed, ruled=ruled)
             floor = end
         index = end
@@ -99,7 +97,7 @@ def _drawn_end(lines: Sequence[Line], first: int) -> int:
 
 def _body(lines: Sequence[Line], columns: list[Piece]) -> list[Row]:
     """Labels left of the rows' own, such as a data set's name, hold for the rows below them."""
-    rows = [table_row(line, columns) for line in lines if not line.is_empty]
+    rows = [table_row(line, columns) for line in lines]
     labels = first_value(columns)
     for above, row in pairwise(rows):
         blanks = next((column for column in range(labels) if row[column]), 0)
