@@ -14,11 +14,10 @@ from metricaudit.core.source import Source
 from metricaudit.documents.read import LATEX, MARKDOWN, PLAIN
 from metricaudit.metrics.registry import metric_of
 from metricaudit.output.fixes.edits import Edit
+from metricaudit.output.fixes.numbers import flagged, right_numbers
 from metricaudit.verify.verdicts import Verdict
 
 _EDITABLE = (*MARKDOWN, *LATEX, *PLAIN)
-# Another difference or p-value would change what its sentence concludes.
-_REPLACEABLE = ("metric", "count", "spread", "interval")
 
 
 @dataclass(frozen=True)
@@ -29,13 +28,12 @@ class Fix:
 
 def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
     verdicts = [verdict for audit in audits for verdict in audit.verdicts]
-    unnamed = _flagged(audits, "unnamed-variant")
-    wrong = _flagged(audits, "wrong-number", "wrong-count") if unsafe else set()
-    numbers = {verdict: _right_number(verdict) for verdict in wrong}
+    unnamed = flagged(audits, "unnamed-variant")
+    numbers = dict(pair for audit in audits if unsafe for pair in right_numbers(audit).items())
     replaced, found = set(), []
     for spot, digits, sharing in _agreed(verdicts, lambda claim: claim.spot, numbers.get):
         if edits := _replacing(spot, digits):
-            replaced.update(sharing)
+            replaced.update(verdict for verdict in sharing if verdict.status == "mismatch")
             found.append(Fix(edits, is_safe=False))
 
     def variant(verdict: Verdict) -> str | None:
@@ -47,13 +45,6 @@ def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
         if edits := _naming(spot, name):
             found.append(Fix(edits, is_safe=True))
     return found
-
-
-def _flagged(audits: Sequence[Audit], *rules: str) -> set[Verdict]:
-    findings = [finding for audit in audits for finding in audit.findings if not finding.waived]
-    return {
-        verdict for finding in findings if finding.rule in rules for verdict in finding.verdicts
-    }
 
 
 def _agreed(
@@ -77,13 +68,6 @@ def _agreed(
 def _is_editable(spot: Spot) -> bool:
     origin, _ = spot.text.spot(spot.start)
     return origin.content is not None and origin.source.suffix in _EDITABLE
-
-
-def _right_number(verdict: Verdict) -> str | None:
-    claim = verdict.claim
-    if verdict.status != "mismatch" or verdict.is_doubtful or verdict.recomputed is None:
-        return None
-    return verdict.shown() if claim.kind in _REPLACEABLE and claim.relation in "=~" else None
 
 
 def _only_variant(readings: Sequence[Reading], verdict: Verdict) -> str | None:
@@ -139,6 +123,8 @@ def _replacing(spot: Spot, number: str) -> tuple[Edit, ...]:
     old, new = (re.sub(r"[^\d]+$", "", text) for text in (old, number))
     if old[0] in "−–" and new[0] == "-":
         new = old[0] + new[1:]
+    if new == old:
+        return ()
     if whole := _edit(spot, spot.start, spot.start + len(old), new):
         return (whole,)
     return _all(
