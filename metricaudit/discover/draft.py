@@ -82,6 +82,7 @@ class EvaluationDraft:
     primary: dict[str, str] = field(default_factory=dict)  # as the user or the report names it
     doubts: dict[str, str] = field(default_factory=dict)  # per key, what the user should check
     doubt: str | None = None  # why a number that differs from these predictions may be right
+    is_saved: bool = False  # by `metricaudit.save`, so that its files declare what they hold
 
     @property
     def traits(self) -> Task:

@@ -8,14 +8,13 @@ import pandas as pd
 import pytest
 from sklearn import metrics as sk
 
+import metricaudit
 from tests.predictions.readers import test_detection as boxes
 from tests.predictions.samples import (
-    BINARY,
     BINARY_NUMBERS,
     KIND,
     LABEL_NUMBERS,
     LOGITS,
-    MULTICLASS,
     MULTICLASS_NUMBERS,
     PREDICTION,
     SCORE,
@@ -29,6 +28,7 @@ from tests.predictions.samples import (
 )
 from tests.support import REPOSITORY
 
+SCORE_NUMBERS = {name: BINARY_NUMBERS[name] for name in ("roc_auc", "brier")}
 SAVING, LARGE = "saving-predictions.md", "large-files.md"
 
 
@@ -42,8 +42,9 @@ def example(name, heading, language):
     return re.search(rf"```{language}.*?\n(.*?)```", below, re.DOTALL)[1]
 
 
-def run_example(heading, **names):
-    exec(example(SAVING, heading, "python"), {"np": np, "pd": pd, **names})
+def run_example(project, heading, **names):
+    exec(example(SAVING, heading, "python"), {"metricaudit": metricaudit, **names})
+    project.run("init", "--no-input")
 
 
 @pytest.mark.parametrize("names", [["no", "yes"], ["cat", "dog", "Fox"]])
@@ -52,43 +53,39 @@ def test_scikit_learn(project, names):
 
     features, truth = pd.DataFrame(LOGITS), pd.Series(np.array(names)[KIND % len(names)])
     model = LogisticRegression().fit(features, truth)
-    run_example("scikit-learn", model=model, X_test=features, y_test=truth)
-    manifest = example(SAVING, "Saving predictions", "yaml")
-    multiclass = manifest.replace(BINARY, MULTICLASS)
-    project.write("metricaudit.yaml", manifest if len(names) == 2 else multiclass)
+    run_example(project, "Saving predictions", model=model, X_test=features, y_test=truth)
     loss = sk.log_loss(truth, model.predict_proba(features))
     assert_gives(project, {"accuracy": model.score(features, truth), "log_loss": loss})
 
 
 @pytest.mark.parametrize(
-    ("truth", "logits", "head", "expected"),
+    ("truth", "logits", "names", "expected"),
     [
-        (KIND, LOGITS, MULTICLASS, MULTICLASS_NUMBERS),
-        (np.float32(TRUTH), np.log(SCORE / (1 - SCORE))[:, None], BINARY, BINARY_NUMBERS),
+        (KIND, LOGITS, ["cat", "dog", "fox"], MULTICLASS_NUMBERS),
+        (np.float32(TRUTH), np.log(SCORE / (1 - SCORE))[:, None], ["ham", "spam"], SCORE_NUMBERS),
     ],
     ids=["softmax", "sigmoid"],
 )
-def test_arrays_shaped_as_from_pytorch_and_hugging_face(project, truth, logits, head, expected):
+def test_arrays_shaped_as_from_pytorch_and_hugging_face(project, truth, logits, names, expected):
     output = SimpleNamespace(label_ids=truth, predictions=np.float32(logits))
-    run_example("Hugging Face", trainer=SimpleNamespace(predict=lambda _: output), test_dataset=[])
-    assert "y_true=y_true, logits=logits" in example(SAVING, "PyTorch", "python")
-    declare(project, "file: predictions.npz", head)
+    trainer = SimpleNamespace(predict=lambda _: output)
+    model = SimpleNamespace(config=SimpleNamespace(id2label=dict(enumerate(names))))
+    run_example(project, "Hugging Face", trainer=trainer, model=model, test_dataset=[])
     assert_gives(project, expected)
 
 
 @pytest.mark.parametrize(
-    ("truth", "scores", "head", "expected"),
+    ("truth", "scores", "expected"),
     [
-        (np.eye(3)[KIND], SHARES, MULTICLASS, MULTICLASS_NUMBERS),
-        (KIND[:, None], SHARES, MULTICLASS, MULTICLASS_NUMBERS),
-        (TRUTH, SCORE[:, None], BINARY, BINARY_NUMBERS),
+        (np.eye(3)[KIND], SHARES, MULTICLASS_NUMBERS),
+        (KIND[:, None], SHARES, MULTICLASS_NUMBERS),
+        (TRUTH, SCORE[:, None], SCORE_NUMBERS),
     ],
     ids=["one-hot", "column", "sigmoid"],
 )
-def test_arrays_shaped_as_from_keras(project, truth, scores, head, expected):
+def test_arrays_shaped_as_from_keras(project, truth, scores, expected):
     model = SimpleNamespace(predict=lambda _: np.float32(scores))
-    run_example("Keras", model=model, x_test=[], y_test=truth)
-    declare(project, "file: predictions.npz", head)
+    run_example(project, "Keras", model=model, x_test=[], y_test=truth)
     assert_gives(project, expected)
 
 
@@ -109,7 +106,7 @@ def test_files_shaped_as_from_r(project, header, row):
         for n, (y, p) in enumerate(zip(TRUTH, SCORE, strict=True), 1)
     )
     project.write("predictions.csv", lines([header, *rows]))
-    project.write("metricaudit.yaml", example(SAVING, "Saving predictions", "yaml"))
+    declare(project, "file: predictions.csv")
     assert_gives(project, BINARY_NUMBERS)
 
 

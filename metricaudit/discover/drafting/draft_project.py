@@ -15,6 +15,7 @@ from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.drafting.settings import fill_in_settings
 from metricaudit.discover.logs import find_logs
 from metricaudit.discover.project_files import Listing, list_project, project_files
+from metricaudit.discover.saved import is_saved, prefer_saved
 from metricaudit.predictions.readers.formats import SUFFIXES
 
 
@@ -42,9 +43,14 @@ def draft_manifest(
 def _drafted(
     folder: Source, listing: Listing, reports: Sequence[Source], given: list[Source], ask: Ask
 ) -> Draft:
-    draft, files = Draft(folder), listing.files
-    finder = EntryFinder(draft, files, given, ask)
-    draft.evaluations = evaluations_of(finder.entries(), draft)
+    saved = dict.fromkeys(filter(is_saved, given or listing.files))
+    if given and len(saved) < len(given):
+        saved = {}  # the user wants the other files too
+    draft, files = Draft(folder), [file for file in listing.files if file not in saved]
+    finder = EntryFinder(draft, files, given, ask_nobody if saved else ask)
+    draft.evaluations = [] if given and saved else evaluations_of(finder.entries(), draft)
+    if saved:
+        prefer_saved(saved, draft)
     if not given:
         draft.logs, draft.skipped_logs = find_logs(folder, finder.data_files, listing)
     reader = Reports(draft)
@@ -53,9 +59,11 @@ def _drafted(
     draft.logs = [log for log in draft.logs if log not in draft.reports]
     for evaluation in draft.evaluations:
         fill_in_settings(evaluation, files, reader, ask)
-    leave_out_bystanders(draft, reader)
+    if not saved:
+        leave_out_bystanders(draft, reader)
     for evaluation in draft.evaluations:
-        evaluation.doubt = doubt_about(evaluation, draft, reader)
+        if not evaluation.is_saved:
+            evaluation.doubt = doubt_about(evaluation, draft, reader)
         set_primary(evaluation, reader, ask)
     if not draft.evaluations:
         draft.reported_task = reader.task()

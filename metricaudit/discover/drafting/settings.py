@@ -65,7 +65,7 @@ def _set_split(evaluation: EvaluationDraft, ask: Ask) -> None:
     evaluation.split = headline_split(evaluation.entries)
     first = evaluation.entries[0]
     evaluation.is_official = bool(_OFFICIAL_TRUTH.search(first.truth_file or ""))
-    if evaluation.split != "validation" or evaluation.is_official:
+    if evaluation.split != "validation" or evaluation.is_official or evaluation.is_saved:
         return
     question = f"{first.file} is named like validation data. Which split is it?"
     reply = ask(question, ["validation", "test"], "validation")

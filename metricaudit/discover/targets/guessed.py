@@ -13,6 +13,7 @@ from metricaudit.discover.drafting.draft_project import draft_manifest
 from metricaudit.discover.drafting.manifest_text import guessed_manifest
 from metricaudit.discover.drafting.summary import by_reason, main_guesses, omissions
 from metricaudit.discover.project_files import relative_name
+from metricaudit.discover.saved import saved_notice
 from metricaudit.discover.targets.paths import Target
 
 _MOST_REASONS = 2
@@ -39,7 +40,10 @@ def guessed_target(
 
 def _notices(draft: Draft, are_reports_given: bool) -> Iterator[str]:
     """A few lines. `init` writes down the rest."""
-    yield from (f"guessed that {guess}" for guess in main_guesses(draft))
+    if any(evaluation.is_saved for evaluation in draft.evaluations):
+        yield saved_notice(draft)
+    else:
+        yield from (f"guessed that {guess}" for guess in main_guesses(draft))
     taken = []
     if draft.reports and not are_reports_given:
         taken.append(_taken(draft.reports, draft.folder, "report"))
