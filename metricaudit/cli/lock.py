@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 import typer
 
 from metricaudit.auditing import run_audit
+from metricaudit.auditing.recording import lock_of
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import FINDINGS, inform, say, with_clear_errors
@@ -17,7 +18,6 @@ from metricaudit.evidence.lock.text import lock_text
 from metricaudit.output.escaping import for_terminal
 from metricaudit.output.terminal import finding_lines
 from metricaudit.verify.locking.changes import where_it_stood
-from metricaudit.verify.locking.recording import lock_of
 
 _MOST_LISTED = 20
 

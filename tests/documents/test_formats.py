@@ -104,6 +104,16 @@ def test_every_format_gives_the_same_claims_and_verdicts(project, rendering):
     claims = [claim for claim in project.check()["claims"] if claim["kind"] == "metric"]
     assert [(claim["text"], claim["metric"], claim["verdict"]) for claim in claims] == EXPECTED
 
+    # A lock finds them again once text is put before them, with the predictions gone.
+    project.run("lock")
+    (project.folder / "test.csv").unlink()
+    project.write("report.md", "    # Aims\n\n    We sort parts by machine.\n" + REPORT)
+    RENDERINGS[rendering](project)
+    result = project.check()
+    found = [claim["verdict"] for claim in result["claims"] if claim["kind"] == "metric"]
+    assert found == [verdict.replace("verified", "logged") for *_, verdict in EXPECTED]
+    assert "outdated-lock" not in {finding["rule"] for finding in result["findings"]}
+
 
 @pytest.mark.parametrize(
     ("name", "content", "loaded"),

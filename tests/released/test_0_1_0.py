@@ -136,7 +136,7 @@ STATUSES = {
         "check flawed",
         "check flawed --draft",
         "check flawed --format github",
-        "check annotated --select missing-baseline --fail-on warning",
+        "check annotated --select doubtful-number --fail-on warning",
         "check sound --policy medical-screening.yaml",
     ],
     2: [
@@ -244,11 +244,15 @@ def test_pins_waivers_and_an_extended_policy_take_effect():
         ("missing-primary-metric", "The client chooses it."),
     }
     assert {(own["rule"], own["severity"]) for own in audit["findings"]} >= {
-        ("missing-baseline", "warning"),
         ("miscalibrated", "note"),
         ("required-metrics", "note"),
     }
     assert ("missing-error-analysis", "off") in {(o["rule"], o["status"]) for o in audit["rules"]}
+
+
+def test_a_policy_sets_a_rules_severity():
+    line = "check flawed --policy annotated/house.yaml --select missing-baseline --format json"
+    assert [finding["severity"] for finding in printed(line)["findings"]] == ["warning"]
 
 
 def test_the_example_policy_takes_effect():

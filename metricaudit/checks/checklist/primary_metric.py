@@ -105,8 +105,8 @@ def missing_spread(case: Case) -> Iterator[Finding]:
         raise NotChecked("no report gives the primary metric")
     reading = case.primary or (values[0].reading if values else None)
     why = metric_of(reading).no_interval if reading else None
-    if why and case.held and not case.held.repeats(case.held.headline):
-        raise NotChecked(f"there is one run, and no interval can be given: {why}")
+    if why and case.results and not (case.held and case.held.repeats(case.held.headline)):
+        raise NotChecked(f"there is one run at most, and no interval can be given: {why}")
     lack = f"{case.title(case.primary)} has no" if case.primary else "no result has a"
     message = f"{lack} spread or interval, on only {plural(size, noun)}"
     shown = with_uncertainty(case, reading) if reading else None

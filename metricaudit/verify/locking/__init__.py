@@ -1,1 +1,1 @@
-"""Hold numbers to the readings that a lock gives them, and record those readings."""
+"""Hold numbers to the readings that a lock gives them."""

@@ -5,4 +5,4 @@ threshold: 0.5
 baseline: majority
 predictions: [{file: test.csv, model: Forest}]
 reports: [report.md]
-claims: [{metric: mcc, value: 0.657}]
+claims: [{metric: mcc, value: 0.656}]
