@@ -1,17 +1,12 @@
-"""Real commits under the real pre-commit, with the hooks as `.pre-commit-hooks.yaml` defines them.
+"""Real commits under the real pre-commit, with the hooks of `.pre-commit-hooks.yaml`."""
 
-The installed command stands in for the environment that pre-commit would build from the network.
-"""
-
-import os
 import subprocess
 import sys
-import sysconfig
 
 import pytest
 import yaml
 
-from tests.support import REPOSITORY, confusion_table, tool
+from tests.support import REPOSITORY, confusion_table
 
 HOOKS_FILE = REPOSITORY / ".pre-commit-hooks.yaml"
 HOOKS = {hook["id"]: hook for hook in yaml.safe_load(HOOKS_FILE.read_text(encoding="utf-8"))}
@@ -23,11 +18,7 @@ def pre_commit(*arguments):
 
 
 @pytest.fixture
-def install(project, monkeypatch, tmp_path_factory):
-    tool("git")
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path_factory.mktemp("pre-commit")))
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
-
+def install(project, hook_environment):
     def with_hook(name, predictions=None):
         hooks = [HOOKS[name] | {"language": "system"}]
         config = {"repos": [{"repo": "local", "hooks": hooks}]}
