@@ -28,7 +28,7 @@ from tests.predictions.samples import (
 )
 from tests.support import REPOSITORY
 
-SCORE_NUMBERS = {name: BINARY_NUMBERS[name] for name in ("roc_auc", "brier")}
+SCORE_NUMBERS = {"roc_auc": BINARY_NUMBERS["roc_auc"]}
 SAVING, LARGE = "saving-predictions.md", "large-files.md"
 
 

@@ -8,7 +8,12 @@ from metricaudit.checks.audit import Audit
 from metricaudit.claims.doubts import UNPAIRED, Grade
 from metricaudit.core.grouping import grouped
 from metricaudit.output.fixes.differences import from_evidence, from_stated_results
-from metricaudit.output.fixes.results import Stated, repeated_value, stated_results
+from metricaudit.output.fixes.results import (
+    Stated,
+    is_loosely_bound,
+    repeated_value,
+    stated_results,
+)
 from metricaudit.output.fixes.spreads import right_spread
 from metricaudit.verify.verdicts import Verdict
 
@@ -51,22 +56,34 @@ def _in_report(
         if verdict.claim.kind != "difference" and verdict.recomputed is not None
         if verdict in wrong or (is_stale and verdict in loose)
     }
-    results = stated_results(values, replaced)
+    unplaced = {verdict for verdict in _on_unnamed_data_set(values) if verdict.claim in replaced}
+    results = stated_results((verdict for verdict in values if verdict not in unplaced), replaced)
     for verdict in verdicts:
         claim = verdict.claim
-        if claim in replaced:
+        if verdict in unplaced or (claim.kind == "metric" and is_loosely_bound(verdict)):
+            yield verdict, repeated_value(verdict, results)
+        elif claim.of and replaced.get(claim.of) in unplaced:
+            continue
+        elif claim in replaced:
             yield verdict, verdict.shown()
         elif claim.of in replaced:
             yield verdict, right_spread(claim, replaced[claim.of], verdicts)
         elif claim.kind == "difference":
             yield verdict, _difference(verdict, results, verdict in wrong)
-        elif claim.kind == "metric" and verdict.is_doubtful:
-            yield verdict, repeated_value(verdict, results)
+
+
+def _on_unnamed_data_set(values: Sequence[Verdict]) -> Iterator[Verdict]:
+    """The audit takes the nearest value, which after retraining may be another data set's."""
+    for alike in grouped(values, lambda verdict: verdict.reading.metric).values():
+        if len({verdict.reading.evaluation for verdict in alike} - {None}) > 1:
+            for verdict in alike:
+                if verdict.claim.reading.evaluation is None and not verdict.is_over_evaluations:
+                    yield verdict
 
 
 def _difference(verdict: Verdict, results: Sequence[Stated], is_wrong: bool) -> str | None:
-    is_loosely_bound = verdict.doubt.grade == Grade.LIKELY or verdict.doubt == UNPAIRED
-    is_open = is_wrong or verdict.status == "close" or is_loosely_bound
+    is_in_doubt = verdict.doubt.grade == Grade.LIKELY or verdict.doubt == UNPAIRED
+    is_open = is_wrong or verdict.status == "close" or is_in_doubt
     if is_open and (found := from_stated_results(verdict, results)):
         return found.pop() if len(found) == 1 else None
     return from_evidence(verdict) if is_wrong else None

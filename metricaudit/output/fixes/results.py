@@ -64,11 +64,14 @@ def stated_results(verdicts: Iterable[Verdict], replaced: Container[Claim]) -> l
     return results
 
 
+def is_loosely_bound(verdict: Verdict) -> bool:
+    raised = {verdict.doubt.id, verdict.claim.doubt.id or verdict.doubt.id}
+    return verdict.is_doubtful and raised <= _OF_BINDING
+
+
 def repeated_value(verdict: Verdict, results: Sequence[Stated]) -> str | None:
-    """The new value of the one stale result that a doubtful number repeats."""
+    """The new value of the one stale result that a number repeats."""
     claim, number = verdict.claim, verdict.claim.number
-    if verdict.doubt.id not in _OF_BINDING or claim.doubt.id not in ("", *_OF_BINDING):
-        return None
     scale = scales(number, claim.reading.metric)[0]
     models = {reading.model for reading in claim.readings}
     repeated = [

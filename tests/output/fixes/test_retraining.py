@@ -116,14 +116,10 @@ def paper(right, spread):
     mean = {model: [*values, fmean(values)] for model, values in mean.items()}
     ours, *others = mean.values()
     gains = [ours[column] - max(other[column] for other in others) for column in range(3)]
-    rows = [
-        [
-            model,
-            *(rf"{fmean(runs) / 10:.1f} $\pm$ {spread(runs) / 10:.1f}" for runs in sets),
-            f"{mean[model][2]:.1f}",
-        ]
-        for model, sets in right.items()
-    ]
+    rows = []
+    for model, sets in reversed(right.items()):
+        cells = [rf"{fmean(runs) / 10:.1f} $\pm$ {spread(runs) / 10:.1f}" for runs in sets]
+        rows.append([model, *cells, f"{mean[model][2]:.1f}"])
     rows.append([r"$\Delta$ vs.\ best baseline", *(f"{gain:+.1f}" for gain in gains)])
     body = "".join(" & ".join(row) + " \\\\\n" for row in rows)
     before = mean["Eta"][0]
@@ -132,6 +128,7 @@ def paper(right, spread):
         f"baseline by {gains[2]:.1f} points.\n"
         f"On Pets, it improves accuracy from {before:.1f}\\% to {ours[0]:.1f}\\%, a "
         f"{(ours[0] - before) / (100 - before) * 100:.0f}\\% relative reduction in error.\n\n"
+        f"Theta has an accuracy of {mean['Theta'][2]:.1f}\\%.\n\n"
         "\\begin{table}\\caption{Test accuracy (\\%), mean $\\pm$ std over 3 seeds.}\n"
         f"\\begin{{tabular}}{{lccc}}\nMethod & Pets & Birds & Avg. \\\\\n{body}"
         "\\end{tabular}\\end{table}\n"
