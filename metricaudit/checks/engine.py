@@ -20,6 +20,7 @@ from metricaudit.metrics.tallies import NoValue
 Rule = Callable[[Case], Iterator[Finding]]
 
 UNUSED_WAIVER = "unused-waiver"  # it looks at what all the others found, so it runs last
+_ADVICE = ("checklist", "choice", "presentation")
 _ABSENCES = ("missing-", "incomplete-", "required-", "one-sided-", "unexplained-")
 # A rule may stay quiet about what an earlier one has named, so the order matters.
 _FAMILIES = (checklist, numbers, choice, comparisons, leakage, presentation)
@@ -54,8 +55,11 @@ def run_rules(
 
 
 def _gravest_first(finding: Finding) -> tuple[object, ...]:
-    is_about_a_number = page(finding.rule).family == "numbers"
-    return SEVERITIES.index(finding.severity), not is_about_a_number, finding.location.order
+    """What the report gets wrong comes before what it might add, and notes come last."""
+    family, severity = page(finding.rule).family, finding.severity
+    is_advice = family in _ADVICE and not finding.is_misstatement
+    rank = severity == "note", is_advice, SEVERITIES.index(severity), family != "numbers"
+    return *rank, finding.location.order
 
 
 @dataclass(frozen=True)

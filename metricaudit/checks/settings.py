@@ -62,9 +62,10 @@ def setting_of(rule: str, manifest: Manifest | None, choices: Choices) -> Settin
         setting = setting.under(manifest.rules.get(rule), "the manifest")
     if not choices.policy.allow_waivers and not rule_page.is_optional:
         setting = _no_milder(setting, default)
-    if setting.severity == OFF and (demanded or rule in choices.select):
-        setting = replace(setting, severity=default.severity, off_because=None)
-    setting = setting.under(demanded, "the policy")
+    if demanded:
+        setting = _turned_on(setting, default).under(demanded, "the policy")
+    if rule in choices.select:
+        setting = _turned_on(setting, default)
     if rule in choices.ignore or (choices.select and rule not in choices.select):
         return replace(setting, severity=OFF, off_because="left out on the command line")
     if setting.severity != "error" or rule_page.family not in _ADVICE_FAMILIES:
@@ -91,6 +92,11 @@ def check_options(*layers: Mapping[str, RuleSetting]) -> None:
     ]
     if problems:
         raise AuditError.listing(problems)
+
+
+def _turned_on(setting: Setting, default: Setting) -> Setting:
+    is_off = setting.severity == OFF
+    return replace(setting, severity=default.severity, off_because=None) if is_off else setting
 
 
 def _no_milder(setting: Setting, default: Setting) -> Setting:

@@ -8,7 +8,7 @@ from metricaudit.cli.console import inform
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import find_manifest
-from metricaudit.manifest.load import load_policy
+from metricaudit.manifest.load import built_in_policy, load_policy
 from metricaudit.manifest.model import Policy
 from metricaudit.metrics.results import Results
 from metricaudit.tasks.load import load_results
@@ -17,12 +17,20 @@ ManifestPath = Annotated[
     str, Argument(metavar="[PATH]", help="A manifest, or a folder. Default: the nearest manifest.")
 ]
 PolicyFile = Annotated[
-    str | None, Option("--policy", metavar="FILE", help="House rules, which override the manifest.")
+    str | None,
+    Option(
+        "--policy",
+        metavar="FILE",
+        help="House rules over the manifest: a file, or `paper`.",
+    ),
 ]
 
 
 def read_policy(path: str | None) -> Policy:
-    return load_policy(Source.at(path)) if path else Policy()
+    if not path:
+        return Policy()
+    file = Source.at(path)
+    return load_policy(built_in_policy(path, file) or file)
 
 
 def load_evaluations(path: str) -> list[Results]:

@@ -12,6 +12,7 @@ from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.location import Location
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Param, Reading
+from metricaudit.core.resources import RULES
 from metricaudit.core.source import Source
 from metricaudit.manifest import model
 from metricaudit.manifest.coherence import coherence_problems, scopes
@@ -37,7 +38,8 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
         copies, limits.YAML_NODES, "values, counting each evaluation's defaults", tree.path
     )
     extends_file = source.parent.child(data["extends"]) if "extends" in data else None
-    if extends_file and not extends_file.is_file():
+    built_in = built_in_policy(data["extends"], extends_file) if extends_file else None
+    if extends_file and not built_in and not extends_file.is_file():
         raise extends_file.not_found(tree.where("extends"))
     return model.Manifest(
         source=source,
@@ -47,9 +49,15 @@ def load_manifest(source: Source, text: str | None = None) -> model.Manifest:
         pins=tuple(_pins(tree)),
         waivers=tuple(_waivers(tree)),
         rules=_rule_settings(tree),
-        extends=load_policy(extends_file) if extends_file else model.Policy(),
-        extends_file=extends_file,
+        extends=load_policy(built_in or extends_file) if extends_file else model.Policy(),
+        extends_file=None if built_in else extends_file,
     )
+
+
+def built_in_policy(name: str, own_file: Source) -> Source | None:
+    """The policy that ships under this name, unless the user has a file so named."""
+    shipped = {path.stem: path for path in (RULES / "policies").glob("*.yaml")}
+    return Source.at(shipped[name]) if name in shipped and not own_file.is_file() else None
 
 
 def load_policy(source: Source) -> model.Policy:

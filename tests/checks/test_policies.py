@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from metricaudit.checks.pages import page
 from tests.checks.scenes import build, findings_of, status_of
 from tests.support import REPOSITORY
 
@@ -125,3 +126,32 @@ def test_the_policies_in_the_docs_are_valid(project, page):
             with (project.folder / "metricaudit.yaml").open("a") as manifest:
                 manifest.write(example)
         assert project.run("check", "--policy", "house-rules.yaml").exit_code == 1
+
+
+ADVISABLE = "The F1 is 0.82. Recall is 105%."
+
+
+@pytest.mark.parametrize(
+    ("manifest", "flags"), [({"extends": "paper"}, []), ({}, ["--policy", "paper"])]
+)
+def test_the_paper_policy_keeps_numbers_and_drops_advice(project, manifest, flags):
+    build(project, report=ADVISABLE, manifest=manifest, files={"paper/notes.txt": ""})
+    families = {page(finding["rule"]).family for finding in project.check(*flags)["findings"]}
+    assert families == {"numbers"}
+
+
+def test_a_file_named_as_a_built_in_policy_is_the_users_own(project):
+    build(project, files={"paper": f"version: 1\nrules: {{{RULE}: error}}"})
+    assert severity(project.check("--policy", "paper")) == "error"
+
+
+def test_select_turns_on_what_a_policy_turned_off(project):
+    build(project, report=ADVISABLE)
+    result = project.check("--policy", "paper", "--select", "unnamed-variant")
+    assert severity(result, "unnamed-variant") == "error"
+
+
+def test_a_warning_about_a_number_comes_before_advice(project):
+    build(project, report=ADVISABLE, manifest={"rules": {"wrong-number": "warning"}})
+    rules = [finding["rule"] for finding in project.check()["findings"]]
+    assert rules.index("wrong-number") < rules.index("unnamed-variant")
