@@ -22,7 +22,10 @@ class Pending:
 
 
 def pending_commit(given: Collection[Path]) -> Pending:
-    """`given` are the changed files that the hook was told of. Raises NoHistory outside git."""
+    """`given` are the changed files that the hook was told of. Git itself tells it of none.
+
+    Raises NoHistory outside git.
+    """
     repository = Repository(Path.cwd())
     if index_file := os.environ.get("GIT_INDEX_FILE"):
         repository.use_index(index_file)
@@ -33,7 +36,7 @@ def pending_commit(given: Collection[Path]) -> Pending:
     differing = {path for path, _ in before.items() ^ after.items()}
     # pre-commit names only the plain files that are on disk.
     unnamed = {path for path in differing if not _is_plain_file(path, after)}
-    changed = unnamed.union(given)
+    changed = unnamed.union(given) if given or "PRE_COMMIT" in os.environ else differing
     if not pushed and not all(path in after or path in before for path in given):
         # No commit holds these, so somebody is asking about the files on disk.
         return Pending(changed, untracked.union(index))

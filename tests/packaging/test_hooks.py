@@ -104,6 +104,15 @@ def test_a_commit_of_some_files_is_judged_by_its_own_index(project, install):
     project.git("commit", "--message", "Change", "study/report.md")
 
 
+def test_a_hook_of_one_line_needs_no_pre_commit(project, install):
+    install("metricaudit")
+    project.write(".git/hooks/pre-commit", "#!/bin/sh\nmetricaudit check --changed --draft\n")
+    project.write("study/report.md", RIGHT.replace("0.82", "0.72"))
+    passed, printed = commit(project)
+    assert not passed
+    assert "error[wrong-number]" in printed
+
+
 def test_a_push_that_deletes_the_predictions_is_audited(project, install):
     install("metricaudit")
     project.git("rm", "study/results/test.csv")
