@@ -34,6 +34,9 @@ epochs: [epoch, epoch num, epoch number, current epoch, epoca, época]
 # Before `epoch`, these name a setting or an outcome, and not the time of a line.
 other_epochs: [best, max, total, num]
 after_training: [test, final, best]
+# Said of a result, these name a moment of training.
+first: [initial, first, start, starting, beginning]
+last: [final, last, end, ending]
 learning_rates: [lr, learning rate]
 steps: [step, global step, iteration, iter, round]
 # Text that labels nothing.

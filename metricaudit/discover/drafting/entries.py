@@ -93,7 +93,8 @@ class EntryFinder:
         for file in files[:MOST_TABLES]:
             would_be_missed = says(stem_words(file), "prediction") and not self._given
             with self._leaving_out(file, says_why=would_be_missed):
-                yield from sheets_of(file, self._folder, file in self._given)
+                sheets = sheets_of(file, self._folder, file in self._given)
+                yield from (sheet for sheet in sheets if sheet.is_given or not sheet.lists_metrics)
 
     def _has_telling_name(self, file: Source) -> bool:
         words = stem_words(file)

@@ -25,6 +25,7 @@ from metricaudit.discover.names import (
     words_of,
 )
 from metricaudit.discover.project_files import path_words, stem_words
+from metricaudit.evidence.logs.words import names_metric
 from metricaudit.predictions.columns import (
     Array,
     CellError,
@@ -59,6 +60,7 @@ _ROLES = ("fold", "run", "model", "split", "count", "query")
 _MOST_READ_AT_ONCE = 60
 _STRAY_CELLS = 2
 _FEWEST_NUMBERED = 8
+_LARGEST_SUMMARY = 20_000  # bytes
 _CHEAP_BYTES = 20 * limits.MB
 
 
@@ -219,6 +221,13 @@ class Sheet:
             if len(words) == 2 and says(words, "truth") and says(words, "derived"):
                 return tuple(word for word in words if says([word], "derived"))
         return ()
+
+    @property
+    def lists_metrics(self) -> bool:
+        """As `{"test_auc": 0.9, "test_f1": 0.8}` does, which looks like answers by id."""
+        if self.source.size() > _LARGEST_SUMMARY or len(self._fields) != 2:
+            return False
+        return sum(map(names_metric, self._fields[0].spellings.values())) > 1
 
     def dividers(self, kind: str) -> list[Field]:
         """The columns with such a name as `epoch` that do take several values."""

@@ -22,8 +22,8 @@ def scaled(claim: Claim, value: float) -> float:
     return min((value * scale for scale in _scales(claim)), key=lambda one: _ratio(one, number))
 
 
-def agrees(claim: Claim, entry: Entry) -> bool:
-    """At the coarser of the two precisions."""
+def agrees(claim: Claim, entry: Entry, decimals: int) -> bool:
+    """At the coarser of the claim's precision and the `decimals` that the log keeps."""
     number, value = exacting(claim), scaled(claim, entry.value)
     if match(number, claim.relation, value):
         return True
@@ -32,7 +32,8 @@ def agrees(claim: Claim, entry: Entry) -> bool:
         return False
     scale = value / entry.value
     fewest = _FEWEST_DECIMALS if abs(entry.value) < 10 else 0
-    padded = logged.value.quantize(Decimal(1).scaleb(-min(max(logged.decimals, fewest), 12)))
+    decimals = min(max(logged.decimals, decimals, fewest), 12)
+    padded = logged.value.quantize(Decimal(1).scaleb(-decimals))
     return replace(logged, value=padded).rounds_from(float(number.value) / scale)
 
 

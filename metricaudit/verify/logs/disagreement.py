@@ -13,6 +13,7 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
 from metricaudit.documents.model import Paragraph
 from metricaudit.evidence.logs.model import Log
+from metricaudit.evidence.logs.words import is_one_of
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.logs.agreement import gap
 from metricaudit.verify.logs.names import lexed, name_of, said, spellings
@@ -78,6 +79,8 @@ class Disagreements:
         log = rival.option.series.log
         is_final = log.is_revalidated and not trial.wording.steps and not shared
         if is_final and any(gap(claim, one.entry) < _REVALIDATION_NOISE for one in trial.meant):
+            return None
+        if log.is_summary and "best" in claim.cues:
             return None
         return rival if log.is_complete or shared or trial.wording.steps else None
 
@@ -147,7 +150,8 @@ def _topic(trial: Trial) -> frozenset[str]:
 
 def _pieces(*texts: object) -> frozenset[str]:
     names = (name_of(lexed(str(text))) for text in texts if text not in (None, OURS))
-    return frozenset(piece for name in names for piece in name)
+    pieces = (piece for name in names for piece in name)
+    return frozenset(piece for piece in pieces if not is_one_of(piece, "first", "last"))
 
 
 def _unsaid(pieces: frozenset[str], series: Series) -> set[str]:

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
 from metricaudit.claims.lexing.tokens import Token
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
+from metricaudit.core.resources import vocabulary
 from metricaudit.evidence.logs.model import Entry
+from metricaudit.evidence.logs.words import is_one_of
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.logs.names import Name, lexed, name_of, said, spellings
 from metricaudit.verify.logs.series import Series
@@ -40,6 +43,8 @@ class Wording:
         model = name_of(lexed(claim.reading.model or "")) if len(models) == 1 else ()
         if not claim.spot:  # it stands in the manifest
             self.own_names = [model, name_of(lexed(claim.reading.label or ""))]
+        if claim.doubt == doubts.STARTING_VALUE:
+            self.own_names.append(tuple(vocabulary("logs")["first"]))
         self.own = spellings(self.own_names)
         # Of the models in its sentence, its own goes first.
         self._layers = [spellings([model]) & self.own, *(spellings([n]) for n in self.own_names)]
@@ -109,12 +114,15 @@ class Wording:
         return len(said(self.measure, spellings(series.names))) == len(set(self.measure))
 
     def meant_entries(self, series: Series) -> Sequence[Entry]:
-        """Those of the stated epoch. With none stated, the last and the best."""
+        """Those of the stated epoch or moment. With none stated, the last and the best."""
         entries = series.entries
-        if not series.is_history and (not self.steps or "best" in self.own):
+        is_best = "best" in self.own or "best" in self.claim.cues
+        if not series.is_history and (not self.steps or is_best):
             return entries
         if self.steps:
             return next(filter(None, _at_steps(self.steps, series)), [])
+        if any(is_one_of(piece, "first") for piece in self.own):
+            return entries[:1]
         choose = max if metric_of(series.reading).higher_is_better else min
         return [entries[-1], choose(entries, key=lambda entry: entry.value)]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from statistics import fmean
+from statistics import fmean, median_low
 from typing import NamedTuple
 
 from metricaudit.claims.context.qualifiers import named_in
@@ -17,6 +17,7 @@ from metricaudit.evidence.logs.model import Entry, Log
 from metricaudit.manifest.model import LogEntry
 from metricaudit.verify.logs.names import Name, lexed, name_of
 
+_SAMPLE = 50
 _FOLDERS = 3  # those nearest a log may name its run
 
 
@@ -37,6 +38,7 @@ class Series:
     names: tuple[Name, ...]  # of what it is about, such as a model or a class
     run_names: tuple[Name, ...]  # from its file, its folders and the manifest
     evaluation: str | None
+    decimals: int  # that the log keeps. Beside 0.9553, a logged 0.96 is 0.9600.
 
     @cached_property
     def is_history(self) -> bool:
@@ -75,7 +77,7 @@ def series_of(log: Log, declared: LogEntry, path: Sequence[str]) -> list[Series]
         declared.evaluation or "",
     ]
     run_names = tuple(filter(None, (name_of(lexed(title)) for title in titles)))
-    found = []
+    found, kept = [], _decimals_kept(log)
     for (keys, split), entries in grouped(log.entries, lambda e: (e.names, e.split)).items():
         kind, reading, names = _meaning(keys)
         if not reading.metric:  # as in `accuracy.json`
@@ -83,9 +85,25 @@ def series_of(log: Log, declared: LogEntry, path: Sequence[str]) -> list[Series]
         split = split or reading.split or _held_out_split(stem)
         reading = reading.but(split=split if split == "train" else declared.split or split)
         if kind != "aside":
-            found.append(Series(log, entries, kind, reading, names, run_names, declared.evaluation))
+            decimals = max(kept.get(keys[:-1], 0), *map(_decimals, entries[:_SAMPLE]))
+            found.append(
+                Series(log, entries, kind, reading, names, run_names, declared.evaluation, decimals)
+            )
     found = _with_training_histories(found)
     return [*found, *_fold_means(found)]
+
+
+def _decimals_kept(log: Log) -> dict[tuple[str, ...], int]:
+    """By most of the fractions under each parent key."""
+    fractions = (entry for entry in log.entries if entry.value % 1)
+    return {
+        parent: median_low(map(_decimals, entries[:_SAMPLE]))
+        for parent, entries in grouped(fractions, lambda entry: entry.names[:-1]).items()
+    }
+
+
+def _decimals(entry: Entry) -> int:
+    return len(entry.text.partition(".")[2])
 
 
 @lru_cache(maxsize=2**16)

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
 from metricaudit.evidence.logs.model import Entry
@@ -41,7 +42,9 @@ class Trial:
         ]
         is_bound = claim.relation in ("<", ">")
         tried = self.meant if is_bound else self.pairings
-        self.matches = [pairing for pairing in tried if agrees(claim, pairing.entry)]
+        self.matches = [
+            one for one in tried if agrees(claim, one.entry, one.option.series.decimals)
+        ]
 
     @cached_property
     def meant(self) -> list[Pairing]:
@@ -63,13 +66,34 @@ class Trial:
         """Whether a match proves something by itself."""
         return self.claim.number.digits >= TELLING_DIGITS and self.chance < _UNLIKELY
 
+    @property
+    def votes(self) -> dict[Hashable, int]:
+        """For the runs that it agrees with. It takes two to settle one."""
+        return {
+            pairing.run: 2 if self.is_telling and not self.is_other_epoch(pairing) else 1
+            for pairing in self.matches
+            if not self.is_rivals(pairing)
+        }
+
+    def is_other_epoch(self, pairing: Pairing) -> bool:
+        """A row or a line gives its epoch exactly. A sentence may mention one in passing."""
+        series = pairing.option.series
+        is_dated = self.wording.steps and not isinstance(self.claim.group, Sentence)
+        if not (is_dated and series.is_history and self.meant):
+            return False
+        return pairing.entry not in self.wording.meant_entries(series)
+
     def is_rivals(self, pairing: Pairing) -> bool:
-        """Whether the words name another row or run than this one."""
+        """Whether the words name another row or run than this one, in the same place."""
+        series = pairing.option.series
+        return self.names_another(pairing) and series.is_sibling(self.options[0].series)
+
+    def names_another(self, pairing: Pairing) -> bool:
         option, best = pairing.option, self.options[0]
         series = option.series
         # A file that names nothing, as the final model's may not, is nobody's in particular.
         is_named = series.log is best.series.log or bool(series.pieces - best.series.pieces)
-        return option.named < best.named and is_named and series.is_sibling(best.series)
+        return option.named < best.named and is_named
 
 
 def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
@@ -79,8 +103,7 @@ def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
         votes: Counter[Hashable] = Counter()
         for trial in together:
             if trial.claim.relation not in ("<", ">"):
-                runs = {pairing.run for pairing in trial.matches if not trial.is_rivals(pairing)}
-                votes.update(dict.fromkeys(runs, 2 if trial.is_telling else 1))
+                votes.update(trial.votes)
         most = max(votes.values(), default=0)
         favourites[group] = [run for run, count in votes.items() if count == most > 1]
     return favourites
@@ -94,11 +117,13 @@ def settle(
     matches = [
         pairing
         for pairing in trial.matches
-        if not trial.is_rivals(pairing) or (is_telling and pairing.option.series not in owners)
+        if is_telling or not trial.is_rivals(pairing)
+        if not (pairing.option.series in owners and trial.names_another(pairing))
     ]
     matches.sort(key=lambda pairing: (pairing.option.is_validation, pairing not in trial.meant))
     if with_neighbours := [pairing for pairing in matches if pairing.run in runs]:
         return with_neighbours[0]
+    matches = [pairing for pairing in matches if not trial.is_other_epoch(pairing)]
     if not matches or is_telling:
         return matches[0] if matches else None
     if matches[0] in trial.meant and chance(trial.claim, _entries(trial.meant)) < _LIKELY:

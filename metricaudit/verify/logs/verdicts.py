@@ -91,7 +91,7 @@ def _spread(verdict: Verdict, mean: Series, spreads: Sequence[Series]) -> Iterat
         is_its_own = series.log is mean.log and mean.pieces <= series.pieces
         if is_its_own and series.reading.metric in ("", mean.reading.metric):
             entry = min(series.entries, key=lambda entry: gap(verdict.claim, entry))
-            if agrees(verdict.claim, entry):
+            if agrees(verdict.claim, entry, series.decimals):
                 logged = _logged(verdict.claim, series, entry)
                 yield replace(verdict, status="logged", reason=None, logged=logged)
 

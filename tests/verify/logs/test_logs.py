@@ -226,3 +226,34 @@ def test_logged_appears_in_every_output(audit, project):
     project.run("review", ".", "--output", "out")
     page = (project.folder / "out/index.html").read_text(encoding="utf-8")
     assert "<dt>Logged</dt><dd>0.80120 in m.json (f1)</dd>" in page
+
+
+def test_a_short_value_among_long_ones_is_exact(audit):
+    log = {"metrics.json": {"accuracy": 0.96, "f1": 0.912345, "recall": 0.887654}}
+    assert outcomes(audit("The accuracy is 95.8%.", log)) == {"95.8%": "differs-from-log"}
+    log = {"metrics.json": {"accuracy": 0.96, "f1": 0.91, "recall": 0.89}}
+    assert outcomes(audit("The accuracy is 95.8%.", log)) == {"95.8%": "logged"}
+
+
+def test_a_row_is_held_to_its_own_epoch(audit):
+    table = "| Epoch | Val loss |\n|-|-|\n| 1 | 0.8120 |\n| 2 | 0.3822 |\n| 3 | 0.3517 |"
+    assert outcomes(audit(table, {"history.csv": HISTORY})) == {
+        "0.8120": "logged",
+        "0.3822": "differs-from-log",
+        "0.3517": "logged",
+    }
+
+
+def test_initial_and_final_are_the_ends_of_a_history(audit):
+    table = "| | Initial | Final |\n|-|-|-|\n| Val loss | 0.7810 | 0.3822 |"
+    result = audit(table, {"history.csv": HISTORY})
+    assert outcomes(result) == {"0.7810": "differs-from-log", "0.3822": "logged"}
+    assert any("0.8120 in history.csv" in finding["message"] for finding in result["findings"])
+
+
+def test_files_of_metrics_are_not_taken_for_answers_by_id(project):
+    for folder, seconds in (("a", 1.5), ("b", 2.5)):
+        log = {"test_auc": 0.902, "test_accuracy": 0.8475, "time": seconds, "n_test": 400}
+        project.write(f"results/{folder}/test_metrics.json", json.dumps(log))
+    project.write("README.md", "The test accuracy is 84.75%.")
+    assert outcomes(project.check()) == {"84.75%": "logged"}
