@@ -7,9 +7,9 @@ from typer import Argument, Option
 from metricaudit.cli.console import inform
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
-from metricaudit.discover.targets.paths import find_manifest
+from metricaudit.discover.targets.paths import find_manifest, find_target, manifests_above
 from metricaudit.manifest.load import built_in_policy, load_policy
-from metricaudit.manifest.model import Policy
+from metricaudit.manifest.model import Manifest, Policy
 from metricaudit.metrics.results import Results
 from metricaudit.tasks.load import load_results
 
@@ -34,7 +34,8 @@ def read_policy(path: str | None) -> Policy:
 
 
 def load_evaluations(path: str) -> list[Results]:
-    manifest, notices = find_manifest(Source.at(path)), list[str]()
+    source, notices = Source.at(path), list[str]()
+    manifest = _of_saved_files(source) or find_manifest(source)
     loaded = [
         load_results(manifest.folder, evaluation, notices)
         for evaluation in manifest.evaluations
@@ -46,3 +47,13 @@ def load_evaluations(path: str) -> list[Results]:
         help = "Add `predictions: [{file: ...}]`."
         raise AuditError("the manifest names no predictions", place, help)
     return [results for results in loaded if results.sets]
+
+
+def _of_saved_files(source: Source) -> Manifest | None:
+    """What `save` wrote needs no manifest."""
+    if not source.is_folder() or any(manifests_above(source)):
+        return None
+    from metricaudit.discover.project_files import project_files
+    from metricaudit.discover.saved import is_saved  # slow to import
+
+    return find_target(source).manifest if any(map(is_saved, project_files(source))) else None

@@ -87,6 +87,12 @@ class Result:
     summary: Summary
     notices: list[str]
 
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from metricaudit.output.notebook import summary_html
+
+        return summary_html(self)
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(
             self, dict_factory=lambda fields: {name.rstrip("_"): value for name, value in fields}

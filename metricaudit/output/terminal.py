@@ -21,7 +21,7 @@ from metricaudit.output.tables.grid import screen_width
 from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import Verdict
 
-_VERDICT_WORDS = {
+VERDICT_WORDS = {
     "verified": "verified",
     "close": "close",
     "logged": "logged",
@@ -69,7 +69,7 @@ def problem_lines(problems: Sequence[Problem]) -> Iterator[str]:
 def claims_sentence(audits: Sequence[Audit]) -> str:
     counts = summary_of(audits).claims
     parts = ", ".join(
-        f"{counts[name]:,} {word}" for name, word in _VERDICT_WORDS.items() if counts[name]
+        f"{counts[name]:,} {word}" for name, word in VERDICT_WORDS.items() if counts[name]
     )
     return f"{plural(sum(counts.values()), 'claim')}: {parts}." if parts else "No claims found."
 

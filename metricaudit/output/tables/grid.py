@@ -12,6 +12,7 @@ _TERMINAL_WIDTH = 120
 # How many characters fit across the page of a standard article in each size, and how many rows.
 _LATEX_SIZES = {68: "", 74: r"\small", 80: r"\footnotesize", 86: r"\scriptsize"}
 _LATEX_ROWS = 40
+_LATEX_BOLD = r"\textbf{{{}}}"
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Grid:
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    bold: frozenset[tuple[int, int]] = frozenset()  # the row and column of each bold value
 
     def lines(self, format: str) -> Iterator[str]:
         """A table that is too large for the screen or the page is continued in another."""
@@ -31,6 +33,19 @@ class Grid:
             if index:
                 yield ""
             yield from piece._latex() if is_latex else piece._text()
+
+    def booktabs(self, label: str) -> Iterator[str]:
+        """In one piece, which is shrunk if no size of type fits it on the page."""
+        header, *body = (" & ".join(row) + r" \\" for row in self._aligned(for_latex, _LATEX_BOLD))
+        span = _span(_widths([self.header, *self.rows]))
+        size = next((size for width, size in _LATEX_SIZES.items() if span <= width), None)
+        yield r"% Needs \usepackage{booktabs" + (",graphicx}" if size is None else "}")
+        yield from (r"\begin{table}[t]", r"\centering" + (size or ""))
+        yield from (rf"\caption{{{for_latex(self.caption)}.}}", rf"\label{{{label}}}")
+        shrink, end = (r"\resizebox{\linewidth}{!}{", "}") if size is None else ("", "")
+        yield rf"{shrink}\begin{{tabular}}{{l{'c' * (len(self.header) - 1)}}}"
+        yield from (r"\toprule", header, r"\midrule", *body, r"\bottomrule")
+        yield from (r"\end{tabular}" + end, r"\end{table}")
 
     def _pieces(self, width: int, height: int) -> Iterator[Grid]:
         widths = _widths([self.header, *self.rows])
@@ -47,8 +62,11 @@ class Grid:
                 yield Grid(caption, header, rows[start : start + height])
                 caption = f"{self.caption} (continued)"
 
-    def _aligned(self, escape: Callable[[str], str]) -> list[list[str]]:
+    def _aligned(self, escape: Callable[[str], str], bold: str = "{}") -> list[list[str]]:
         rows = [[escape(cell) for cell in row] for row in (self.header, *self.rows)]
+        for row, column in self.bold:
+            value, space, spread = rows[row + 1][column].partition(" ")
+            rows[row + 1][column] = bold.format(value) + space + spread
         widths = _widths(rows)
 
         def padded(column: int, cell: str) -> str:
@@ -62,7 +80,7 @@ class Grid:
         yield from (("  " + "  ".join(row)).rstrip() for row in self._aligned(for_terminal))
 
     def _markdown(self) -> Iterator[str]:
-        header, *body = self._aligned(for_markdown)
+        header, *body = self._aligned(for_markdown, "**{}**")
         first, *others = map(screen_width, header)
         rule = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
         yield from (f"{for_markdown(self.caption)}:", "")

@@ -30,7 +30,7 @@ from metricaudit.output.tables.rows import (
 )
 
 
-def _key_readings(results: Results, subject: Reading, also: Collection[str]) -> list[Reading]:
+def key_readings(results: Results, subject: Reading, also: Collection[str]) -> list[Reading]:
     """The leading metric first, then the task's key metrics and those in `also`."""
     wanted = {*results.traits.key_metrics, *also, *(f"{metric}:macro" for metric in also)}
     leading = rival(results, leading_reading(results), str(subject.model))
@@ -52,7 +52,7 @@ def key_results(results: Results, also: Collection[str] = ()) -> Grid | None:
     """Every model and the trivial baseline, with intervals."""
     readings = []
     for subject in compared_subjects(results):
-        readings += _key_readings(results, subject, also)
+        readings += key_readings(results, subject, also)
     rows = rows_of(results, readings, with_intervals=True)
     return metrics_grid(results, rows) if rows else None
 
