@@ -41,7 +41,7 @@ class Grid:
         size = next((size for width, size in _LATEX_SIZES.items() if span <= width), None)
         yield r"% Needs \usepackage{booktabs" + (",graphicx}" if size is None else "}")
         yield from (r"\begin{table}[t]", r"\centering" + (size or ""))
-        yield from (rf"\caption{{{for_latex(self.caption)}.}}", rf"\label{{{label}}}")
+        yield from (rf"\caption{{{for_latex(self.caption)}.}}", rf"\label{{{label}}}\smallskip")
         shrink, end = (r"\resizebox{\linewidth}{!}{", "}") if size is None else ("", "")
         yield rf"{shrink}\begin{{tabular}}{{l{'c' * (len(self.header) - 1)}}}"
         yield from (r"\toprule", header, r"\midrule", *body, r"\bottomrule")
