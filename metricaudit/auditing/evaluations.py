@@ -11,6 +11,7 @@ from metricaudit.core.errors import MissingFileError
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import report_files
 from metricaudit.evidence.interface import Evidence
+from metricaudit.evidence.lock.digests import require_all_files
 from metricaudit.evidence.lock.evidence import Locked
 from metricaudit.evidence.lock.model import Lock
 from metricaudit.evidence.recomputed.evidence import Recomputed
@@ -42,11 +43,14 @@ def load_evaluations(
     absent: dict[str, str] = {}  # by what was done instead, the first file that is not there
     for evaluation in (evaluation for evaluation in manifest.evaluations if evaluation.task):
         evidence: Evidence | None = None
+        locked = lock.evaluation(evaluation.name) if lock else None
         try:
+            if lock and locked:
+                require_all_files(manifest, evaluation, lock)
             results = load_results(manifest.folder, evaluation, notices)
         except MissingFileError as error:
             results, why = results_of(evaluation, []), error.problems[0].message
-            if lock and (locked := lock.evaluation(evaluation.name)):
+            if lock and locked:
                 evidence = Locked(evaluation, locked, lock)
                 absent.setdefault(f"the numbers were held against {lock.source.name}", why)
             elif allow_missing:

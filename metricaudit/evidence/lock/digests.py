@@ -6,6 +6,7 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import PurePath
 
@@ -15,7 +16,7 @@ from metricaudit.core.source import Source
 from metricaudit.evidence.lock.model import Lock
 from metricaudit.evidence.lock.text import read_lock
 from metricaudit.manifest.model import Evaluation, Manifest
-from metricaudit.predictions.files import entry_files, truth_files
+from metricaudit.predictions.files import as_glob, entry_files, filled, truth_files
 
 _TEXT = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 _LFS_POINTER_BYTES = 64
@@ -36,6 +37,24 @@ def changed_files(manifest: Manifest, lock: Lock | None = None) -> list[str]:
     if lock is None:
         return []
     return [path for path, digest in digests(manifest).items() if lock.files.get(path) != digest]
+
+
+def require_all_files(manifest: Manifest, evaluation: Evaluation, lock: Lock) -> None:
+    """After a partial download, a pattern finds some of its runs, and their mean is another."""
+    globs = [
+        as_glob(filled(pattern, evaluation=evaluation.name, model=entry.model))
+        for entry in evaluation.entries
+        for pattern in entry.files
+    ]
+    globs = [path_from(manifest.folder, manifest.folder.child(glob)) for glob in globs]
+
+    def is_its_own(path: str) -> bool:
+        return any(fnmatch(path, glob) or fnmatch(path, f"{glob}/*") for glob in globs)
+
+    locked = map(manifest.folder.child, filter(is_its_own, lock.files))
+    absent = next((file for file in locked if not file.is_file()), None)
+    if absent and not any(map(is_its_own, changed_files(manifest, lock))):
+        raise absent.not_found()
 
 
 def declared_settings(evaluation: Evaluation) -> str:

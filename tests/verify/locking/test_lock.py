@@ -156,6 +156,19 @@ def test_line_ends_and_an_lfs_pointer_change_nothing(locked):
     assert (set(verdicts(locked).values()), messages(locked, "outdated-lock")) == ({"logged"}, [])
 
 
+def test_with_only_some_runs_at_hand_the_lock_is_used(project):
+    project.manifest(MANIFEST.replace("test.csv", "'seed{run}.csv'"))
+    project.write("seed1.csv", confusion_table())
+    project.write("seed2.csv", RETRAINED)
+    project.write("report.md", "The mean recall over 2 seeds is 0.850.")
+    assert project.run("lock").exit_code == 0
+    (project.folder / "seed2.csv").unlink()
+    assert verdicts(project) == {"0.850": "logged"}
+    assert "no such file: seed2.csv" in project.check()["notices"][0]
+    project.write("seed1.csv", RETRAINED)
+    assert verdicts(project) == {"0.850": "mismatch"}
+
+
 def test_locking_needs_the_predictions_and_keeps_the_old_lock(clone):
     before = (clone.folder / "metricaudit.lock").read_bytes()
     result = clone.run("lock")
