@@ -49,6 +49,7 @@ class EntryDraft:
     alias: str | None = None  # the report's name for that model
     rival: EntryDraft | None = None  # another file that is named after the same model
     is_given: bool = False  # the user named the file
+    is_expected: bool = True  # a name says that it holds predictions
     is_baseline: bool = False
     scored_class: str | None = None  # the class that its one score is named after
     class_names: dict[str, str] = field(default_factory=dict)

@@ -38,7 +38,7 @@ hints:
            ground, standard, positive, pos, binary, result, results, data, dataset, set, model,
            models, final, best, all, full, out, run, runs, artifacts, report, reports, metrics,
            tables, evaluation, experiments, src, csv, processed, scored, submission, submissions,
-           annotations, function, top1]
+           annotations, function, top1, notebook, notebooks]
 
 # Whole headers that `init` takes for the other roles.
 others:

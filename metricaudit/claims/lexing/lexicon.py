@@ -121,6 +121,21 @@ def bare_model_key(name: str) -> str:
     return key
 
 
+def family_of(name: str) -> str | None:
+    """The kind of model that a name holds, such as a random forest."""
+    key = phrase_key(name)
+    return next((family for known, family in _families() if known in key), None)
+
+
+@cache
+def _families() -> list[tuple[str, str]]:
+    """Each known name with its family, the longest first."""
+    kinds = vocabulary("models")
+    families = [*kinds["families"], *([name] for name in kinds["others"])]
+    names = [(phrase_key(name), family[0]) for family in families for name in family if name[2:]]
+    return sorted(names, key=lambda pair: -len(pair[0]))
+
+
 def _is_wordy(name: str) -> bool:
     """A class called `1` or `a` is named only by `class 1`, or by a whole cell."""
     return sum(map(str.isalpha, name)) > 1

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from metricaudit.claims.context.scope import HELD_OUT, OURS
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed
-from metricaudit.discover.draft import Draft, EvaluationDraft
+from metricaudit.core.source import Source
+from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
+from metricaudit.discover.drafting.evaluations import name_by_place
+from metricaudit.discover.drafting.report_names import is_version_of
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.reproduced_numbers import (
     are_beyond_chance,
@@ -18,6 +23,42 @@ from metricaudit.discover.inference.reproduced_numbers import (
 from metricaudit.discover.names import says, words_of
 
 _LEAST_SHARE = 0.25  # with fewer right, the report is mostly about runs that left no file
+
+
+@dataclass
+class Preview:
+    """The reports' numbers, read before the models are known, and only if a file is in doubt."""
+
+    folder: Source
+    given: Sequence[Source]
+    files: Sequence[Source]
+
+    @cached_property
+    def _reports(self) -> Reports:
+        draft = Draft(self.folder)
+        reports = Reports(draft)
+        draft.reports = list(self.given) or reports.among(self.files)
+        return reports
+
+    def is_given_by(self, entry: EntryDraft) -> bool:
+        """Among many files and many numbers, one match is chance however long."""
+        if says(words_of(entry.file), "partial", section="files"):
+            return False
+        return distinct(self._reports.given_by(entry)) > 1
+
+
+def leave_out_other_versions(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> None:
+    """Further files of a model that the report names, if it gives no number of theirs."""
+    named = [entry for entry in evaluation.entries if reports.names(entry)]
+    explained = {claim for entry in named for claim in reports.given_by(entry)}
+    for entry in [entry for entry in evaluation.entries if entry not in named]:
+        kept = next((other for other in named if is_version_of(entry, other)), None)
+        is_wanted = entry.is_given or entry.is_baseline or "model" in entry.columns
+        if kept and not is_wanted and explained.issuperset(reports.given_by(entry)):
+            evaluation.entries.remove(entry)
+            name = name_by_place(entry, [*evaluation.entries, entry])
+            draft.left_out[name] = f"the report seems to be about {kept.file}"
+            draft.spare[name] = entry
 
 
 def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
@@ -58,14 +99,26 @@ def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Ite
         taken = {entry.model for other in others for entry in other.entries}
         if any(entry.model in taken or not reports.names(entry) for entry in entries):
             yield "the files hold several test sets, and the report does not name them as they do"
-    unnamed = [entry for entry in entries if not entry.is_baseline and not reports.names(entry)]
-    models = {entry.model for entry in entries if not entry.is_baseline}
-    if unnamed and (len(models) > 1 or len(reports.other_models) > 1):
+    if unnamed := _mistakable(entries, reports):
         files = listed((entry.file for entry in unnamed), most=2)
         yield f"the report does not show which model is in {files}"
-    for name in draft.spare:
-        if not says(words_of(name), "partial", section="files"):
+    for name, entry in draft.spare.items():
+        is_alike = entry.traits.has_unit == evaluation.traits.has_unit
+        if is_alike and not says(words_of(name), "partial", section="files"):
             yield f"the report may be about {name}, which was left out"
+
+
+def _mistakable(entries: list[EntryDraft], reports: Reports) -> list[EntryDraft]:
+    """The files that the report does not name, where that could set a number against the wrong one.
+
+    A number of no model is tried on every file, and one of an unknown model is doubted anyway.
+    """
+    own = [entry for entry in entries if not entry.is_baseline]
+    named = [entry for entry in own if reports.names(entry)]
+    unnamed = [entry for entry in own if entry not in named]
+    if named:
+        return [entry for entry in unnamed if any(is_version_of(entry, other) for other in named)]
+    return unnamed if len(reports.other_models) > 1 else []
 
 
 def _is_borne_out(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> bool:

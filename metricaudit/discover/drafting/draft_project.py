@@ -7,7 +7,12 @@ from collections.abc import Sequence
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Ask, Draft, ask_nobody
-from metricaudit.discover.drafting.certainty import doubt_about, leave_out_bystanders
+from metricaudit.discover.drafting.certainty import (
+    Preview,
+    doubt_about,
+    leave_out_bystanders,
+    leave_out_other_versions,
+)
 from metricaudit.discover.drafting.entries import EntryFinder
 from metricaudit.discover.drafting.evaluations import evaluations_of
 from metricaudit.discover.drafting.primary_metric import set_primary
@@ -48,7 +53,9 @@ def _drafted(
         saved = {}  # the user wants the other files too
     draft, files = Draft(folder), [file for file in listing.files if file not in saved]
     finder = EntryFinder(draft, files, given, ask_nobody if saved else ask)
-    draft.evaluations = [] if given and saved else evaluations_of(finder.entries(), draft)
+    is_reported = Preview(folder, reports, files).is_given_by
+    if not (given and saved):
+        draft.evaluations = evaluations_of(finder.entries(is_reported), draft)
     if saved:
         prefer_saved(saved, draft)
     if not given:
@@ -60,6 +67,8 @@ def _drafted(
     for evaluation in draft.evaluations:
         fill_in_settings(evaluation, files, reader, ask)
     if not saved:
+        for evaluation in draft.evaluations:
+            leave_out_other_versions(evaluation, draft, reader)
         leave_out_bystanders(draft, reader)
     for evaluation in draft.evaluations:
         if not evaluation.is_saved:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ from metricaudit.discover.drafting.manifest_text import guessed_manifest
 from metricaudit.discover.inference.detections import Detections
 from metricaudit.discover.inference.numbered_files import merge_numbered_files
 from metricaudit.discover.inference.sanity_checks import has_stray_scores, objection, repeats
-from metricaudit.discover.inference.sheets import Sheet, sheets_of
+from metricaudit.discover.inference.sheets import SURE_HINTS, Sheet, sheets_of
 from metricaudit.discover.inference.table_entries import TableGuesser
 from metricaudit.discover.names import (
     listed_words,
@@ -59,8 +59,10 @@ class EntryFinder:
         self._detections = Detections(self._folder, self._files)
         self.data_files = set(self._detections.files)
 
-    def entries(self) -> list[EntryDraft]:
-        usable = filter(self._is_usable, merge_numbered_files(self._table_entries()))
+    def entries(self, is_reported: Callable[[EntryDraft], bool]) -> list[EntryDraft]:
+        """`is_reported` says whether a file gives the report's numbers, which ends a doubt."""
+        found = merge_numbered_files(self._table_entries())
+        usable = [entry for entry in found if self._is_usable(entry, is_reported)]
         entries = [of_model for entry in usable for of_model in _per_model(entry)]
         return entries + list(filter(None, map(self._detection_entry, self._detections.results)))
 
@@ -76,6 +78,8 @@ class EntryFinder:
                 try:
                     entries += guesser.entries(sheet)
                 except Unsure as why:
+                    if not (sheet.is_named_as_predictions or sheet.hinting(*SURE_HINTS)):
+                        continue
                     unsure[relative_name(sheet.source, self._folder)] = str(why)
         used = {name for entry in entries for name in (entry.file, entry.truth_file) if name}
         self._draft.left_out |= {name: why for name, why in unsure.items() if name not in used}
@@ -114,7 +118,7 @@ class EntryFinder:
                 return file.size() <= _UNNAMED_BYTES or self._has_telling_name(file)
         return False
 
-    def _is_usable(self, entry: EntryDraft) -> bool:
+    def _is_usable(self, entry: EntryDraft, is_reported: Callable[[EntryDraft], bool]) -> bool:
         """Loads the entry, and leaves it out if it cannot be read or looks wrong."""
         try:
             self._load_and_correct(entry)
@@ -125,7 +129,9 @@ class EntryFinder:
             return False
         entry.test_set = _test_set(entry.sets)
         why = entry.objection or objection(entry.sets[0], self._folder.child(entry.file))
-        if why and entry.is_given:
+        if why and is_reported(entry):
+            entry.objection = None
+        elif why and entry.is_given:
             entry.doubts.append(f"is {entry.file} the right file? {why[0].upper()}{why[1:]}")
         elif why and self._ask(f"{entry.file}: {why}. Use it?", ["yes", "no"], "no") != "yes":
             self._set_aside(entry, why)
@@ -150,6 +156,8 @@ class EntryFinder:
         entry.sets = load_sets(self._folder, manifest.evaluations[0])
 
     def _set_aside(self, entry: EntryDraft, why: str) -> None:
+        if not entry.is_expected:
+            return  # a data set with a column such as `Gold`
         name, column = entry.file, entry.columns.get("prediction")
         if isinstance(column, str) and (entry.column_words or entry.is_baseline):
             name = f"`{column}` in {entry.file}"

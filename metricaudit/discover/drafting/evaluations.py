@@ -122,12 +122,18 @@ def _without_repeats(entries: Group, draft: Draft) -> Group:
         elif "model" in entry.columns:
             draft.left_out[entry.file] = f"{rival.file} holds predictions of the same models"
         else:
-            answers = column_names(entry.columns, "prediction", "score")
-            entry.model = answers[0] if answers and entry.file == rival.file else entry.file
-            entry.rival = rival
+            entry.model, entry.rival = name_by_place(entry, entries), rival
             entry.doubts.append(f"which model is `{entry.model}`? Give it the report's name")
             kept.append(entry)
     return [entry for entry in entries if entry in kept]
+
+
+def name_by_place(entry: EntryDraft, entries: Group) -> str:
+    """A name that no report uses and no other entry has."""
+    if sum(other.file == entry.file for other in entries) == 1:
+        return entry.file
+    answers = column_names(entry.columns, "prediction", "score")
+    return " ".join(filter(None, (entry.file, entry.sheet, *answers[:1])))
 
 
 def _covers(entry: EntryDraft) -> set[tuple[str, str]]:

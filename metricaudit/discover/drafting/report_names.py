@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from metricaudit.claims.context.scope import OURS
+from metricaudit.claims.lexing.lexicon import family_of
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
 from metricaudit.discover.draft import EntryDraft, EvaluationDraft
+from metricaudit.discover.drafting.evaluations import name_by_place
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.reproduced_numbers import are_beyond_chance, distinct
 from metricaudit.discover.names import folded, model_in, words_of
@@ -17,49 +19,70 @@ _SHORTEST_PREFIX = 3
 
 
 def name_models(evaluation: EvaluationDraft, reports: Reports) -> None:
-    """A name that the report uses is never moved to another file, so swapped scores still fail."""
-    _choose_among_rivals(evaluation, reports)
-    for model, entries in grouped(evaluation.entries, lambda entry: entry.model).items():
-        if not reports.other_models or reports.names(entries[0]):
+    """A name that the report uses never moves to another model, so swapped scores still fail."""
+    _choose_among_versions(evaluation, reports)
+    by_model = grouped(evaluation.entries, lambda entry: entry.model)
+    for find in (_by_words, _by_numbers, _by_elimination):
+        for model, entries in by_model.items():
+            if not reports.other_models or reports.names(entries[0]):
+                continue
+            name = find(entries[0], evaluation, reports)
+            for entry in entries if name else ():
+                if model in (None, UNNAMED_MODEL, entry.file) and "model" not in entry.columns:
+                    entry.model = name
+                else:
+                    entry.alias = name
+
+
+def is_version_of(entry: EntryDraft, other: EntryDraft) -> bool:
+    """As `xgboost_tuned` is of `xgboost`, and a second file with the same name."""
+    if entry.rival is other:
+        return True
+    family = family_of(other.model or "")
+    return entry.model != other.model and bool(family) and family_of(entry.model or "") == family
+
+
+def _choose_among_versions(evaluation: EvaluationDraft, reports: Reports) -> None:
+    """Of several files of one model, the report is about the one that gives its numbers."""
+    entries = [entry for entry in evaluation.entries if "model" not in entry.columns]
+    for holder in [entry for entry in entries if entry.model]:
+        name = holder.model
+        versions = [
+            entry
+            for entry in entries
+            if entry.split == holder.split or entry.rival is holder
+            if is_version_of(entry, holder) and not reports.names(entry)
+        ]
+        given = {
+            entry: [c for c in reports.given_by(entry) if c.reading.model in (name, None, OURS)]
+            for entry in (holder, *versions)
+        }
+        best = max(given, key=lambda entry: distinct(given[entry]))
+        if best is holder or not (best.rival or are_beyond_chance(given[best])):
             continue
-        name = (
-            _by_words(model, reports.other_models)
-            or _by_numbers(entries[0], evaluation, reports)
-            or _only_model(evaluation, reports)
-        )
-        for entry in entries if name else ():
-            if model in (None, UNNAMED_MODEL, entry.file) and "model" not in entry.columns:
-                entry.model = name
-            else:
-                entry.alias = name
+        holder.model = name_by_place(holder, entries)
+        if best.rival is holder:
+            holder.doubts.append(best.doubts.pop().replace(str(best.model), holder.model))
+        best.model, best.rival, holder.rival = name, None, best
 
 
-def _choose_among_rivals(evaluation: EvaluationDraft, reports: Reports) -> None:
-    """Of several files that are named after one model, the report is about the one that fits."""
-    for entry in evaluation.entries:
-        if (rival := entry.rival) and rival.model and "model" not in rival.columns:
-            fits = [
-                distinct(
-                    c for c in reports.given_by(file) if c.reading.model in (None, rival.model)
-                )
-                for file in (entry, rival)
-            ]
-            if fits[0] > fits[1] and entry.file != rival.file:
-                entry.model, rival.model = rival.model, rival.file
-                rival.doubts.append(entry.doubts.pop().replace(entry.file, rival.file))
-
-
-def _by_words(model: str | None, names: Sequence[str]) -> str | None:
-    """The one name that this is short for, as `tree` is for `Decision tree`."""
-    words = folded(words_of(model or ""))
-    if model == UNNAMED_MODEL or not words or min(map(len, words)) < _SHORTEST_PREFIX:
-        return None
+def _by_words(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:
+    """The one name that is its own, but shorter or longer: `tree` and `Decision tree`."""
+    others = {other.model for other in evaluation.entries if not reports.names(other)}
     fitting = [
         name
-        for name in names
-        if all(any(full.startswith(word) for full in folded(words_of(name))) for word in words)
+        for name in reports.other_models
+        if _is_short_for(entry.model, name)
+        or [model for model in others if _is_short_for(name, model)] == [entry.model]
     ]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _is_short_for(short: str | None, long: str | None) -> bool:
+    words, full_words = folded(words_of(short or "")), folded(words_of(long or ""))
+    if short == UNNAMED_MODEL or not words or min(map(len, words)) < _SHORTEST_PREFIX:
+        return False
+    return all(any(full.startswith(word) for full in full_words) for word in words)
 
 
 def _by_numbers(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:
@@ -84,13 +107,17 @@ def _clear_winner(by_name: Mapping[str, Sequence[Claim]]) -> str | None:
     return ranked[0] if counts[0] > counts[1] and are_beyond_chance(by_name[ranked[0]]) else None
 
 
-def _only_model(evaluation: EvaluationDraft, reports: Reports) -> str | None:
-    """One unnamed file, and every result in the report is said to be one model's."""
-    if evaluation.name or any(entry.model for entry in evaluation.entries):
+def _by_elimination(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:
+    """The one file with no name is of the report's only other model, or of the one it chose."""
+    if evaluation.name or entry.model not in (None, UNNAMED_MODEL):
         return None
-    name, *others = reports.other_models
+    free, given = reports.other_models, reports.given_by(entry)
     has_own = any(claim.reading.model in (None, OURS) for claim in reports.claims)
-    return name if model_in(words_of(name)) and not others and not has_own else None
+    is_alone = len(free) == 1 and model_in(words_of(free[0])) and not has_own
+    name = free[0] if is_alone else reports.chosen_model
+    # It may give the numbers of the model as it ended up, and the table those of a first try.
+    is_anothers = any(claim.reading.model != name for claim in given)
+    return name if name in free and not is_anothers else None
 
 
 def name_classes(evaluation: EvaluationDraft, reports: Reports) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -16,7 +16,12 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.grouping import grouped
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft, EntryDraft
-from metricaudit.discover.inference.reproduced_numbers import Reproduced, reproduced_by
+from metricaudit.discover.inference.reproduced_numbers import (
+    Reproduced,
+    distinct,
+    is_telling,
+    reproduced_by,
+)
 from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
@@ -116,6 +121,14 @@ class Reports:
         free = grouped(self.models, bare_model_key)
         return [names[0] for key, names in free.items() if key not in keys]
 
+    @property
+    def chosen_model(self) -> str | None:
+        """The one that is called the best or the final model, if only one is."""
+        names = {said.winner for said in self.comparisons if said.loser is None}
+        names |= {str(claim.reading.model) for claim in self.claims if "chosen" in claim.cues}
+        names &= self.models.keys()
+        return names.pop() if len(names) == 1 else None
+
     def variants_beside(self, fact: Fact) -> set[str | None]:
         """The averages that a fact's paragraph gives to its metrics."""
         return {
@@ -131,9 +144,7 @@ class Reports:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        claims = (claim for report in self._chosen for claim in report.claims)
-        results = (claim for claim in claims if claim.kind == "metric")
-        return [claim for claim in results if metric_of(claim.reading).needs]
+        return _recomputable(claim for report in self._chosen for claim in report.claims)
 
     @property
     def thresholds(self) -> list[float]:
@@ -153,10 +164,18 @@ class Reports:
         if len(ranked) > MOST_READ:
             self._leave_out(ranked[MOST_READ], f"only {MOST_READ} reports are looked at")
         reports = [file for file in stating if file not in self._included]
-        doubtful = _drafts_and_others_papers(reports)
+        doubtful = [file for file in _drafts_and_others_papers(reports) if not self._fits(file)]
         for file in doubtful:
             self._leave_out(file, "it may not be your report. Add it under `reports` if it is")
         return [file for file in reports if file not in doubtful]
+
+    def _fits(self, file: Source) -> bool:
+        """Whether the predictions give most of its numbers, so that it is a report on them."""
+        statements = self._read(file)
+        claims = list(filter(is_telling, _recomputable(statements.claims if statements else ())))
+        found = (match for entry in self._entries for match in reproduced_by(entry, claims, None))
+        given = distinct(match.claim for match in found)
+        return given > 1 and 2 * given >= distinct(claims)
 
     def _states_results(self, file: Source) -> bool:
         statements = self._read(file)
@@ -175,6 +194,10 @@ class Reports:
 
     def _leave_out(self, file: Source, why: str) -> None:
         self._draft.left_out[relative_name(file, self._draft.folder)] = why
+
+
+def _recomputable(claims: Iterable[Claim]) -> list[Claim]:
+    return [claim for claim in claims if claim.kind == "metric" and metric_of(claim.reading).needs]
 
 
 def _without_exports(files: list[Source]) -> list[Source]:

@@ -306,7 +306,10 @@ def _hand_out(
         for labels in labelled:
             if not labels.scores and belong_together(labels, scores):
                 labels.scores, labels.score_classes = scores.scores, scores.score_classes
-                labels.words, labels.doubts = labels.words or scores.words, scores.doubts
+                # In `probability_up` beside `predicted`, the word names a class and no model.
+                is_model = len(labelled) > 1 or model_in(scores.words)
+                labels.words = labels.words or (scores.words if is_model else ())
+                labels.doubts = scores.doubts
                 break
         else:
             left_over.append(scores)

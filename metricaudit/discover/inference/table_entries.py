@@ -55,19 +55,20 @@ class TableGuesser:
             raise Unsure(f"its last row, `{total}`, is not an example. Delete it")
         has_answers = bool(sheet.hinting(*SURE_HINTS))
         is_named = has_answers or sheet.is_named_as_predictions
-        entries = []
-        if is_named or sheet.hinting("truth", "weak_score"):
-            entries = self._with_truth_beside(sheet, truths_beside_answers(sheet))
+        may_hold_both = is_named or sheet.hinting("truth", "weak_score")
+        truths = truths_beside_answers(sheet) if may_hold_both else []
+        doubtful = [truth for truth in truths if truth.objection]
+        entries = [] if doubtful else self._with_truth_beside(sheet, truths)
         if entries or (sheet.is_named_as_truth and not has_answers):
             return entries
         if is_named or truth_files.is_sibling_of_truth(sheet, self.sheets):
             entries = self._with_truth_file(sheet)
-        return self._by_asking(sheet) if is_expected and not entries else entries
+        return self._by_asking(sheet, doubtful) if is_expected and not entries else entries
 
     def _name(self, sheet: Sheet) -> str:
         return relative_name(sheet.source, self.folder)
 
-    def _by_asking(self, sheet: Sheet) -> list[EntryDraft]:
+    def _by_asking(self, sheet: Sheet, doubtful: list[Truth]) -> list[EntryDraft]:
         answers = sheet.hinting(*SURE_HINTS, "weak_score")
         names = [column.name for column in sheet.fields if column not in answers]
         may_hold_truth = bool(names) and len(sheet.fields) > 1
@@ -76,6 +77,8 @@ class TableGuesser:
             truth = sheet.field(reply) if reply else None
             if truth and (entries := self._with_truth_beside(sheet, [Truth((truth,))])):
                 return entries
+        if entries := self._with_truth_beside(sheet, doubtful):
+            return entries
         if sheet.hinting("truth"):
             columns = listed(f"`{column.name}`" for column in sheet.fields)
             raise Unsure(f"cannot tell which of {columns} holds the predictions")
@@ -85,7 +88,11 @@ class TableGuesser:
         raise Unsure(f"cannot tell whether {_one_of(names)} holds the true values")
 
     def _with_truth_beside(self, sheet: Sheet, truths: list[Truth]) -> list[EntryDraft]:
-        if not truths or (len(truths[0].first) < _FEWEST_ROWS and not sheet.is_given):
+        if not truths:
+            return []
+        if len(truths[0].first) < _FEWEST_ROWS and not sheet.is_given:
+            if _claims_to_be_predictions(sheet):
+                raise Unsure(f"it has only {plural(len(truths[0].first), 'row')}")
             return []
         by_answer: dict[Field, list[tuple[Truth, Answer]]] = {}
         for truth in truths:
@@ -155,6 +162,7 @@ class TableGuesser:
             sheet=sheet.name,
             split=split_in(first.words) or split_in(sheet.words) or split_in(truth_sheet.words),
             is_given=sheet.is_given,
+            is_expected=sheet.is_named_as_predictions or first.hint in SURE_HINTS,
             is_baseline=names_baseline((*first.words, *stem_words(sheet.source))),
             scored_class=answer.score_classes[0] if len(answer.score_classes) == 1 else None,
             class_names=class_names(truth, answer),
@@ -166,6 +174,7 @@ class TableGuesser:
                 entry.columns[role] = column.name
         if answer.predictions and (pairs := paired_labels(truth.first, first)):
             entry.class_names = entry.label_pairs = pairs
+        entry.objection = truth.objection
         _add_id(entry, truth, answer)
         _add_dividers(entry, sheet)
         if not is_sure:

@@ -29,6 +29,7 @@ class Truth:
     fields: tuple[Field, ...]
     doubt: str | None = None
     is_repeated: bool = False  # once for each model, as `svm.y_true` and `forest.y_true`
+    objection: str | None = None  # why it is used only if the report's numbers bear it out
 
     @property
     def first(self) -> Field:
@@ -159,7 +160,7 @@ def _unnamed_truth(sheet: Sheet, answers: list[Field]) -> list[Truth]:
     is_narrow = len(sheet.fields) - len(answers) <= 2
     if is_narrow or related or column.numbers is None:
         return [Truth((column,), f"is `{column.name}` the truth? Its name does not say")]
-    return []
+    return [Truth((column,), objection=f"`{column.name}` may be a feature, and not the truth")]
 
 
 def truth_for(predictions: Sheet, sheet: Sheet) -> Truth | None:

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import BASELINE, OURS, RIVAL
 from metricaudit.claims.doubts import SURE, Doubt
-from metricaudit.claims.lexing.lexicon import bare_model_key, phrase_key
-from metricaudit.core.resources import vocabulary
+from metricaudit.claims.lexing.lexicon import bare_model_key, family_of
 from metricaudit.evidence.interface import Evidence
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
@@ -44,12 +41,6 @@ def models_named(
     return _undeclared(name, evidence, report or Overview())
 
 
-def family_of(name: str) -> str | None:
-    """The kind of model that a name holds, such as a random forest."""
-    key = phrase_key(name)
-    return next((family for known, family in _families() if known in key), None)
-
-
 def _undeclared(name: str, evidence: Evidence, report: Overview) -> list[tuple[str, Doubt]]:
     key = bare_model_key(name)
     if same := [model for model in evidence.models if bare_model_key(model) == key]:
@@ -66,12 +57,3 @@ def _undeclared(name: str, evidence: Evidence, report: Overview) -> list[tuple[s
 
 def _overlap(key: str, other: str) -> bool:
     return bool(key and other) and (key in other or other in key)
-
-
-@cache
-def _families() -> list[tuple[str, str]]:
-    """Each known name with its family, the longest first."""
-    kinds = vocabulary("models")
-    families = [*kinds["families"], *([name] for name in kinds["others"])]
-    names = [(phrase_key(name), family[0]) for family in families for name in family if name[2:]]
-    return sorted(names, key=lambda pair: -len(pair[0]))

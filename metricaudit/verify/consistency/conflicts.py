@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.verify.consistency import identities, matrices, per_class, ranges, supports
 from metricaudit.verify.consistency.sets import Conflict, Together, sets_of, with_open_average
@@ -20,6 +21,16 @@ _TESTS = (
     matrices.count_conflicts,
     per_class.table_conflicts,
 )
+# With such a doubt, the counts elsewhere in the section may not be of a number's examples.
+_OF_OTHER_ROWS = {
+    doubt.id
+    for doubt in (
+        doubts.OTHER_ROWS,
+        doubts.OTHER_SET_UP,
+        doubts.RIVALS_VALUE,
+        doubts.MAYBE_NOT_HELD,
+    )
+}
 
 
 def with_impossible(
@@ -38,6 +49,8 @@ def with_impossible(
 def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:
     if all(verdicts[claim].status != "unchecked" for claim in together.claims.values()):
         return
+    if any(verdicts[claim].doubt.id in _OF_OTHER_ROWS for claim in together.values):
+        together = replace(together, nearby=[])
     for test in _TESTS:
         yield from test(together)
     if not any(verdicts[claim].is_accused for claim in together.claims.values()):

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Grade
+from metricaudit.claims.lexing.lexicon import family_of
 from metricaudit.verify.binding.candidates import displayed
-from metricaudit.verify.binding.models import family_of
 from metricaudit.verify.comparing.judging import TELLING_DIGITS
 from metricaudit.verify.passages.index import SameReading, passage_of, section_of, telling_digits
 from metricaudit.verify.verdicts import Verdict

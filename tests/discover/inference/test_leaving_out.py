@@ -57,7 +57,7 @@ def test_data_and_result_tables_are_passed_over_in_silence(project):
 
 shuffle = np.random.default_rng(1).permutation
 DOUBTFUL = {
-    "cannot tell whether `age`, `height` or `sex`": {
+    "`sex` may be a feature, and not the truth": {
         "predictions.csv": table(**FEATURES, prediction=LABELS)
     },
     "found no true values for its 20 rows": {
