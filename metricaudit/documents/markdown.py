@@ -17,6 +17,7 @@ from metricaudit.documents.badges import badges_in
 from metricaudit.documents.html import read_html
 from metricaudit.documents.merged_cells import Layout
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Picture, Table
+from metricaudit.documents.plain_words import with_plain_marked
 from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
 
@@ -152,7 +153,7 @@ class _Reader:
         return Text.join(parts)
 
     def _inline(self, token: Token, line: int) -> Text:
-        source = self._located(token.content, line)
+        source = with_plain_marked(self._located(token.content, line))
         self._asides += badges_in(source.without(_COMMENT))
         starts = self.env.get("starts", {}).get(id(token.children), {})
         parts: list[Text] = []
@@ -194,7 +195,7 @@ class _Reader:
 
 def _text_block(text: Text, opener: Token, list_depth: int) -> Block:
     if opener.type == "heading_open" and "\n" not in text.value:
-        return Heading(text, int(opener.tag[1]))
+        return Heading(text.as_plain(False), int(opener.tag[1]))  # links use its words as a key
     if _PANDOC_CAPTION.match(text.value):
         return Paragraph(text, "caption")
     return Paragraph(text, "item" if list_depth else "prose", list_depth)

@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 
 from metricaudit.documents.model import Block, Comment, Heading, Paragraph, Table
 from metricaudit.documents.patterns import BULLET, numbered_title_level
+from metricaudit.documents.plain_words import with_plain_marked
 from metricaudit.documents.postprocess import printout
 from metricaudit.documents.text import Origin, Text
 
@@ -66,11 +67,19 @@ def _prose_and_lists(lines: list[Text]) -> Iterator[Block]:
     starts = [0, *(index for index in range(1, len(lines)) if BULLET.match(lines[index].value))]
     for start, end in pairwise([*starts, len(lines)]):
         text = Text.join(lines[start:end], "\n")
+        if _is_written_prose(text):
+            text = with_plain_marked(text)
         if bullet := BULLET.match(text.value):
             indent = len(bullet[0]) - len(bullet[0].lstrip())
             yield Paragraph(text.slice(bullet.end()), "item", 1 + indent // 2)
         else:
             yield Paragraph(text)
+
+
+def _is_written_prose(text: Text) -> bool:
+    """Not a log, and in reStructuredText no directive or indented block of code or mathematics."""
+    is_log = text.spot(0)[0].source.suffix in (".log", ".out")
+    return not is_log and bool(text.value[:1].isalnum() or BULLET.match(text.value[:4]))
 
 
 def read_result_table(origin: Origin) -> Iterator[Block]:

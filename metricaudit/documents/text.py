@@ -67,9 +67,10 @@ class Run(NamedTuple):
     origin: Origin
     offset: int
     is_bold: bool = False
+    is_plain: bool = False  # the reader knows that it is only words, so more can be put in
 
     def moved(self, characters: int) -> Run:
-        return Run(self.start + characters, self.origin, self.offset, self.is_bold)
+        return Run(self.start + characters, self.origin, self.offset, self.is_bold, self.is_plain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,12 @@ class Text:
     def in_bold(self) -> Text:
         return Text(self.value, [run._replace(is_bold=True) for run in self.runs])
 
+    def is_plain_at(self, index: int) -> bool:
+        return bool(self.runs) and self.runs[self._run_at(index)].is_plain
+
+    def as_plain(self, is_plain: bool = True) -> Text:
+        return Text(self.value, [run._replace(is_plain=is_plain) for run in self.runs])
+
     def locate(self, start: int = 0, end: int | None = None) -> Location:
         origin, first = self.spot(start)
         end = max(len(self.value) if end is None else end, start + 1)
@@ -120,7 +127,7 @@ class Text:
             return self
         later = self.runs[self._run_at(start) + 1 : self._run_at(max(end - 1, start)) + 1]
         runs = [
-            Run(0, *self.spot(start), self.is_bold_at(start)),
+            Run(0, *self.spot(start), self.is_bold_at(start), self.is_plain_at(start)),
             *(run.moved(-start) for run in later),
         ]
         return Text(self.value[start:end], runs)

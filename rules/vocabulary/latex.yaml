@@ -17,6 +17,12 @@ bold_from_here: [bf, bfseries, boldmath]
 
 lists: [itemize, enumerate, description]
 
+# What these hold is set as words, and is nothing else. `--fix` adds words in no others.
+text_commands: [textbf, textit, textsc, textsf, textrm, emph, underline, caption, footnote, item,
+                multicolumn, multirow, makecell, thead, shortstack, textcolor, resizebox, scalebox]
+text_environments: [document, abstract, table, figure, wraptable, subtable, center, minipage, frame,
+                    adjustbox, threeparttable, small, tabular, tabularx, tabulary, longtable]
+
 numbers: [num, SI, qty, tablenum, numprint, numrange, SIrange, qtyrange]
 
 # These print another file, which is reported as not read.

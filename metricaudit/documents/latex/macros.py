@@ -88,7 +88,7 @@ class Expander:
         sizes = {name: 1 + sum(len(part.value) for part in by_name[name]) for name in by_name}
         self._count(sum(sizes.get(token.value, len(token.value)) for token in macro.body))
         expanded = [part for token in macro.body for part in by_name.get(token.value, [token])]
-        self._stream.push(expanded)
+        self._stream.push([token._replace(is_expanded=True) for token in expanded])
 
     def _count(self, characters: int) -> None:
         self._expansions += 1

@@ -11,6 +11,7 @@ from metricaudit.core import limits
 from metricaudit.core.resources import vocabulary
 from metricaudit.core.source import Source
 from metricaudit.documents.latex.macros import Expander
+from metricaudit.documents.latex.plain_words import with_plain_marked
 from metricaudit.documents.latex.symbols import accented, symbol
 from metricaudit.documents.latex.tabular import raise_labels, ruled_rows, split_rows, split_spans
 from metricaudit.documents.latex.tokens import Stream, Token, typed
@@ -29,7 +30,8 @@ _LIGATURES = {"--": "–", "---": "—", "\n": " ", "\r\n": " "}
 
 def read_latex(origin: Origin, included: list[Source]) -> list[Block]:
     """Reads a file and its inputs, which it adds to `included`."""
-    tokens, layout = list(Expander(origin, included).tokens()), Layout(origin.path)
+    tokens = list(with_plain_marked(list(Expander(origin, included).tokens())))
+    layout = Layout(origin.path)
     start, end = _document_span(tokens)
     preamble = _Reader([], layout).read(tokens[:start])
     kept: list[Block] = [block for block in preamble if isinstance(block, Heading | Gap | Comment)]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from metricaudit.documents.text import Origin, Text
+from metricaudit.documents.text import Origin, Run, Text
 
 _VERBATIM = "verbatim|Verbatim|lstlisting|minted|alltt|comment|tikzpicture|thebibliography"
 _TOKEN = re.compile(
@@ -27,10 +27,12 @@ class Token(NamedTuple):
     value: str
     origin: Origin
     offset: int
+    is_expanded: bool = False  # it came out of one of the author's macros
+    is_plain: bool = False
 
     @property
     def text(self) -> Text:
-        return Text.at(self.value, self.origin, self.offset)
+        return Text(self.value, [Run(0, self.origin, self.offset, is_plain=self.is_plain)])
 
     def after(self, characters: int) -> Token:
         return self._replace(value=self.value[characters:], offset=self.offset + characters)
@@ -43,7 +45,7 @@ def tokenize(origin: Origin) -> list[Token]:
     ]
 
 
-def typed(tokens: list[Token]) -> str:
+def typed(tokens: Iterable[Token]) -> str:
     return "".join(token.value for token in tokens if token.kind != "comment").strip()
 
 

@@ -11,13 +11,11 @@ from metricaudit.checks.audit import Audit
 from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.core.source import Source
-from metricaudit.documents.read import LATEX, MARKDOWN, PLAIN
 from metricaudit.metrics.registry import metric_of
 from metricaudit.output.fixes.edits import Edit
 from metricaudit.output.fixes.numbers import flagged, right_numbers
+from metricaudit.output.fixes.places import Places, is_editable
 from metricaudit.verify.verdicts import Verdict
-
-_EDITABLE = (*MARKDOWN, *LATEX, *PLAIN)
 
 
 @dataclass(frozen=True)
@@ -30,9 +28,10 @@ def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
     verdicts = [verdict for audit in audits for verdict in audit.verdicts]
     unnamed = flagged(audits, "unnamed-variant")
     numbers = dict(pair for audit in audits if unsafe for pair in right_numbers(audit).items())
+    places = Places(filter(None, {verdict.claim.position.document for verdict in verdicts}))
     replaced, found = set(), []
     for spot, digits, sharing in _agreed(verdicts, lambda claim: claim.spot, numbers.get):
-        if edits := _replacing(spot, digits):
+        if edits := _replacing(spot, digits, places.is_aligned(spot)):
             replaced.update(verdict for verdict in sharing if verdict.status == "mismatch")
             found.append(Fix(edits, is_safe=False))
 
@@ -42,7 +41,7 @@ def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
         return _only_variant([verdict.reading] if verdict in replaced else verdict.fits, verdict)
 
     for spot, name, _ in _agreed(verdicts, lambda claim: claim.name, variant):
-        if edits := _naming(spot, name):
+        if places.is_plain_word(spot) and (edits := _naming(spot, name)):
             found.append(Fix(edits, is_safe=True))
     return found
 
@@ -56,18 +55,13 @@ def _agreed(
     sharing: dict[tuple[Source, int], tuple[Spot, list[Verdict]]] = {}
     for verdict in verdicts:
         spot = spot_of(verdict.claim)
-        if spot and _is_editable(spot):
+        if spot and is_editable(spot):
             origin, offset = spot.text.spot(spot.start)
             sharing.setdefault((origin.source, offset), (spot, []))[1].append(verdict)
     for spot, group in sharing.values():
         wishes = {wish(verdict) for verdict in group if verdict.claim.kind == group[0].claim.kind}
         if len(wishes) == 1 and (wanted := wishes.pop()):
             yield spot, wanted, group
-
-
-def _is_editable(spot: Spot) -> bool:
-    origin, _ = spot.text.spot(spot.start)
-    return origin.content is not None and origin.source.suffix in _EDITABLE
 
 
 def _only_variant(readings: Sequence[Reading], verdict: Verdict) -> str | None:
@@ -92,38 +86,33 @@ def _naming(spot: Spot, template: str) -> tuple[Edit, ...]:
     name = spot.text.value[spot.start : spot.end]
     prefix, suffix = template.split("{}")
     is_area = prefix.endswith("-")  # `ROC-` or `PR-`, which fit only before `AUC`
-    if _is_in_formula(spot) or (is_area and not name.lower().startswith("auc")):
+    if is_area and not name.lower().startswith("auc"):
         return ()
     before = spot.text.value[max(spot.start - 40, 0) : spot.start]
     if prefix and re.search(r"(?:^|[.!?]\s)\s*$", before) and name[0].isupper():
         prefix = prefix[0].upper() + prefix[1:]
     index = spot.start if prefix else spot.end - 1
-    edits = [_edit(spot, index, index + 1, prefix + spot.text.value[index] + suffix)]
+    edits = [_rewording(spot, index, prefix + spot.text.value[index] + suffix)]
     # The article must fit the new first word: `a macro F1`, `an ROC-AUC`.
     if prefix and prefix != "ROC-" and re.search(r"\b[Aa]n $", before):
-        edits.append(_edit(spot, spot.start - 2, spot.start - 1, ""))
+        edits.append(_rewording(spot, spot.start - 2, ""))
     elif prefix == "ROC-" and re.search(r"\b[Aa] $", before):
-        edits.append(_edit(spot, spot.start - 2, spot.start - 1, before[-2] + "n"))
+        edits.append(_rewording(spot, spot.start - 2, before[-2] + "n"))
     return _all(edits)
 
 
-def _is_in_formula(spot: Spot) -> bool:
-    """Words put inside `$F_1$` or a code span would be set as symbols or as code."""
-    origin, offset = spot.text.spot(spot.start)
-    content = origin.content or ""
-    line = content[content.rfind("\n", 0, offset) + 1 : offset]
-    unescaped = re.sub(r"\\[^()]", "", line)
-    is_inside = unescaped.count("$") % 2 or unescaped.count(r"\(") > unescaped.count(r"\)")
-    return bool(is_inside or (origin.source.suffix in MARKDOWN and unescaped.count("`") % 2))
+def _rewording(spot: Spot, index: int, replacement: str) -> Edit | None:
+    return _edit(spot, index, index + 1, replacement) if spot.text.is_plain_at(index) else None
 
 
-def _replacing(spot: Spot, number: str) -> tuple[Edit, ...]:
+def _replacing(spot: Spot, number: str, keeps_width: bool) -> tuple[Edit, ...]:
     """Only the characters that differ, so that `\\%`, `{,}` and markup between them stay."""
     old = spot.text.value[spot.start : spot.end]
     old, new = (re.sub(r"[^\d]+$", "", text) for text in (old, number))
     if old[0] in "−–" and new[0] == "-":
         new = old[0] + new[1:]
-    if new == old:
+    new = new.rjust(len(old)) if keeps_width else new
+    if new == old or (keeps_width and len(new) > len(old)):
         return ()
     if whole := _edit(spot, spot.start, spot.start + len(old), new):
         return (whole,)

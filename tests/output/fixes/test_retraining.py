@@ -21,7 +21,7 @@ def predictions(right, rows=1000):
     return table(y_true=truth, y_pred=[(y + (row >= right)) % 3 for row, y in enumerate(truth)])
 
 
-def fixed(project, name="report.md"):
+def mended(project, name="report.md"):
     assert project.run("check", "--fix", "--unsafe-fixes").exit_code < 2
     return (project.folder / name).read_text(encoding="utf-8")
 
@@ -58,7 +58,7 @@ RESULTS = "Zeta has an accuracy of {}%. Eta has an accuracy of {}%.\n\n"
 )
 def test_a_gain_keeps_the_form_that_the_old_results_show(rivals, sentence, old, new):
     rivals.write("report.md", RESULTS.format("80.0", "75.0") + sentence.format(old))
-    assert fixed(rivals) == RESULTS.format("88.0", "80.0") + sentence.format(new)
+    assert mended(rivals) == RESULTS.format("88.0", "80.0") + sentence.format(new)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_gain_keeps_the_form_that_the_old_results_show(rivals, sentence, old, 
 )
 def test_a_gain_by_itself_keeps_the_form_that_its_words_name(rivals, sentence, new):
     rivals.write("report.md", sentence.format("3.1"))
-    assert fixed(rivals) == sentence.format(new)
+    assert mended(rivals) == sentence.format(new)
 
 
 def test_a_gain_that_became_a_loss_changes_only_where_a_sign_can_show_it(rivals):
@@ -82,7 +82,7 @@ def test_a_gain_that_became_a_loss_changes_only_where_a_sign_can_show_it(rivals)
         "Eta beats Zeta by 3.0 points in accuracy.\n"
     )
     rivals.write("report.md", text.format("81.0", "84.0", "+3.0"))
-    assert fixed(rivals) == text.format("88.0", "80.0", "-8.0")
+    assert mended(rivals) == text.format("88.0", "80.0", "-8.0")
 
 
 class NoRows(Evidence):
@@ -162,4 +162,4 @@ def test_a_paper_is_as_if_written_for_the_new_predictions(project, spread):
         reports: [paper.tex]
         """)
     project.write("paper.tex", paper(old, spread))
-    assert fixed(project, "paper.tex") == paper(new, spread)
+    assert mended(project, "paper.tex") == paper(new, spread)
