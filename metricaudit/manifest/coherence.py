@@ -10,8 +10,12 @@ from typing import Any
 from metricaudit.core.errors import Problem, suggest
 from metricaudit.core.phrasing import shortened
 from metricaudit.core.printed import Printed
+from metricaudit.core.reading import MEAN_SCORE
 from metricaudit.core.resources import rule_names
+from metricaudit.manifest.model import SCORES
 from metricaudit.manifest.nodes import KeyPath, Tree
+from metricaudit.manifest.schema import metric_keys
+from metricaudit.manifest.score_names import score_reading
 from metricaudit.manifest.syntax import WINDOWS_PATH_HELP
 
 Data = dict[str, Any]
@@ -22,13 +26,37 @@ _ESCAPED = re.compile(r"[\x00-\x1f\x85\u2028\u2029\ud800-\udfff]")
 
 def coherence_problems(tree: Tree) -> Iterator[Problem]:
     if isinstance(tree.text, dict):
-        for check in (_rules, _evaluations, _readings, _paths):
+        for check in (_rules, _evaluations, _readings, _primaries, _paths):
             yield from check(tree)
 
 
 def scopes(top: Data) -> list[tuple[KeyPath, Data]]:
     """The top level, and each evaluation."""
     return [((), top), *_items(top, "evaluations")]
+
+
+def score_names(scope: Data) -> list[str]:
+    """The keys of `columns.scores`, at this level and in its entries."""
+    names: list[str] = []
+    for holder in (scope, *(entry for _, entry in _items(scope, "predictions"))):
+        columns = holder.get("columns")
+        given = columns.get(SCORES) if isinstance(columns, dict) else None
+        names += map(str, given if isinstance(given, dict | list) else filter(None, [given]))
+    return names
+
+
+def _primaries(tree: Tree) -> Iterator[Problem]:
+    """Where per-example scores are declared, the schema lets any name through."""
+    for keys, scope in scopes(tree.text):
+        primary = scope.get("primary")
+        name = primary.get("metric") if isinstance(primary, dict) else primary
+        related = [tree.text, scope] if keys else [other for _, other in scopes(tree.text)]
+        names = [name for other in related for name in score_names(other)]
+        if not (names and isinstance(name, str)) or name.lower() in map(str.lower, names):
+            continue
+        if name not in metric_keys() and score_reading(name).metric == MEAN_SCORE:
+            message = f"`primary` is `{shortened(name)}`, which is not under `columns.scores`"
+            yield Problem(message, tree.where(*keys, "primary", ""), suggest(name, names))
 
 
 def _rules(tree: Tree) -> Iterator[Problem]:

@@ -15,9 +15,10 @@ from metricaudit.core.reading import Param, Reading
 from metricaudit.core.resources import RULES
 from metricaudit.core.source import Source
 from metricaudit.manifest import model
-from metricaudit.manifest.coherence import coherence_problems, scopes
+from metricaudit.manifest.coherence import coherence_problems, scopes, score_names
 from metricaudit.manifest.nodes import KeyPath, Tree, parse
-from metricaudit.manifest.schema import schema_problems
+from metricaudit.manifest.schema import metric_keys, schema_problems
+from metricaudit.manifest.score_names import score_reading
 from metricaudit.manifest.syntax import tidied
 
 Data = dict[str, Any]
@@ -130,7 +131,7 @@ def _evaluations(tree: Tree) -> Iterator[model.Evaluation]:
     evaluations: list[Data] = top.get("evaluations") or [{}]
     for index, stated in enumerate(evaluations):
         prefix: KeyPath = ("evaluations", index) if stated else ()
-        data = defaults | stated | {"columns": top.get("columns", {}) | stated.get("columns", {})}
+        data = defaults | stated | {key: _merged(key, top, stated) for key in ("columns", "where")}
         paths = {key: (*prefix, key) if key in stated else (key,) for key in data}
         claims = list(_claims(tree, stated, prefix))
         for claim in _claims(tree, top, ()):
@@ -163,7 +164,7 @@ def _evaluation(
         aliases=_names(data.get("aliases")),
         positive=data.get("positive"),
         classes={label: _names(names) for label, names in classes.items()},
-        primary=_primary(_long_form(data.get("primary"), "metric")),
+        primary=_primary(_long_form(data.get("primary"), "metric"), score_names(data)),
         threshold=_threshold(data.get("threshold")),
         split=split,
         baseline=_baseline(data.get("baseline")),
@@ -192,7 +193,13 @@ def _entry(data: Data, evaluation: Data, split: model.Split, place: Location) ->
         threshold=_threshold(data.get("threshold", evaluation.get("threshold"))),
         missing=data.get("missing"),
         sheet=data.get("sheet"),
+        where={column: _names(kept) for column, kept in _merged("where", evaluation, data).items()},
+        values={text: float(value) for text, value in _merged("values", evaluation, data).items()},
     )
+
+
+def _merged(key: str, outer: Data, inner: Data) -> Data:
+    return {**outer.get(key, {}), **inner.get(key, {})}
 
 
 def _logs(tree: Tree, data: Data, at: KeyPath, evaluation: str | None) -> Iterator[model.LogEntry]:
@@ -211,10 +218,14 @@ def _claims(tree: Tree, data: Data, prefix: KeyPath) -> Iterator[model.DeclaredC
             yield model.DeclaredClaim(reading_from(claim), number, place)
 
 
-def _primary(data: Data) -> model.Primary | None:
+def _primary(data: Data, scores: list[str]) -> model.Primary | None:
     if not data:
         return None
-    return model.Primary(reading_from(data), *map(data.get, ("name", "reason", "decided")))
+    reading = reading_from(data)
+    if reading.metric in scores or reading.metric not in metric_keys():
+        name = next((name for name in scores if name.lower() == reading.metric.lower()), None)
+        reading = reading.but(metric="").over(score_reading(name or reading.metric))
+    return model.Primary(reading, *map(data.get, ("name", "reason", "decided")))
 
 
 def _threshold(value: Data | str | None) -> model.Threshold:
@@ -268,6 +279,6 @@ def _optional_int(text: str | None) -> int | None:
 
 def _param(name: str, text: str) -> Param:
     number = Printed.parse(text)
-    if name == "run" or number is None or number.percent:
+    if name in ("run", "name") or number is None or number.percent:
         return text
     return float(number.value) if name in ("iou", "beta") else int(number.value)

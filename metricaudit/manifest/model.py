@@ -11,6 +11,7 @@ from metricaudit.core.source import Source
 
 MANIFEST_NAMES = ("metricaudit.yaml", "metricaudit.yml")
 TRIVIAL_BASELINES = ("majority", "mean", "median")
+SCORES = "scores"  # the role under `columns` that maps the names of metrics to columns
 
 # Role to the columns that play it: one, a list, or a map from class to column.
 Columns = Mapping[str, str | list[str] | dict[str, str]]
@@ -39,6 +40,8 @@ class Entry:
     threshold: Threshold = Threshold()
     missing: str | None = None
     sheet: str | None = None
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # column: values to keep
+    values: Mapping[str, float] = field(default_factory=dict)  # what a stored score stands for
 
 
 @dataclass(frozen=True)

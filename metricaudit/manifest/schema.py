@@ -48,6 +48,11 @@ def _validator(kind: str) -> Draft202012Validator:
     return Draft202012Validator(schema)
 
 
+def metric_keys() -> list[str]:
+    schema: Any = _validator("manifest").schema
+    return list(schema["$defs"]["primary_metric"]["enum"])
+
+
 def schema_problems(tree: Tree, kind: str) -> Iterator[Problem]:
     if not isinstance(tree.typed, dict):
         yield Problem(f"this is not a {kind}", tree.where(), "Start it with the line `version: 1`.")

@@ -28,6 +28,7 @@ from metricaudit.predictions.roles import (
     usual_column,
 )
 from metricaudit.predictions.rows import Rows
+from metricaudit.predictions.selection import before_join, positions_after_join
 from metricaudit.predictions.sets import UNNAMED_MODEL, Notify, PredictionSet
 
 if TYPE_CHECKING:
@@ -163,7 +164,7 @@ class Loader:
         return _Job(entry, run, names if folds else None, rows, truth_rows, columns)
 
     def _rows(self, files: Sequence[Match], entry: Entry, sheet: str | None = None) -> Rows:
-        declared = column_names(entry.columns)
+        declared = [*column_names(entry.columns), *entry.where]
         key = (*(file.source for file in files), sheet)
         # Which sheet or layout is meant can depend on the columns that are asked for.
         known = self._open.get(key)
@@ -174,6 +175,7 @@ class Loader:
         return Rows(known.tables) if known.tables[0].is_ragged else known
 
     def _columns_in(self, rows: Rows, job: _Job) -> Iterator[tuple[str, bool]]:
+        yield from ((name, False) for name in job.entry.where if rows.has(name))
         for role in job.columns:
             home = job.truth_rows if role == "truth" else job.rows
             is_answer = role in (*ANSWERS, *self.task.answer_roles)
@@ -190,6 +192,8 @@ class Loader:
         def notify(message: str) -> None:
             self._notify(f"{job.rows.name}: {message}")
 
+        kept, kept_truth, later = before_join(job.entry, job.rows, job.truth_rows)
+        job = replace(job, rows=kept, truth_rows=kept_truth)
         _note_pooled_rows(job, notify)
         entries = [entry for entry in self.evaluation.entries if entry.model == job.entry.model]
         others = {entry.split for entry in entries} - {job.entry.split}
@@ -201,6 +205,9 @@ class Loader:
             truth_rows = rows
             if job.truth_rows is not job.rows:
                 rows, truth_rows = _joined(job, rows, entry.split, notify)
+            if later:
+                positions = positions_after_join(entry, rows, truth_rows, later)
+                rows, truth_rows = rows.take(positions), truth_rows.take(positions)
             folds = rows.per_file(job.folds) if job.folds else None
             examples = Examples(
                 self.evaluation, self.task, entry, job.columns, rows, truth_rows, notify, folds
@@ -213,7 +220,7 @@ def _note_pooled_rows(job: _Job, notify: Notify) -> None:
     declared = set(map(header_key, column_names(job.columns)))
     for role in ("model", "split"):
         is_spare = job.rows.has(role) and role not in declared and role not in job.columns
-        if is_spare and not job.rows.tables[0].is_ragged and len(job.rows.labels(role).names) > 1:
+        if is_spare and not job.rows.tables[0].is_ragged and job.rows.labels(role).present()[1:]:
             notify(f"its `{role}` column is not under `columns`, so all rows are pooled")
 
 

@@ -134,5 +134,5 @@ def test_the_published_schema_serves_an_editor():
 
 def test_the_schema_names_the_registry_s_metrics():
     assert set(SCHEMA["$defs"]["metric"]["enum"]) == set(METRICS)
-    primary = SCHEMA["properties"]["primary"]["then"]["properties"]["metric"]
+    primary = SCHEMA["$defs"]["primary_metric"]
     assert set(primary["enum"]) == {*METRICS, "other"}

@@ -62,7 +62,10 @@ def declared_settings(evaluation: Evaluation) -> str:
     cuts = dict.fromkeys(str(entry.threshold.value) for entry in evaluation.entries)
     said = [f"task {evaluation.task}", f"positive {evaluation.positive}"]
     said += [f"threshold {cut}" for cut in cuts]
-    return ", ".join(words for words in said if not words.endswith(" None"))
+    for entry in evaluation.entries:
+        said += [f"where {name} is {' or '.join(kept)}" for name, kept in entry.where.items()]
+        said += [f"{stored} stands for {value:g}" for stored, value in entry.values.items()]
+    return ", ".join(words for words in dict.fromkeys(said) if not words.endswith(" None"))
 
 
 def path_from(folder: Source, source: Source) -> str:

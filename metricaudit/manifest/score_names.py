@@ -1,0 +1,48 @@
+"""The reading that the name of a per-example score stands for."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from metricaudit.core.reading import MEAN_SCORE, Reading
+from metricaudit.core.resources import vocabulary
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_AT_K = re.compile(r"([a-z]+)[ _]?(?:@|[ _]at[ _]?)([1-9]\d{0,5})(?!\d)", re.IGNORECASE)
+_MOST_WORDS = 12
+
+
+@cache
+def score_reading(name: str) -> Reading:
+    """`Dice` is that metric, `Dice WT` is its value for WT, and any other name is a mean score."""
+    if (at_k := _AT_K.search(name)) and (metric := _metrics("before_at").get(at_k[1].lower())):
+        reading = Reading(metric).with_params(k=int(at_k[2]))
+        return reading.but(label=_rest(name, *at_k.span()))
+    words = list(_WORD.finditer(name))[:_MOST_WORDS]
+    known = _metrics("names", "capitals", "bare")
+    for size in range(len(words), 0, -1):
+        for start in range(len(words) - size + 1):
+            run = words[start : start + size]
+            if metric := known.get("".join(word[0] for word in run).lower()):
+                return Reading(metric, label=_rest(name, run[0].start(), run[-1].end()))
+    return Reading(MEAN_SCORE).with_params(name=name)
+
+
+def _rest(name: str, start: int, end: int) -> str | None:
+    """What the name says besides its metric."""
+    words = re.split(r"[\s_,()\[\]]+", f"{name[:start]} {name[end:]}")
+    fillers = vocabulary("scores")["fillers"]
+    kept = (word.strip("-./:") for word in words)
+    return " ".join(word for word in kept if word and word.lower() not in fillers) or None
+
+
+@cache
+def _metrics(*kinds: str) -> dict[str, str]:
+    return {
+        "".join(_WORD.findall(name)).lower(): key
+        for key, words in vocabulary("metrics").items()
+        if " " not in key
+        for kind in kinds
+        for name in words.get(kind, ())
+    }
