@@ -17,14 +17,14 @@ _CLOSERS |= {r"\(": r"\)", r"\[": r"\]", r"\begin": r"\end"}
 
 @dataclass
 class _Group:
-    closer: str
+    closer: str | None
     is_plain: bool
     command: str | None = None  # the one that it is an argument of
 
 
 def with_plain_marked(tokens: Sequence[Token]) -> Iterator[Token]:
     """A key or a formula may stand in any command or environment that we do not know."""
-    groups, taken = [_Group("", is_plain=True)], -1
+    groups, taken = [_Group(None, is_plain=True)], -1
     command: str | None = None
     for index, token in enumerate(tokens):
         value, group = token.value, groups[-1]

@@ -116,7 +116,8 @@ def _forms(verdict: Verdict, result: Verdict) -> tuple[list[Form], bool]:
     if claim.unit == "×":
         return [_ratio], True
     if not claim.number.percent:
-        return ([_points, _gap] if result.scale == 100 else [_gap, _points])[: 1 + is_share], True
+        plain: list[Form] = [_points, _gap] if result.scale == 100 else [_gap, _points]
+        return plain[: 1 + is_share], True
     if not is_share:
         return [_relative, _relative_to_ours], True
     said = _forms_named(claim)

@@ -29,7 +29,7 @@ def fixes(audits: Sequence[Audit], unsafe: bool) -> list[Fix]:
     unnamed = flagged(audits, "unnamed-variant")
     numbers = dict(pair for audit in audits if unsafe for pair in right_numbers(audit).items())
     places = Places(filter(None, {verdict.claim.position.document for verdict in verdicts}))
-    replaced, found = set(), []
+    replaced, found = set[Verdict](), list[Fix]()
     for spot, digits, sharing in _agreed(verdicts, lambda claim: claim.spot, numbers.get):
         if edits := _replacing(spot, digits, places.is_aligned(spot)):
             replaced.update(verdict for verdict in sharing if verdict.status == "mismatch")
