@@ -5,6 +5,7 @@ from __future__ import annotations
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from io import TextIOWrapper
 from typing import NamedTuple
 
 from metricaudit.core import limits
@@ -67,9 +68,8 @@ def saved_notice(draft: Draft) -> str:
 
 
 def _read(file: Source, folder: Source) -> _Saved:
-    with file.open() as stream:
-        lines = [stream.readline(limits.LINE_BYTES) for _ in range(2)]
-    first, second = (line.decode("utf-8-sig", "replace") for line in lines)
+    with TextIOWrapper(file.open(), "utf-8-sig", "replace") as stream:
+        first, second = (stream.readline(limits.LINE_BYTES) for _ in range(2))
     says = Declaration.parse(first, Location(file.name, 1))
     return _Saved(relative_name(file, folder), says, second.strip().split(","))
 

@@ -107,10 +107,11 @@ def test_a_folder_that_is_named_on_the_command_line(project):
     assert verdicts(project, "Zeta has an accuracy of 0.900.", *arguments) == ["verified"]
 
 
-def test_a_file_that_a_spreadsheet_saved_again(project):
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_a_file_that_a_spreadsheet_saved_again(project, newline):
     path = save_right("Zeta", 900)
     first, rest = path.read_text().split("\n", 1)
-    path.write_text(f"{first},\n{rest}", encoding="utf-8-sig", newline="\r\n")
+    path.write_text(f"{first},\n{rest}", encoding="utf-8-sig", newline=newline)
     assert verdicts(project, "Zeta has an accuracy of 0.870.") == ["mismatch"]
 
 
