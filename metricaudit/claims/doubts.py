@@ -86,6 +86,9 @@ REPEATED = _likely("repeated", "it seems to repeat the unchecked number at {}", 
 OTHER_ROWS = _likely("other-rows", "it seems to be measured on other rows than the predictions")
 OTHER_UNIT = _likely("other-unit", "it seems to be in another unit")
 OTHER_DEFINITION = _likely("other-definition", "{}")
+OPEN_VARIANT = _likely(
+    "open-variant", "its variants give {}, and nothing beside it shows which was used"
+)
 ONE_RUN = _likely("one-run", "it may be a mean over folds or runs, which the file does not mark")
 OTHER_DATA_SETS = _likely("other-data-sets", "it may be a mean over data sets that we don't hold")
 NO_METHOD = _likely("no-method", "the report names no deterministic method for it")

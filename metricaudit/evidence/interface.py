@@ -115,6 +115,14 @@ class Evidence(ABC):
         """Why a right number for this reading may differ from our value."""
         return None
 
+    def variants(self, reading: Reading) -> tuple[list[str], list[str]]:
+        """The names of a metric's usual variants, the default first, and of its rare ones."""
+        return [variant.name for variant in self.traits.variants[reading.metric]], []
+
+    def library_noise(self, reading: Reading) -> float:
+        """How far from the value the usual library's own answer may be, by chance."""
+        return 0
+
     def class_name(self, label: str) -> str:
         return label
 

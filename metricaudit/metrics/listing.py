@@ -81,6 +81,8 @@ def overall_readings(results: Results, subject: Reading) -> Iterator[Reading]:
     primary = primary_reading(results)
     wanted = [] if primary is None else [primary.but(model=None, split=None, threshold=None)]
     for key in results.traits.metrics:
+        if key in results.traits.loose_metrics:
+            continue
         for params in _listed_params(results, METRICS[key]):
             for variant in _listed_variants(results.traits, METRICS[key]):
                 wanted.append(Reading(key, variant).with_params(**params))
@@ -101,14 +103,14 @@ def class_readings(results: Results, subject: Reading) -> Iterator[Reading]:
 
 
 def _listed_variants(task: Task, metric: Metric) -> list[str | None]:
-    if not metric.has_variants:
+    if not (metric.has_variants and task.averages):
         return [None]
     of_positive: list[str | None] = ["binary"] if task.has_positive_class else []
     if "beta" in metric.params:
         return of_positive
     if metric.uses_threshold and not metric.is_often_averaged:
         return of_positive or ["macro"]
-    variants = [*of_positive, "macro", "weighted", "micro"]
+    variants = [*of_positive, *task.averages]
     if task.has_label_sets and metric.uses_threshold:
         variants.append("samples")
     return variants

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
-from metricaudit.core.reading import Param, Reading
+from metricaudit.core.reading import SCORING, Param, Reading
 from metricaudit.metrics.estimators import (
     calibration,
     detection,
@@ -89,6 +89,7 @@ class Metric:
 
     # Uncertainty, and the call that reproduces it.
     paired_test: str | None = None  # the test made for it
+    is_given_resampled: bool = False  # its usual library prints the middle of a bootstrap
     no_interval: str | None = None  # why it has none
     function: str | None = None  # in scikit-learn or SciPy
 
@@ -147,6 +148,7 @@ _coco = partial(
     no_interval="detections are not resampled",
 )
 _points = partial(Metric, is_out_of_100=True)
+_rouge = partial(_points, is_given_resampled=True)
 _error_share = partial(_points, high=math.inf, higher_is_better=False)
 
 METRICS: dict[str, Metric] = {
@@ -416,13 +418,13 @@ METRICS: dict[str, Metric] = {
     "iou": Metric("IoU", "Intersection over union, or Jaccard index."),
     "bleu": _points("BLEU", "Shared n-grams of up to 4 words."),
     **{f"bleu_{n}": _points(f"BLEU-{n}", f"BLEU up to {n}-grams.") for n in (1, 2, 3)},
-    "chrf": _points("chrF", "The F-score of character n-grams."),
+    "chrf": _points("chrF", "The F-score of character n-grams.", params=("word_order",)),
     "meteor": _points("METEOR", "Aligned words, with stems and synonyms."),
-    "rouge": _points("ROUGE", "A ROUGE score whose kind is not named."),
-    "rouge_1": _points("ROUGE-1", "Shared words."),
-    "rouge_2": _points("ROUGE-2", "Shared pairs of words."),
-    "rouge_l": _points("ROUGE-L", "The longest common subsequence."),
-    "rouge_lsum": _points("ROUGE-Lsum", "ROUGE-L, sentence by sentence."),
+    "rouge": _rouge("ROUGE", "A ROUGE score whose kind is not named."),
+    "rouge_1": _rouge("ROUGE-1", "Shared words."),
+    "rouge_2": _rouge("ROUGE-2", "Shared pairs of words."),
+    "rouge_l": _rouge("ROUGE-L", "The longest common subsequence."),
+    "rouge_lsum": _rouge("ROUGE-Lsum", "ROUGE-L, sentence by sentence."),
     "cider": _points("CIDEr", "Agreement with several captions.", high=10),
     "bertscore": _points("BERTScore", "The similarity of embedded words.", low=-math.inf),
     "exact_match": _points("exact match", "The share of answers that equal the reference."),
@@ -478,6 +480,8 @@ def title(reading: Reading, class_name: str | None = None) -> str:
     if reading.variant not in (None, "binary"):
         is_joined = metric_of(reading).is_f_score and reading.variant in ("macro", "micro")
         name = f"{reading.variant}{'-' if is_joined else ' '}{name}"
+    if scoring := reading.param(SCORING):
+        name += f" ({scoring})"
     label = class_name or reading.label
     if label is None:
         return name
@@ -487,6 +491,7 @@ def title(reading: Reading, class_name: str | None = None) -> str:
 def _title_with_params(reading: Reading) -> str:
     metric, k = metric_of(reading), reading.param("k")
     name = metric.title.replace("top-k", f"top-{k or 'k'}").replace("@k", f"@{k}" if k else "")
+    name += "+" * int(reading.param("word_order") or 0)
     if beta := reading.param("beta"):
         name = f"F{beta:g}"
     if "bins" in metric.params and reading.param("bins") not in (None, calibration.BINS):

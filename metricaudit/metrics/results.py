@@ -130,12 +130,12 @@ class Results:
         label = reading.label and (self.class_label(reading.label) or reading.label)
         if self.traits.has_one_score and not metric.uses_threshold:  # there is nothing to average
             return None, None if label == self.positive else label
-        if not metric.has_variants:
+        if not (metric.has_variants and self.traits.averages):
             return None, label
         if reading.variant not in (None, "binary"):
             return reading.variant, None
         label = label or self.positive
-        return "binary" if label else "macro", label
+        return "binary" if label else self.traits.averages[0], label
 
     def threshold(self, reading: Reading) -> float | None:
         runs = self._whole.get((reading.model or "", reading.split or ""))

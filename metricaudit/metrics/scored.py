@@ -36,6 +36,7 @@ class Scored:
         self._confusions: dict[float | None, Confusion] = {}
         self._label_tallies: dict[float | None, Tally[Counts]] = {}
         self._curves: dict[int, Tally[Curve]] = {}
+        self.row_counts: dict[object, Array] = {}  # for estimators whose rows are slow to count
         self._positions = {label: index for index, label in enumerate(data.classes)}
 
     @cached_property
@@ -49,6 +50,10 @@ class Scored:
         total = mean_of(lambda rows: np.nan_to_num(values[rows]))
         share = mean_of(lambda rows: ~np.isnan(values[rows]))
         return Estimator(self.rows, lambda weights: ratio(total(weights), share(weights)))
+
+    def summed(self, counts: Array) -> Estimator:
+        """The sums over examples of several counts per row, along the last axis."""
+        return Estimator(self.rows, lambda weights: np.einsum("...i,ij->...j", weights, counts))
 
     def examples_in(self, rows: Array) -> int:
         """How many examples the rows in a mask stand for."""

@@ -26,6 +26,7 @@ __all__ = [
     "concatenate",
     "is_list",
     "list_items",
+    "objects",
     "widened",
 ]
 
@@ -175,6 +176,11 @@ def as_numbers(column: Column, decimal_comma: bool = False) -> Array:
     except CellError as error:
         error.row = int(np.argmax(codes == error.row))
         raise
+
+
+def objects(items: Iterable[object]) -> Array:
+    """One item per row, even where the items are sequences."""
+    return np.fromiter(items, object)
 
 
 def widened(values: Array) -> Array:

@@ -19,7 +19,7 @@ from metricaudit.predictions.joins import join_by_id, join_by_position
 from metricaudit.predictions.partition import as_splits, divided
 from metricaudit.predictions.readers.delimited import LARGE_BYTES
 from metricaudit.predictions.readers.formats import open_table
-from metricaudit.predictions.readers.table import header_key
+from metricaudit.predictions.readers.table import Table, header_key
 from metricaudit.predictions.roles import (
     ANSWERS,
     column_names,
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from metricaudit.tasks.task import Task
 
 _Run = tuple[Entry, str | None, list[Match]]
+OwnTables = tuple[list[Table], list[Table]]  # an empty list leaves the files to the usual readers
 
 
 @dataclass(frozen=True)
@@ -155,13 +156,25 @@ class Loader:
                     rows.release()
 
     def _job(self, entry: Entry, run: str | None, files: list[Match]) -> _Job:
-        rows = truth_rows = self._rows(files, entry, entry.sheet)
-        if truth := truth_files(self.folder, self.evaluation, entry, run):
-            truth_rows = self._rows(truth, entry)
+        truth = truth_files(self.folder, self.evaluation, entry, run)
+        own, own_truth = self._own_tables(entry, files, truth)
+        rows = truth_rows = Rows(own) if own else self._rows(files, entry, entry.sheet)
+        if truth:
+            truth_rows = Rows(own_truth) if own_truth else self._rows(truth, entry)
         columns = complete_roles(entry, self.task, rows.tables[0], truth_rows.tables[0])
         folds = {file.source: file.parts["fold"] for file in files if "fold" in file.parts}
         names = [folds.get(table.source, table.source.path.stem) for table in rows.tables]
         return _Job(entry, run, names if folds else None, rows, truth_rows, columns)
+
+    def _own_tables(self, entry: Entry, files: list[Match], truth: list[Match]) -> OwnTables:
+        def notify(message: str) -> None:
+            self._notify(f"{files[0].source.name}: {message}")
+
+        if self.task.own_tables is None:
+            return [], []
+        predicted, true = ([match.source for match in side] for side in (files, truth))
+        given = RunFiles(self.evaluation, self.task, entry, predicted, true, notify)
+        return self.task.own_tables(given)
 
     def _rows(self, files: Sequence[Match], entry: Entry, sheet: str | None = None) -> Rows:
         declared = [*column_names(entry.columns), *entry.where]

@@ -20,7 +20,18 @@ UNNAMED_MODEL = "model"
 # The prediction of a row left blank under `missing: wrong`. It is in no average.
 BLANK = "(blank)"
 
-_PER_ROW = ("truth", "prediction", "score", "count", "ids", "fold", "group", "time", "query")
+_PER_ROW = (
+    "tokens",
+    "truth",
+    "prediction",
+    "score",
+    "count",
+    "ids",
+    "fold",
+    "group",
+    "time",
+    "query",
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +74,7 @@ class PredictionSet:
     query: Labels | None = None
     slices: Mapping[str, Labels] = field(default_factory=dict)
     boxes: Boxes | None = None
+    tokens: Array | None = None  # the words of each sentence that is tagged
     is_trivial: bool = False
 
     @property

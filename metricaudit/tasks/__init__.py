@@ -1,12 +1,21 @@
 """One module per task. Code elsewhere asks a task for a trait, and never for its name."""
 
 from metricaudit.manifest.model import Evaluation
-from metricaudit.tasks import binary, detection, multiclass, multilabel, ranking, regression
+from metricaudit.tasks import (
+    binary,
+    detection,
+    multiclass,
+    multilabel,
+    ranking,
+    regression,
+    tagging,
+    text,
+)
 from metricaudit.tasks.task import Task
 
 TASKS: dict[str, Task] = {
     module.TASK.name: module.TASK
-    for module in (binary, multiclass, multilabel, regression, ranking, detection)
+    for module in (binary, multiclass, multilabel, regression, ranking, detection, text, tagging)
 }
 
 

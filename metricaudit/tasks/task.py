@@ -7,14 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.mistakes import Mistake
 from metricaudit.metrics.registry import METRICS, Estimate, Needs
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
+from metricaudit.metrics.variants import Variant
 from metricaudit.predictions.examples import Examples
-from metricaudit.predictions.load import RunFiles
+from metricaudit.predictions.load import OwnTables, RunFiles
 from metricaudit.predictions.sets import PredictionSet
 
 
@@ -25,6 +27,8 @@ class Task:
     # How its files become a set. A task gives `from_rows` for tables, or else `from_files`.
     from_rows: Callable[[Examples], PredictionSet] | None = None
     from_files: Callable[[RunFiles], PredictionSet] | None = None
+    # The tables of the predictions and of the truth, where it reads a format of its own as one.
+    own_tables: Callable[[RunFiles], OwnTables] | None = None
     answer_roles: tuple[str, ...] = ("truth", "prediction", "score")  # keys under `columns`
 
     # What its predictions are like.
@@ -38,10 +42,17 @@ class Task:
     has_queries: bool = False  # the truth is relevance, and the rows may form several lists
     has_unit: bool = False  # truth and prediction are amounts, such as minutes or euros
     has_boxes: bool = False  # the rows are objects in images
+    has_texts: bool = False  # an answer is a text, and its truth is a tuple of references
+    has_spans: bool = False  # a row is a sentence, and its truth is a tuple of tags
 
     # Its metrics are those whose `needs` it gives, and those that it computes in its own way.
     gives: tuple[Needs, ...] = ()
     estimators: Mapping[str, Estimate] = field(default_factory=dict)
+    variants: Mapping[str, tuple[Variant[Any], ...]] = field(default_factory=dict)  # by metric
+    # Names that also mean other things here, with why. They are checked, and never listed.
+    loose_metrics: Mapping[str, str] = field(default_factory=dict)
+    averages: tuple[str, ...] = ("macro", "weighted", "micro")  # over classes, the usual one first
+    counts: Callable[[Scored, Reading], list[float]] | None = None  # where not of rows
     usual_primary: Reading  # leads where the manifest declares no primary metric
     why_primary: str
     key_metrics: tuple[str, ...]  # of summary tables: `metric`, or `metric:average`

@@ -29,6 +29,7 @@ from metricaudit.verify.passages.other_run import diagnose_other_runs
 from metricaudit.verify.passages.other_versions import allow_other_versions
 from metricaudit.verify.passages.same_words import weigh_words
 from metricaudit.verify.passages.shared_reading import share_readings
+from metricaudit.verify.passages.shared_variant import share_variants
 from metricaudit.verify.verdicts import Verdict
 
 EvaluationsOf = Callable[[Claim], Sequence[Evidence]]
@@ -78,7 +79,7 @@ def _compared(
             yield verify_difference(claim, evaluations, report)
         elif claim.kind == "p_value":
             yield verify_p_value(claim, evaluations, report)
-    for trial in share_readings(trials):
+    for trial in share_readings(share_variants(trials, report)):
         yield judge_with_near_misses(trial) if trial.claim.kind == "metric" else judge(trial)
     for cells in matrices.values():
         yield from verify_matrix(cells, evaluations_of(cells[0]), report)

@@ -12,6 +12,8 @@ certain:
           logit, logits]
   id: [id, image_id, sample_id, row_id, example_id, uid]
   query: [query, query_id, qid]
+  tokens: [tokens, token, words, word]
+  sentence: [sentence_id, sent_id, sentence_idx, sentence, sentence#, sent, sentence_number, doc_id]
 
 # `init` and `--predictions` look for these words inside a header.
 hints:
@@ -119,3 +121,6 @@ models:
 # Labels that mean the positive and the negative class.
 positive: ["1", "yes", "y", positive, pos]
 negative: ["0", "-1", "no", "n", negative, neg]
+
+# SQuAD's exact match and token F1 leave these words out.
+articles: [a, an, the]

@@ -157,7 +157,9 @@ bleu_2:
 bleu_3:
   names: [bleu 3]
 chrf:
-  names: [chrf, chrf2, chrf++, chrf2++]
+  names: [chrf, chrf2]
+chrf word_order=2:
+  names: [chrf++, chrf2++]
 meteor:
   names: [meteor]
 rouge:

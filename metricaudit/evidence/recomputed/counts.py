@@ -14,6 +14,8 @@ from metricaudit.metrics.tallies import NoValue
 
 def counts(scored: Scored, reading: Reading) -> list[float]:
     data, metric = scored.data, reading.metric
+    if data.traits.counts:
+        return data.traits.counts(scored, reading)
     if data.boxes is not None:
         if metric != "examples":
             raise NoValue("counts of detections are not recomputed")

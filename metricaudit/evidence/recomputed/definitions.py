@@ -34,12 +34,15 @@ def near_readings(results: Results, reading: Reading) -> Iterator[Reading]:
 
 def other_definition(results: Results, reading: Reading) -> str | None:
     metric = metric_of(reading)
+    if reading.metric in results.traits.loose_metrics:
+        return results.traits.loose_metrics[reading.metric]
     is_trivial = reading.model in results.traits.baselines and reading.model not in results.models
     if is_trivial and metric.uses_probabilities:
         return "the baseline's probabilities are not known"
     if is_trivial and results.traits.has_unit and results.training_values is None:
         return f"the training {reading.model} is not known"
-    if metric.is_often_averaged and (unit := _scored_unit(results)):
+    is_by_class = metric.is_often_averaged and results.traits.has_classes
+    if is_by_class and (unit := _scored_unit(results)):
         return f"it may be scored by {unit}, not by rows"
     with suppress(NoValue):
         if reading.metric == "log_loss" and _has_certain_miss(results.scored(reading)):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from metricaudit.core.printed import Span
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.interface import Cause, Evidence, Interval, Layout, Matrix, Series
-from metricaudit.evidence.recomputed import counts, definitions, intervals, repeats
+from metricaudit.evidence.recomputed import counts, definitions, intervals, repeats, variants
 from metricaudit.evidence.recomputed.conventions import conventions
 from metricaudit.evidence.recomputed.mistakes import mistakes, stale_values
 from metricaudit.evidence.recomputed.rounded_inputs import from_rounded_inputs
@@ -59,6 +59,12 @@ class Recomputed(Evidence):
 
     def other_definition(self, reading: Reading) -> str | None:
         return definitions.other_definition(self.results, reading)
+
+    def variants(self, reading: Reading) -> tuple[list[str], list[str]]:
+        return variants.usual_and_rare(self.results, reading)
+
+    def library_noise(self, reading: Reading) -> float:
+        return variants.library_noise(self.results, reading)
 
     def class_name(self, label: str) -> str:
         return self.results.class_name(label)

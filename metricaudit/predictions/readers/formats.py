@@ -39,7 +39,7 @@ _OTHERS = (
 SUFFIXES = (".csv", ".tsv", ".txt", ".gz", *_NUMPY, *_EXCEL, *_JSON, *_PARQUET)
 
 
-def open_table(source: Source, declared: Collection[str] = (), sheet: str | None = None) -> Table:
+def refuse_unreadable(source: Source) -> None:
     head, suffix = source.head(64), source.suffix
     if not head:
         raise empty_file(source)
@@ -48,6 +48,11 @@ def open_table(source: Source, declared: Collection[str] = (), sheet: str | None
     if suffix in _OTHERS:
         help = "Save the predictions as CSV or Parquet."
         raise AuditError(f"{suffix} files cannot be read", source.location, help)
+
+
+def open_table(source: Source, declared: Collection[str] = (), sheet: str | None = None) -> Table:
+    refuse_unreadable(source)
+    head, suffix = source.head(64), source.suffix
     if suffix in _PARQUET or head.startswith(b"PAR1\x15"):
         from metricaudit.predictions.readers.parquet import ParquetTable  # Arrow is slow to import
 

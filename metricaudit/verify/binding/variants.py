@@ -95,7 +95,7 @@ def _for_class(stated: Reading, name: str, evidence: Evidence) -> list[tuple[Rea
 
 
 def _variants(stated: Reading, evidence: Evidence) -> list[Reading]:
-    names = ["macro", "weighted", "micro"]
+    names: list[str | None] = [*evidence.traits.averages] or [None]
     if evidence.traits.has_label_sets:
         names.append("samples")
     elif evidence.traits.has_one_score:

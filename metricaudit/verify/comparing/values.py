@@ -37,7 +37,7 @@ def try_value(claim: Claim, evaluations: Sequence[Evidence], report: Overview) -
         subject = f"`{name}`" if name else title(claim.reading)
         return Trial(claim, doubt, (), lacks=[f"{subject} cannot be recomputed from predictions"])
     options = candidates(claim, evaluations, report)
-    return try_claim(claim, doubt, options, partial(_outcomes, claim, report))
+    return try_claim(claim, doubt, options, partial(outcomes_of, claim, report))
 
 
 def _is_recomputed(claim: Claim, evaluations: Sequence[Evidence]) -> bool:
@@ -46,7 +46,7 @@ def _is_recomputed(claim: Claim, evaluations: Sequence[Evidence]) -> bool:
     )
 
 
-def _outcomes(claim: Claim, report: Overview, candidate: Candidate) -> Iterator[Outcome]:
+def outcomes_of(claim: Claim, report: Overview, candidate: Candidate) -> Iterator[Outcome]:
     evidence, reading = candidate.evidence, candidate.reading
     if candidate.parts:
         names = listed(str(part.reading.evaluation) for part in candidate.parts)

@@ -1,0 +1,31 @@
+"""Which variants of a metric are usual for these rows, and how far its library strays."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from metricaudit.core.reading import Reading
+from metricaudit.metrics.registry import metric_of
+from metricaudit.metrics.results import Results
+
+# In standard errors. The median of 1,000 resampled means strays by 0.04, or more with a skew.
+_STRAY = 0.15
+_PROBES = 64
+
+
+def usual_and_rare(results: Results, reading: Reading) -> tuple[list[str], list[str]]:
+    data, table = results.scored(reading).data, results.traits.variants[reading.metric]
+    usual = [variant.name for variant in table if variant.is_usual_for(data)]
+    return usual, [variant.name for variant in table if variant.name not in usual]
+
+
+def library_noise(results: Results, reading: Reading) -> float:
+    if not metric_of(reading).is_given_resampled:
+        return 0
+    scored = results.scored(reading)
+    estimator, rows = results.estimator(reading, scored), scored.data.rows
+    weights = np.random.default_rng(0).poisson(scored.rows.weights, (_PROBES, rows))
+    error = float(np.nanstd(estimator.formula(estimator.tally.summarise(weights.astype(float)))))
+    return _STRAY * error if math.isfinite(error) else 0

@@ -1,0 +1,1 @@
+"""Metrics of generated text. The truth of a row is a tuple of references."""

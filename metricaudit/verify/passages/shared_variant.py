@@ -1,0 +1,218 @@
+"""A number may follow any usual variant of its metric, and those beside it follow the same one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from metricaudit.claims import doubts
+from metricaudit.claims.doubts import Doubt, gravest
+from metricaudit.core.grouping import grouped
+from metricaudit.core.reading import SCORING
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.verify.binding.candidates import Candidate, Standing
+from metricaudit.verify.binding.overview import Overview
+from metricaudit.verify.comparing.judging import TELLING_DIGITS, Outcome, Trial
+from metricaudit.verify.comparing.matching import RESAMPLED
+from metricaudit.verify.comparing.values import outcomes_of
+from metricaudit.verify.describe import describe_reading
+from metricaudit.verify.passages.index import passage_of
+
+_MOST_VAIN_SEARCHES = 4  # after these, a passage is only tried with the variants found so far
+_MOST_WITNESSES = 3
+_MOST_FAILURES = 3  # past these, five digits that match are no chance
+# Scripts that we do not run, such as ROUGE's Perl, land a little beyond the variants that we do.
+_MARGIN_OF_VALUE, _MARGIN_OF_RANGE = 0.02, 0.25
+
+
+def share_variants(trials: Sequence[Trial], report: Overview) -> list[Trial]:
+    def neighbourhood(trial: Trial) -> object:
+        lead = trial.outcomes[0].candidate
+        table = lead.evidence.traits.variants[lead.reading.metric]
+        return passage_of(trial.claim) if trial.claim.spot else trial.claim, table
+
+    revised = {trial.claim: trial for trial in trials}
+    for neighbours in grouped(filter(_has_variants, trials), neighbourhood).values():
+        if not all(trial.matches for trial in neighbours):
+            revised |= {trial.claim: trial for trial in _Passage(neighbours, report).revised()}
+    return list(revised.values())
+
+
+def _has_variants(trial: Trial) -> bool:
+    if trial.claim.kind != "metric" or not _candidates(trial):
+        return False
+    lead = trial.outcomes[0].candidate
+    return lead.reading.metric in lead.evidence.traits.variants
+
+
+def _candidates(trial: Trial) -> list[Candidate]:
+    """What a trial matched or, if it matched nothing, all that its words allow."""
+    found = dict.fromkeys(outcome.candidate for outcome in trial.matches or trial.outcomes)
+    return [candidate for candidate in found if candidate.standing < Standing.RULED_OUT]
+
+
+def _is_point(trial: Trial) -> bool:
+    return trial.claim.relation in ("=", "~")
+
+
+class _Passage:
+    """The numbers of one passage whose metrics share a table of variants."""
+
+    def __init__(self, trials: list[Trial], report: Overview) -> None:
+        self._trials, self._report = trials, report
+        lead = trials[0].outcomes[0].candidate
+        self._default = lead.evidence.traits.variants[lead.reading.metric][0].name
+        self._found: list[str] = []  # the variants that give some number here
+        self._under: dict[tuple[int, str], Trial] = {}
+
+    def revised(self) -> Iterator[Trial]:
+        failing = [trial for trial in self._trials if not trial.matches]
+        # A lock names the variant, and a bound is met by too many to point to one.
+        points = [trial for trial in failing if _is_point(trial) and not trial.claim.locked]
+        self._search(points)
+        fitting = {trial.claim: self._best_fit(trial) for trial in points}
+        failures = sum(name is None for name in fitting.values())
+        accepted = {
+            claim: name
+            for claim, name in fitting.items()
+            if name and self._is_beyond_chance(name, failures)
+        }
+        right = [trial for trial in self._trials if trial.matches or trial.claim in accepted]
+        for trial in failing:
+            if name := accepted.get(trial.claim):
+                yield self._scored(trial, name)
+            elif not trial.claim.locked:
+                yield self._failed(trial, right, fitting.get(trial.claim))
+
+    def _search(self, trials: list[Trial]) -> None:
+        """Each variant costs a pass over the predictions, so the search stops early."""
+        vain = 0
+        for trial in sorted(trials, key=lambda trial: -trial.claim.number.digits):
+            if vain == _MOST_VAIN_SEARCHES or any(self._digits(trial, one) for one in self._found):
+                continue
+            usual, rare = self._names(trial)
+            name = self._first_fit(trial, usual)
+            if name is None and trial.claim.number.digits > 1:
+                name = self._first_fit(trial, rare if not self._bracket(trial, usual) else [])
+            self._found += [name] if name else []
+            vain += name is None
+
+    def _first_fit(self, trial: Trial, names: Sequence[str]) -> str | None:
+        """The first that gives the number exactly, or else the first that comes close."""
+        digits = trial.claim.number.digits
+        exact = next((name for name in names if self._digits(trial, name) == digits), None)
+        return exact or next((name for name in names if self._digits(trial, name)), None)
+
+    def _best_fit(self, trial: Trial) -> str | None:
+        fitting = (name for name in self._found if self._digits(trial, name))
+        return max(fitting, key=self._votes, default=None)
+
+    def _votes(self, name: str) -> int:
+        numbers = {
+            (trial.claim.reading.metric, trial.claim.number.value): self._digits(trial, name)
+            for trial in filter(_is_point, self._trials)
+        }
+        return sum(numbers.values())
+
+    def _is_beyond_chance(self, name: str, failures: int) -> bool:
+        """The more numbers that it fails to give, the more digits a variant must give."""
+        dissenters = sum(not self._digits(trial, name) for trial in self._trials if trial.matches)
+        by_failures = 2 + min(failures, _MOST_FAILURES) if failures else 1
+        return self._votes(name) >= max(by_failures, 1 + min(dissenters, TELLING_DIGITS))
+
+    def _failed(self, trial: Trial, right: list[Trial], stray: str | None) -> Trial:
+        """Held against the variants that its neighbours leave open."""
+        names = self._left_open(trial, right)
+        if not _is_point(trial) and (name := self._first_fit(trial, names)):
+            return self._scored(trial, name)
+        doubt = self._bracket(trial, names) or doubts.SURE
+        if stray:
+            match = self._scored(trial, stray).matches[0].candidate
+            doubt = doubts.CHANCE_MATCH.about(describe_reading(match.reading, match.evidence))
+        held = self._scored(trial, names[0])
+        held = held if held.outcomes and not held.matches else trial
+        return replace(held, doubt=gravest(trial.doubt, doubt))
+
+    def _left_open(self, trial: Trial, right: list[Trial]) -> list[str]:
+        """Another data set may be in another language, and settles nothing."""
+        evaluations = {candidate.reading.evaluation for candidate in _candidates(trial)}
+        witnesses = [
+            other
+            for other in filter(_is_point, right)
+            if any(one.reading.evaluation in evaluations for one in _candidates(other))
+        ]
+        witnesses.sort(key=lambda other: -other.claim.number.digits)
+        usual = self._names(trial)[0]
+        if sum(other.claim.number.digits for other in witnesses) < TELLING_DIGITS:
+            return usual
+        names = dict.fromkeys([*usual, *self._found])
+        witnesses = witnesses[:_MOST_WITNESSES]
+        return [
+            name for name in names if all(self._digits(one, name) for one in witnesses)
+        ] or usual
+
+    def _bracket(self, trial: Trial, names: Iterable[str]) -> Doubt | None:
+        """The doubt about a number that lies between the values of two variants."""
+        number = trial.claim.number
+        values: dict[Candidate, dict[float, str]] = {}
+        for name in names:
+            for outcome in self._scored(trial, name).outcomes:
+                candidate = _with_scoring(outcome.candidate, None)
+                if candidate.standing >= Standing.UNNAMED:
+                    continue
+                seen = values.setdefault(candidate, {})
+                seen.setdefault(outcome.value * outcome.scale, name)
+                low, high = min(seen), max(seen)
+                margin = min(
+                    _MARGIN_OF_VALUE * float(number.value), _MARGIN_OF_RANGE * (high - low)
+                )
+                if low - margin < number.value < high + margin:
+                    ends = (f"{number.like(end)} ({seen[end]})" for end in (low, high))
+                    return doubts.OPEN_VARIANT.about(" and ".join(ends))
+        return None
+
+    def _names(self, trial: Trial) -> tuple[list[str], list[str]]:
+        lead = _candidates(trial)[0]
+        return lead.evidence.variants(lead.reading)
+
+    def _digits(self, trial: Trial, name: str) -> int:
+        """How many of a number's digits a variant gives."""
+        matches = self._scored(trial, name).matches
+        digits = max(trial.claim.number.digits, 1)
+        if any(outcome.is_exact for outcome in matches):
+            return digits
+        return digits - 1 if matches else 0
+
+    def _scored(self, trial: Trial, name: str) -> Trial:
+        """The trial, with its metric computed in this way."""
+        key = id(trial), name
+        if key not in self._under:
+            scoring = None if name == self._default else name
+            outcomes: list[Outcome] = []
+            for candidate in _candidates(trial):
+                with suppress(NoValue):
+                    found = outcomes_of(
+                        trial.claim, self._report, _with_scoring(candidate, scoring)
+                    )
+                    outcomes += (_allow_resampling(trial, outcome) for outcome in found)
+            rivals = [one for one in trial.outcomes if one.candidate.standing == Standing.RULED_OUT]
+            self._under[key] = replace(trial, outcomes=outcomes + rivals if outcomes else [])
+        return self._under[key]
+
+
+def _with_scoring(candidate: Candidate, name: str | None) -> Candidate:
+    return replace(
+        candidate,
+        reading=candidate.reading.with_params(**{SCORING: name}),
+        parts=tuple(_with_scoring(part, name) for part in candidate.parts),
+    )
+
+
+def _allow_resampling(trial: Trial, outcome: Outcome) -> Outcome:
+    if outcome.match or outcome.candidate.parts or not _is_point(trial):
+        return outcome
+    number, candidate = trial.claim.number, outcome.candidate
+    gap = abs(float(number.value) - outcome.value * outcome.scale) - float(number.unit) / 2
+    is_near = gap <= candidate.evidence.library_noise(candidate.reading) * outcome.scale
+    return replace(outcome, match=RESAMPLED) if is_near else outcome
