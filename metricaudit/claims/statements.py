@@ -44,6 +44,7 @@ class Binding(NamedTuple):
     reading: Reading
     basis: str | None
     against: str | None
+    earlier_value: float | None = None  # where the number was edited since
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import isclose
 
 from metricaudit.claims import doubts
+from metricaudit.claims.context.scope import RIVAL
 from metricaudit.claims.doubts import SURE, Doubt, Grade, gravest
 from metricaudit.claims.statements import Binding, Claim
 from metricaudit.evidence.interface import Cause
@@ -74,12 +76,12 @@ def try_claim(
         except NoValue as why:
             if candidate.standing == Standing.MEANT:
                 lacks.append(str(why))
-    if claim.locked and (as_locked := _as_locked(outcomes, claim.locked)):
+    if claim.locked and (as_locked := _as_locked(outcomes, claim.locked, claim.against)):
         return Trial(claim, SURE, [outcome.candidate for outcome in as_locked], as_locked)
     return Trial(claim, doubt, options, outcomes, lacks)
 
 
-def _as_locked(outcomes: Sequence[Outcome], locked: Binding) -> list[Outcome]:
+def _as_locked(outcomes: Sequence[Outcome], locked: Binding, against: str | None) -> list[Outcome]:
     """No other reading can take a locked number. A new model may have a new threshold, though."""
     kept = [
         replace(
@@ -87,10 +89,24 @@ def _as_locked(outcomes: Sequence[Outcome], locked: Binding) -> list[Outcome]:
         )
         for one in outcomes
         if one.candidate.reading.but(threshold=None) == locked.reading.but(threshold=None)
-        if one.against in (None, locked.against)
     ]
+    if against == RIVAL and (of_others := _with_new_rival(kept, locked)):
+        return of_others
+    kept = [one for one in kept if one.against in (None, locked.against)]
     kept = [one for one in kept if one.candidate.reading == locked.reading] or kept
     return [one for one in kept if one.basis == locked.basis] or kept
+
+
+def _with_new_rival(outcomes: Sequence[Outcome], locked: Binding) -> list[Outcome]:
+    """After retraining, or once a nearer rival appears, "the best baseline" may be another."""
+    if (earlier := locked.earlier_value) is None:
+        return []
+    alike = [one for one in outcomes if one.basis == locked.basis]
+    own = [one for one in alike if one.against == locked.against]
+    if any(one.match for one in own):
+        return []
+    has_moved = not any(isclose(one.value, earlier, abs_tol=1e-6) for one in own)
+    return [one for one in alike if one.is_exact and (has_moved or one.value < earlier)]
 
 
 def outcome_of(

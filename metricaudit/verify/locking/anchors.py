@@ -79,7 +79,8 @@ def made_firm(claims: Sequence[Claim], found: Mapping[Claim, LockedNumber]) -> d
     for claim in claims:
         changed = replace(claim, of=firm.get(claim.of, claim.of)) if claim.of else claim
         if (number := found.get(claim)) and number.state != DOUBTFUL:
-            binding = Binding(number.reading, number.basis, number.against)
+            earlier = number.value if claim.number.text != number.text else None
+            binding = Binding(number.reading, number.basis, number.against, earlier)
             changed = replace(changed, doubt=SURE, locked=binding)
         firm[claim] = changed
     return firm

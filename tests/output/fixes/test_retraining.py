@@ -163,3 +163,24 @@ def test_a_paper_is_as_if_written_for_the_new_predictions(project, spread):
         """)
     project.write("paper.tex", paper(old, spread))
     assert mended(project, "paper.tex") == paper(new, spread)
+
+
+def test_under_a_lock_a_gain_follows_the_best_baseline(project):
+    text = "Zeta beats the strongest baseline by {} points in accuracy."
+    for model, right in {"Zeta": 880, "Eta": 800, "Theta": 700}.items():
+        project.write(f"{model}.csv", predictions(right))
+    project.manifest("""
+        task: multiclass
+        predictions:
+          - {model: Zeta, file: Zeta.csv}
+          - {model: Eta, file: Eta.csv}
+          - {model: Theta, file: Theta.csv}
+        reports: [report.md]
+        """)
+    project.write("report.md", text.format("8.0"))
+    project.run("lock")
+    project.write("report.md", text.format("18.0"))
+    assert project.check()["claims"][0]["verdict"] == "mismatch"
+    project.write("Theta.csv", predictions(850))
+    project.write("report.md", text.format("3.0"))
+    assert project.check()["claims"][0]["verdict"] == "verified"
