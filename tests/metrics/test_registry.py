@@ -36,7 +36,8 @@ def test_no_metric_is_left_out():
     held_to_pycocotools = set(TASKS["detection"].metrics)
     assert held_to_pycocotools == {"map", "mar"}
     recomputed = {name for task in TASKS.values() for name in task.metrics}
-    assert recomputed == set(ORACLES) | held_to_pycocotools
+    held_to_libraries_of_text = set(TASKS["text"].metrics)  # in estimators/test_texts.py
+    assert recomputed == set(ORACLES) | held_to_pycocotools | held_to_libraries_of_text
     defined = {
         (task, reading.metric) for task in TABLE_TASKS for reading in values(random_set(task, 1))
     }
