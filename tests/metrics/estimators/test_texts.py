@@ -202,7 +202,7 @@ def squad(answer, references):
         shared = sum(min(given.count(word), true.count(word)) for word in set(given))
         return shared and 2 / (len(given) / shared + len(true) / shared)
 
-    truths = list(map(words, references))
+    truths = list(filter(None, map(words, references)))
     return words(answer) in truths, max(f1(words(answer), true) for true in truths)
 
 

@@ -86,7 +86,7 @@ def bleu(scored: Scored, reading: Reading) -> Estimator:
 def chrf(scored: Scored, reading: Reading) -> Estimator:
     how = settings_of(CHRF_VARIANTS, reading)
     word_order = int(reading.param("word_order") or how.word_order)
-    counts = per_row(scored, _chrf_counts, (word_order, how.lower_case))
+    counts = per_row(scored, _chrf_counts, (word_order, how.lower_case, how.beta))
     return pooled(scored, counts, partial(_chrf, beta=how.beta), how.is_mean)
 
 
@@ -98,10 +98,10 @@ def _bleu_scorer(tokeniser: str, lower_case: bool) -> Any:
 
 
 @cache
-def _chrf_scorer(word_order: int, lower_case: bool) -> Any:
+def _chrf_scorer(word_order: int, lower_case: bool, beta: int) -> Any:
     from sacrebleu import CHRF
 
-    return CHRF(word_order=word_order, lowercase=lower_case)
+    return CHRF(word_order=word_order, lowercase=lower_case, beta=beta)
 
 
 @remembered
@@ -116,7 +116,9 @@ def _bleu_counts(answer: str, references: References, how: tuple[str, bool]) -> 
 
 
 @remembered
-def _chrf_counts(answer: str, references: References, how: tuple[int, bool]) -> tuple[int, ...]:
+def _chrf_counts(
+    answer: str, references: References, how: tuple[int, bool, int]
+) -> tuple[int, ...]:
     """For each order: the n-grams of the answer, of the best reference, and of both."""
     streams = [[reference] for reference in references]
     # sacrebleu's own significance tests get the counts this way. No public call returns them.
