@@ -42,7 +42,7 @@ def _table() -> Iterator[str]:
     yield "| Metric | Definition | Tasks | Range | `params` | Undefined when |\n"
     yield "|---|---|---|---|---|---|\n"
     for key, metric in METRICS.items():
-        tasks = ", ".join(name for name, task in TASKS.items() if task.has_metric(key))
+        tasks = ", ".join(name for name, task in TASKS.items() if key in task.metrics)
         params = ", ".join(f"`{name}`" for name in metric.params)
         cells = f"`{key}`", metric.definition, tasks or "none", _range(metric), params
         undefined = "" if metric.undefined_when == Metric.undefined_when else metric.undefined_when

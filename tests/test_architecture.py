@@ -59,12 +59,14 @@ def named_tasks(source):
             if "metricaudit.tasks" in ast.unparse(node):
                 yield from set(re.findall(r"\w+", ast.unparse(node))) & set(TASKS)
         elif isinstance(node, ast.Constant) and node.value in TASKS:
-            # `binary` is also a variant and `text` a format, so they count only beside a task.
+            # `binary`, `text` and `scores` are also plain words, so they count only beside a task.
             around = parents[node]
             around = (
                 parents[around] if isinstance(around, ast.Tuple | ast.List | ast.Set) else around
             )
-            if node.value not in (*VARIANTS, "text") or TASK_ITSELF.search(ast.unparse(around)):
+            if node.value not in (*VARIANTS, "text", "scores") or TASK_ITSELF.search(
+                ast.unparse(around)
+            ):
                 yield node.value
 
 

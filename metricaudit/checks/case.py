@@ -125,10 +125,14 @@ class Case:
             verdict
             for verdict in self.shared
             if verdict.claim.kind == "metric"
-            and metric_of(verdict.claim.reading).needs
+            and self._is_recomputable(verdict.claim.reading)
             and verdict.claim.doubt.grade < Grade.FOREIGN
             and (verdict.is_accepted or "log" not in verdict.claim.cues)
         ]
+
+    def _is_recomputable(self, reading: Reading) -> bool:
+        is_of_task = self.results is not None and self.results.traits.has_metric(reading.metric)
+        return is_of_task or metric_of(reading).needs is not None
 
     def giving(self, *metrics: str) -> list[Verdict]:
         """The reported values of these metrics, the one most like a headline first."""

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from metricaudit.checks import checklist, choice, comparisons, leakage, numbers, presentation
+from metricaudit.checks import (
+    benchmarks,
+    checklist,
+    choice,
+    comparisons,
+    leakage,
+    numbers,
+    presentation,
+)
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import SEVERITIES, Finding, Outcome, Related, RuleStatus
 from metricaudit.checks.pages import page
@@ -23,7 +31,7 @@ UNUSED_WAIVER = "unused-waiver"  # it looks at what all the others found, so it 
 _ADVICE = ("checklist", "choice", "presentation")
 _ABSENCES = ("missing-", "incomplete-", "required-", "one-sided-", "unexplained-")
 # A rule may stay quiet about what an earlier one has named, so the order matters.
-_FAMILIES = (checklist, numbers, choice, comparisons, leakage, presentation)
+_FAMILIES = (checklist, benchmarks, numbers, choice, comparisons, leakage, presentation)
 RULES: dict[str, Rule] = {
     rule.__name__.replace("_", "-"): rule for family in _FAMILIES for rule in family.RULES
 }

@@ -15,6 +15,7 @@ FAMILIES = {
     "numbers": "Numbers",
     "choice": "Choice of metric",
     "comparisons": "Comparisons",
+    "benchmarks": "Benchmarks of language models",
     "leakage": "Leakage and history",
     "presentation": "Presentation",
 }

@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from metricaudit.claims.lexing.lexicon import Lexicon, Names
 from metricaudit.claims.statements import Claim
+from metricaudit.core.reading import Reading
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Evaluation, Manifest
+from metricaudit.manifest.score_names import score_reading
 from metricaudit.metrics.registry import METRICS
 from metricaudit.tasks import task_of
 
@@ -32,13 +34,24 @@ def lexicon_of(manifest: Manifest | None, named: Sequence[Named]) -> Lexicon:
         _slice_names(named),
         {evaluation.name: evaluation.aliases for evaluation in evaluations if evaluation.name},
         {
-            evaluation.name: evaluation.primary.reading
+            evaluation.name: reading
             for evaluation in evaluations
-            if evaluation.primary and evaluation.primary.reading.metric in METRICS
+            for reading in _primary(evaluation)
         },
         any(task_of(evaluation).has_boxes for evaluation in evaluations if evaluation.task),
         [column for *_, slices in named for column in slices],
+        {name: score_reading(name) for one in evaluations for name in one.score_names},
     )
+
+
+def _primary(evaluation: Evaluation) -> list[Reading]:
+    """What a number is that stands under the data set's name alone."""
+    if evaluation.primary:
+        reading = evaluation.primary.reading
+        return [reading] if reading.metric in METRICS else []
+    readings = [score_reading(name) for name in evaluation.score_names]
+    are_alike = all(reading.metric == readings[0].metric for reading in readings)
+    return [readings[0].but(label=None)] if readings and are_alike else []
 
 
 def _model_names(named: Sequence[Named]) -> Names:

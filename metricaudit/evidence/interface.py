@@ -38,6 +38,12 @@ class Series(NamedTuple):
     over: str  # such as `5 folds`
 
 
+class Spread(NamedTuple):
+    kind: str  # deviation or standard_error
+    name: str
+    value: float
+
+
 class Interval(NamedTuple):
     low: float
     high: float
@@ -146,6 +152,14 @@ class Evidence(ABC):
 
     def group_mean(self, reading: Reading) -> float | None:
         return None
+
+    def median(self, reading: Reading) -> float | None:
+        """Over the examples, where each has a score."""
+        return None
+
+    def spreads(self, reading: Reading) -> list[Spread]:
+        """The same."""
+        return []
 
     # Counts and uncertainty.
 

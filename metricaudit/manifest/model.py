@@ -139,6 +139,12 @@ class Evaluation:
     logs: tuple[LogEntry, ...] = ()
     doubt: str | None = None  # why a guess at its predictions may be wrong
 
+    @property
+    def score_names(self) -> list[str]:
+        declared = (entry.columns.get(SCORES, ()) for entry in self.entries)
+        lists = ([names] if isinstance(names, str) else names for names in declared)
+        return list(dict.fromkeys(name for names in lists for name in names))
+
     def where(self, key: str) -> Location:
         """The place of a key, or of the evaluation where the key is left out."""
         return self.places.get(key, self.places[""])

@@ -34,10 +34,16 @@ def _is_recomputed(results: Results, reading: Reading) -> bool:
 
 def leading_reading(results: Results) -> Reading:
     """The primary metric or, with none declared, a sound one for the task."""
-    stand_in = results.traits.usual_primary
+    stand_in = next(iter(held_readings(results, results.headline)), results.traits.usual_primary)
     if metric_of(stand_in).needs_queries and all(data.query is None for data in results.sets):
         stand_in = Reading("pr_auc")
     return primary_reading(results) or results.complete(stand_in)
+
+
+def held_readings(results: Results, subject: Reading) -> list[Reading]:
+    """The metrics whose scores a model's file holds."""
+    held = results.traits.held_readings
+    return list(held(results.scored(subject).data)) if held and _holds(results, subject) else []
 
 
 def all_readings(results: Results) -> Iterator[Reading]:
@@ -80,7 +86,8 @@ def slice_names(results: Results) -> list[str]:
 def overall_readings(results: Results, subject: Reading) -> Iterator[Reading]:
     primary = primary_reading(results)
     wanted = [] if primary is None else [primary.but(model=None, split=None, threshold=None)]
-    for key in results.traits.metrics:
+    wanted += held_readings(results, subject)
+    for key in () if results.traits.has_stored_scores else results.traits.metrics:
         if key in results.traits.loose_metrics:
             continue
         for params in _listed_params(results, METRICS[key]):

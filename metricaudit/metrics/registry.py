@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
-from metricaudit.core.reading import SCORING, Param, Reading
+from metricaudit.core.reading import MEAN_SCORE, SCORING, Param, Reading
 from metricaudit.metrics.estimators import (
     calibration,
     detection,
@@ -19,6 +19,7 @@ from metricaudit.metrics.estimators import (
     from_scores,
     ranking,
     regression,
+    stored,
 )
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import Estimator, NoValue
@@ -58,6 +59,7 @@ class Metric:
     low: float = 0
     high: float = 1
     higher_is_better: bool = True
+    has_direction: bool = True  # without one, `higher_is_better` is only a guess
     is_share: bool = True  # may be printed as a percentage
     is_out_of_100: bool = False  # and usually is, with no percent sign
     unit_power: int = 0  # 1 if it is in the target's unit, and 2 if in the square of that
@@ -411,11 +413,24 @@ METRICS: dict[str, Metric] = {
         usual_params=(*({"max_dets": most} for most in detection.MAX_DETS), *_BY_AREA),
         punishes=MISSES,
     ),
+    MEAN_SCORE: Metric(
+        "mean score",
+        "The mean of the per-example score that `name` names under `columns.scores`.",
+        low=-math.inf,
+        high=math.inf,
+        is_out_of_100=True,
+        has_direction=False,
+        params=("name",),
+    ),
+    "win_rate": _points("win rate", "The share of comparisons won, where a tie counts half."),
     # These are known by their range and direction alone.
     "loss": _loss("loss", "Whatever training minimises.", low=-math.inf, is_objective=True),
     "perplexity": _loss("perplexity", "The exponential of the cross-entropy.", low=1),
     "dice": Metric("Dice", "Twice the overlap of two masks, over their sizes."),
     "iou": Metric("IoU", "Intersection over union, or Jaccard index."),
+    "hd95": _loss("HD95", "The 95th percentile of the distances between two surfaces."),
+    "hausdorff": _loss("Hausdorff distance", "The largest of those distances."),
+    "assd": _loss("ASSD", "Their mean."),
     "bleu": _points("BLEU", "Shared n-grams of up to 4 words."),
     **{f"bleu_{n}": _points(f"BLEU-{n}", f"BLEU up to {n}-grams.") for n in (1, 2, 3)},
     "chrf": _points("chrF", "The F-score of character n-grams.", params=("word_order",)),
@@ -428,7 +443,11 @@ METRICS: dict[str, Metric] = {
     "cider": _points("CIDEr", "Agreement with several captions.", high=10),
     "bertscore": _points("BERTScore", "The similarity of embedded words.", low=-math.inf),
     "exact_match": _points("exact match", "The share of answers that equal the reference."),
-    "pass_at_k": _points("pass@k", "The share solved within k tries.", params=("k",)),
+    "pass_at_k": _points(
+        "pass@k",
+        "The mean over problems of 1 − C(n − c, k) / C(n, k), with c of n tries right.",
+        params=("k",),
+    ),
     "hits_at_k": _points("hits@k", "The share of queries with a hit in the top k.", params=("k",)),
     "wer": _error_share("WER", "Edits per word of the reference."),
     "cer": _error_share("CER", "Edits per character of the reference."),
@@ -469,7 +488,8 @@ def estimator(scored: Scored, reading: Reading) -> Estimator:
     task, metric = scored.data.traits, metric_of(reading)
     if metric.needs is not None and not task.has_metric(reading.metric):
         raise NoValue(f"{title(Reading(reading.metric))} is not a metric of a {task.name} task")
-    return task.estimators.get(reading.metric, metric.estimator)(scored, reading)
+    usual = stored.mean if task.has_stored_scores else metric.estimator
+    return task.estimators.get(reading.metric, usual)(scored, reading)
 
 
 def title(reading: Reading, class_name: str | None = None) -> str:
@@ -492,6 +512,7 @@ def _title_with_params(reading: Reading) -> str:
     metric, k = metric_of(reading), reading.param("k")
     name = metric.title.replace("top-k", f"top-{k or 'k'}").replace("@k", f"@{k}" if k else "")
     name += "+" * int(reading.param("word_order") or 0)
+    name = str(reading.param("name") or name)
     if beta := reading.param("beta"):
         name = f"F{beta:g}"
     if "bins" in metric.params and reading.param("bins") not in (None, calibration.BINS):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from metricaudit.core.file_names import natural_order
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import SCORING, Reading
 from metricaudit.manifest.model import TRIVIAL_BASELINES, Evaluation
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.estimators.detection import ALL_IOUS
@@ -108,6 +108,10 @@ class Results:
         return names | {label_key(label): label for label in self.classes}
 
     def title(self, reading: Reading) -> str:
+        key = Reading(reading.metric, label=reading.label).with_params(k=reading.param("k"))
+        named = next((data.stored[key].name for data in self.sets if key in data.stored), None)
+        if named and reading.label and not reading.param(SCORING):
+            return named
         name = title(reading, self.class_name(reading.label) if reading.label else None)
         # Multilabel accuracy has several meanings, and this one needs every label right.
         return "subset accuracy" if self.traits.has_label_sets and name == "accuracy" else name

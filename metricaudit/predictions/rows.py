@@ -77,6 +77,9 @@ class Rows:
         """Free the columns. Places can still be named."""
         self._whole.clear()
 
+    def whole(self) -> Rows:
+        return replace(self, selection=None)
+
     def take(self, positions: Array) -> Rows:
         if self.selection is not None:
             positions = np.where(positions == ABSENT, ABSENT, self.selection[positions])

@@ -19,19 +19,19 @@ Conditions = Mapping[str, Sequence[str]]
 def before_join(entry: Entry, rows: Rows, truth: Rows) -> tuple[Rows, Rows, Conditions]:
     """Each file with its own conditions applied, and the conditions that wait for the join."""
     if truth is rows:
-        kept = _kept(rows, entry.where, entry)
+        kept = rows_where(rows, entry.where, entry)
         return kept, kept, {}
     now, later = {}, {}
     for column, values in entry.where.items():
         if truth.has(column) and not rows.has(column):
             later[column] = values
         elif truth.has(column):
-            now[column], truth = values, _kept(truth, {column: values}, entry)
+            now[column], truth = values, rows_where(truth, {column: values}, entry)
         elif _matching(rows, {column: values}, entry).sum() < len(truth) == len(rows):
             later[column] = values  # part of the examples, and not one of several answers to each
         else:
             now[column] = values
-    return _kept(rows, now, entry), truth, later
+    return rows_where(rows, now, entry), truth, later
 
 
 def positions_after_join(entry: Entry, rows: Rows, truth: Rows, later: Conditions) -> Array:
@@ -41,7 +41,7 @@ def positions_after_join(entry: Entry, rows: Rows, truth: Rows, later: Condition
     return np.flatnonzero(_required(kept, rows, entry))
 
 
-def _kept(rows: Rows, conditions: Conditions, entry: Entry) -> Rows:
+def rows_where(rows: Rows, conditions: Conditions, entry: Entry) -> Rows:
     return rows.take(np.flatnonzero(_matching(rows, conditions, entry))) if conditions else rows
 
 

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from metricaudit.core.location import Location
+from metricaudit.core.reading import Reading
 from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.scores.tries import Coverage, Tries
 
 if TYPE_CHECKING:
     from metricaudit.tasks.task import Task
@@ -75,6 +77,9 @@ class PredictionSet:
     slices: Mapping[str, Labels] = field(default_factory=dict)
     boxes: Boxes | None = None
     tokens: Array | None = None  # the words of each sentence that is tagged
+    stored: Mapping[Reading, Tries] = field(default_factory=dict)  # scores that the file holds
+    shown: Mapping[str, Labels] = field(default_factory=dict)  # texts, for the review alone
+    coverage: Coverage | None = None
     is_trivial: bool = False
 
     @property
@@ -99,5 +104,7 @@ class PredictionSet:
         return self.but(
             **{name: column[kept] for name, column in columns.items() if column is not None},
             slices={name: column[kept] for name, column in self.slices.items()},
+            stored={reading: tries[kept] for reading, tries in self.stored.items()},
+            shown={name: column[kept] for name, column in self.shown.items()},
             place=lambda row: self.place(int(kept[row])),
         )

@@ -8,6 +8,7 @@ from metricaudit.tasks import (
     multilabel,
     ranking,
     regression,
+    scores,
     tagging,
     text,
 )
@@ -15,7 +16,17 @@ from metricaudit.tasks.task import Task
 
 TASKS: dict[str, Task] = {
     module.TASK.name: module.TASK
-    for module in (binary, multiclass, multilabel, regression, ranking, detection, text, tagging)
+    for module in (
+        binary,
+        multiclass,
+        multilabel,
+        regression,
+        ranking,
+        detection,
+        scores,
+        text,
+        tagging,
+    )
 }
 
 

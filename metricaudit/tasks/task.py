@@ -44,11 +44,15 @@ class Task:
     has_boxes: bool = False  # the rows are objects in images
     has_texts: bool = False  # an answer is a text, and its truth is a tuple of references
     has_spans: bool = False  # a row is a sentence, and its truth is a tuple of tags
+    has_stored_scores: bool = False  # the file holds each example's score, in any metric
 
     # Its metrics are those whose `needs` it gives, and those that it computes in its own way.
     gives: tuple[Needs, ...] = ()
     estimators: Mapping[str, Estimate] = field(default_factory=dict)
     variants: Mapping[str, tuple[Variant[Any], ...]] = field(default_factory=dict)  # by metric
+    # Where the file decides which metrics it has, and which of their variants are usual and rare.
+    held_readings: Callable[[PredictionSet], Iterable[Reading]] | None = None
+    variant_names: Callable[[PredictionSet, Reading], tuple[list[str], list[str]]] | None = None
     # Names that also mean other things here, with why. They are checked, and never listed.
     loose_metrics: Mapping[str, str] = field(default_factory=dict)
     averages: tuple[str, ...] = ("macro", "weighted", "micro")  # over classes, the usual one first
@@ -68,6 +72,8 @@ class Task:
     plots: tuple[str, ...] = ()  # the names of functions in `output/plots`
     plain_words: Callable[[Results], Iterable[str]] = lambda results: ()
     worst_mistakes: Callable[[Results, Scored, int], list[Mistake]] = lambda *_: []
+    # Each kind of non-answer: the words after "3 of the 9 answers", and those two counts.
+    unanswered: Callable[[PredictionSet, Reading], Iterable[tuple[str, int, int]]] | None = None
 
     @property
     def has_many_classes(self) -> bool:
@@ -77,7 +83,10 @@ class Task:
     @property
     def metrics(self) -> tuple[str, ...]:
         """The keys of the metrics that can be recomputed for this task."""
-        return tuple(filter(self.has_metric, METRICS))
+        return tuple(filter(self._computes, METRICS))
 
     def has_metric(self, key: str) -> bool:
+        return self._computes(key) or (self.has_stored_scores and key in METRICS)
+
+    def _computes(self, key: str) -> bool:
         return key in self.estimators or (key in METRICS and METRICS[key].needs in self.gives)

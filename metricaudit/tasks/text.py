@@ -120,6 +120,10 @@ def plain_words(results: Results) -> Iterator[str]:
         yield f"It leaves {words.some(empty, 'answers')} empty."
 
 
+def unanswered(data: PredictionSet, reading: Reading) -> Iterator[tuple[str, int, int]]:
+    yield "are empty", int(np.count_nonzero(data.prediction == "")), data.rows
+
+
 TASK = Task(
     name="text",
     from_rows=from_rows,
@@ -152,6 +156,7 @@ TASK = Task(
     usual_primary=Reading("chrf"),
     why_primary="it gives partial credit, in any language",
     key_metrics=("bleu", "chrf", "rouge_l", "wer", "exact_match", "f1"),
+    unanswered=unanswered,
     plain_words=plain_words,
     worst_mistakes=worst_mistakes,
 )

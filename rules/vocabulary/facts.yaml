@@ -148,3 +148,20 @@ baseline:
 
 per_class_table:
   - [[per class, class wise, classwise, each class, classification report], [precision, recall, sensitivity, report], [figure, fig, png, appendix]]
+
+# What a report on a benchmark of language models owes its reader.
+subset:
+  - [[subset*, subsampl*, sub sampl*, random sample, randomly sampled, randomly selected, smoke test]]
+  - [[limit*, first, sampled, sample of, only, out of], [<whole>], [<example>, question*, problem*, prompt*, item*, doc*]]
+  - [[limit], [<whole>, <number>]]
+
+unanswered:
+  - [[empty, blank, unparse*, unparsable, invalid, malformed, truncated, cut off, refus*, unanswered, failed, timed out, nan, undefined],
+     [answer*, output*, response*, completion*, generation*, prediction*, call*, judg*, annotat*, mask*, case*]]
+  - [[pars*, extract*], [fail*, error*, could not]]
+
+answer_filter:
+  - [[strict, flexible, flex, filter*, extract*, lenient]]
+
+best_of_n:
+  - [[best of, oracle, any of, at least one, at least once]]

@@ -137,6 +137,16 @@ mar:
   capitals: [mAR]
 
 # These are never recomputed.
+mean_score: {}  # a manifest names each one
+win_rate:
+  names: [win rate]
+hd95:
+  names: [hd95, 95hd, 95 hd, hausdorff 95, hausdorff distance 95, 95 hausdorff distance,
+          95% hausdorff distance, 95th percentile hausdorff distance]
+hausdorff:
+  names: [hausdorff, hausdorff distance]
+assd:
+  names: [assd, average surface distance, average symmetric surface distance, mean surface distance]
 loss:
   names: [loss, losses, cross entropy, cross entropy loss, binary cross entropy, binary cross entropy loss,
           categorical cross entropy, categorical cross entropy loss, dice loss, iou loss, ssim loss, lpips loss]

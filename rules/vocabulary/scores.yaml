@@ -2,3 +2,28 @@
 
 # In a score's name, these say nothing beyond its metric.
 fillers: [score, scores, mean, avg, average, value, rate, mm, "%", "↑", "↓"]
+
+# Words that stand for a score. A column must keep to one line of them.
+words:
+  - {c: 1, p: 0.5, i: 0, n: 0}  # Inspect's correct, partial, incorrect and no answer
+  - {"yes": 1, "no": 0, y: 1, n: 0, correct: 1, incorrect: 0, right: 1, wrong: 0, partial: 0.5,
+     pass: 1, passed: 1, fail: 0, failed: 0, success: 1, failure: 0}
+  - {win: 1, won: 1, tie: 0.5, draw: 0.5, loss: 0, lose: 0, lost: 0}
+
+# The name of a score, and the headers that it has. Any metric's name is also a header.
+headers:
+  instruction-level accuracy: [follow_instruction_list]
+  prompt-level accuracy: [follow_all_instructions]
+  pass@1: [passed, is_passed, graded_list]
+  win rate: [preference]
+  accuracy: [correct, is_correct, correctness]
+
+# Other columns, the likeliest first.
+id: [doc_id, task_id, question_id, problem_id, sample_id, instance_id, case_id, case, id]
+question: [arguments.gen_args_0.arg_0, prompt, question, instruction, input, problem]
+target: [target, ground_truth, gold, reference]
+answer: [filtered_resps, response, completion, output_2, model_output, output, generation,
+         model_answer, prediction]
+
+# What a harness stores where it could not take an answer out of the output.
+no_answer: ["[invalid]", "[invalidanswer]", "[]", "[none]", "<empty>"]

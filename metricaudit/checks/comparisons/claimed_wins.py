@@ -68,6 +68,8 @@ def _as_win(case: Case, comparison: Comparison) -> ClaimedWin | None:
     if not names_metric:
         stated = stated.over(case.leading.but(model=None, threshold=None))
     winner, loser = comparison.winner, comparison.loser
+    if not metric_of(stated).has_direction and cues.isdisjoint({"higher", "lower", "undirected"}):
+        return None
     # The model with the higher error is the loser.
     if cues & {"higher", "lower"} and ("higher" in cues) != metric_of(stated).higher_is_better:
         if loser is None:

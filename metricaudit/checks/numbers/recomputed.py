@@ -81,8 +81,11 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
 
 def doubtful_number(case: Case) -> Iterator[Finding]:
     causes = _doubtful_causes(case.verdicts)
+    named = {
+        one for found in case.findings if found.rule == "missing-rows" for one in found.verdicts
+    }
     for verdict in case.verdicts:
-        if verdict.is_doubtful:
+        if verdict.is_doubtful and verdict not in named:
             number = verdict.claim.number.text
             yield about(
                 verdict,

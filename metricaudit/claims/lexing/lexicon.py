@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from metricaudit.claims.lexing.tokens import tokenize
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import MEAN_SCORE, Reading
 from metricaudit.core.resources import vocabulary
 
 Names = Mapping[str, Sequence[str]]
@@ -69,6 +69,7 @@ class Lexicon:
     primaries: Mapping[str | None, Reading] = field(default_factory=dict)
     is_detection: bool = False
     known_words: Sequence[str] = ()  # which qualify nothing, such as the name of a slice column
+    scores: Mapping[str, Reading] = field(default_factory=dict)  # under `columns.scores`
 
     @cached_property
     def phrases(self) -> Phrases:
@@ -86,6 +87,9 @@ class Lexicon:
             for alias in (name, *aliases):
                 if alias.lower() not in ("model", "classifier"):
                     phrases.add([alias], Term("model", name, "declared"), as_typed=len(alias) < 2)
+        for name, reading in self.scores.items():
+            if reading.label or reading.metric == MEAN_SCORE:  # the vocabulary has the others
+                phrases.add([name], Term("metric", reading), as_typed=len(name) < 2)
         for metric, aliases in self.metric_aliases.items():
             phrases.add(aliases, Term("metric", Reading(metric)))
         return phrases

@@ -213,7 +213,8 @@ class RowLabels:
         for row in self.grid.rows:
             cells = list(row.cells)
             first = next((column for column, cell in enumerate(cells) if not cell.is_blank), 0)
-            if previous and (not cells[first].is_value or first in self.columns):
+            is_labelled = not cells[first].is_value or any(cell.metrics for cell in cells[first:])
+            if previous and (is_labelled or first in self.columns):
                 cells[:first] = [
                     old if not old.is_value else new
                     for old, new in zip(previous, cells[:first], strict=False)

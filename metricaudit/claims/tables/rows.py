@@ -206,10 +206,14 @@ class RowReader:
         takes_title = around.metric_is_pinned or self.measures.takes_title(
             headers, self.labels.cells(self.row, column)
         )
-        if around.metric and (column or headers) and not cell.is_whole and takes_title:
-            return [_name(*around.metric, SURE if around.metric_is_near else doubts.FAR_METRIC)]
-        evaluations = [token.value for token in tokens_of(headers) if token.kind == "evaluation"]
+        labels = tokens_of([*headers, *self.labels.cells(self.row, column)])
+        evaluations = [token.value for token in labels if token.kind == "evaluation"]
         primary = around.lexicon.primaries.get(evaluations[0]) if evaluations else None
+        if not has(tokens_of(headers), "evaluation", "model"):
+            primary = None  # beside a data set's name, a column may hold anything
+        if around.metric and (column or headers) and not cell.is_whole and takes_title:
+            is_sure = around.metric_is_near or around.metric[1].value == primary
+            return [_name(*around.metric, SURE if is_sure else doubts.FAR_METRIC)]
         return [_Name(primary)] if primary else []
 
     def _could_be(self, number: Printed, metric: Metric, is_labelled: bool) -> bool:

@@ -6,8 +6,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from metricaudit.core.phrasing import plural
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
+from metricaudit.metrics.estimators.stored_columns import columns_of, own_columns
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
@@ -36,6 +38,8 @@ def other_definition(results: Results, reading: Reading) -> str | None:
     metric = metric_of(reading)
     if reading.metric in results.traits.loose_metrics:
         return results.traits.loose_metrics[reading.metric]
+    if results.traits.has_stored_scores:
+        return _of_stored_scores(results, reading)
     is_trivial = reading.model in results.traits.baselines and reading.model not in results.models
     if is_trivial and metric.uses_probabilities:
         return "the baseline's probabilities are not known"
@@ -47,6 +51,19 @@ def other_definition(results: Results, reading: Reading) -> str | None:
     with suppress(NoValue):
         if reading.metric == "log_loss" and _has_certain_miss(results.scored(reading)):
             return "a true class has probability 0, so the value depends on the clipping"
+    return None
+
+
+def _of_stored_scores(results: Results, reading: Reading) -> str | None:
+    with suppress(NoValue):
+        data = results.scored(reading).data
+        if (sizes := data.coverage) and sizes.held < sizes.scored:
+            return f"the samples hold {sizes.held:,} of the {sizes.scored:,} examples in the log"
+        if sizes and sizes.absent_subtasks and reading.slice is None:
+            return f"the samples lack {plural(sizes.absent_subtasks, 'subtask')} of {sizes.path}"
+        if not own_columns(data, reading):
+            taken = next(iter(columns_of(data, reading).values())).name
+            return f"the file has no score of that name, so `{taken}` was taken"
     return None
 
 

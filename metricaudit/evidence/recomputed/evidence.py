@@ -6,8 +6,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from metricaudit.core.printed import Span
 from metricaudit.core.reading import Reading
-from metricaudit.evidence.interface import Cause, Evidence, Interval, Layout, Matrix, Series
-from metricaudit.evidence.recomputed import counts, definitions, intervals, repeats, variants
+from metricaudit.evidence.interface import Cause, Evidence, Interval, Layout, Matrix, Series, Spread
+from metricaudit.evidence.recomputed import (
+    counts,
+    definitions,
+    intervals,
+    repeats,
+    spreads,
+    variants,
+)
 from metricaudit.evidence.recomputed.conventions import conventions
 from metricaudit.evidence.recomputed.mistakes import mistakes, stale_values
 from metricaudit.evidence.recomputed.rounded_inputs import from_rounded_inputs
@@ -86,6 +93,12 @@ class Recomputed(Evidence):
 
     def group_mean(self, reading: Reading) -> float | None:
         return repeats.group_mean(self.results, reading)
+
+    def median(self, reading: Reading) -> float | None:
+        return spreads.median(self.results, reading)
+
+    def spreads(self, reading: Reading) -> list[Spread]:
+        return list(spreads.spreads(self.results, reading))
 
     def counts(self, reading: Reading) -> list[list[float]]:
         return [counts.counts(scored, reading) for scored in self.results.runs(reading)]

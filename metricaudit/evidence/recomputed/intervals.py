@@ -6,11 +6,13 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from statistics import fmean, stdev
 
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.interface import Interval
 from metricaudit.evidence.recomputed.repeats import series
+from metricaudit.evidence.recomputed.spreads import spreads
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import Curve, NoValue
@@ -44,6 +46,9 @@ def by_formula(results: Results, reading: Reading, level: float) -> Iterator[Int
         yield Interval(max(value - z * error, 0), min(value + z * error, 1), method)
         yield Interval(value - z * error, value + z * error, method)
 
+    for spread in islice(spreads(results, reading), 1):
+        for factor in (z, intervals.t_score(level, scored.data.rows)):
+            yield Interval(value - factor * spread.value, value + factor * spread.value, "wald")
     if proportion := intervals.as_proportion(reading, scored):
         hits, total = proportion
         wilson = intervals.wilson(hits, total, level)

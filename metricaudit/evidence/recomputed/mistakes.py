@@ -14,6 +14,8 @@ from metricaudit.evidence.interface import Cause
 from metricaudit.evidence.recomputed.repeats import series
 from metricaudit.evidence.recomputed.similar_readings import other_readings
 from metricaudit.history.versions import Version
+from metricaudit.metrics.estimators import stored
+from metricaudit.metrics.estimators.stored_columns import PASS_AT_K
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
@@ -65,13 +67,23 @@ def _slips(results: Results, reading: Reading, value: float) -> Iterator[Cause]:
         yield Cause("undefined-as-zero", description, fmean(repeat or 0 for repeat in repeats))
     yield Cause("percent-scale", "100 times too large", value * 100)
     yield Cause("percent-scale", "100 times too small", value / 100)
-    if not METRICS[reading.metric].is_symmetric:
+    if results.traits.has_stored_scores:
+        yield from _best_try(results, reading)
+    elif not METRICS[reading.metric].is_symmetric:
         with suppress(NoValue):
             runs = (_swapped(run, run.cut(reading)) for run in results.runs(reading))
             swapped = fmean(results.value_on(reading.but(threshold=None), run) for run in runs)
             yield Cause(
                 "swapped-arguments", "the value with truth and prediction exchanged", swapped
             )
+
+
+def _best_try(results: Results, reading: Reading) -> Iterator[Cause]:
+    with suppress(NoValue):
+        tries = stored.scored_columns(results.scored(reading).data, reading)[0].values.shape[1]
+        if reading.metric == PASS_AT_K and tries > int(reading.param("k") or 1):
+            best = results.value(reading.with_params(k=tries))
+            yield Cause("best-of-n", f"the share solved by any of the {tries} tries", best)
 
 
 def _auc_of_labels(results: Results, reading: Reading) -> float | None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.metrics.estimators.detection import ALL_IOUS
+from metricaudit.metrics.listing import held_readings
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 
@@ -43,7 +44,7 @@ def other_readings(
 def _variants(results: Results, reading: Reading) -> Iterator[Reading]:
     if reading.metric == "map":
         yield from (reading.with_params(iou=iou) for iou in (ALL_IOUS, 0.5, 0.75))
-    if METRICS[reading.metric].has_variants:
+    if METRICS[reading.metric].has_variants and results.traits.averages:
         one_class = ["binary"] if results.traits.has_positive_class else []
         for variant in (*one_class, "weighted", *AVERAGES):
             if variant != reading.variant:
@@ -66,6 +67,10 @@ def _thresholds(results: Results, reading: Reading, digits: int) -> list[float]:
 
 
 def _metrics(results: Results, reading: Reading, is_large: bool) -> Iterator[Reading]:
+    if results.traits.has_stored_scores:
+        rows = reading.of("")
+        yield from (held.over(rows) for held in held_readings(results, reading))
+        return
     stated = METRICS[reading.metric]
     for name, metric in METRICS.items():
         is_alike = results.traits.has_metric(name) and metric.is_share == stated.is_share

@@ -16,6 +16,8 @@ _PROBES = 64
 
 
 def usual_and_rare(results: Results, reading: Reading) -> tuple[list[str], list[str]]:
+    if results.traits.variant_names:
+        return results.traits.variant_names(results.scored(reading).data, reading)
     data, table = results.scored(reading).data, results.traits.variants[reading.metric]
     usual = [variant.name for variant in table if variant.is_usual_for(data)]
     return usual, [variant.name for variant in table if variant.name not in usual]

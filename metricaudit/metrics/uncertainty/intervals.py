@@ -11,6 +11,7 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.from_labels import PROPORTIONS
+from metricaudit.metrics.estimators.stored import right_or_wrong
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
@@ -85,6 +86,9 @@ def delong(area: float, variance: float, level: float = 0.95) -> Interval:
 
 def as_proportion(reading: Reading, scored: Scored) -> tuple[float, float] | None:
     """The two counts whose ratio the metric is, if it is one."""
+    if scored.data.traits.has_stored_scores:
+        right = right_or_wrong(scored.data, reading)
+        return None if right is None else (scored.examples_in(right), scored.data.size)
     if _is_accuracy(reading, scored):
         reading = reading.of("accuracy")
     is_averaged = reading.variant not in (None, "binary")
@@ -153,6 +157,8 @@ def _bootstrapped(
 def bootstrap_name(data: PredictionSet) -> str:
     if data.group is not None:
         return "bootstrap by group"
+    if any(tries.has_several for tries in data.stored.values()):
+        return "bootstrap by question"
     return "bootstrap" if data.query is None else "bootstrap by query"
 
 

@@ -9,6 +9,7 @@ from statistics import NormalDist, fmean, variance
 import numpy as np
 
 from metricaudit.core.reading import Reading
+from metricaudit.metrics.estimators.stored import right_or_wrong
 from metricaudit.metrics.registry import METRICS, metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
@@ -99,6 +100,9 @@ def fitting_test(results: Results, reading: Reading, other: Reading) -> str:
         return "corrected_t"
     if unit_of(data) is not None:
         return "bootstrap"
+    if data.traits.has_stored_scores:
+        answers = (right_or_wrong(results.scored(one).data, one) for one in (reading, other))
+        return "bootstrap" if any(right is None for right in answers) else "mcnemar"
     made_for_it = metric_of(reading).paired_test
     if made_for_it == "mcnemar" and reading.label is None and data.traits.has_classes:
         return "mcnemar"
@@ -126,15 +130,13 @@ def _normal(difference: float, error: float) -> tuple[float, float, float]:
 def _mcnemar(
     first: Scored, second: Scored, reading: Reading, other: Reading
 ) -> tuple[float, float, float, float, tuple[float, ...]]:
-    if not first.data.traits.has_classes:
-        raise NoValue("McNemar's test is for classifiers")
-    first_is_right = first.is_right(first.cut(reading))
-    second_is_right = second.is_right(second.cut(other))
+    first_is_right, second_is_right = _is_right(first, reading), _is_right(second, other)
     wins = first.examples_in(first_is_right & ~second_is_right)
     losses = first.examples_in(second_is_right & ~first_is_right)
     size = first.data.size
     split, gap = wins + losses, abs(wins - losses)
-    lead = (wins - losses) * (-1 if reading.metric == "error_rate" else 1)
+    counts_errors = reading.metric == "error_rate" and first.data.traits.has_classes
+    lead = (wins - losses) * (-1 if counts_errors else 1)
     # Bonett and Price add one to each side, which keeps the coverage when few examples differ.
     error = math.sqrt(split + 2 - gap**2 / (size + 2)) / (size + 2)
     low, high, _ = _normal(lead / (size + 2), error)
@@ -143,6 +145,15 @@ def _mcnemar(
         return difference, low, high, 1.0, ()
     chi_squared = tuple(math.erfc(abs(gap - c) / math.sqrt(2 * split)) for c in (1, 0))
     return difference, low, high, _sign_test(min(wins, losses), split), chi_squared
+
+
+def _is_right(scored: Scored, reading: Reading) -> Array:
+    traits = scored.data.traits
+    if traits.has_classes:
+        return scored.is_right(scored.cut(reading))
+    if traits.has_stored_scores and (right := right_or_wrong(scored.data, reading)) is not None:
+        return right
+    raise NoValue("McNemar's test is for classifiers, and answers that are right or wrong")
 
 
 def _sign_test(fewer: int, total: int) -> float:

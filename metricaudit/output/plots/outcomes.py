@@ -8,6 +8,7 @@ import numpy as np
 
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
+from metricaudit.metrics.estimators.stored import per_question
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -85,6 +86,21 @@ def predicted_against_actual(results: Results) -> Plot:
 
 def residuals(results: Results) -> Plot:
     return _scatter(results, is_residual=True)
+
+
+def score_distribution(results: Results) -> Plot:
+    leading = leading_reading(results)
+    values = per_question(results.scored(leading).data, leading)
+    values = values[np.isfinite(values)]
+    if len(np.unique(values)) < 3:
+        raise NoValue("the mean says all that there is to draw")
+
+    def draw(axes: Axes) -> None:
+        axes.hist(values, 20, color=COLOURS[0])
+        axes.axvline(results.value(leading), **CHANCE)
+        axes.set(xlabel=label(results.title(leading)), ylabel="Examples")
+
+    return Plot("distribution", "The score of each example. The line is their mean.", draw)
 
 
 def model_intervals(results: Results) -> Plot:

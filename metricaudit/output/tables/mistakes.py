@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from metricaudit.core.phrasing import figure
+from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import worst_mistakes
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -22,6 +23,11 @@ def mistakes_grid(results: Results, most: int) -> Grid | None:
         return Grid("The first mistakes, since there are no scores to rank them by", header, rows)
     for row, mistake in zip(rows, mistakes, strict=True):
         row.append(figure(mistake.size or 0))
+    if results.traits.has_stored_scores:
+        header.append(results.title(leading_reading(results)))
+        filled = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
+        header, *rows = map(list, zip(*filled, strict=True))
+        return Grid("The examples with the worst scores", header, rows)
     if results.traits.has_unit:
         return Grid("The largest mistakes", [*header, "Off by"], rows)
     return Grid("The most confident mistakes", [*header, "Model's output"], rows)

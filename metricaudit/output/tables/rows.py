@@ -158,7 +158,7 @@ def class_grid(results: Results, rows: Sequence[Row]) -> Grid:
 
 def is_overall(results: Results, reading: Reading) -> bool:
     """With two classes, a metric of the positive one stands for the whole."""
-    return reading.label in (None, results.positive)
+    return reading.label in (None, results.positive) or results.traits.has_stored_scores
 
 
 def _class_facts(results: Results, subject: Reading, labels: list[str]) -> dict[str, list[str]]:

@@ -39,7 +39,9 @@ def key_readings(results: Results, subject: Reading, also: Collection[str]) -> l
         average = f":{reading.variant}" if reading.variant in AVERAGES else ""
         if reading == leading:
             readings.insert(0, reading)
-        elif reading.metric + average in wanted and reading.param("area") is None:
+        elif results.traits.has_stored_scores or (
+            reading.metric + average in wanted and reading.param("area") is None
+        ):
             readings.append(reading)
     return readings
 

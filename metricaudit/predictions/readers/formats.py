@@ -14,6 +14,12 @@ from metricaudit.predictions.numerals import is_number
 from metricaudit.predictions.readers.arrays import pickle_refused, read_arrays
 from metricaudit.predictions.readers.delimited import DelimitedTable
 from metricaudit.predictions.readers.excel import read_excel
+from metricaudit.predictions.readers.inspect_logs import (
+    EVAL,
+    read_json_log,
+    read_zipped_log,
+    starts_as_log,
+)
 from metricaudit.predictions.readers.json_tables import parse_json, read_json_table
 from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import BARE, LoadedTable, Table, empty_file
@@ -36,7 +42,7 @@ _OTHERS = (
     ".numbers",
     ".ods",
 )
-SUFFIXES = (".csv", ".tsv", ".txt", ".gz", *_NUMPY, *_EXCEL, *_JSON, *_PARQUET)
+SUFFIXES = (".csv", ".tsv", ".txt", ".gz", *_NUMPY, *_EXCEL, *_JSON, *_PARQUET, EVAL)
 
 
 def refuse_unreadable(source: Source) -> None:
@@ -59,6 +65,8 @@ def open_table(source: Source, declared: Collection[str] = (), sheet: str | None
         return ParquetTable(source)
     if suffix in _NUMPY or head.startswith(b"\x93NUMPY"):
         return read_arrays(source, declared)
+    if suffix == EVAL:
+        return read_zipped_log(source)
     is_zip = head.startswith(b"PK\x03\x04")
     # Many programs export text under the name .xls.
     if (suffix in _EXCEL and (suffix != ".xls" or head[0] == 0xD0)) or (
@@ -84,6 +92,8 @@ def _text_table(stream: Stream, declared: Collection[str]) -> Table:
     if head.lstrip().lower().startswith((b"<!doctype html", b"<html")):
         help = "Download the file itself. On GitHub, that is the Raw button."
         raise AuditError("this is a web page, not a table", Location(source.name, 1), help)
+    if starts_as_log(head) and (log := read_json_log(stream)):
+        return log
     if stream.suffix in _JSON or re.match(rb'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:', head):
         return read_json_table(stream, declared)
     text = stream.start.strip()

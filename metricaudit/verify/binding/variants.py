@@ -20,6 +20,9 @@ def variants_of(
 ) -> list[tuple[Reading, Doubt]]:
     """The likeliest comes first."""
     metric = METRICS.get(stated.metric)
+    if evidence.traits.has_stored_scores:
+        labels = class_named(stated.label, evidence) if stated.label else [(None, SURE)]
+        return [(stated.but(label=label, variant=None), doubt) for label, doubt in labels]
     if stated.label is not None:
         return _for_class(stated, stated.label, evidence)
     if metric and metric.has_variants and stated.variant is None:

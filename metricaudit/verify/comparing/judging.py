@@ -10,6 +10,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import RIVAL
 from metricaudit.claims.doubts import SURE, Doubt, Grade, gravest
 from metricaudit.claims.statements import Binding, Claim
+from metricaudit.core.reading import MEAN_SCORE
 from metricaudit.evidence.interface import Cause
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding.candidates import Candidate, Standing, displayed
@@ -114,7 +115,10 @@ def outcome_of(
 ) -> Outcome:
     """How a metric's printed value fares."""
     metric = candidate.reading.metric
-    match, scale = match_claim(claim, value, metric) or (None, scales(exacting(claim), metric)[0])
+    possible = scales(exacting(claim), metric)
+    if metric == MEAN_SCORE:  # it may be a share, or on a scale of its own
+        possible = (min(possible, key=lambda one: abs(value * one - float(claim.number.value))),)
+    match, scale = match_claim(claim, value, metric) or (None, possible[0])
     return Outcome(candidate, value, scale, match, basis)
 
 

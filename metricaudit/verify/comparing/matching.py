@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from metricaudit.claims.statements import Claim
 from metricaudit.core.printed import Printed, Span
+from metricaudit.core.reading import MEAN_SCORE
 from metricaudit.metrics.registry import METRICS
 
 TRUNCATED = "it is truncated, not rounded"
@@ -40,7 +41,7 @@ def scales(number: Printed, metric: str) -> tuple[int, ...]:
     traits = METRICS.get(metric)
     if number.percent:
         # An error of 2.8% may be in a target that is itself a percentage.
-        return (100, 1) if traits and not traits.is_share else (100,)
+        return (100, 1) if traits and (not traits.is_share or metric == MEAN_SCORE) else (100,)
     if metric == "mape" or (traits and traits.is_out_of_100 and traits.high > 1):
         return (100, 1) if number.value > 1 else (1, 100)
     if metric == "brier" and number.value > 2:

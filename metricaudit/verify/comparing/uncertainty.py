@@ -10,6 +10,7 @@ from statistics import pstdev, stdev
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, gravest
 from metricaudit.claims.statements import Claim
+from metricaudit.evidence.interface import Spread
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import t_score, z_score
 from metricaudit.verify.binding.candidates import Candidate
@@ -52,8 +53,15 @@ def verify_uncertainty(claim: Claim, owner: Verdict) -> Verdict:
 
 def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
     level = claim.level or 0.95
-    if not (repeated := candidate.evidence.series(candidate.reading)):
+    repeated = candidate.evidence.series(candidate.reading)
+    over_examples = list(_over_examples(claim, scale, candidate))
+    yield from over_examples
+    if not repeated:
+        if over_examples and any(outcome.match for outcome in over_examples):
+            return
         if "deviation" in claim.cues and "bootstrap" not in claim.cues:
+            if over_examples:
+                return
             raise NoValue("the predictions hold no folds or runs to take a spread over")
         for low, high, method in candidate.evidence.intervals(
             candidate.reading, level, resample=True
@@ -76,6 +84,20 @@ def _spreads(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outco
                 found = match(claim.number, "=", value * scale) or match(claim.number, "=", value)
                 found = found or (FROM_ROUNDED if claim.number.rounds_from(from_rounded) else None)
                 yield Outcome(candidate, value, scale, found, f"{name} over {over}", doubt=doubt)
+
+
+def _over_examples(claim: Claim, scale: float, candidate: Candidate) -> Iterator[Outcome]:
+    """The nearest comes first, since a bare ± may be a deviation, an error or half an interval."""
+    spreads = candidate.evidence.spreads(candidate.reading)
+    z = z_score(claim.level or 0.95)
+    errors = [spread for spread in spreads if spread.kind == "standard_error"]
+    spreads += [Spread("interval", f"{z:.3g} times {name}", z * error) for _, name, error in errors]
+    named = claim.cues & {"deviation", "standard_error", "interval"}
+    spreads.sort(key=lambda spread: abs(spread.value * scale - float(claim.number.value)))
+    for kind, name, value in spreads:
+        if kind in named or not named:
+            found = match(claim.number, "=", value * scale) or match(claim.number, "=", value)
+            yield Outcome(candidate, value, scale, found, name, doubt=doubts.NO_METHOD)
 
 
 def _spread_forms(values: list[float], level: float) -> Iterator[tuple[str, str, float]]:

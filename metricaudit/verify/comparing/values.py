@@ -60,6 +60,8 @@ def outcomes_of(claim: Claim, report: Overview, candidate: Candidate) -> Iterato
         yield Outcome(candidate, 0, match=Match("close", f"it is undefined: {why}"))
         return
     is_mean = not claim.cues.isdisjoint({"mean", "has_spread"})
+    if "median" in claim.cues and (middle := evidence.median(reading)) is not None:
+        yield outcome_of(claim, candidate, middle, "the median over the examples")
     if repeated := evidence.series(reading):
         yield from _over_repeats(claim, whole, repeated, is_mean)
         if "median" in claim.cues:
@@ -115,6 +117,8 @@ def _one_run_doubt(claim: Claim, report: Overview, candidate: Candidate) -> Doub
     reading = candidate.reading
     if reading.fold is not None or reading.param("run") is not None:
         return SURE
+    if candidate.evidence.traits.has_stored_scores and not report.gives_means:
+        return SURE  # a mean and a spread are over the examples
     if reading.split == "cv" and "overall" not in claim.cues:
         return doubts.ONE_RUN
     if "has_spread" in claim.cues and claim.cues.isdisjoint({"interval", "bootstrap"}):
