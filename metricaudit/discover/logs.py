@@ -38,6 +38,7 @@ _SERIAL = re.compile(r"\d{3,}")
 _CHECKPOINT = re.compile(r"checkpoint-\d+")
 _LONGEST_METRIC_NAME = 60
 _MOST_UNNAMED_NUMBERS = 200
+_MOST_NUMBERS_PER_RESULT = 10
 # These are seldom logs, so they are opened only where the path speaks for it.
 _NEED_A_HINT = (*YAML_SUFFIXES, *TEXT_SUFFIXES)
 
@@ -200,8 +201,11 @@ def _holds_results(log: Log, is_named: bool) -> bool:
     names = {
         name for entry in fractions for name in entry.names if len(name) <= _LONGEST_METRIC_NAME
     }
-    if any(map(names_metric, names)):
-        return True
+    if metrics := set(filter(names_metric, names)):
+        # In a large data set, some field or other is named like a metric.
+        results = sum(not metrics.isdisjoint(entry.names) for entry in fractions)
+        most = _MOST_UNNAMED_NUMBERS + results * _MOST_NUMBERS_PER_RESULT
+        return is_named or len(log.entries) <= most
     return is_named and bool(names) and len(log.entries) <= _MOST_UNNAMED_NUMBERS
 
 

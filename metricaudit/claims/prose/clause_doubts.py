@@ -45,6 +45,8 @@ def _hedges(tokens: list[Token], pair: Pair, words: list[Token]) -> Doubt:
         found.append(doubts.QUALIFIER.about("at an operating point"))
     if pair.figure.relation in "<>" and has(words, "negation"):
         found.append(doubts.DENIED)
+    if pair.figure.relation in "<>" and (kinds := _counted_kinds(words)):
+        found.append(doubts.UNKNOWN_SUBJECT.about(kinds.text))
     if _is_quoted(tokens, pair.index):
         found.append(doubts.QUOTED)
     if pair.is_guessed or (pair.metric and pair.metric.is_("loosely_named")):
@@ -54,6 +56,11 @@ def _hedges(tokens: list[Token], pair: Pair, words: list[Token]) -> Doubt:
     ):
         found.append(doubts.FAR_METRIC)
     return gravest(SURE, *found)
+
+
+def _counted_kinds(words: list[Token]) -> Token | None:
+    """In `12 classes fall below an F1 of 0.7`, the bound is not on the overall F1."""
+    return next((token for token in words if token.is_("kinds")), None)
 
 
 def _names_operating_point(tokens: list[Token]) -> bool:

@@ -33,11 +33,15 @@ def sentence_counts(
     """`used` are the figures that are already the values of metrics."""
     tokens = sentence.tokens
     found: list[Claim] = []
+    cells = _listed_cells(tokens)
     for index, token in enumerate(tokens):
         if token.kind != "figure" or index in used or token.value.upper or token.value.unit:
             continue
         number: Printed = token.value.printed
         if _is_money(sentence, token):
+            continue
+        if index in cells:
+            found.append(_claim(sentence, index, cells[index], Scope(), around))
             continue
         if answers := answers_at(sentence, index):
             used = {*used, answers.last}
@@ -51,6 +55,17 @@ def sentence_counts(
             found.append(_claim(sentence, index, *meaning, around))
     yield from found
     yield from _unnamed_classes(sentence, found, around)
+
+
+def _listed_cells(tokens: list[Token]) -> dict[int, str]:
+    """By place, what each figure counts in `TN/FP/FN/TP: 187/13/10/90`."""
+    names = [index for index, token in enumerate(tokens) if token.kind == "count"]
+    if len(names) < 2 or has(tokens[names[0] : names[-1]], "figure"):
+        return {}
+    figures = [index for index in range(names[-1], len(tokens)) if tokens[index].kind == "figure"]
+    if len(figures) != len(names) or not all(tokens[index].is_whole for index in figures):
+        return {}
+    return {figure: tokens[name].value for figure, name in zip(figures, names, strict=True)}
 
 
 def _is_money(sentence: Sentence, figure: Token) -> bool:

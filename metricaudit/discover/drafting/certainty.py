@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 
 from metricaudit.claims.context.scope import HELD_OUT, OURS
 from metricaudit.claims.doubts import Grade
@@ -51,23 +52,23 @@ def leave_out_other_versions(evaluation: EvaluationDraft, draft: Draft, reports:
     """Further files of a model that the report names, if it gives no number of theirs."""
     named = [entry for entry in evaluation.entries if reports.names(entry)]
     explained = {claim for entry in named for claim in reports.given_by(entry)}
-    for entry in [entry for entry in evaluation.entries if entry not in named]:
+    entries = list(evaluation.entries)
+    for entry in (entry for entry in entries if entry not in named):
         kept = next((other for other in named if is_version_of(entry, other)), None)
         is_wanted = entry.is_given or entry.is_baseline or "model" in entry.columns
         if kept and not is_wanted and explained.issuperset(reports.given_by(entry)):
             evaluation.entries.remove(entry)
-            name = name_by_place(entry, [*evaluation.entries, entry])
-            draft.left_out[name] = f"the report seems to be about {kept.file}"
-            draft.spare[name] = entry
+            name = name_by_place(entry, entries) if entry.file == kept.file else entry.file
+            draft.left_out[name] = f"the report seems to be about `{kept.model}` in {kept.file}"
 
 
 def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
-    """Test sets that the report neither names nor gives a number of, beside one that it does."""
+    """Test sets that the report neither names nor gives a number of, beside a likelier one."""
     if len(draft.evaluations) < 2:
         return
     fitting = [evaluation for evaluation in draft.evaluations if _given_by(evaluation, reports)]
     if not any(are_beyond_chance(_given_by(evaluation, reports)) for evaluation in fitting):
-        return
+        fitting = list(filter(_has_predictions_file, draft.evaluations))
     held = {entry.model for evaluation in fitting for entry in evaluation.entries}
     for evaluation in [other for other in draft.evaluations if other not in fitting]:
         entries = evaluation.entries
@@ -141,6 +142,11 @@ def _is_borne_out(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -
 def _given_by(evaluation: EvaluationDraft, reports: Reports) -> list[Claim]:
     claims = (claim for entry in evaluation.entries for claim in reports.given_by(entry))
     return [claim for claim in claims if _is_of_split(claim, evaluation)]
+
+
+def _has_predictions_file(evaluation: EvaluationDraft) -> bool:
+    names = (PurePath(entry.file).stem for entry in evaluation.entries)
+    return any(says(words_of(name), "prediction") for name in names)
 
 
 def _is_of_split(claim: Claim, evaluation: EvaluationDraft) -> bool:

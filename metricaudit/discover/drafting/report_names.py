@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from metricaudit.claims.context.scope import OURS
-from metricaudit.claims.lexing.lexicon import family_of
+from metricaudit.claims.lexing.lexicon import bare_model_key, family_of
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
 from metricaudit.discover.draft import EntryDraft, EvaluationDraft
@@ -22,7 +22,7 @@ def name_models(evaluation: EvaluationDraft, reports: Reports) -> None:
     """A name that the report uses never moves to another model, so swapped scores still fail."""
     _choose_among_versions(evaluation, reports)
     by_model = grouped(evaluation.entries, lambda entry: entry.model)
-    for find in (_by_words, _by_numbers, _by_elimination):
+    for find in (_by_words, _by_numbers, _by_logs, _by_elimination):
         for model, entries in by_model.items():
             if not reports.other_models or reports.names(entries[0]):
                 continue
@@ -82,17 +82,42 @@ def _is_short_for(short: str | None, long: str | None) -> bool:
     words, full_words = folded(words_of(short or "")), folded(words_of(long or ""))
     if short == UNNAMED_MODEL or not words or min(map(len, words)) < _SHORTEST_PREFIX:
         return False
-    return all(any(full.startswith(word) for full in full_words) for word in words)
+    return all(any(_is_part(word, full) for full in full_words) for word in words)
+
+
+def _is_part(word: str, full: str) -> bool:
+    """As `lin` is of `linear`, and `bert` of `DistilBERT`."""
+    return full.startswith(word) or (full.endswith(word) and bool(model_in([word])))
 
 
 def _by_numbers(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:
+    free = reports.other_models
+    return _best_given(
+        entry,
+        evaluation,
+        lambda file: [claim for claim in reports.given_by(file) if claim.reading.model in free],
+    )
+
+
+def _by_logs(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:
+    """The report's name for the row of a saved table whose numbers this file gives."""
+    logged = _best_given(entry, evaluation, reports.logged_by)
+    if logged is None:
+        return None
+    same = [name for name in reports.other_models if bare_model_key(name) == bare_model_key(logged)]
+    akin = [name for name in reports.other_models if _is_short_for(logged, name)]
+    return next(iter(same), akin[0] if len(akin) == 1 else None)
+
+
+def _best_given(
+    entry: EntryDraft, evaluation: EvaluationDraft, given_by: Callable[[EntryDraft], list[Claim]]
+) -> str | None:
     """The one name whose numbers this file gives, if no other file gives as many of them."""
 
     def by_name(file: EntryDraft) -> dict[str, list[Claim]]:
-        claims = [claim for claim in reports.given_by(file) if claim.reading.model in free]
-        return grouped(claims, lambda claim: str(claim.reading.model))
+        named = (claim for claim in given_by(file) if claim.reading.model)
+        return grouped(named, lambda claim: str(claim.reading.model))
 
-    free = reports.other_models
     own = by_name(entry)
     name = _clear_winner(own)
     others = (other for other in evaluation.entries if other.model != entry.model)
@@ -115,8 +140,8 @@ def _by_elimination(entry: EntryDraft, evaluation: EvaluationDraft, reports: Rep
     has_own = any(claim.reading.model in (None, OURS) for claim in reports.claims)
     is_alone = len(free) == 1 and model_in(words_of(free[0])) and not has_own
     name = free[0] if is_alone else reports.chosen_model
-    # It may give the numbers of the model as it ended up, and the table those of a first try.
-    is_anothers = any(claim.reading.model != name for claim in given)
+    others = reports.models.keys() - {name}
+    is_anothers = are_beyond_chance([claim for claim in given if claim.reading.model in others])
     return name if name in free and not is_anothers else None
 
 

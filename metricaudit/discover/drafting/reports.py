@@ -20,10 +20,12 @@ from metricaudit.discover.inference.reproduced_numbers import (
     Reproduced,
     distinct,
     is_telling,
+    near_to,
     reproduced_by,
 )
 from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
+from metricaudit.documents.model import Document
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.registry import metric_of
@@ -52,6 +54,7 @@ class Reports:
         self._matches: dict[EntryDraft, list[Reproduced]] = {}
         self.are_notebooks = False  # and were found, not named
         self._statements: dict[Source, Statements | None] = {}
+        self._documents: dict[Source, Document] = {}
         self._included: set[Source] = set()
 
     def among(self, files: Sequence[Source]) -> list[Source]:
@@ -101,6 +104,16 @@ class Reports:
         """The numbers that a file's predictions give."""
         return [match.claim for match in self.matches(entry)]
 
+    def logged_by(self, entry: EntryDraft) -> list[Claim]:
+        """The numbers that it gives in the saved tables of metrics, which do not go stale."""
+        return [match.claim for match in reproduced_by(entry, self._logged, None)]
+
+    @cached_property
+    def _logged(self) -> list[Claim]:
+        tables = [log for log in self._draft.logs if log.suffix in TABLES and _is_saved_output(log)]
+        read = filter(None, map(self._read, tables[:MOST_READ]))
+        return _recomputable(claim for statements in read for claim in statements.claims)
+
     def names(self, entry: EntryDraft) -> bool:
         """Whether some result is said to be this model's."""
         return not self.models.keys().isdisjoint((entry.model, entry.alias))
@@ -124,7 +137,11 @@ class Reports:
     @property
     def chosen_model(self) -> str | None:
         """The one that is called the best or the final model, if only one is."""
-        names = {said.winner for said in self.comparisons if said.loser is None}
+        # Only a model that is declared is read as the winner of a comparison.
+        lexicon = Lexicon(models=dict.fromkeys([*self.other_models, *self._lexicon.models], ()))
+        documents = filter(None, map(self._documents.get, self._draft.reports))
+        said = (one for text in documents for one in read_statements(text, lexicon).comparisons)
+        names = {comparison.winner for comparison in said if comparison.loser is None}
         names |= {str(claim.reading.model) for claim in self.claims if "chosen" in claim.cues}
         names &= self.models.keys()
         return names.pop() if len(names) == 1 else None
@@ -164,18 +181,38 @@ class Reports:
         if len(ranked) > MOST_READ:
             self._leave_out(ranked[MOST_READ], f"only {MOST_READ} reports are looked at")
         reports = [file for file in stating if file not in self._included]
-        doubtful = [file for file in _drafts_and_others_papers(reports) if not self._fits(file)]
+        notes = _drafts_and_others_papers(reports)
+        doubtful = [file for file in notes if not self._fits(file)]
         for file in doubtful:
             self._leave_out(file, "it may not be your report. Add it under `reports` if it is")
-        return [file for file in reports if file not in doubtful]
+        reports = [file for file in reports if file not in doubtful]
+        apart = [file for file in reports[1:] if self._is_about_other_work(file)]
+        if not apart or not any(map(self._given_in, reports)):
+            return reports
+        for file in apart:
+            self._leave_out(file, "its numbers are far from those that the predictions give")
+        return [file for file in reports if file not in apart]
 
     def _fits(self, file: Source) -> bool:
         """Whether the predictions give most of its numbers, so that it is a report on them."""
-        statements = self._read(file)
-        claims = list(filter(is_telling, _recomputable(statements.claims if statements else ())))
+        given = self._given_in(file)
+        return given > 1 and 2 * given >= distinct(filter(is_telling, self._claims_in(file)))
+
+    def _is_about_other_work(self, file: Source) -> bool:
+        """A stale number is near the right one. One about a server or another target is not."""
+        own = {None, OURS, *self._lexicon.models}
+        claims = [claim for claim in self._claims_in(file) if claim.reading.model in own]
+        near = {claim for entry in self._entries for claim in near_to(entry, claims)}
+        return 2 * len(near) < len(claims) and not self._given_in(file)
+
+    def _given_in(self, file: Source) -> int:
+        claims = self._claims_in(file)
         found = (match for entry in self._entries for match in reproduced_by(entry, claims, None))
-        given = distinct(match.claim for match in found)
-        return given > 1 and 2 * given >= distinct(claims)
+        return distinct(match.claim for match in found)
+
+    def _claims_in(self, file: Source) -> list[Claim]:
+        statements = self._read(file)
+        return _recomputable(statements.claims if statements else ())
 
     def _states_results(self, file: Source) -> bool:
         statements = self._read(file)
@@ -187,7 +224,7 @@ class Reports:
         if file not in self._statements:
             self._statements[file] = None
             with suppress(AuditError):
-                document = read_document(file)
+                document = self._documents[file] = read_document(file)
                 self._included.update(set(document.included) - {file})
                 self._statements[file] = read_statements(document, self._lexicon)
         return self._statements[file]

@@ -110,7 +110,10 @@ def _is_no_feature(
         return False
     if any(_cuts_into(column, other) or _cuts_into(other, column) for other in (*chosen, *weak)):
         return True
-    if names_baseline(column.words):
+    # `hybrid_flag` is named as `xgb_flag` is.
+    siblings = [other for other in chosen if other.words[-1:] == column.words[-1:]]
+    is_sibling = siblings and not any(map(column.is_copy_of, siblings))
+    if (is_sibling and free_columns <= len(chosen) + _NARROW) or names_baseline(column.words):
         return _looks_like_answers(column, truth)
     if chosen:
         return column.width > 1
@@ -322,8 +325,9 @@ def _are_named_alike(labels: Answer, scores: Answer) -> bool:
 
 
 def _are_same_labels(one: Answer, other: Answer) -> bool:
-    """Whether two columns are one prediction, as its number and as its name."""
+    """Whether two columns are one prediction: its number and its name, or a calibrated copy."""
     first, second = one.predictions[0], other.predictions[0]
-    if folded(one.words) != folded(other.words) or len(first) != len(second):
+    extra = without(other.words, one.words)
+    if model_in(extra) or without(one.words, other.words):
         return False
-    return bool(first.classes) and np.array_equal(first.labels.codes, second.labels.codes)
+    return 0 < len(first.classes) <= len(first) // 2 and first.is_like(second)

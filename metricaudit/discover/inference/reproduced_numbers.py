@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import isclose
 from typing import NamedTuple
 
 from metricaudit.claims.doubts import Grade
@@ -17,6 +18,7 @@ from metricaudit.tasks.load import results_of
 
 _TELLING_DIGITS = 3  # fewer match by chance
 _MOST_CLASSES_TRIED = 12
+_NEAR = 0.25
 
 
 class Reproduced(NamedTuple):
@@ -45,22 +47,39 @@ def reproduced_by(
     entry: EntryDraft, claims: Sequence[Claim], threshold: float | None
 ) -> list[Reproduced]:
     """Whatever model and split the words name."""
+    values = _values(entry, filter(is_telling, claims), threshold)
+    return [found for found, value in values if found.claim.number.rounds_from(value)]
+
+
+def near_to(entry: EntryDraft, claims: Sequence[Claim]) -> list[Claim]:
+    """The numbers that another run of this model could give."""
+    values = _values(entry, claims, None)
+    return [
+        found.claim
+        for found, value in values
+        if isclose(value, found.claim.number.value, rel_tol=_NEAR)
+    ]
+
+
+def _values(
+    entry: EntryDraft, claims: Iterable[Claim], threshold: float | None
+) -> Iterator[tuple[Reproduced, float]]:
+    """Each value that a number could be, on the number's scale."""
     data = first_held_out(entry.sets)
     evaluation = Evaluation(entry.task, {}, split=Split(data.split))
     results = results_of(evaluation, entry.sets)
     if data.prediction is None and entry.traits.has_threshold and threshold is None:
         threshold = USUAL_THRESHOLD
     values: dict[Reading, float | None] = {}
-    found = []
-    for claim in filter(is_telling, claims):
+    for claim in claims:
         cut = claim.reading.threshold or (threshold if data.prediction is None else None)
         for reading in _readings(claim.reading, results):
             reading = results.complete(reading.but(threshold=cut))
             if reading not in values:
                 values[reading] = results.value_or_none(reading)
-            if _gives(values[reading], claim):
-                found.append(Reproduced(claim, reading.label))
-    return found
+            if (value := values[reading]) is not None:
+                for scale in _scales(claim):
+                    yield Reproduced(claim, reading.label), value * scale
 
 
 def _readings(stated: Reading, results: Results) -> Iterator[Reading]:
@@ -79,6 +98,5 @@ def _readings(stated: Reading, results: Results) -> Iterator[Reading]:
         yield from (reading.but(variant=variant) for variant in (None, "macro", "weighted"))
 
 
-def _gives(value: float | None, claim: Claim) -> bool:
-    scales = (1, 100) if claim.number.percent or not metric_of(claim.reading).unit_power else (1,)
-    return value is not None and any(claim.number.rounds_from(value * scale) for scale in scales)
+def _scales(claim: Claim) -> tuple[int, ...]:
+    return (1, 100) if claim.number.percent or not metric_of(claim.reading).unit_power else (1,)

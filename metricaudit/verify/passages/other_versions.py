@@ -57,6 +57,7 @@ class _Report:
         self._sections: dict[object, list[Verdict]] = defaultdict(list)
         self._set_aside: dict[object, list[Claim]] = defaultdict(list)
         self._same_reading = SameReading(verdicts)
+        self._main_document = next((verdict.claim.position.document for verdict in verdicts), None)
         for verdict in verdicts:
             claim = verdict.claim
             self.results[_result_of(claim)].append(verdict)
@@ -114,6 +115,9 @@ class _Report:
     def _stands_apart(self, verdict: Verdict, other: Verdict) -> bool:
         """Whether the words may tell a wrong number from another value of the same reading."""
         claim, second = verdict.claim, other.claim
+        # A second report that is up to date is no excuse for the first.
+        if self._main_document is claim.position.document is not second.position.document:
+            return False
         is_later = claim.location.order < second.location.order
         is_revised = _is_revised(second, claim) and (is_later or other.is_accepted)
         is_beside = stand_side_by_side(claim, second)

@@ -30,7 +30,7 @@ def weigh_words(verdicts: Sequence[Verdict]) -> list[Verdict]:
     same_reading = SameReading(verdicts)
     revised: dict[Verdict, Verdict] = {}
     for label, under in labelled.items():
-        right = [verdict for verdict in under if verdict.is_accepted]
+        right = list(filter(_is_witness, under))
         winners = [
             other
             for verdict in under
@@ -62,7 +62,12 @@ def _label(verdict: Verdict) -> object:
 
 
 def _mostly_match(verdicts: Sequence[Verdict]) -> bool:
-    return 2 * sum(verdict.is_accepted for verdict in verdicts) >= len(verdicts)
+    return 2 * sum(map(_is_witness, verdicts)) >= len(verdicts)
+
+
+def _is_witness(verdict: Verdict) -> bool:
+    """Almost any model meets a bound."""
+    return verdict.is_accepted and verdict.claim.relation in ("=", "~")
 
 
 def _is_rival_label(verdict: Verdict, other: Verdict) -> bool:

@@ -1,0 +1,127 @@
+"""With no manifest: which file is which model, and when a difference is an error."""
+
+import pytest
+
+from tests.support import table
+
+TRUTH = [1] * 100 + [0] * 200
+# TP 77, FN 23, FP 30, TN 170: accuracy 247/300 = 0.8233, precision 77/107 = 0.7196.
+WEAK = [1] * 77 + [0] * 23 + [1] * 30 + [0] * 170
+# TP 90, FN 10, FP 13, TN 187: accuracy 277/300 = 0.9233, precision 90/103 = 0.8738.
+STRONG = [1] * 90 + [0] * 10 + [1] * 13 + [0] * 187
+WEAK_FILE, STRONG_FILE = (table(y_true=TRUTH, y_pred=labels) for labels in (WEAK, STRONG))
+RIGHT = "The test accuracy is 0.9233 and the precision is 0.8738.\n"
+
+
+def results(*rows):
+    lines = ["| Model | Accuracy | Precision |", "|---|---|---|"]
+    return "\n".join([*lines, *(f"| {row} |" for row in rows)]) + "\n"
+
+
+def verdicts(project, files):
+    for name, content in files.items():
+        project.write(name, content)
+    return {claim["text"]: claim["verdict"] for claim in project.json("check")["claims"]}
+
+
+STALE = results("Random Forest | 0.9012 | 0.8511", "SVM | 0.7514 | 0.7016")
+SAVED_TABLE = "model,accuracy,precision\nRandomForest,0.92333,0.87379\nSVM,0.75140,0.70160\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "verdict"),
+    [
+        ({"README.md": STALE}, "unchecked"),
+        ({"README.md": STALE + "\nRandom Forest has the best accuracy.\n"}, "mismatch"),
+        ({"README.md": STALE, "model_comparison.csv": SAVED_TABLE}, "mismatch"),
+    ],
+    ids=["nothing tells", "called the best", "named in a saved table"],
+)
+def test_an_unnamed_file_accuses_only_the_model_that_it_is_tied_to(project, files, verdict):
+    found = verdicts(project, {"predictions.csv": STRONG_FILE, **files})
+    assert found["0.9012"] == verdict
+    assert found["0.7514"] != "mismatch"
+
+
+def test_the_numbers_outweigh_the_word_best(project):
+    report = results("Random Forest | 0.9512 | 0.9011", "SVM | 0.9233 | 0.8738")
+    report += "\nRandom Forest has the best accuracy.\n"
+    found = verdicts(project, {"predictions.csv": STRONG_FILE, "README.md": report})
+    assert (found["0.9512"], found["0.9233"]) == ("unchecked", "verified")
+
+
+@pytest.mark.parametrize(("file", "name"), [("cardiologists", "Cardio."), ("bert", "DistilBERT")])
+def test_a_shorter_or_longer_name_is_the_same_model(project, file, name):
+    files = {f"{file}_predictions.csv": STRONG_FILE, "svm_predictions.csv": WEAK_FILE}
+    report = results(f"{name} | 0.9012 | 0.8511", "SVM | 0.8233 | 0.7196")
+    assert verdicts(project, {**files, "README.md": report})["0.9012"] == "mismatch"
+
+
+def test_the_version_that_gives_the_numbers_takes_the_name(project):
+    files = {"xgboost_predictions.csv": WEAK_FILE, "xgboost_tuned_predictions.csv": STRONG_FILE}
+    found = verdicts(project, {**files, "README.md": results("XGBoost | 0.9233 | 0.8738")})
+    assert set(found.values()) == {"verified"}
+
+
+def test_swapped_models_still_fail(project):
+    files = {"xgboost_predictions.csv": WEAK_FILE, "svm_predictions.csv": STRONG_FILE}
+    report = results("XGBoost | 0.9233 | 0.8738", "SVM | 0.8233 | 0.7196")
+    assert set(verdicts(project, {**files, "README.md": report}).values()) == {"mismatch"}
+
+
+def test_two_files_of_the_same_models(project):
+    files = {
+        "results/predictions.csv": table(actual=TRUTH[9:], svm_pred=WEAK[9:], mlp_pred=STRONG[9:]),
+        "evaluation/predictions.csv": table(actual=TRUTH, svm_pred=STRONG, mlp_pred=WEAK),
+        "README.md": results("SVM | 0.9233 | 0.8738", "MLP | 0.8233 | 0.7196"),
+    }
+    assert set(verdicts(project, files).values()) == {"verified"}
+    assert "left out results/predictions.csv" in project.run("check").output
+
+
+@pytest.mark.parametrize(
+    ("report", "verdict"), [(RIGHT, "verified"), ("The test accuracy is 0.7012.\n", "unchecked")]
+)
+def test_a_truth_among_features_is_taken_only_if_it_gives_the_numbers(project, report, verdict):
+    sizes = [1.5 + row for row in range(300)]
+    wide = table(age=sizes, height=sizes[::-1], churned=TRUTH, prediction=STRONG)
+    found = verdicts(project, {"predictions.csv": wide, "README.md": report})
+    assert set(found.values()) == {verdict}
+
+
+def test_notes_are_a_report_if_the_predictions_give_their_numbers(project):
+    files = {"predictions.csv": STRONG_FILE, "README.md": "The test recall is 0.90.\n"}
+    notes = {"summary.md": RIGHT, "scratch.md": "The accuracy is 0.6123.\n"}
+    assert set(verdicts(project, files | notes)) == {"0.90", "0.9233", "0.8738"}
+
+
+def test_a_second_report_is_no_excuse_for_a_stale_first(project):
+    files = {"predictions.csv": STRONG_FILE, "docs/report.md": results("SVM | 0.9233 | 0.8738")}
+    stale = "The test accuracy is 0.9012 and the precision is 0.8511.\n"
+    assert verdicts(project, {**files, "README.md": stale})["0.9012"] == "mismatch"
+
+
+def test_a_bound_on_some_classes_is_not_held_against_the_whole(project):
+    signs = ["fall", "jump", "wake"] * 10
+    report = "Approximately 12 classes fall below an F1 of 0.70.\n"
+    files = {"predictions.csv": table(y_true=signs, y_pred=signs), "README.md": report}
+    assert list(verdicts(project, files).values()) == ["unchecked"]
+
+
+def test_cells_that_are_listed_before_their_counts(project):
+    report = RIGHT + "\n- TN/FP/FN/TP: 187/13/10/90\n"
+    found = verdicts(project, {"predictions.csv": STRONG_FILE, "README.md": report})
+    assert [found[count] for count in ("187", "13", "10", "90")] == ["verified"] * 4
+
+
+@pytest.mark.parametrize(("rate", "is_taken"), [("0.0001", False), ("0.0812", True)])
+def test_a_further_report_is_left_out_if_its_numbers_are_far_off(project, rate, is_taken):
+    files = {"predictions.csv": STRONG_FILE, "README.md": RIGHT}
+    found = verdicts(project, files | {"docs/server_report.md": f"Error rate: {rate}\n"})
+    assert (rate in found) == is_taken
+
+
+def test_a_data_set_with_a_column_named_like_truth_is_not_mentioned(project):
+    prices = table(Gold=[1.5, 2.5, "", 4.5, 5.5], Silver=[1.4, 2.6, 3.1, 4.4, 5.2])
+    verdicts(project, {"predictions.csv": STRONG_FILE, "data/raw.csv": prices, "README.md": RIGHT})
+    assert "raw.csv" not in project.run("check").output
