@@ -28,6 +28,7 @@ from metricaudit.output.result import Result, result_of
 from metricaudit.verify.locking.anchors import find_again, made_firm
 from metricaudit.verify.locking.changes import changes_since
 from metricaudit.verify.logs.loading import logged_series
+from metricaudit.verify.report.verdicts import with_slips
 from metricaudit.verify.verdicts import Verdict
 from metricaudit.verify.verify import verify_claims
 
@@ -56,6 +57,10 @@ def run_audit(target: Target, choices: Choices) -> Audit:
 
     evidence = {claim: part.evidence for part in stated for claim in part.statements.claims}
     verdicts = verify_claims(statements, evidence.__getitem__, logged, locked)
+    verdicts = with_slips(statements, verdicts)
+    blamed = [verdict.claim for verdict in verdicts[len(statements.claims) :]]
+    for part in stated:
+        part.statements.claims += (one for one in blamed if one.position.document is part.document)
     if choices.cross_check:
         notices.append(_cross_checked(verdicts))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.tokens import Token
+from metricaudit.claims.sheets.model import Remark, Sheet
 from metricaudit.core.location import Location
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
@@ -118,6 +119,8 @@ class Statements:
     facts: list[Fact] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     waivers: list[ReportWaiver] = field(default_factory=list)
+    sheets: list[Sheet] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
     thresholds: list[float] = field(default_factory=list)
     used_pins: list[Pin] = field(default_factory=list)  # the manifest's, that cover a number
 

@@ -26,6 +26,8 @@ from metricaudit.claims.prose.facts import facts_in, thresholds_in
 from metricaudit.claims.prose.named_values import NamedValues
 from metricaudit.claims.prose.values import carried_on, sentence_claims
 from metricaudit.claims.prose.weights import bracketed_shares
+from metricaudit.claims.sheets.sentences import remarks_in
+from metricaudit.claims.sheets.tables import sheets_of
 from metricaudit.claims.statements import Claim, Definition, Position, Spot, Statements
 from metricaudit.claims.tables.footnotes import footnotes_in, is_footnote
 from metricaudit.claims.tables.grid import Grid
@@ -102,10 +104,12 @@ class Walk:
         for sentence in captions:
             around = replace(self.outline.around(position), group=sentence, metric=None)
             self._sentence(sentence, around, None)
+        self.found.remarks += remarks_in(captions, position)
         footnotes = footnotes_in(captions)
         captions = [sentence for sentence in captions if not is_footnote(sentence)]
         titles = [*(cell.sentence for cell in grid.titles), *captions][-_MOST_TITLES:]
         self.outline.shows_folds |= grid.has("fold_scores")
+        self.found.sheets += sheets_of(block, grid, titles, position)
         printed = block.rows[0][0] if block.is_printed else None
         around = self.outline.around(position, titles, printed)
         if pinned := self._pins.metric_over(position.block):
@@ -129,6 +133,8 @@ class Walk:
         self.outline.enter(block, is_lines)
         if printed is not None:
             self.outline.shows_folds |= any(sentence.has("fold_scores") for sentence in sentences)
+        else:
+            self.found.remarks += remarks_in(sentences, position)
         if "[" in block.text.value:
             around = self.outline.around(position, cell=block.text)
             self.found.claims += printed_matrix(block.text, around)

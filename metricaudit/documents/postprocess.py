@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -107,7 +107,7 @@ def _with_captions(blocks: list[Block]) -> list[Block]:
     return [new for block in blocks for new in replaced.get(block, [block])]
 
 
-def _is_bare_picture(shown: list[Block], index: int) -> bool:
+def _is_bare_picture(shown: Sequence[Block], index: int) -> bool:
     """A picture that has no figure's caption under it."""
     if not (0 <= index < len(shown) and isinstance(shown[index], Picture)):
         return False

@@ -182,7 +182,7 @@ def _claim(verdict: Verdict, ids: dict[object, int]) -> Claim:
 
 def evidence_of(verdict: Verdict) -> Evidence | None:
     """What a claim was held against."""
-    if verdict.status == "impossible":
+    if verdict.status == "impossible" or (verdict.slip and not verdict.is_accepted):
         return Evidence("report", verdict.claim.location.path, None)
     if verdict.logged:
         return Evidence("log", verdict.logged.path, verdict.logged.key)

@@ -10,6 +10,7 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.interface import Cause, Evidence
+from metricaudit.verify.report.slips import Slip
 
 VERDICTS = ("verified", "close", "mismatch", "impossible", "unchecked", "logged")
 
@@ -56,6 +57,7 @@ class Verdict:
     related: tuple[Claim, ...] = ()
     other_run: OtherRun | None = None
     logged: Logged | None = None
+    slip: Slip | None = None  # what the rest of its report has against it
 
     @property
     def is_accepted(self) -> bool:

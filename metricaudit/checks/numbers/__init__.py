@@ -1,6 +1,6 @@
 """Rules that turn verdicts into findings."""
 
-from metricaudit.checks.numbers import in_the_text, locked, logged, recomputed
+from metricaudit.checks.numbers import in_the_text, locked, logged, recomputed, within_report
 
 RULES = (
     recomputed.wrong_number,
@@ -8,6 +8,8 @@ RULES = (
     in_the_text.contradictory_numbers,
     recomputed.wrong_count,
     recomputed.wrong_difference,
+    within_report.wrong_average,
+    within_report.wrong_highlight,
     recomputed.doubtful_number,
     logged.differs_from_log,
     locked.outdated_lock,

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, Related, about
+from metricaudit.checks.numbers.within_report import slips_of
 from metricaudit.core.phrasing import plural, shortened
 from metricaudit.verify.consistency.contradictions import contradictions
 from metricaudit.verify.describe import describe
@@ -29,14 +31,22 @@ def impossible_number(case: Case) -> Iterator[Finding]:
 
 
 def contradictory_numbers(case: Case) -> Iterator[Finding]:
-    case.place_of_results()
-    for first, second in contradictions(case.verdicts):
+    help = "Update the old one, or name what sets them apart."
+    pairs = list(contradictions(case.verdicts))
+    firm = {verdict for pair in pairs for verdict in pair}
+    for finding in slips_of(case, "contradiction", help):
+        yield finding if firm.isdisjoint(finding.verdicts) else replace(finding, at_most=None)
+    if not case.statements.sheets:
+        case.place_of_results()
+    for first, second in pairs:
+        if first.slip or second.slip:
+            continue
         kept, odd = (second, first) if second.is_accepted else (first, second)
         here, other = odd.claim.number.text, kept.claim.number.text
         yield about(
             odd,
             f"{describe(odd)} is {here} here, but {other} at {kept.claim.location}",
-            "Update the old one, or name what sets them apart.",
+            help,
             related=(Related(kept.claim.location, f"here it is {other}"),),
             rests_on_words=True,
         )

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Diagnosis, Finding, NotChecked, about
 from metricaudit.checks.numbers.remedies import remedy
+from metricaudit.checks.numbers.within_report import has_differences, slips_of
 from metricaudit.checks.settings import is_milder
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import CELLS
@@ -26,6 +27,8 @@ _SHARED_CAUSE = 3
 _PLAINLY_OURS = 3  # verified results
 _RELATIONS = {"<": "under ", ">": "over ", "~": "about "}
 _CORRECT = "Correct the number. If it is about something else, say so in the text."
+
+_SAY_WHICH_DIFFERENCE = "Correct it, and say whether it is in points or relative."
 
 
 def wrong_number(case: Case) -> Iterator[Finding]:
@@ -53,7 +56,9 @@ def wrong_count(case: Case) -> Iterator[Finding]:
 
 
 def wrong_difference(case: Case) -> Iterator[Finding]:
-    _require_comparison(case)
+    yield from slips_of(case, "difference", _SAY_WHICH_DIFFERENCE)
+    if case.held or not has_differences(case):
+        _require_comparison(case)
     for verdict in _mismatches(case, "difference"):
         results, reading, stated = (
             predictions_of(verdict.evidence),
@@ -73,7 +78,7 @@ def wrong_difference(case: Case) -> Iterator[Finding]:
         yield about(
             verdict,
             f"{describe(verdict)} is {', '.join(forms)}, not {stated.text}",
-            "Correct it, and say whether it is in points or relative.",
+            _SAY_WHICH_DIFFERENCE,
             label=f"{figure(ours)} against {figure(other)}",
             diagnosis=_diagnosis(verdict),
         )

@@ -28,6 +28,8 @@ def flagged(audits: Sequence[Audit], *rules: str) -> set[Verdict]:
 def right_numbers(audit: Audit) -> dict[Verdict, str]:
     waived = {verdict for found in audit.findings if found.waived for verdict in found.verdicts}
     wrong = flagged([audit], "wrong-number", "wrong-count", "wrong-difference")
+    # The report alone does not tell which of two numbers is the right one.
+    wrong = {verdict for verdict in wrong if not verdict.slip}
     loose = flagged([audit], "loose-rounding")
     # Another p-value would change what its sentence concludes, and a bound gives no value.
     verdicts = [

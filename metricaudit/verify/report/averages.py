@@ -1,0 +1,177 @@
+"""An average row or column, held against the cells that the table shows it to be the mean of."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from metricaudit.claims.sheets.cues import cue
+from metricaudit.claims.sheets.model import Line, Number, Sheet
+from metricaudit.core.phrasing import plural
+from metricaudit.verify.report.slips import NOISE, Slip, bare, named, shown, surprise
+
+_REACH = 30  # lines on either side in which any unbroken run is tried
+_MOST_FAR_REACHING = 24  # with more averages than this, each is of lines near it
+_SAMPLED = 16  # cells that choose among the runs
+_MOST_SHOWN = 12
+
+Mean = Callable[[list[float]], float]
+
+
+class _Trial(NamedTuple):
+    at: int
+    stated: Number
+    cells: list[Number]
+    mean: float
+    has_gap: bool
+
+    @property
+    def off(self) -> float:
+        return abs(self.stated.value - self.mean)
+
+    @property
+    def slack(self) -> float:
+        """The cells were rounded, and the average rounded or cut short."""
+        return self.stated.step + _plain([cell.step for cell in self.cells]) / 2 + NOISE
+
+    @property
+    def is_close(self) -> bool:
+        """As rounding usually leaves it. A weighted mean often comes within the slack."""
+        steps = _plain([cell.step for cell in self.cells]) / math.sqrt(len(self.cells))
+        return self.off <= (self.stated.step + steps) / 2 + NOISE
+
+    @property
+    def evidence(self) -> float:
+        values = [cell.value for cell in self.cells]
+        return surprise(self.stated, self.slack, max(values) - min(values)) * self.is_close
+
+
+def average_slips(sheet: Sheet) -> Iterator[Slip]:
+    slips: dict[Number, Slip] = {}
+    fitting: set[Number] = set()
+    for lines, crossing in sheet.both_ways:
+        averages = [line for line in lines if line.is_mean or line.says("pooled")]
+        for line in averages:
+            is_near = len(averages) > _MOST_FAR_REACHING
+            near = lines[max(line.index - _REACH, 0) : line.index + _REACH] if is_near else lines
+            slips |= {slip.number: slip for slip in _slips(line, near, crossing, fitting)}
+    # Where two averages cross, the cell may be the mean of either.
+    yield from (slip for number, slip in slips.items() if number not in fitting)
+
+
+def _slips(
+    line: Line, lines: Sequence[Line], crossing: list[Line], fitting: set[Number]
+) -> Iterator[Slip]:
+    places = list(line.numbers)
+    sample = places[:: len(places) // _SAMPLED + 1]
+    choices = list(dict.fromkeys(part for part in _choices(line, lines) if len(part) > 1))
+    if not choices or line.says("other_mean"):
+        return
+    averaged = max(choices, key=lambda part: _support(_trials(line, part, sample, _plain)))
+    trials = _trials(line, averaged, places, _plain)
+    # A difference of averages, or a spread of them, is not an average of the cells beside it.
+    trials = [trial for trial in trials if not crossing[trial.at].is_change]
+    close = [trial for trial in trials if trial.is_close]
+    fitting.update(trial.stated for trial in close if close[1:])
+    # Where a cell is missing, only another gap can tell how the average makes up for it.
+    skips_gaps = any(trial.has_gap for trial in close)
+    trials = [trial for trial in trials if skips_gaps or not trial.has_gap]
+    wrong = [trial for trial in trials if trial.off > trial.slack]
+    if not wrong or not _is_habit(line, trials, close, wrong, len(choices)):
+        return
+    if _is_other_mean(line, averaged, len(wrong)):
+        return
+    for trial in wrong:
+        is_far = trial.off > 3 * trial.slack
+        if not (is_far or line.is_mean):
+            continue
+        is_certain = line.is_mean and len(close) >= 2 * len(wrong) and is_far and not trial.has_gap
+        yield Slip(
+            "average",
+            trial.stated,
+            f"{named(crossing[trial.at], line)} is {trial.stated.text}, but its "
+            f"{len(trial.cells)} cells average {shown(trial.mean, trial.stated)}",
+            _arithmetic(trial),
+            tuple(trial.cells),
+            f"{named(line)} is the plain mean in {plural(len(trials) - len(wrong), 'other place')}",
+            is_certain and _is_like_the_others(trial, close),
+        )
+
+
+def _choices(line: Line, lines: Sequence[Line]) -> Iterator[tuple[Line, ...]]:
+    """The lines that an average may be of, the likeliest first."""
+    others = [other for other in lines if other is not line and not other.is_change]
+    plain = [other for other in others if not other.is_mean]
+    before = [other for other in plain if other.index < line.index]
+    after = plain[len(before) :]
+    yield from map(tuple, (before, after, plain, [other for other in others if other.is_mean]))
+    yield tuple(other for other in plain if other.group == line.group)
+    for label in line.labels:
+        if own := cue("mean").sub("", label).strip(" .").lower():
+            yield tuple(other for other in plain if own in other.name.lower())
+    # Every line may be called a mean, as in `Mean Dice`.
+    unnamed = [other for other in others if other.index < line.index][::-1][:_REACH]
+    for side in (before[::-1][:_REACH], after[:_REACH], unnamed):
+        for step in (1, 2, 3, 4):
+            for start in range(4):
+                run = side[start::step]
+                for length in range(2, len(run) + 1):
+                    yield tuple(sorted(run[:length], key=lambda other: other.index))
+
+
+def _trials(line: Line, averaged: Sequence[Line], places: list[int], mean: Mean) -> list[_Trial]:
+    trials = []
+    for at in places:
+        cells = [other.numbers[at] for other in averaged if at in other.numbers]
+        if len(cells) > max(len(averaged) / 3, 1):
+            value = mean([cell.value for cell in cells])
+            trials.append(_Trial(at, line.numbers[at], cells, value, len(cells) < len(averaged)))
+    return trials
+
+
+def _plain(values: list[float]) -> float:
+    return sum(values) / len(values)
+
+
+def _support(trials: list[_Trial]) -> int:
+    return sum(
+        1 + trial.is_close
+        for trial in trials
+        if trial.off <= 2 * trial.stated.step and trial.off <= trial.slack
+    )
+
+
+def _is_habit(
+    line: Line, trials: list[_Trial], close: list[_Trial], wrong: list[_Trial], choices: int
+) -> bool:
+    evidence = sum(trial.evidence for trial in close)
+    if not line.is_mean:
+        return len(close) >= 4 * len(wrong) and evidence > 10
+    is_usual = len(close) >= len(wrong) and 2 * len(close) >= len(trials)
+    return is_usual and evidence > math.log(choices) + len(wrong)
+
+
+def _is_other_mean(line: Line, averaged: Sequence[Line], wrong: int) -> bool:
+    is_positive = all(number.value > 0 for other in averaged for number in other.numbers.values())
+    means: list[Mean] = [statistics.median]
+    means += [statistics.geometric_mean, statistics.harmonic_mean] if is_positive else []
+    for mean in means:
+        trials = _trials(line, averaged, list(line.numbers), mean)
+        if sum(trial.off > trial.slack for trial in trials) < wrong:
+            return True
+    return False
+
+
+def _is_like_the_others(trial: _Trial, close: list[_Trial]) -> bool:
+    """A row with digits of its own was quoted from elsewhere, or holds another quantity."""
+    return any(other.stated.step == trial.stated.step for other in close)
+
+
+def _arithmetic(trial: _Trial) -> str:
+    terms = [bare(cell) for cell in trial.cells]
+    if len(terms) > _MOST_SHOWN:
+        terms = [*terms[:3], "…", terms[-1]]
+    result = trial.stated.printed.like(trial.mean, 1)
+    return f"({' + '.join(terms)}) / {len(trial.cells)} = {result}"

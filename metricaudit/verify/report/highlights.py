@@ -1,0 +1,103 @@
+"""Bold on a value that is not the best, in a table whose bold otherwise marks the best."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from metricaudit.claims.sheets.cues import says
+from metricaudit.claims.sheets.model import Line, Sheet
+from metricaudit.core.phrasing import plural
+from metricaudit.verify.report.contests import Defeat, partings
+from metricaudit.verify.report.slips import Slip, named
+
+_MOST_SLIPS = 6  # with more in one table, its bold was more likely misunderstood
+_NEARLY_AS_LIKELY = 1  # in nats
+_SENTENCE_END = re.compile(r"(?<=[a-z)]{2})[.;] ?")
+_CLAUSE_END = re.compile(r", | and ")
+
+
+def highlight_slips(sheets: Sequence[Sheet]) -> Iterator[Slip]:
+    """A paper may say only under its first table what bold means."""
+    is_custom = any(says(legend, "best") for sheet in sheets for legend in _legends(sheet))
+    for sheet in sheets:
+        yield from _slips(sheet, is_custom)
+
+
+def _legends(sheet: Sheet) -> list[str]:
+    return [part for part in _SENTENCE_END.split(sheet.caption) if says(part, "bold")]
+
+
+def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
+    numbers = sheet.numbers
+    bold_in = Counter(number.spot.text for number in numbers if number.is_bold)
+    legends = _legends(sheet)
+    is_fragment = not sheet.caption and not any(column.name for column in sheet.columns)
+    if not bold_in or is_fragment or any(map(_marks_something_else, legends)):
+        return
+    best, *others = sorted(partings(sheet), key=lambda parting: parting.cost)
+    is_stated = any(says(legend, "best") for legend in legends)
+    needed = 0 if is_stated else 3 if _marks_whole_lines(sheet) else 2
+    slips = len(best.defeats)
+    if best.kept < max(needed * slips, slips - 1) or slips > _MOST_SLIPS:
+        return
+    if best.cost > 4 * slips + best.kept + 1:  # no reading accounts for its bold
+        return
+    rivals = [other for other in others if other.cost < best.cost + _NEARLY_AS_LIKELY]
+    blamed = [{defeat.number for defeat in other.defeats} for other in rivals]
+    for defeat in best.defeats:
+        # Of `0.91 / 0.88`, both are bold where the first is the best.
+        is_alone = bold_in[defeat.number.spot.text] == 1 and defeat.number.printed.digits > 1
+        is_bound = defeat.leader.says("reference") and not defeat.leader.is_own
+        if is_bound or (not is_custom and _is_chosen(defeat.leader, sheet)):
+            continue
+        if is_alone and all(defeat.number in others for others in blamed):
+            is_certain = is_stated and best.kept >= 2 * slips and _is_plain(defeat)
+            yield _slip(defeat, best.kept, is_certain)
+
+
+def _marks_something_else(legend: str) -> bool:
+    clauses = [clause for clause in _CLAUSE_END.split(legend) if says(clause, "bold")]
+    if says(legend, "own") and not says(legend, "best"):
+        return True
+    return says(legend, "excepting") or any(says(clause, "not_best") for clause in clauses)
+
+
+def _is_chosen(line: Line, sheet: Sheet) -> bool:
+    """A bold name, with bold wherever the table has any, marks the method that was picked."""
+    crossing = sheet.columns if line in sheet.rows else sheet.rows
+    marks = (number.is_bold for at, number in line.numbers.items() if crossing[at].has_bold)
+    return line.has_bold_label and all(marks)
+
+
+def _marks_whole_lines(sheet: Sheet) -> bool:
+    """Bold from end to end of some lines, and nowhere else, may mark a method or the averages."""
+    return any(
+        all(len({number.is_bold for number in line.numbers.values()}) < 2 for line in lines)
+        for lines in (sheet.rows, sheet.columns)
+    )
+
+
+def _is_plain(defeat: Defeat) -> bool:
+    """Whether nothing sets the better number apart, and its direction is beyond doubt."""
+    contest = defeat.contest
+    is_directed = contest.stated_direction or contest.ahead(-defeat.direction)
+    return bool(is_directed) and defeat.best.group == defeat.leader.group
+
+
+def _slip(defeat: Defeat, kept: int, is_certain: bool) -> Slip:
+    number, better = defeat.number, defeat.contest.entries[defeat.best]
+    sign, word = (">", "higher") if defeat.direction > 0 else ("<", "lower")
+    return Slip(
+        "highlight",
+        number,
+        f"{number.text} is bold for {named(defeat.leader, defeat.contest.line)}, "
+        f"but {named(defeat.best)} has {better.text}",
+        f"{better.text} {sign} {number.text}, and {word} is better here",
+        (better,),
+        f"bold marks the best in {plural(kept, 'other comparison')} of this table"
+        if kept
+        else None,
+        is_certain,
+    )
