@@ -32,6 +32,7 @@ from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
 MOST_READ = 30
+_FEWEST_IN_NOTES = 4
 # A source stands before what is exported from it.
 _WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
 _WORKING = (".ipynb", *HTML)
@@ -195,6 +196,10 @@ class Reports:
 
     def _fits(self, file: Source) -> bool:
         """Whether the predictions give most of its numbers, so that it is a report on them."""
+        if self._draft.logs and not self._entries and file.suffix in MARKDOWN:
+            # Notes that are out of date match no log, and draw warnings at most.
+            grades = [claim.doubt.grade for claim in self._claims_in(file)]
+            return sum(grade < Grade.FOREIGN for grade in grades) >= _FEWEST_IN_NOTES
         given = self._given_in(file)
         return given > 1 and 2 * given >= distinct(filter(is_telling, self._claims_in(file)))
 

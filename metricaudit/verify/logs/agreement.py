@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from metricaudit.claims.statements import Claim
 from metricaudit.core.printed import Printed
@@ -43,13 +45,27 @@ def gap(claim: Claim, entry: Entry) -> float:
     return abs(value - number) / (max(abs(value), abs(number)) or 1)
 
 
-def chance(claim: Claim, entries: Iterable[Entry]) -> float:
+def are_near(claim: Claim, values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """A quick test that leaves out most values, and none that would agree."""
+    number = float(claim.number.value)
+    leeway = float(claim.number.unit) if claim.relation == "=" else _reach(claim)
+    # A log may keep fewer digits than the claim.
+    leeways = np.where(values == values.round(4), _reach(claim), leeway)
+    is_near = np.zeros(len(values), bool)
+    for scale in _scales(claim):
+        is_near |= abs(values * scale - number) <= leeways
+    return is_near
+
+
+def chance(claim: Claim, values: ArrayLike) -> float:
     """The share of the numbers like this one, a little higher or lower, that would match too."""
-    number = claim.number
-    unit = float(number.unit)
-    reach = max(abs(float(number.value)) * _NEAR, 3 * unit)
-    values = (scaled(claim, entry.value) - float(number.value) for entry in entries)
-    return len({round(value / unit) for value in values if abs(value) <= reach}) * unit / reach / 2
+    unit, reach = float(claim.number.unit), _reach(claim)
+    gaps = np.multiply.outer(_scales(claim), values) - float(claim.number.value)
+    return len(set((gaps[abs(gaps) <= reach] / unit).round().tolist())) * unit / reach / 2
+
+
+def _reach(claim: Claim) -> float:
+    return max(abs(float(claim.number.value)) * _NEAR, 3 * float(claim.number.unit))
 
 
 def _scales(claim: Claim) -> tuple[float, ...]:

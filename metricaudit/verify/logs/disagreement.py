@@ -11,14 +11,15 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
-from metricaudit.documents.model import Paragraph
+from metricaudit.documents.model import Heading, Paragraph
 from metricaudit.evidence.logs.model import Log
 from metricaudit.evidence.logs.words import is_one_of
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.logs.agreement import gap
 from metricaudit.verify.logs.names import lexed, name_of, said, spellings
+from metricaudit.verify.logs.options import Option
 from metricaudit.verify.logs.series import Series
-from metricaudit.verify.logs.trials import Pairing, Trial
+from metricaudit.verify.logs.trials import Pairing, Run, Trial
 
 _NAMES_A_SUBJECT = (doubts.QUALIFIER.id, doubts.UNKNOWN_SUBJECT.id, doubts.MODEL_VARIANT.id)
 _MILD = (doubts.FOLLOWS_ON.id, doubts.FAR_METRIC.id, doubts.STARTING_VALUE.id)
@@ -33,7 +34,7 @@ class Disagreements:
         self,
         trials: Sequence[Trial],
         accepted: Mapping[Claim, Pairing],
-        runs: Mapping[Hashable, Sequence[Hashable]],
+        runs: Mapping[Hashable, Sequence[Run]],
     ) -> None:
         self._runs, self._accepted = runs, accepted
         self._groups = grouped(trials, lambda trial: trial.claim.group)
@@ -48,6 +49,9 @@ class Disagreements:
                     self._learned[series.log] |= _unsaid(_subject(trial) | _topic(trial), series)
         models = {trial.claim.reading.model for trial in trials} - {None, OURS}
         self._only_model = _pieces(*models) if len(models) == 1 else frozenset()
+        self._project = _title_pieces(trials[0].claim) if trials else frozenset()
+        agreeing = (trial for trial in trials if trial.claim in accepted and trial.is_telling)
+        self._beside = defaultdict(list, grouped(agreeing, lambda trial: trial.claim.position))
         self._failing = [trial for trial in trials if trial.claim not in accepted]
 
     def find(self) -> dict[Claim, Pairing]:
@@ -66,9 +70,11 @@ class Disagreements:
         if is_others or claim.relation not in ("=", "~") or not trial.meant:
             return None
         best = dict.fromkeys(pairing.option for pairing in trial.meant)
-        pairings = trial.meant if trial.wording.steps else trial.pairings
         runs = self._runs[claim.group]
+        pairings = trial.meant if trial.wording.steps else trial.in_runs(runs)
         shared = [pairing for pairing in pairings if pairing.run in runs and pairing.option in best]
+        if not shared and (trial.agrees_with_meant or _has_parts(trial, list(best))):
+            return None
         starts = [Pairing(option, option.series.entries[0]) for option in best]
         candidates = shared or [*trial.meant, *([] if trial.wording.steps else starts)]
         rank = candidates[0].option.rank
@@ -76,6 +82,8 @@ class Disagreements:
             (pairing for pairing in candidates if pairing.option.rank == rank),
             key=lambda pairing: gap(claim, pairing.entry),
         )
+        if rival in trial.matches:
+            return None
         log = rival.option.series.log
         is_final = log.is_revalidated and not trial.wording.steps and not shared
         if is_final and any(gap(claim, one.entry) < _REVALIDATION_NOISE for one in trial.meant):
@@ -94,11 +102,14 @@ class Disagreements:
         has_witness = any(pairing.option.series.log is series.log for pairing in agreeing)
         is_slip = gap(claim, rival.entry) < _SLIP and len(together) - len(agreeing) < 3
         is_elsewhere = any(other.group != claim.group for other in self._quoted[series])
-        known = self._learned[series.log] | self._only_model
+        known = self._learned[series.log] | self._only_model | self._project
+        if "the_model" in claim.cues:
+            known |= _pieces(claim.reading.model)
         if unknown := _unsaid(_subject(trial), series) - known:
             is_named = rival.option.named - _common_pieces(trial) and not is_elsewhere
             # In a sentence, most words that we do not know narrow nothing.
             is_loose = isinstance(claim.group, Sentence) and not unknown & _stated(claim)
+            is_loose = is_loose or (not is_elsewhere and self._is_nameless_run(trial, series))
             if not is_named and not (is_loose and is_slip):
                 return False
         if has_witness:
@@ -107,6 +118,15 @@ class Disagreements:
             is_dated = bool(trial.wording.steps) and not _is_printed(claim)
             return is_dated or (is_slip and claim.doubt.id in _MILD)
         return is_slip or not (is_elsewhere and _unsaid(_topic(trial), series) - known)
+
+    def _is_nameless_run(self, trial: Trial, series: Series) -> bool:
+        """Whether the other rows of its table are the sibling runs, which no key names either."""
+        for other in self._beside[trial.claim.position]:
+            pairing = self._accepted[other.claim]
+            theirs = pairing.option.series
+            if theirs.log is not series.log and theirs.entries[0].names == series.entries[0].names:
+                return not pairing.option.named
+        return False
 
     def _is_taken(self, claim: Claim, series: Series) -> bool:
         """Whether the report gives the logged number as something that this claim is not."""
@@ -118,6 +138,12 @@ class Disagreements:
             if is_beside or (not series.reading.split and len(splits - {HELD_OUT, None}) > 1):
                 return True
         return False
+
+
+def _has_parts(trial: Trial, best: Sequence[Option]) -> bool:
+    """Whether its measure names a group, as `bigbench` does, of which the log has the parts."""
+    logs = {option.series.log for option in best}
+    return bool(trial.wording.measure) and len(best) > 2 * len(logs)
 
 
 def _subject(trial: Trial) -> frozenset[str]:
@@ -141,6 +167,13 @@ def _is_printed(claim: Claim) -> bool:
     document = claim.position.document
     block = document.blocks[claim.position.block] if document else None
     return isinstance(block, Paragraph) and block.role == "printed"
+
+
+def _title_pieces(claim: Claim) -> frozenset[str]:
+    """A document's title names the whole project, so its words narrow nothing."""
+    blocks = claim.position.document.blocks if claim.position.document else ()
+    first = next((block for block in blocks if isinstance(block, Heading)), None)
+    return _pieces(first.text.value) if first and first.level == 1 else frozenset()
 
 
 def _topic(trial: Trial) -> frozenset[str]:

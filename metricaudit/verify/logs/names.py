@@ -42,17 +42,21 @@ def spellings(names: Iterable[Name]) -> frozenset[str]:
     return frozenset(joined for name in names for joined, _ in _runs(name))
 
 
+@lru_cache(maxsize=2**16)
 def said(name: Name, known: frozenset[str]) -> frozenset[str]:
-    """The pieces of a name that are among the known spellings."""
+    """The pieces of a name that are among the known spellings, or that abbreviate one."""
     found = {piece for joined, run in _runs(name) if joined in known for piece in run}
-    for piece in set(name) - found:
-        if any(_abbreviates(piece, word) or _abbreviates(word, piece) for word in known):
+    shortened = _abbreviations(known)
+    for piece in name:
+        if piece in shortened or not known.isdisjoint(_abbreviations(frozenset([piece]))):
             found.add(piece)
     return frozenset(found)
 
 
-def _abbreviates(short: str, long: str) -> bool:
-    return len(short) >= _SHORTEST_ABBREVIATION and long.startswith(short) and long.isalpha()
+@lru_cache(maxsize=2**14)
+def _abbreviations(words: frozenset[str]) -> frozenset[str]:
+    ends = ((word, range(_SHORTEST_ABBREVIATION, len(word))) for word in words if word.isalpha())
+    return frozenset(word[:end] for word, own in ends for end in own)
 
 
 @lru_cache(maxsize=2**14)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
 from metricaudit.claims.lexing.tokens import Token
@@ -45,11 +47,14 @@ class Wording:
             self.own_names = [model, name_of(lexed(claim.reading.label or ""))]
         if claim.doubt == doubts.STARTING_VALUE:
             self.own_names.append(tuple(vocabulary("logs")["first"]))
+        document = claim.position.document
+        self.folder = document.source.path.parent if document else None
         self.own = spellings(self.own_names)
         # Of the models in its sentence, its own goes first.
         self._layers = [spellings([model]) & self.own, *(spellings([n]) for n in self.own_names)]
         self._titles = [spellings([name]) for name in self.title_names]
-        self._everything = self.own.union(*self._titles)
+        self.titles = frozenset[str]().union(*self._titles)
+        self._everything = self.own | self.titles
 
     @cached_property
     def steps(self) -> list[Token]:
@@ -85,10 +90,11 @@ class Wording:
         is_same = fits_split and self._is_same_metric(series)
         is_same = is_same and (logged.split == "train") == (readings[0].split == "train")
         unsaid = {piece for name in series.names for piece in name} - _said(names, self._everything)
+        said_whole = [sum(len(said(n, title)) == len(n) for n in names) for title in self._titles]
         rank = (
             is_same,
             [len(pieces) for pieces in by_layer],
-            [sum(len(said(name, title)) == len(name) for name in names) for title in self._titles],
+            [self.folder in series.folders, *said_whole],
             logged.variant is not None and logged.variant == readings[0].variant,
             -len(unsaid),
             logged.split == (readings[0].split or "test"),
@@ -102,7 +108,7 @@ class Wording:
             return bool(said(self.measure, spellings(series.names)))
         if not logged.metric:  # as `best_score`, or the name of a model or a class
             return said(series.own_name, self._everything) == set(series.own_name)
-        if stated.metric != logged.metric and {stated.metric, logged.metric} not in _UNDER_ONE_NAME:
+        if logged.metric not in names_of_metric(stated.metric):
             return False
         params = ((value, logged.param(name)) for name, value in stated.params)
         both = [(stated.variant, logged.variant), (stated.fold, logged.fold), *params]
@@ -111,7 +117,10 @@ class Wording:
     def _is_same_metric(self, series: Series) -> bool:
         if self.claim.reading.metric != "other":
             return series.reading.metric == self.claim.reading.metric
-        return len(said(self.measure, spellings(series.names))) == len(set(self.measure))
+        # `KS statistic` is `val_ks`, and `arc` is `arc_challenge`.
+        own = set(series.own_name)
+        is_shorter = bool(own) and said(series.own_name, spellings([self.measure])) == own
+        return is_shorter or said(self.measure, spellings(series.names)) == set(self.measure)
 
     def meant_entries(self, series: Series) -> Sequence[Entry]:
         """Those of the stated epoch or moment. With none stated, the last and the best."""
@@ -123,8 +132,16 @@ class Wording:
             return next(filter(None, _at_steps(self.steps, series)), [])
         if any(is_one_of(piece, "first") for piece in self.own):
             return entries[:1]
-        choose = max if metric_of(series.reading).higher_is_better else min
-        return [entries[-1], choose(entries, key=lambda entry: entry.value)]
+        is_highest = metric_of(series.reading).higher_is_better
+        best = np.argmax(series.values if is_highest else -series.values)
+        return [entries[-1], entries[int(best)]]
+
+    def allows_time(self, series: Series, entry: Entry) -> bool:
+        return any(entry in entries for entries in _at_steps(self.steps, series))
+
+
+def names_of_metric(metric: str) -> set[str]:
+    return next((names for names in _UNDER_ONE_NAME if metric in names), {metric})
 
 
 def _said(names: Sequence[Name], known: frozenset[str]) -> frozenset[str]:

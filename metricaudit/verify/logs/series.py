@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 from statistics import fmean, median_low
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from metricaudit.claims.context.qualifiers import named_in
 from metricaudit.claims.context.scope import resolve
@@ -44,6 +48,19 @@ class Series:
     def is_history(self) -> bool:
         first = self.entries[0]
         return len(self.entries) > 1 and (first.epoch is not None or first.step is not None)
+
+    @cached_property
+    def folders(self) -> frozenset[Path]:
+        """A report in one of these is likelier to be about it."""
+        return _folders_above(self.log.source.path)
+
+    @cached_property
+    def values(self) -> NDArray[np.float64]:
+        return np.array([entry.value for entry in self.entries])
+
+    @cached_property
+    def by_time(self) -> dict[tuple[float | None, int | None], list[Entry]]:
+        return grouped(self.entries, lambda entry: (entry.epoch, entry.step))
 
     @cached_property
     def pieces(self) -> frozenset[str]:
@@ -91,6 +108,11 @@ def series_of(log: Log, declared: LogEntry, path: Sequence[str]) -> list[Series]
             )
     found = _with_training_histories(found)
     return [*found, *_fold_means(found)]
+
+
+@lru_cache(maxsize=2**10)
+def _folders_above(path: Path) -> frozenset[Path]:
+    return frozenset(path.parents)
 
 
 def _decimals_kept(log: Log) -> dict[tuple[str, ...], int]:

@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
-from metricaudit.evidence.logs.model import Entry
+from metricaudit.evidence.logs.model import Entry, Log
 from metricaudit.verify.comparing.judging import TELLING_DIGITS
-from metricaudit.verify.logs.agreement import agrees, chance
+from metricaudit.verify.logs.agreement import agrees, are_near, chance
+from metricaudit.verify.logs.index import Index
+from metricaudit.verify.logs.names import Name
 from metricaudit.verify.logs.options import Option, Wording
 from metricaudit.verify.logs.series import Series
 
 _UNLIKELY = 0.1  # the chance of a match below which one proves something by itself
 _LIKELY = 0.5  # and above which it proves nothing
+
+
+class Run(NamedTuple):
+    """Numbers of one model at one epoch share this."""
+
+    log: Log
+    names: tuple[Name, ...]
+    time: tuple[float | None, int | None]
 
 
 class Pairing(NamedTuple):
@@ -27,24 +42,38 @@ class Pairing(NamedTuple):
     entry: Entry
 
     @property
-    def run(self) -> Hashable:
-        """Numbers of one model at one epoch share this."""
+    def run(self) -> Run:
         series = self.option.series
-        return series.log, series.names, self.entry.epoch, self.entry.step
+        return Run(series.log, series.names, (self.entry.epoch, self.entry.step))
 
 
 class Trial:
-    def __init__(self, claim: Claim, held: Sequence[Series]) -> None:
+    def __init__(self, claim: Claim, index: Index) -> None:
         self.claim, self.wording = claim, Wording(claim)
-        self.options = self.wording.options(held)
-        self.pairings = [
-            Pairing(option, entry) for option in self.options for entry in option.series.entries
-        ]
-        is_bound = claim.relation in ("<", ">")
-        tried = self.meant if is_bound else self.pairings
+        shortlist = index.shortlist(self.wording)
+        self.options = self.wording.options(shortlist.series)
+        values = [option.series.values for option in self.options]
+        self.chance = chance(claim, np.concatenate([shortlist.values_left_out, *values]))
+        tried = self.meant if claim.relation in ("<", ">") else self._near(values)
         self.matches = [
-            one for one in tried if agrees(claim, one.entry, one.option.series.decimals)
+            pairing
+            for pairing in tried
+            if agrees(claim, pairing.entry, pairing.option.series.decimals)
         ]
+
+    def _near(self, values: Sequence[NDArray[np.float64]]) -> Iterator[Pairing]:
+        starts = [0, *accumulate(map(len, values))]
+        for place in np.flatnonzero(are_near(self.claim, np.concatenate([[], *values]))).tolist():
+            turn = bisect_right(starts, place) - 1
+            option = self.options[turn]
+            yield Pairing(option, option.series.entries[place - starts[turn]])
+
+    def in_runs(self, runs: Sequence[Run]) -> Iterator[Pairing]:
+        for option in self.options:
+            series = option.series
+            for run in runs:
+                if run.log is series.log and run.names == series.names:
+                    yield from (Pairing(option, one) for one in series.by_time.get(run.time, ()))
 
     @cached_property
     def meant(self) -> list[Pairing]:
@@ -57,9 +86,10 @@ class Trial:
             for entry in self.wording.meant_entries(option.series)
         ]
 
-    @cached_property
-    def chance(self) -> float:
-        return chance(self.claim, (pairing.entry for pairing in self.pairings))
+    @property
+    def agrees_with_meant(self) -> bool:
+        """That may be chance, but it is no difference."""
+        return any(pairing in self.meant for pairing in self.matches)
 
     @property
     def is_telling(self) -> bool:
@@ -67,7 +97,7 @@ class Trial:
         return self.claim.number.digits >= TELLING_DIGITS and self.chance < _UNLIKELY
 
     @property
-    def votes(self) -> dict[Hashable, int]:
+    def votes(self) -> dict[Run, int]:
         """For the runs that it agrees with. It takes two to settle one."""
         return {
             pairing.run: 2 if self.is_telling and not self.is_other_epoch(pairing) else 1
@@ -81,7 +111,7 @@ class Trial:
         is_dated = self.wording.steps and not isinstance(self.claim.group, Sentence)
         if not (is_dated and series.is_history and self.meant):
             return False
-        return pairing.entry not in self.wording.meant_entries(series)
+        return not self.wording.allows_time(series, pairing.entry)
 
     def is_rivals(self, pairing: Pairing) -> bool:
         """Whether the words name another row or run than this one, in the same place."""
@@ -96,11 +126,11 @@ class Trial:
         return option.named < best.named and is_named
 
 
-def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
+def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Run]]:
     """For each row, list or sentence, the runs that most of its numbers agree with."""
     favourites = {}
     for group, together in grouped(trials, lambda trial: trial.claim.group).items():
-        votes: Counter[Hashable] = Counter()
+        votes: Counter[Run] = Counter()
         for trial in together:
             if trial.claim.relation not in ("<", ">"):
                 votes.update(trial.votes)
@@ -110,7 +140,7 @@ def favourite_runs(trials: Sequence[Trial]) -> dict[Hashable, list[Hashable]]:
 
 
 def settle(
-    trial: Trial, runs: Sequence[Hashable], owners: Mapping[Series, list[Trial]]
+    trial: Trial, runs: Sequence[Run], owners: Mapping[Series, list[Trial]]
 ) -> Pairing | None:
     """The logged number that a claim is accepted as. `owners` are the claims that name each."""
     is_telling = trial.is_telling
@@ -126,12 +156,12 @@ def settle(
     matches = [pairing for pairing in matches if not trial.is_other_epoch(pairing)]
     if not matches or is_telling:
         return matches[0] if matches else None
-    if matches[0] in trial.meant and chance(trial.claim, _entries(trial.meant)) < _LIKELY:
+    if matches[0] in trial.meant and chance(trial.claim, _values(trial.meant)) < _LIKELY:
         return matches[0]
-    is_outvoted = any(pairing.run in runs for pairing in trial.pairings if pairing.option.is_same)
+    is_outvoted = any(pairing.option.is_same for pairing in trial.in_runs(runs))
     is_named = matches[0].option.is_same and not trial.wording.steps
     return matches[0] if is_named and not is_outvoted and trial.chance < _LIKELY else None
 
 
-def _entries(pairings: Sequence[Pairing]) -> list[Entry]:
-    return [pairing.entry for pairing in pairings]
+def _values(pairings: Sequence[Pairing]) -> list[float]:
+    return [pairing.entry.value for pairing in pairings]

@@ -10,9 +10,10 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
 from metricaudit.evidence.interface import Cause
-from metricaudit.evidence.logs.model import Entry
+from metricaudit.evidence.logs.model import Entry, Log
 from metricaudit.verify.logs.agreement import agrees, gap, scaled
 from metricaudit.verify.logs.disagreement import Disagreements
+from metricaudit.verify.logs.index import Index
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.trials import Pairing, Trial, favourite_runs, settle
 from metricaudit.verify.verdicts import Logged, Verdict
@@ -23,20 +24,25 @@ _NOT_MEASURED = (doubts.CITED.id, doubts.SUPPOSED.id)
 def with_logs(verdicts: Mapping[Claim, Verdict], held: Sequence[Series]) -> dict[Claim, Verdict]:
     changed = dict(verdicts)
     logs = {series.log.source for series in held}
+    by_kind = grouped(held, lambda series: series.kind)
+    indexes = {kind: Index(by_kind.get(kind, ())) for kind in ("metric", "count") if held}
+    spreads = grouped(by_kind.get("spread", ()), lambda series: series.log)
     for document, claims in grouped(verdicts, lambda claim: claim.position.document).items():
         if held and not (document and document.source in logs):  # no file is its own evidence
-            changed |= {new.claim: new for new in _of_report(claims, verdicts, held)}
+            changed |= {new.claim: new for new in _of_report(claims, verdicts, indexes, spreads)}
     return changed
 
 
 def _of_report(
-    claims: Sequence[Claim], verdicts: Mapping[Claim, Verdict], held: Sequence[Series]
+    claims: Sequence[Claim],
+    verdicts: Mapping[Claim, Verdict],
+    indexes: Mapping[str, Index],
+    spreads: Mapping[Log, Sequence[Series]],
 ) -> Iterator[Verdict]:
-    by_kind = grouped(held, lambda series: series.kind)
     trials = [
-        Trial(claim, by_kind.get(claim.kind, ()))
+        Trial(claim, indexes[claim.kind])
         for claim in claims
-        if claim.kind in ("metric", "count") and claim.doubt.id not in _NOT_MEASURED
+        if claim.kind in indexes and claim.doubt.id not in _NOT_MEASURED
     ]
     runs = favourite_runs(trials)
     named = [trial for trial in trials if trial.options and trial.options[0].named]
@@ -54,7 +60,8 @@ def _of_report(
         elif claim in differing:
             yield _differing(verdict, differing[claim].option.series, differing[claim].entry)
         elif claim.kind == "spread" and claim.of in accepted:
-            yield from _spread(verdict, accepted[claim.of].option.series, by_kind.get("spread", ()))
+            mean = accepted[claim.of].option.series
+            yield from _spread(verdict, mean, spreads.get(mean.log, ()))
         elif verdict.evidence is None and claim.doubt.grade < Grade.FOREIGN:
             doubt = doubts.NOT_HELD.about("it is not in the logs")
             yield replace(verdict, doubt=doubt, reason=doubt.reason)
@@ -88,8 +95,7 @@ def _differing(verdict: Verdict, series: Series, entry: Entry) -> Verdict:
 def _spread(verdict: Verdict, mean: Series, spreads: Sequence[Series]) -> Iterator[Verdict]:
     """A spread that matches none may be of another kind than the logged one."""
     for series in spreads:
-        is_its_own = series.log is mean.log and mean.pieces <= series.pieces
-        if is_its_own and series.reading.metric in ("", mean.reading.metric):
+        if mean.pieces <= series.pieces and series.reading.metric in ("", mean.reading.metric):
             entry = min(series.entries, key=lambda entry: gap(verdict.claim, entry))
             if agrees(verdict.claim, entry, series.decimals):
                 logged = _logged(verdict.claim, series, entry)

@@ -37,8 +37,9 @@ def outcomes(result):
     rules = ("differs-from-log", "not-test-set")
     flagged = {
         claim: finding["rule"]
+        for rule in reversed(rules)
         for finding in result["findings"]
-        if finding["rule"] in rules
+        if finding["rule"] == rule
         for claim in finding["claims"]
     }
     return {c["text"]: flagged.get(c["id"], c["verdict"]) for c in result["claims"]}
@@ -257,3 +258,27 @@ def test_files_of_metrics_are_not_taken_for_answers_by_id(project):
         project.write(f"results/{folder}/test_metrics.json", json.dumps(log))
     project.write("README.md", "The test accuracy is 84.75%.")
     assert outcomes(project.check()) == {"84.75%": "logged"}
+
+
+def test_each_report_is_held_against_the_logs_in_its_own_folder(project):
+    draw = random.Random(0)
+    tasks = (
+        "algebra anatomy botany chemistry ethics geology history law logic music physics virology"
+    )
+    tasks = tasks.split()
+    for model in ("alpha", "beta", "gamma", "delta", "omega"):
+        scores = {task: {"acc,none": round(draw.uniform(0.6, 0.7), 6)} for task in tasks}
+        project.write(f"{model}/results.json", json.dumps({"results": scores, "versions": {}}))
+        rows = [f"| {task} | {score['acc,none']:.2f} |" for task, score in scores.items()]
+        rows[0] = "| algebra | 0.75 |" if model == "beta" else rows[0]
+        project.write(f"{model}/README.md", "\n".join(["| Task | Accuracy |", "|-|-|", *rows]))
+    claims = project.check()["claims"]
+    assert [claim["text"] for claim in claims if claim["verdict"] != "logged"] == ["0.75"]
+    assert len(claims) == 60
+    for claim in claims:
+        assert claim["evidence"]["path"].split("/")[0] == claim["location"]["path"].split("/")[0]
+
+
+def test_a_log_that_counts_epochs_from_0_may_be_quoted_either_way(audit):
+    report = "- Epoch 2: validation accuracy 88.91%\n- Epoch 2: validation loss 0.4409"
+    assert set(outcomes(audit(report, {"history.csv": HISTORY})).values()) == {"logged"}
