@@ -14,12 +14,13 @@ from pathlib import Path
 
 from metricaudit.auditing import run_audit
 from metricaudit.checks.settings import Choices
-from metricaudit.core.errors import AuditError, Problem
+from metricaudit.core.atomic import OutputFolder
+from metricaudit.core.errors import AuditError, Problem, in_plain_words
 from metricaudit.core.location import Location
 from metricaudit.core.progress import counted
 from metricaudit.discover.targets.submissions import Submission, target_of
 from metricaudit.manifest.model import Policy
-from metricaudit.output.escaping import for_file_name
+from metricaudit.output.escaping import for_file_name, for_file_names
 from metricaudit.output.review.overview import Overview, csv_bytes, overview
 from metricaudit.output.review.pages import INDEX, SUMMARY, broken_page, index_page, submission_page
 from metricaudit.output.review.rendering import GENERATOR
@@ -31,54 +32,41 @@ Reviewed = tuple[Overview, Files]
 _MOST_WORKERS = 8
 
 
-def review_all(submissions: Sequence[Submission], output: Path, policy: Policy) -> list[Overview]:
+def review_all(
+    submissions: Sequence[Submission], output: OutputFolder, policy: Policy
+) -> list[Overview]:
     is_one = len(submissions) == 1
-    pages = dict(zip([INDEX] if is_one else _page_names(submissions), submissions, strict=True))
-    _refuse_to_overwrite(output, [INDEX, *pages])
+    stems = for_file_names((submission.name for submission in submissions), [Path(INDEX).stem])
+    names = [INDEX] if is_one else [f"{stem}.html" for stem in stems]
+    pages = dict(zip(names, submissions, strict=True))
+    _refuse_other_pages(output, [INDEX, *pages])
     choices = Choices(policy=policy, allow_missing_predictions=True)
     reviewed = [_review(pages[INDEX], INDEX, choices)] if is_one else _in_parallel(pages, choices)
     done: dict[str, Overview] = {}
     for summary, files in counted(reviewed, len(pages), "Reviewing"):
-        _write(output, files)
+        for name, content in files.items():
+            output.write(name, content)
         done[summary.page] = summary
     overviews = [done[page] for page in pages]
-    _write(output, {SUMMARY: csv_bytes(overviews)})
+    output.write(SUMMARY, csv_bytes(overviews))
     if not is_one:
-        _write(output, {INDEX: index_page(overviews)})
+        output.write(INDEX, index_page(overviews))
+    output.remove_outdated()
     return overviews
 
 
-def _page_names(submissions: Sequence[Submission]) -> Iterator[str]:
-    taken = {INDEX}
-    for submission in submissions:
-        stem = for_file_name(submission.name)
-        name, number = f"{stem}.html", 1
-        while name.casefold() in taken:
-            number += 1
-            name = f"{stem}-{number}.html"
-        taken.add(name.casefold())
-        yield name
-
-
-def _refuse_to_overwrite(output: Path, pages: Sequence[str]) -> None:
-    def is_ours(name: str) -> bool:
-        path = output / (INDEX if name == SUMMARY else name)
-        return path.is_file() and GENERATOR.encode() in path.read_bytes()[:1024]
-
-    if output.is_file():
-        raise AuditError("--output names a file", Location(output.as_posix()), "Name a folder.")
-    for name in (*pages, SUMMARY):
-        if (output / name).exists() and not is_ours(name):
-            place = Location((output / name).as_posix())
-            help = "Use another --output."
+def _refuse_other_pages(output: OutputFolder, pages: Sequence[str]) -> None:
+    """Renaming a page of somebody's site would break it."""
+    if output.path.is_file():
+        place = Location(output.path.as_posix())
+        raise AuditError("--output names a file", place, "Name a folder.")
+    for name in pages:
+        path = output.path / name
+        if output.has_written(name) or not path.is_file():
+            continue
+        if GENERATOR.encode() not in path.read_bytes()[:1024]:
+            place, help = Location(path.as_posix()), "Use another --output."
             raise AuditError("this file is not from an earlier review", place, help)
-
-
-def _write(output: Path, files: Files) -> None:
-    output.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (output / name).unlink(missing_ok=True)  # a link must not lead the write elsewhere
-        (output / name).write_bytes(content)
 
 
 def _process_context() -> BaseContext:
@@ -139,7 +127,7 @@ def _review(submission: Submission, page: str, choices: Choices) -> Reviewed:
     except AuditError as error:
         return _broken(submission, page, error.problems)
     except Exception as error:  # even our own fault must not stop the other submissions
-        return _broken(submission, page, [Problem(f"{type(error).__name__}: {error}")])
+        return _broken(submission, page, [Problem(f"the audit failed: {in_plain_words(error)}")])
 
 
 def _broken(submission: Submission, page: str, problems: Sequence[Problem]) -> Reviewed:

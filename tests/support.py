@@ -12,7 +12,7 @@ from textwrap import dedent
 import pytest
 from typer.testing import CliRunner
 
-from metricaudit.cli import app
+from metricaudit.cli.commands import app
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 

@@ -1,62 +1,35 @@
-"""Thin commands over the stages."""
-
-from __future__ import annotations
+"""Thin commands over the stages. Nothing slow is imported before Ctrl-C has an answer."""
 
 import gc
 import io
+import os
+import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from metricaudit.cli import check, compare, init, lock, metrics, reference, review, writeup
-from metricaudit.cli.console import say
-from metricaudit.core.version import __version__
-
-app = typer.Typer(
-    help="A linter for machine-learning results.",
-    epilog="Exit status: 0 passed, 1 findings, 2 could not audit.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-)
-for command in (
-    check.check,
-    init.init,
-    lock.lock,
-    metrics.metrics,
-    compare.compare,
-    review.review,
-    writeup.writeup,
-    reference.rule,
-    reference.schema,
-):
-    app.command()(command)
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        say([f"metricaudit {__version__}"])
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
-    ] = False,
-) -> None:
-    pass
+INTERRUPTED = 130
 
 
 def main() -> None:
+    # A run is short and makes few cycles, so searching for them is mostly wasted time.
+    gc.set_threshold(200_000, 50, 50)
+    # An exception would not do: in the middle of an import it can come out as an ImportError.
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _stop)
+    from metricaudit.cli.commands import app
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows console cannot show every character that a report can hold.
             stream.reconfigure(errors="backslashreplace")
-    # A run is short and makes few cycles, so searching for them is mostly wasted time.
     gc.freeze()
-    gc.set_threshold(200_000, 50, 50)
-    app(prog_name="metricaudit")
+    try:
+        signal.signal(signal.SIGINT, usual)
+        app(prog_name="metricaudit")
+    except KeyboardInterrupt:
+        _stop()
+
+
+def _stop(*_: object) -> None:
+    os.write(2, b"Stopped.\n")
+    os._exit(INTERRUPTED)

@@ -12,14 +12,15 @@ from typing import ParamSpec
 
 import typer
 
-from metricaudit.core.errors import AuditError, Problem
+from metricaudit.cli import INTERRUPTED
+from metricaudit.core.errors import AuditError, Problem, in_plain_words
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.escaping import for_terminal
 from metricaudit.output.terminal import problem_lines
 
 P = ParamSpec("P")
 
-FINDINGS, COULD_NOT_AUDIT, INTERRUPTED = 1, 2, 130
+FINDINGS, COULD_NOT_AUDIT = 1, 2
 
 
 def say(lines: Iterable[str], is_error: bool = False) -> None:
@@ -58,7 +59,7 @@ def collecting(problems: list[Problem]) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        problems.append(Problem(f"{error.filename or 'a file'}: {error.strerror}"))
+        problems.append(Problem(in_plain_words(error)))
 
 
 def with_clear_errors(command: Callable[P, None]) -> Callable[P, None]:

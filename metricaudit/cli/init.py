@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from metricaudit.cli.console import say, with_clear_errors
+from metricaudit.core.atomic import create_file
 from metricaudit.core.errors import AuditError, suggest
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.core.source import Source
@@ -43,8 +44,7 @@ def init(
         help = "; ".join(omissions(draft)) or "Run this in the folder that holds them."
         raise AuditError(f"found no report and no predictions in `{source.name}`", help=help)
     manifest, text = source.child(MANIFEST_NAMES[0]), manifest_text(draft)
-    with manifest.path.open("x", encoding="utf-8") as file:
-        file.write(text)
+    create_file(manifest.path, text.encode(errors="backslashreplace"))
     if is_asking:
         say([""])
     say(map(for_terminal, _summary(draft, manifest, text.count(DOUBT_MARK))))

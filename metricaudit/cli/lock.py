@@ -9,7 +9,7 @@ from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import FINDINGS, inform, say, with_clear_errors
 from metricaudit.cli.init import init
 from metricaudit.cli.inputs import ManifestPath
-from metricaudit.core.atomic import replace_file
+from metricaudit.core.atomic import edit_file
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import Target, find_manifest, manifests_above
@@ -35,7 +35,7 @@ def lock(path: ManifestPath = ".") -> None:
     evaluations = [case.results for case in audit.cases if case.results and case.results.sets]
     changes = audit.cases[0].lock_changes
     new = lock_of(manifest, evaluations, audit.verdicts, changes.found if changes else {})
-    replace_file(new.source.path, lock_text(new).encode(errors="backslashreplace"))
+    edit_file(new.source.path, lock_text(new).encode(errors="backslashreplace"))
     wrong = [
         finding
         for finding in audit.diagnosed

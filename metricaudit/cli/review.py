@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, say, with_clear_errors
+from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, inform, say, with_clear_errors
 from metricaudit.cli.inputs import PolicyFile, read_policy
+from metricaudit.core.atomic import OutputFolder
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import manifests_above
@@ -38,7 +39,11 @@ def review(
     here = Source.at(".")
     paths = paths or [next(manifests_above(here), here).path]
     found = submissions(paths, Source.at(output).path)
-    overviews = review_all(found, output, read_policy(policy))
+    folder = OutputFolder(output, "review")
+    try:
+        overviews = review_all(found, folder, read_policy(policy))
+    finally:
+        inform(folder.notices)
     for overview in overviews:
         if overview.outcome == "broken":
             say([for_terminal(f"error: {overview.name}: {overview.remark}")], is_error=True)

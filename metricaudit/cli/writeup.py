@@ -1,18 +1,20 @@
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from metricaudit.checks.settings import Choices, setting_of
-from metricaudit.cli.console import say, with_clear_errors, write_document
+from metricaudit.cli.console import inform, say, with_clear_errors, write_document
 from metricaudit.cli.inputs import ManifestPath, load_evaluations
+from metricaudit.core.atomic import OutputFolder
 from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import find_manifest
 from metricaudit.metrics.results import Results
-from metricaudit.output.escaping import for_file_name, for_terminal
+from metricaudit.output.escaping import for_file_names, for_terminal
 
 if TYPE_CHECKING:
     from metricaudit.output.writeup.parts import Figure
@@ -38,11 +40,10 @@ def writeup(
     evaluations = load_evaluations(path)
     for results in evaluations:
         results.scored(results.headline)  # fails clearly if that split has no predictions
-    saved = {
-        results: _save_plots(results, figures, format) if figures else [] for results in evaluations
-    }
+    saved = _save_plots(evaluations, figures, format) if figures else {}
     required = setting_of("required-metrics", find_manifest(Source.at(path)), Choices()).options
-    parts = list(draft(saved, [name for names in required.values() for name in names]))
+    shown = {results: saved.get(results, []) for results in evaluations}
+    parts = list(draft(shown, [name for names in required.values() for name in names]))
     write_document(written(parts, format))
     sentences = [sentence for part in parts if isinstance(part, list) for sentence in part]
     gaps = sum(isinstance(sentence, Gap) for sentence in sentences)
@@ -52,15 +53,21 @@ def writeup(
     say([for_terminal(summary)], is_error=True)
 
 
-def _save_plots(results: Results, folder: Path, format: Format) -> "list[Figure]":
+def _save_plots(
+    evaluations: Sequence[Results], path: Path, format: Format
+) -> "dict[Results, list[Figure]]":
     from metricaudit.output.plots.by_task import plots_of
     from metricaudit.output.writeup.parts import Figure
 
-    folder.mkdir(parents=True, exist_ok=True)
-    name, kind = results.evaluation.name, "pdf" if format == "latex" else "svg"
-    found = []
-    for plot in plots_of(results):
-        path = folder / f"{for_file_name(name) + '-' if name else ''}{plot.name}.{kind}"
-        path.write_bytes(plot.saved(kind))
-        found.append(Figure(path.as_posix(), plot.caption))
-    return found
+    folder, kind = OutputFolder(path, "figures"), "pdf" if format == "latex" else "svg"
+    stems = for_file_names(results.evaluation.name or "" for results in evaluations)
+    saved: dict[Results, list[Figure]] = {results: [] for results in evaluations}
+    try:
+        for results, stem in zip(evaluations, stems, strict=True):
+            for plot in plots_of(results):
+                name = f"{stem + '-' if results.evaluation.name else ''}{plot.name}.{kind}"
+                folder.write(name, plot.saved(kind))
+                saved[results].append(Figure((path / name).as_posix(), plot.caption))
+    finally:
+        inform(folder.notices)
+    return saved

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -50,8 +52,17 @@ def reading_as(kind: str, path: str, help: str = "Save or export it again.") -> 
     except (AuditError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in a Rust library is not an Exception
-        detail = str(error).strip().split("\n")[0][:160] or type(error).__name__
-        raise AuditError(f"not a readable {kind}: {detail}", Location(path), help) from error
+        message = f"not a readable {kind}: {in_plain_words(error)}"
+        raise AuditError(message, Location(path), help) from error
+
+
+def in_plain_words(error: BaseException) -> str:
+    """What went wrong, without Python's error numbers and its spelling of objects."""
+    if isinstance(error, OSError) and error.strerror:
+        name = os.fsdecode(error.filename) if isinstance(error.filename, str | os.PathLike) else ""
+        return f"{name}: {error.strerror}" if name else error.strerror
+    text = re.sub(r"\[(?:Errno|WinError) -?\d+\] ?", "", str(error).strip().split("\n")[0])
+    return re.sub(r"\b\w*Path\((['\"])(.*?)\1\)", r"\2", text)[:160] or type(error).__name__
 
 
 def missing_extra(what: str, extra: str, package: str, path: str) -> AuditError:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import count
 
 _CONTROL = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -58,3 +60,15 @@ def _inert(cell: object) -> object:
 
 def for_file_name(text: str) -> str:
     return re.sub(r"[^\w-]+", "-", text).strip("-")[:60] or "unnamed"
+
+
+def for_file_names(texts: Iterable[str], taken: Iterable[str] = ()) -> Iterator[str]:
+    """No two alike, even on a disk that ignores case: `C++` and `C#` give `C` and `C-2`."""
+    used = {name.casefold() for name in taken}
+    for text in texts:
+        stem = name = for_file_name(unicodedata.normalize("NFC", text))
+        numbers = count(2)
+        while name.casefold() in used:
+            name = f"{stem}-{next(numbers)}"
+        used.add(name.casefold())
+        yield name

@@ -6,17 +6,19 @@ import csv
 import io
 import os
 import unicodedata
+import warnings
 from collections.abc import Mapping
 from numbers import Real
 from pathlib import Path
 
-from metricaudit.core.atomic import replace_file
-from metricaudit.core.errors import suggest
+from metricaudit.core.atomic import replace_file, set_aside
+from metricaudit.core.errors import MissingFileError, suggest
+from metricaudit.core.source import Source
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.roles import header_words, split_named
 from metricaudit.saving.answers import answers_of
 from metricaudit.saving.arrays import SaveError, as_array, label_text, label_texts
-from metricaudit.saving.declaration import Declaration
+from metricaudit.saving.declaration import MARK, Declaration
 
 FOLDER = "predictions"
 
@@ -71,8 +73,18 @@ def save(
     writer.writerows(zip(*columns.values(), strict=True))
     path = Path(folder).expanduser() / declaration.file_name()
     path.parent.mkdir(parents=True, exist_ok=True)
+    if _is_from_elsewhere(path):  # a refusal would lose the new predictions instead
+        kept = set_aside(path).name
+        warnings.warn(f"`save` did not write {path}, so it is kept as {kept}", stacklevel=2)
     replace_file(path, text.getvalue().encode())
     return path
+
+
+def _is_from_elsewhere(path: Path) -> bool:
+    try:
+        return MARK.encode() not in Source.at(path).head(100)
+    except MissingFileError:  # which a Git LFS pointer counts as
+        return False
 
 
 def _aligned(y_true: object, others: Mapping[str, object]) -> dict[str, Array]:

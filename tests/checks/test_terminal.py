@@ -5,7 +5,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from metricaudit.cli import app
+from metricaudit.cli.commands import app
 from tests.checks.scenes import build
 
 ESCAPE = "\x1b"

@@ -18,7 +18,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import metricaudit
-from metricaudit.cli import app
+from metricaudit.cli.commands import app
 
 RELEASE = Path(__file__).with_name("0.1.0")
 SURFACE = json.loads((RELEASE / "surface.json").read_text(encoding="utf-8"))

@@ -35,3 +35,12 @@ def test_ctrl_c_while_the_workers_start_shows_no_traceback(project):
         time.sleep(0.01)
     os.killpg(process.pid, signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"Stopped.\n", 130)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="watches the imports in /proc")
+def test_ctrl_c_during_start_up_shows_no_traceback(project):
+    process = start_interruptible("check", stderr=subprocess.PIPE)
+    while process.poll() is None and b"numpy" not in Path(f"/proc/{process.pid}/maps").read_bytes():
+        time.sleep(0.001)
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1], process.returncode) == (b"Stopped.\n", 130)

@@ -140,11 +140,12 @@ class _Fatal:
 
 
 def test_a_process_that_dies_stops_no_other(project, submit):
+    from metricaudit.core.atomic import OutputFolder
     from metricaudit.discover.targets.submissions import Submission
     from metricaudit.manifest.model import Policy
     from metricaudit.review import review_all
 
     given = [Submission("dies", _Fatal()), Submission("lives", submit("s01").folder)]
-    first, second = review_all(given, project.folder / "out", Policy())
+    first, second = review_all(given, OutputFolder(project.folder / "out", "review"), Policy())
     assert (first.outcome, "crashed" in first.remark) == ("broken", True)
     assert second.claims["verified"] == 1

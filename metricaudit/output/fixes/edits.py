@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from metricaudit.core import limits
-from metricaudit.core.atomic import replace_file
+from metricaudit.core.atomic import edit_file
 from metricaudit.core.errors import AuditError
 from metricaudit.core.grouping import grouped
 from metricaudit.core.source import Source, decode
@@ -37,7 +37,7 @@ class Rewrite:
             yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
     def write(self) -> None:
-        """Replace the file in one step, keeping its encoding, mark, line ends and permissions."""
+        """The file keeps its encoding, its byte order mark and its line ends."""
         source = self.source
         data = source.read_bytes(limits.REPORT_BYTES)
         codec = decode(data, source.name).encoding
@@ -48,7 +48,7 @@ class Rewrite:
             raise AuditError("this file changed during the audit", source.location, "Run it again.")
         if not os.access(source.path, os.W_OK):
             raise AuditError("this file is read-only", source.location, "Use --diff to look only.")
-        replace_file(source.path, mark + self.after.encode(codec))
+        edit_file(source.path, mark + self.after.encode(codec))
 
 
 def rewrites(edits: Iterable[Edit]) -> Iterator[Rewrite]:

@@ -93,7 +93,7 @@ HOSTILE = [
 CHECK_EACH = """
 import json, sys
 from typer.testing import CliRunner
-from metricaudit.cli import app
+from metricaudit.cli.commands import app
 for folder in sys.argv[1:]:
     result = CliRunner().invoke(app, ["check", folder], catch_exceptions=False)
     print(json.dumps([result.exit_code, result.stderr]), flush=True)
