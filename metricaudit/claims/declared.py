@@ -27,6 +27,7 @@ def declared_claims(evaluation: Evaluation) -> list[Claim]:
 
 def lexicon_of(manifest: Manifest | None, named: Sequence[Named]) -> Lexicon:
     evaluations = [evaluation for evaluation, *_ in named]
+    tasks = {evaluation.task for evaluation in evaluations}
     return Lexicon(
         manifest.metric_aliases if manifest else {},
         _model_names(named),
@@ -41,6 +42,7 @@ def lexicon_of(manifest: Manifest | None, named: Sequence[Named]) -> Lexicon:
         any(task_of(evaluation).has_boxes for evaluation in evaluations if evaluation.task),
         [column for *_, slices in named for column in slices],
         {name: score_reading(name) for one in evaluations for name in one.score_names},
+        tasks.pop() if len(tasks) == 1 else None,
     )
 
 

@@ -1,11 +1,12 @@
 """Small helpers for messages."""
 
+import re
 from collections.abc import Iterable
 
 
 def plural(count: int, noun: str) -> str:
-    ending = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{'' if count == 1 else ending}"
+    many = re.sub("(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith("s") else "s")
+    return f"{count:,} {noun if count == 1 else many}"
 
 
 def listed(items: Iterable[str], conjunction: str = "and", most: int = 6) -> str:

@@ -12,7 +12,7 @@ from metricaudit.core.errors import AuditError, Problem
 from metricaudit.core.location import Location
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import Param, Reading
-from metricaudit.core.resources import RULES
+from metricaudit.core.resources import RULES, vocabulary
 from metricaudit.core.source import Source
 from metricaudit.manifest import model
 from metricaudit.manifest.coherence import coherence_problems, scopes, score_names
@@ -157,6 +157,7 @@ def _evaluation(
     classes = data.get("classes", {})
     if isinstance(classes, list):
         classes = {label: [] for label in classes}
+    primary = _primary(_long_form(data.get("primary"), "metric"), score_names(data))
     return model.Evaluation(
         task=data.get("task"),
         places=places,
@@ -164,7 +165,7 @@ def _evaluation(
         aliases=_names(data.get("aliases")),
         positive=data.get("positive"),
         classes={label: _names(names) for label, names in classes.items()},
-        primary=_primary(_long_form(data.get("primary"), "metric"), score_names(data)),
+        primary=primary and replace(primary, reading=_in_task(primary.reading, data)),
         threshold=_threshold(data.get("threshold")),
         split=split,
         baseline=_baseline(data.get("baseline")),
@@ -175,10 +176,17 @@ def _evaluation(
             for index, entry in enumerate(data.get("predictions", []))
         ),
         reports=_names(data.get("reports")),
-        claims=claims,
+        claims=tuple(replace(claim, reading=_in_task(claim.reading, data)) for claim in claims),
         doubt=data.get("unsure") or None,
         **data.get("detection", {}),
     )
+
+
+def _in_task(reading: Reading, evaluation: Data) -> Reading:
+    """A key may mean another metric in one task, as `map` does."""
+    own = vocabulary("task_metrics").get(evaluation.get("task", ""), {})
+    keys = {names.get("replaces"): key for key, names in own.items()}
+    return reading.but(metric=keys.get(reading.metric, reading.metric))
 
 
 def _entry(data: Data, evaluation: Data, split: model.Split, place: Location) -> model.Entry:

@@ -328,7 +328,27 @@ METRICS: dict[str, Metric] = {
     "mrr": _by_place(
         "MRR@k",
         "1 over the place of the first relevant item, or 0 if that is past k.",
-        estimator=ranking.mrr,
+        estimator=ranking.first_hit,
+    ),
+    "map_at_k": _by_place(
+        "MAP@k",
+        "The precision at each relevant item, over the whole list or the top k, "
+        "summed and divided by all relevant items. A ranking task also calls it `map`.",
+        estimator=ranking.average_precision,
+    ),
+    "r_precision": _by_place(
+        "R-precision",
+        "Precision at as many places as there are relevant items.",
+        estimator=ranking.r_precision,
+        params=(),
+        usual_params=(),
+    ),
+    "hits_at_k": _by_place(
+        "hits@k",
+        "The share of queries with a relevant item in the top k.",
+        estimator=ranking.first_hit,
+        is_out_of_100=True,
+        usual_params=(),
     ),
     "lift": _at_k(
         "lift@k",
@@ -406,6 +426,7 @@ METRICS: dict[str, Metric] = {
         "COCO's average precision on 101 levels of recall, averaged over the classes in the truth. "
         "With a `class`, that class's AP.",
         usual_params=({"iou": detection.ALL_IOUS}, {"iou": 0.5}, {"iou": 0.75}, *_BY_AREA),
+        at_k="map_at_k",
     ),
     "mar": _coco(
         "mAR",
@@ -448,7 +469,6 @@ METRICS: dict[str, Metric] = {
         "The mean over problems of 1 − C(n − c, k) / C(n, k), with c of n tries right.",
         params=("k",),
     ),
-    "hits_at_k": _points("hits@k", "The share of queries with a hit in the top k.", params=("k",)),
     "wer": _error_share("WER", "Edits per word of the reference."),
     "cer": _error_share("CER", "Edits per character of the reference."),
     "ter": _error_share("TER", "Edits and shifts per word of the reference."),
@@ -463,6 +483,8 @@ METRICS: dict[str, Metric] = {
     "msle": _loss("MSLE", "The MSE of log(1 + value)."),
     "rmsle": _loss("RMSLE", "The square root of MSLE."),
     "hamming_loss": Metric("Hamming loss", "The share of wrong labels.", higher_is_better=False),
+    "gmap": Metric("GMAP", "The geometric mean of the queries' average precision."),
+    "bpref": Metric("bpref", "How seldom irrelevant judged documents precede relevant ones."),
     "silhouette": Metric("silhouette", "How well clusters stand apart.", low=-1, is_share=False),
 }
 

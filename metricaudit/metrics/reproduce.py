@@ -86,6 +86,8 @@ class _Call:
         self.data, self.task, self.metric = scored.data, scored.data.traits, metric_of(reading)
 
     def text(self) -> str | None:
+        if self.data.lists is not None:  # scikit-learn knows nothing of what was not retrieved
+            return None
         if self.reading.param("form") or self.metric.needs not in self.task.gives:
             return None
         try:

@@ -31,6 +31,7 @@ class Examples:
     notify: Notify
     file_folds: Labels | None = None  # where each fold has a file
     count: Array | None = None
+    is_joined: bool = True  # a run and its judgements are not: each has rows of its own
 
     @property
     def score_names(self) -> list[str]:

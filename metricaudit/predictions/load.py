@@ -16,6 +16,7 @@ from metricaudit.predictions.columns import Labels
 from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
 from metricaudit.predictions.joins import join_by_id, join_by_position
+from metricaudit.predictions.judged_runs import is_run
 from metricaudit.predictions.partition import as_splits, divided
 from metricaudit.predictions.readers.delimited import LARGE_BYTES
 from metricaudit.predictions.readers.formats import open_table
@@ -28,7 +29,7 @@ from metricaudit.predictions.roles import (
     usual_column,
 )
 from metricaudit.predictions.rows import Rows
-from metricaudit.predictions.selection import before_join, positions_after_join
+from metricaudit.predictions.selection import before_join, each_by_itself, positions_after_join
 from metricaudit.predictions.sets import UNNAMED_MODEL, Notify, PredictionSet
 
 if TYPE_CHECKING:
@@ -215,18 +216,27 @@ class Loader:
                 continue
             model = names.get("model") or job.entry.model or UNNAMED_MODEL
             entry = replace(job.entry, model=model, split=names.get("split", job.entry.split))
-            truth_rows = rows
-            if job.truth_rows is not job.rows:
+            truth_rows, is_joined = rows, True
+            if self._is_run(job, rows):
+                truth_rows, is_joined = job.truth_rows, False
+            elif job.truth_rows is not job.rows:
                 rows, truth_rows = _joined(job, rows, entry.split, notify)
-            if later:
+            if later and not is_joined:
+                rows, truth_rows = each_by_itself(entry, rows, truth_rows, later)
+            elif later:
                 positions = positions_after_join(entry, rows, truth_rows, later)
                 rows, truth_rows = rows.take(positions), truth_rows.take(positions)
             folds = rows.per_file(job.folds) if job.folds else None
             examples = Examples(
                 self.evaluation, self.task, entry, job.columns, rows, truth_rows, notify, folds
             )
+            examples = examples.counted() if is_joined else replace(examples, is_joined=False)
             assert self.task.from_rows
-            yield self.task.from_rows(examples.counted()).but(run=names.get("run", job.run))
+            yield self.task.from_rows(examples).but(run=names.get("run", job.run))
+
+    def _is_run(self, job: _Job, rows: Rows) -> bool:
+        has_judgements = self.task.has_queries and job.truth_rows is not job.rows
+        return has_judgements and is_run(rows, job.truth_rows, job.columns, job.entry)
 
 
 def _note_pooled_rows(job: _Job, notify: Notify) -> None:

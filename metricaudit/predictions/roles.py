@@ -76,7 +76,9 @@ def complete_roles(entry: Entry, task: Task, table: Table, truth_table: Table) -
         if role in columns:
             home = truth_table if role == "truth" else table
             columns[role] = _located(columns[role], home, entry, task)
-    columns |= _usual_keys(entry, task, table, truth_table)
+    if task.has_queries and table is not truth_table:
+        columns |= _run_columns(entry, table, truth_table)
+    columns = {**_usual_keys(entry, task, table, truth_table), **columns}
     if "truth" in task.answer_roles and "truth" not in columns:
         columns["truth"] = _truth_column(entry, task, columns, table, truth_table)
     if "prediction" in task.answer_roles:
@@ -85,6 +87,34 @@ def complete_roles(entry: Entry, task: Task, table: Table, truth_table: Table) -
         taken = column_names({role: columns[role] for role in roles})
         columns |= _predicted_columns(entry, task, columns, table, taken)
     return columns
+
+
+def run_column(table: Table, role: str) -> str | None:
+    """A column of a run or of its judgements, by the likeliest of its usual names."""
+    return next(filter(table.has, header_words()["runs"][role]), None)
+
+
+def _run_columns(entry: Entry, run: Table, judgements: Table) -> dict[str, str]:
+    """The roles in a run and its judgements, which seldom head their keys alike."""
+    found = {}
+    for role in ("query", "id"):
+        declared = entry.columns.get(role, "")
+        if not isinstance(declared, str):
+            return {}
+        ours, theirs = (
+            declared if declared and table.has(declared) else run_column(table, role)
+            for table in (run, judgements)
+        )
+        if not ours or not theirs:
+            return {}
+        found[role] = declared or ours
+        run.add_name(found[role], ours)
+        judgements.add_name(found[role], theirs)
+    for role, table in (("truth", judgements), ("score", run)):
+        is_declared = role in entry.columns or (role == "score" and "prediction" in entry.columns)
+        if not is_declared and (name := usual_column(table, role, []) or run_column(table, role)):
+            found[role] = name
+    return found
 
 
 def _usual_keys(entry: Entry, task: Task, table: Table, truth_table: Table) -> dict[str, str]:

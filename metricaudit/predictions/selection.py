@@ -41,6 +41,13 @@ def positions_after_join(entry: Entry, rows: Rows, truth: Rows, later: Condition
     return np.flatnonzero(_required(kept, rows, entry))
 
 
+def each_by_itself(entry: Entry, rows: Rows, truth: Rows, later: Conditions) -> tuple[Rows, Rows]:
+    """For files that are never joined row by row."""
+    of_truth = {column: values for column, values in later.items() if truth.has(column)}
+    others = {column: values for column, values in later.items() if column not in of_truth}
+    return rows_where(rows, others, entry), rows_where(truth, of_truth, entry)
+
+
 def rows_where(rows: Rows, conditions: Conditions, entry: Entry) -> Rows:
     return rows.take(np.flatnonzero(_matching(rows, conditions, entry))) if conditions else rows
 

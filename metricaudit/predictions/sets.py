@@ -10,6 +10,7 @@ from metricaudit.core.location import Location
 from metricaudit.core.reading import Reading
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.scores.tries import Coverage, Tries
+from metricaudit.predictions.ranked_lists import RankedLists
 
 if TYPE_CHECKING:
     from metricaudit.tasks.task import Task
@@ -33,6 +34,7 @@ _PER_ROW = (
     "group",
     "time",
     "query",
+    "lists",
 )
 
 
@@ -80,6 +82,7 @@ class PredictionSet:
     stored: Mapping[Reading, Tries] = field(default_factory=dict)  # scores that the file holds
     shown: Mapping[str, Labels] = field(default_factory=dict)  # texts, for the review alone
     coverage: Coverage | None = None
+    lists: RankedLists | None = None  # where each row is a query
     is_trivial: bool = False
 
     @property

@@ -15,6 +15,13 @@ certain:
   tokens: [tokens, token, words, word]
   sentence: [sentence_id, sent_id, sentence_idx, sentence, sentence#, sent, sentence_number, doc_id]
 
+# The columns of a run and of its judgements, the likeliest first.
+runs:
+  query: [query_id, qid, topic_id, topic, question_id, user_id, query, user]
+  id: [doc_id, docno, document_id, corpus_id, passage_id, pid, did, item_id, id, doc, document, item]
+  truth: [relevance, rel, label, grade, judgement, judgment, relevant, rating, score]
+  score: [score, similarity, sim, rank]
+
 # `init` and `--predictions` look for these words inside a header.
 hints:
   truth: ["true", truth, gt, gold, actual, actuals, observed, obs, real, reference, references,
@@ -77,6 +84,9 @@ files:
             misclassifications, errors, mistakes, wrong, incorrect, "false", worst, top, preview,
             head, old, backup, bak, calibration, curve, confusion, summary, importance, history]
   run: [seed, run, trial, rep]
+  judgements: [qrel, qrels, judgements, judgments, cranqrel, relevance]
+  trec: [trec, res, runs, ranking]
+  not_run: [py, ipynb, java, class, sh, bat, md, tex, pdf, html, png, jpg, svg, json, jsonl, zip]
   fold: [fold]
   part: [part, shard, chunk, batch]
   class_names: [classes, class_names, labels, label_names, label_map, id2label]

@@ -94,9 +94,15 @@ ece:
 top_k_accuracy:
   names: [top k accuracy]
 ndcg:
-  names: [ndcg, normalized discounted cumulative gain, normalised discounted cumulative gain]
+  names: [ndcg, normalized discounted cumulative gain, normalised discounted cumulative gain, ndcg cut]
 mrr:
-  names: [mrr, mean reciprocal rank]
+  names: [mrr, mean reciprocal rank, recip rank]
+map_at_k:
+  names: [map cut]
+r_precision:
+  names: [rprec, r precision]
+hits_at_k:
+  before_at: [hit, hits, hit rate, hit ratio, hr]
 lift:
   names: [lift]
 gain:
@@ -191,8 +197,6 @@ exact_match:
   capitals: [EM]
 pass_at_k:
   before_at: [pass]
-hits_at_k:
-  before_at: [hit, hits, hit rate, hit ratio, hr]
 wer:
   names: [wer, word error rate]
 cer:
@@ -222,5 +226,9 @@ rmsle:
   names: [rmsle, root mean squared log error, root mean squared logarithmic error]
 hamming_loss:
   names: [hamming loss]
+gmap:
+  names: [gmap, gm map]
+bpref:
+  names: [bpref]
 silhouette:
   names: [silhouette, silhouette coefficient]

@@ -105,6 +105,8 @@ _PARAMS = {
     "ece": [{}, {"bins": 15}],
     "ndcg": [{}, {"k": 3}],
     "mrr": [{}, {"k": 2}],
+    "map_at_k": [{}, {"k": 3}],
+    "hits_at_k": [{"k": 2}],
     **{
         name: [{"k": 3}, {"k": "25%"}] for name in ("precision_at_k", "recall_at_k", "lift", "gain")
     },

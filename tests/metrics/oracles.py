@@ -149,6 +149,27 @@ def _reciprocal_rank(truth, score, k):
     return sum(1 / rank for rank in ranks if rank <= k) / comb(tied, relevant)
 
 
+def _hit_rate(truth, score, k):
+    if not truth.any():
+        return 0
+    best = score[truth > 0].max()
+    above, tied = (score > best).sum(), (score == best).sum()
+    places, relevant = min(max(k - above, 0), tied), (truth[score == best] > 0).sum()
+    return 1 - comb(tied - relevant, places) / comb(tied, places)
+
+
+def _average_precision(truth, score, k):
+    """Place by place: the chance of a relevant item there, times the hits to expect up to it."""
+    total, above, hits = 0, 0, 0
+    for level in sorted(set(score), reverse=True):
+        tied, relevant = (score == level).sum(), (truth[score == level] > 0).sum()
+        for before in range(min(tied, k - above) if relevant else 0):
+            earlier = stats.hypergeom.mean(tied - 1, relevant - 1, before) if before else 0
+            total += relevant / tied * (hits + earlier + 1) / (above + before + 1)
+        above, hits = above + tied, hits + relevant
+    return total / hits if hits else 0
+
+
 def _recall_at_k(truth, score, k):
     return _hits(truth, score, k) / (truth > 0).sum()
 
@@ -183,6 +204,9 @@ ORACLES = {
     "lift": _over_lists(lambda t, s, k: _hits(t, s, k) / min(k, len(t)) / (t > 0).mean()),
     "ndcg": _over_lists(lambda truth, score, k: sk.ndcg_score([truth], [score], k=k)),
     "mrr": _over_lists(_reciprocal_rank),
+    "hits_at_k": _over_lists(_hit_rate),
+    "map_at_k": _over_lists(_average_precision),
+    "r_precision": _over_lists(lambda t, s, _: _recall_at_k(t, s, (t > 0).sum()) if t.any() else 0),
     "mae": _error(sk.mean_absolute_error),
     "mse": _error(sk.mean_squared_error),
     "rmse": _error(sk.root_mean_squared_error),

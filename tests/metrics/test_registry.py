@@ -86,7 +86,7 @@ def test_a_count_stands_for_that_many_rows(task):
         repeated = {
             reading: repeated[reading]
             for reading in repeated
-            if reading.metric not in ("ndcg", "mrr")
+            if not METRICS[reading.metric].needs_queries
         }
         assert counted == pytest.approx(repeated, 1e-9, 1e-9)
 
@@ -109,7 +109,8 @@ def test_a_batch_of_weights_gives_what_repeating_the_rows_gives(task):
     expected = [values(data.subset(np.repeat(np.arange(data.rows), count))) for count in counts]
     results = results_of(data)
     for reading in every_reading(results):
-        if reading.metric not in ("ece", "ndcg", "mrr") and reading in expected[0]:
+        is_resampled = reading.metric != "ece" and not METRICS[reading.metric].needs_queries
+        if is_resampled and reading in expected[0]:
             estimator = results.estimator(reading, results.scored(reading))
             tally = estimator.tally
             weights = tallies.regroup(counts.astype(float), tally.cells, len(tally.weights))

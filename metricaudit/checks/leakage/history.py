@@ -107,6 +107,8 @@ def _are_same(first: Scored, second: Scored) -> bool:
     one, other = first.data, second.data
     if one is other or one.boxes or other.boxes:
         return one.boxes == other.boxes
+    if one.lists and other.lists:
+        return one.lists.equals(other.lists)
     return _are_alike(one.prediction, other.prediction) and _are_alike(one.score, other.score)
 
 

@@ -70,11 +70,13 @@ class Lexicon:
     is_detection: bool = False
     known_words: Sequence[str] = ()  # which qualify nothing, such as the name of a slice column
     scores: Mapping[str, Reading] = field(default_factory=dict)  # under `columns.scores`
+    task: str | None = None  # if every evaluation has the same
 
     @cached_property
     def phrases(self) -> Phrases:
         """Later entries win, so the user's own names come last."""
         phrases = _vocabulary().copy()
+        _add_metrics(phrases, vocabulary("task_metrics").get(self.task or "", {}))
         phrases.add(self.known_words, Term(None, tag="data"))
         for kind, names in (("slice", self.slices), ("label", self.classes)):
             for name, spellings in names.items():
@@ -153,8 +155,9 @@ def _add_models(phrases: Phrases, names: Iterable[str], term: Term) -> None:
 @cache
 def _vocabulary() -> Phrases:
     phrases = Phrases()
-    for add in (_add_words, _add_qualifiers, _add_known_models, _add_metrics):
+    for add in (_add_words, _add_qualifiers, _add_known_models):
         add(phrases)
+    _add_metrics(phrases, vocabulary("metrics"))
     return phrases
 
 
@@ -189,8 +192,8 @@ def _add_known_models(phrases: Phrases) -> None:
         phrases.add(models[tag], Term("model", tag, tag))
 
 
-def _add_metrics(phrases: Phrases) -> None:
-    for key, names in vocabulary("metrics").items():
+def _add_metrics(phrases: Phrases, metrics: Mapping[str, Any]) -> None:
+    for key, names in metrics.items():
         reading = _reading(key)
         phrases.add(names.get("names", []), Term("metric", reading))
         for kind, tag in _NAME_TAGS.items():

@@ -16,6 +16,7 @@ _IOU = re.compile(
     r"(?P<high>\s?[-:–,_]{1,2}\s?(?:0?\.05:)?(?:0?\.)?95%?)?[\])}]{0,2}",
     re.IGNORECASE,
 )
+JOINED_K = re.compile(r"(?:_at)?_([1-9]\d{0,4})(?![\d.]?\d)")  # as in `P_10` and `ndcg_cut_10`
 
 
 def setting_value(name: str, number: Printed) -> Param | None:
@@ -46,6 +47,9 @@ def with_parameters(tokens: list[Token], index: int, text: str) -> tuple[Token, 
     if (is_of_boxes or token.key == "ap") and (found := iou_at(text, token.end, False)):
         reading = reading if is_of_boxes else reading.but(metric="map")
         return merged_up_to(tokens, index, found[1], value=reading.with_params(iou=found[0]))
+    is_at_k = metric_of(reading).is_at_k and "k" in metric_of(reading).params
+    if (is_at_k or "before_at" in token.tags) and (joined := JOINED_K.match(text, token.end)):
+        return merged_up_to(tokens, index, joined.end(), value=with_k(reading, int(joined[1])))
     if sign.key == "(" and (with_argument := _argument(tokens, index)):
         return token.through(tokens[index + 3], value=with_argument), index + 3
     if sign.key in ("@", "at", "(") and number.key == "k":

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from metricaudit.claims.lexing.lexicon import JOINERS, Phrases, Term
+from metricaudit.claims.lexing.parameters import JOINED_K
 from metricaudit.claims.lexing.tokens import Token, at
 from metricaudit.core.resources import vocabulary
 
@@ -53,7 +54,8 @@ def _longest(
             typed = text[start.start : token.end]
             sign = at(tokens, index + 1).key
             may_label = is_label or sign in (":", "=", "@")
-            meaning = _meaning(phrases, known, typed, may_label, known != key, sign == "@")
+            is_before_k = sign == "@" or bool(JOINED_K.match(text, token.end))
+            meaning = _meaning(phrases, known, typed, may_label, known != key, is_before_k)
             if meaning and (index == first or not _is_value(tokens, first, index)):
                 kind = meaning.kind or ("word" if start.kind == "number" else start.kind)
                 value = meaning.value if meaning.kind else start.value

@@ -24,6 +24,7 @@ from metricaudit.discover.draft import (
 from metricaudit.discover.drafting.manifest_text import guessed_manifest
 from metricaudit.discover.inference.detections import Detections
 from metricaudit.discover.inference.numbered_files import merge_numbered_files
+from metricaudit.discover.inference.runs import Runs
 from metricaudit.discover.inference.sanity_checks import has_stray_scores, objection, repeats
 from metricaudit.discover.inference.sheets import SURE_HINTS, Sheet, sheets_of
 from metricaudit.discover.inference.table_entries import TableGuesser
@@ -58,13 +59,17 @@ class EntryFinder:
         self._files = list(dict.fromkeys([*given, *files]))
         self._detections = Detections(self._folder, self._files)
         self.data_files = set(self._detections.files)
+        self._runs = Runs(self._folder, [f for f in self._files if f not in self.data_files])
+        self.data_files |= self._runs.files
 
     def entries(self, is_reported: Callable[[EntryDraft], bool]) -> list[EntryDraft]:
         """`is_reported` says whether a file gives the report's numbers, which ends a doubt."""
         found = merge_numbered_files(self._table_entries())
         usable = [entry for entry in found if self._is_usable(entry, is_reported)]
         entries = [of_model for entry in usable for of_model in _per_model(entry)]
-        return entries + list(filter(None, map(self._detection_entry, self._detections.results)))
+        for finder in (self._detections, self._runs):
+            entries += filter(None, (self._with_truth(file, finder) for file in finder.results))
+        return entries
 
     def _table_entries(self) -> list[EntryDraft]:
         sheets = list(self._sheets())
@@ -163,19 +168,21 @@ class EntryFinder:
             name = f"`{column}` in {entry.file}"
         self._draft.left_out[name], self._draft.spare[name] = why, entry
 
-    def _detection_entry(self, results: Source) -> EntryDraft | None:
+    def _with_truth(self, results: Source, finder: Detections | Runs) -> EntryDraft | None:
         is_given = any(results in (file, file.parent) for file in self._given)
         if self._given and not is_given:
             return None
         reasons = []
-        for entry in self._detections.options(results):
+        for entry in finder.options(results):
             try:
                 self._load(entry)
             except AuditError as error:
                 reasons.append(_reason(error))
             else:
-                return replace(entry, test_set=entry.truth_file, is_given=is_given)
-        why = reasons[0] if reasons else "found no annotations for these detections"
+                return replace(
+                    entry, test_set=entry.test_set or entry.truth_file, is_given=is_given
+                )
+        why = reasons[0] if reasons else finder.NO_TRUTH
         self._draft.left_out[relative_name(results, self._folder)] = why
         return None
 

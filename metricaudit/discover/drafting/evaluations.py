@@ -144,6 +144,8 @@ def _covers(entry: EntryDraft) -> set[tuple[str, str]]:
 def _absorbs(kept: EntryDraft, other: EntryDraft) -> bool:
     """Whether another file adds nothing: it is a copy, or the labels for these scores."""
     first, second = kept.sets[0], other.sets[0]
+    if first.lists and second.lists:
+        return first.lists.equals(second.lists)
     if kept.traits.has_boxes or not np.array_equal(first.truth, second.truth):
         return False
     if first.prediction is None and second.prediction is not None and second.score is None:

@@ -48,8 +48,11 @@ class Reports:
         entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
         models = [entry.model or data.model for entry in entries for data in entry.sets]
         names = [evaluation.name for evaluation in draft.evaluations if evaluation.name]
+        tasks = {entry.task for entry in entries}
         self._lexicon = Lexicon(
-            models=dict.fromkeys(models, ()), evaluations=dict.fromkeys(names, ())
+            models=dict.fromkeys(models, ()),
+            evaluations=dict.fromkeys(names, ()),
+            task=tasks.pop() if len(tasks) == 1 else None,
         )
         self._entries = entries
         self._matches: dict[EntryDraft, list[Reproduced]] = {}

@@ -87,7 +87,7 @@ def _file(entries: list[EntryDraft]) -> Iterator[str]:
 def _truth(entry: EntryDraft) -> list[str]:
     if not entry.truth_file:
         return _roles(entry, {"truth": "the truth"})
-    if entry.traits.has_boxes:
+    if entry.traits.has_boxes or entry.sets[0].lists:
         return [f"the truth in {entry.truth_file}"]
     key = f"`{entry.columns['id']}`" if "id" in entry.columns else "position"
     return [f"the truth in {entry.truth_file} (by {key})"]

@@ -23,6 +23,8 @@ _ULTRALYTICS_FOLDERS = {"runs", "detect"}
 
 
 class Detections:
+    NO_TRUTH = "found no annotations for these detections"
+
     def __init__(self, folder: Source, files: Sequence[Source]) -> None:
         self._folder = folder
         self._heads = {file: _head(file) for file in files if file.suffix == ".json"}

@@ -225,7 +225,7 @@ class Sheet:
     @property
     def lists_metrics(self) -> bool:
         """As `{"test_auc": 0.9, "test_f1": 0.8}` does, which looks like answers by id."""
-        if self.source.size() > _LARGEST_SUMMARY or len(self._fields) != 2:
+        if self.source.size() > _LARGEST_SUMMARY or len(self._fields) not in (2, 3):
             return False
         return sum(map(names_metric, self._fields[0].spellings.values())) > 1
 

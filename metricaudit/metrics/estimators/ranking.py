@@ -1,17 +1,13 @@
-"""Metrics of the top of a list: of one scored list, or the mean over queries.
-
-Tied scores share their places equally, so the order of rows never matters.
-"""
+"""Metrics of the top of a list: of one scored list, or the mean over queries."""
 
 from __future__ import annotations
-
-from functools import lru_cache
 
 import numpy as np
 
 from metricaudit.core.reading import Reading
+from metricaudit.metrics.estimators.ordered_lists import OrderedLists, ordered_lists
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Curve, Estimator, NoValue, dot, mean_of, ratio
+from metricaudit.metrics.tallies import Curve, Estimator, NoValue, dot, ratio
 from metricaudit.predictions.columns import Array
 
 
@@ -35,11 +31,15 @@ def _from_hits(metric: str, hits: Array, places: Array, relevant: Array, size: A
 def at_k(scored: Scored, reading: Reading) -> Estimator:
     metric, k = reading.metric, reading.param("k")
     if scored.data.query is not None:
-        lists = _lists(scored)
+        form = reading.param("form")
+        lists = ordered_lists(scored, form)
         places = top(k, lists.sizes)
-        is_relevant = (lists.relevance > 0).astype(float)
-        hits = lists.total(lists.shared(is_relevant) * (lists.rank < places[lists.query]))
-        return lists.mean(_from_hits(metric, hits, places, lists.total(is_relevant), lists.sizes))
+        hits, relevant = _hits(lists, places), lists.relevant
+        if form == "capped":
+            places, relevant = np.minimum(places, lists.sizes), np.minimum(places, relevant)
+        elif form == "pooled":
+            relevant = np.full(lists.queries, relevant.mean())
+        return lists.mean(_from_hits(metric, hits, places, relevant, lists.sizes), form)
 
     def formula(curve: Curve) -> Array:
         size = curve.all_positives + curve.all_negatives
@@ -51,65 +51,82 @@ def at_k(scored: Scored, reading: Reading) -> Estimator:
     return Estimator(scored.curve(scored.position(reading.label)), formula)
 
 
+def r_precision(scored: Scored, reading: Reading) -> Estimator:
+    form = reading.param("form")
+    lists = ordered_lists(scored, form)
+    return lists.mean(ratio(_hits(lists, lists.relevant), lists.relevant), form)
+
+
 def ndcg(scored: Scored, reading: Reading) -> Estimator:
-    lists, k = _lists(scored), reading.param("k")
-    places = lists.sizes if k is None else top(k, lists.sizes)
-    discount = (lists.rank < places[lists.query]) / np.log2(lists.rank + 2)
-    gains = 2**lists.relevance - 1 if reading.param("form") == "exponential" else lists.relevance
-    best = gains[np.lexsort((-gains, lists.query))]
-    return lists.mean(
-        ratio(lists.total(lists.shared(gains) * discount), lists.total(best * discount))
-    )
+    lists, places, form = _cut(scored, reading)
+
+    def dcg(query: Array, rank: Array, gains: Array, depth: Array) -> Array:
+        log = np.log2(np.maximum(rank + 1, 2) if form == "late_discount" else rank + 2)
+        return np.bincount(query, gains * (rank < depth[query]) / log, lists.queries)
+
+    gains, best = lists.relevance, lists.ideal_relevance
+    if form == "exponential":
+        gains, best = 2**gains - 1, 2**best - 1
+    found = dcg(lists.query, lists.rank, lists.shared(gains), places)
+    if form == "top_only":  # the ideal list is the first places, sorted
+        gains = gains * (lists.rank < places[lists.query])
+        ideal = dcg(lists.query, lists.rank, gains[np.lexsort((-gains, lists.query))], places)
+    else:
+        depth = lists.relevant if form == "uncut_ideal" else places
+        ideal = dcg(lists.ideal_query, lists.ideal_rank, best, depth)
+    return lists.mean(ratio(found, ideal), form)
 
 
-def mrr(scored: Scored, reading: Reading) -> Estimator:
-    lists, k = _lists(scored), reading.param("k")
-    places = lists.sizes if k is None else top(k, lists.sizes)
+def average_precision(scored: Scored, reading: Reading) -> Estimator:
+    """Within a tie it is the mean over every order, by McSherry and Najork's formula."""
+    lists, places, form = _cut(scored, reading)
+    is_relevant = (lists.relevance > 0).astype(float)
+    before = np.cumsum(is_relevant) - is_relevant
+    tie_start = np.searchsorted(lists.tie, lists.tie)
+    above_tie = before[tie_start] - before[np.searchsorted(lists.query, lists.query)]
+    tied, share = np.bincount(lists.tie)[lists.tie], lists.shared(is_relevant)
+    if form == "ties_last":  # as in scikit-learn, a tie is one step
+        precision = (above_tie + share * tied) / (lists.rank[tie_start] + tied)
+    else:
+        others = (share * tied - 1) / np.maximum(tied - 1, 1)
+        hits = above_tie + (lists.rank - lists.rank[tie_start]) * others + 1
+        precision = hits / (lists.rank + 1)
+    divisor = {
+        "capped": np.minimum(lists.relevant, places),
+        "top_only": _hits(lists, places),
+        "over_k": places,
+    }.get(str(form), lists.relevant)
+    total = lists.total(share * precision * (lists.rank < places[lists.query]))
+    return lists.mean(ratio(total, divisor), form)
+
+
+def first_hit(scored: Scored, reading: Reading) -> Estimator:
+    """MRR and the hit rate, which look only at the first relevant item."""
+    if reading.metric == "hits_at_k" and reading.param("k") is None:
+        raise NoValue("this metric needs its k")
+    lists, places, form = _cut(scored, reading)
     relevant = np.bincount(lists.tie, lists.relevance > 0)
     tie_sizes = np.bincount(lists.tie)
     hits = np.flatnonzero(lists.relevance > 0)
-    values = np.zeros(len(lists.sizes))
+    values = np.zeros(lists.queries)
     for query, first in zip(*np.unique(lists.query[hits], return_index=True), strict=True):
         tie = lists.tie[hits[first]]
         step = np.arange(tie_sizes[tie] - relevant[tie] + 1)
         chance = relevant[tie] / (tie_sizes[tie] - step)
         none_earlier = np.cumprod(np.append(1, 1 - chance[:-1]))
         ranks = lists.rank[np.searchsorted(lists.tie, tie)] + 1 + step
-        values[query] = (chance * none_earlier * (ranks <= places[query]) / ranks).sum()
-    return lists.mean(values)
+        worth = 1 / ranks if reading.metric == "mrr" else 1
+        values[query] = (chance * none_earlier * (ranks <= places[query]) * worth).sum()
+    return lists.mean(values, form)
 
 
-class _Lists:
-    """The rows sorted by query, and within one from the highest score down."""
-
-    def __init__(self, scored: Scored) -> None:
-        data = scored.data
-        if data.count is not None:
-            raise NoValue("this metric needs one row per item, not a `count` column")
-        self._rows = scored.rows
-        codes = np.zeros(data.rows, int) if data.query is None else data.query.codes
-        self._query_of_row = np.unique(codes, return_inverse=True)[1]
-        order = np.lexsort((-scored.scores(), self._query_of_row))
-        relevance = data.truth if data.traits.has_queries else scored.is_class(data.positive)
-        self.relevance = relevance[order].astype(float)
-        self.query = self._query_of_row[order]
-        self.sizes = np.bincount(self.query).astype(float)
-        self.rank = np.arange(data.rows) - np.searchsorted(self.query, self.query)
-        changes = (np.diff(self.query) != 0) | (np.diff(scored.scores()[order]) != 0)
-        self.tie = np.cumsum(np.append(0, changes))
-
-    def total(self, values: Array) -> Array:
-        return np.bincount(self.query, values)
-
-    def shared(self, values: Array) -> Array:
-        return np.asarray((np.bincount(self.tie, values) / np.bincount(self.tie))[self.tie])
-
-    def mean(self, per_query: Array) -> Estimator:
-        """The mean over queries, in which one with nothing relevant counts as 0."""
-        share = (1 / self.sizes)[self._query_of_row]
-        values = np.nan_to_num(per_query)[self._query_of_row] * share
-        total, queries = mean_of(lambda rows: values[rows]), mean_of(lambda rows: share[rows])
-        return Estimator(self._rows, lambda weights: ratio(total(weights), queries(weights)))
+def _cut(scored: Scored, reading: Reading) -> tuple[OrderedLists, Array, object]:
+    """The lists, how many places of each count, and the reading's form."""
+    k, form = reading.param("k"), reading.param("form")
+    lists = ordered_lists(scored, form)
+    whole = np.maximum(lists.sizes, lists.relevant)
+    return lists, whole if k is None else top(k, lists.sizes), form
 
 
-_lists = lru_cache(maxsize=2)(_Lists)
+def _hits(lists: OrderedLists, places: Array) -> Array:
+    return lists.total(lists.shared(lists.relevance > 0) * (lists.rank < places[lists.query]))

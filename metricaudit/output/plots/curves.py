@@ -10,6 +10,7 @@ import numpy as np
 from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.calibration import reliability
+from metricaudit.metrics.estimators.ordered_lists import ordered_lists
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.sweep import sweep
 from metricaudit.metrics.tallies import Curve, NoValue
@@ -130,10 +131,10 @@ def gains_and_lift(results: Results) -> Plot:
 
 def depth_curve(results: Results) -> Plot:
     """For lists per query."""
-    query = results.scored(results.headline).data.query
-    if query is None:
+    scored = results.scored(results.headline)
+    if scored.data.query is None:
         raise NoValue("there are no queries")
-    depths = [k for k in (1, 2, 3, 5, 10, 20) if k <= np.bincount(query.codes).max()]
+    depths = [k for k in (1, 2, 3, 5, 10, 20) if k <= ordered_lists(scored).sizes.max()]
     lines = {"NDCG": "ndcg", "Precision": "precision_at_k", "Recall": "recall_at_k"}
     values = {
         name: [results.value(results.complete(Reading(key).with_params(k=k))) for k in depths]

@@ -39,6 +39,10 @@ class Table:
     def has(self, name: str) -> bool:
         return header_key(name) in self._positions
 
+    def add_name(self, name: str, column: str) -> None:
+        """Let a column also go by the name that another file gives it."""
+        self._positions.setdefault(header_key(name), [self.position(column)])
+
     def position(self, name: str) -> int:
         alike = self._positions.get(header_key(name), [])
         found = [position for position in alike if self.header[position] == name] or alike

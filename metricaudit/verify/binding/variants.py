@@ -25,6 +25,8 @@ def variants_of(
         return [(stated.but(label=label, variant=None), doubt) for label, doubt in labels]
     if stated.label is not None:
         return _for_class(stated, stated.label, evidence)
+    if stated.metric == "pr_auc" and evidence.traits.has_queries and evidence.layout.has_groups:
+        return [(stated.but(metric="map_at_k"), SURE), (stated, SURE)]  # both are "AP"
     if metric and metric.has_variants and stated.variant is None:
         others = [stated.but(metric="pr_auc")] if "bare" in cues else []
         return [(reading, SURE) for reading in (*_variants(stated, evidence), *others)]

@@ -21,7 +21,7 @@ from metricaudit.verify.logs.names import Name, lexed, name_of, said, spellings
 from metricaudit.verify.logs.series import Series
 
 _SPLITS = {HELD_OUT: ("test", "validation", "cv"), "cv": ("validation",), "validation": ("cv",)}
-_UNDER_ONE_NAME = ({"loss", "log_loss"}, {"pr_auc", "map"})
+_UNDER_ONE_NAME = ({"loss", "log_loss"}, {"pr_auc", "map", "map_at_k"})
 _EPOCH_LEEWAY = 0.0051  # a card prints a fractional epoch to two decimals
 
 
