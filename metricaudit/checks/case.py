@@ -211,8 +211,7 @@ class Case:
 
     def size(self) -> tuple[int, str]:
         """The size of the test set, and what it is a number of."""
-        data = self.headline().data
-        return (len(data.boxes.truth["images"]), "image") if data.boxes else (data.size, "example")
+        return self.headline().data.extent
 
     def is_imbalanced(self) -> bool:
         sizes = list(self.supports.values())

@@ -9,8 +9,8 @@ import numpy as np
 from metricaudit.core.location import Location
 from metricaudit.core.reading import Reading
 from metricaudit.predictions.columns import Array, Labels
-from metricaudit.predictions.scores.tries import Coverage, Tries
 from metricaudit.predictions.ranked_lists import RankedLists
+from metricaudit.predictions.scores.tries import Coverage, Tries
 
 if TYPE_CHECKING:
     from metricaudit.tasks.task import Task
@@ -96,6 +96,13 @@ class PredictionSet:
     @property
     def size(self) -> int:
         return self.rows if self.count is None else int(self.count.sum())
+
+    @property
+    def extent(self) -> tuple[int, str]:
+        """The size as a report would give it, and what it is a number of."""
+        if self.boxes:
+            return len(self.boxes.truth["images"]), "image"
+        return self.size, "query" if self.lists else "example"
 
     def but(self, **changes: Any) -> PredictionSet:
         return replace(self, **changes)

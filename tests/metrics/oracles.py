@@ -164,7 +164,7 @@ def _average_precision(truth, score, k):
     for level in sorted(set(score), reverse=True):
         tied, relevant = (score == level).sum(), (truth[score == level] > 0).sum()
         for before in range(min(tied, k - above) if relevant else 0):
-            earlier = stats.hypergeom.mean(tied - 1, relevant - 1, before) if before else 0
+            earlier = before * (relevant - 1) / (tied - 1) if before else 0
             total += relevant / tied * (hits + earlier + 1) / (above + before + 1)
         above, hits = above + tied, hits + relevant
     return total / hits if hits else 0

@@ -157,7 +157,7 @@ def test_the_names_of_retrieval(project):
         f"- {name}: {fmean(trec_eval(qrels, run, measure)):.4f}\n"
         for name, measure in names.items()
     )
-    assert [claim["status"] for claim in verdicts(project, report)] == ["verified"] * len(names)
+    assert [claim["verdict"] for claim in verdicts(project, report)] == ["verified"] * len(names)
 
 
 def test_a_pasted_printout_is_read_without_its_single_queries(project):
@@ -166,7 +166,7 @@ def test_a_pasted_printout_is_read_without_its_single_queries(project):
     printout = [f"{'map':22}\t7\t0.0123"]
     printout += [f"{name:22}\tall\t{fmean(trec_eval(qrels, run, name)):.4f}" for name in MEASURES]
     claims = verdicts(project, "\n".join(["```", *printout, "```"]))
-    assert [claim["status"] for claim in claims] == ["verified"] * len(MEASURES)
+    assert [claim["verdict"] for claim in claims] == ["verified"] * len(MEASURES)
 
 
 def test_runs_are_guessed_compared_and_locked(project):
@@ -177,7 +177,7 @@ def test_runs_are_guessed_compared_and_locked(project):
     (project.folder / "metricaudit.yaml").unlink()
     first, second = (fmean(trec_eval(qrels, run, "map")) for run in (strong, weak))
     report = f"| Model | MAP |\n|---|---|\n| dense | {first:.4f} |\n| BM25 | {second + 0.05:.4f} |"
-    assert [claim["status"] for claim in verdicts(project, report)] == ["verified", "mismatch"]
+    assert [claim["verdict"] for claim in verdicts(project, report)] == ["verified", "mismatch"]
 
     project.run("lock")
     [test] = project.json("compare", "dense", "bm25")["tests"]
@@ -191,7 +191,7 @@ def test_runs_are_guessed_compared_and_locked(project):
 
     for run in project.folder.glob("runs/*"):
         run.unlink()
-    assert [claim["status"] for claim in project.check()["claims"]] == ["logged", "mismatch"]
+    assert [claim["verdict"] for claim in project.check()["claims"]] == ["logged", "mismatch"]
 
 
 def test_map_in_a_manifest_is_that_of_ranking(project):

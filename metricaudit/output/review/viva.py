@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
 from metricaudit.checks.pages import page
-from metricaudit.core.phrasing import figure, listed
+from metricaudit.core.phrasing import figure, listed, plural
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import weakest_class
@@ -73,7 +73,7 @@ def _figures(results: Results) -> dict[str, str]:
 
 
 def _size(results: Results) -> str:
-    return f"It has {results.scored(results.headline).data.size:,} examples."
+    return f"It has {plural(*results.scored(results.headline).data.extent)}."
 
 
 def _baseline(results: Results) -> str:

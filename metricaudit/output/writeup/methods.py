@@ -29,14 +29,14 @@ _CHOSEN_ON = {
 def data_sentences(results: Results) -> Iterator[str | Gap]:
     split, data = results.evaluation.split, results.scored(results.headline).data
     yield Gap("Say where the data come from, and how the models were trained.")
-    size = plural(data.size, "example")
-    if data.boxes:
-        size = plural(len(data.boxes.truth["images"]), "image")
+    size = plural(*data.extent)
     if split.name == "cv":
         yield f"The results are out-of-fold predictions from cross-validation, on {size}."
     else:
         yield f"The {SPLIT_NAMES[split.name]} has {size}."
-    if data.query is not None:
+    if data.lists is not None:
+        yield "Each metric is the mean over queries, as trec_eval computes it."
+    elif data.query is not None:
         lists = plural(len(data.query.present()), "list")
         yield f"They form {lists}, and each metric is the mean over lists."
     if split.method:

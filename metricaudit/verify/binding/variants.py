@@ -26,7 +26,10 @@ def variants_of(
     if stated.label is not None:
         return _for_class(stated, stated.label, evidence)
     if stated.metric == "pr_auc" and evidence.traits.has_queries and evidence.layout.has_groups:
-        return [(stated.but(metric="map_at_k"), SURE), (stated, SURE)]  # both are "AP"
+        # "AP" may be of all the rows as one list, where they have scores, or the mean over queries.
+        is_pooled = evidence.value_or_none(evidence.complete(Reading("pr_auc"))) is not None
+        by_query = stated.but(metric="map_at_k"), SURE
+        return [(stated, SURE), by_query] if is_pooled else [by_query]
     if metric and metric.has_variants and stated.variant is None:
         others = [stated.but(metric="pr_auc")] if "bare" in cues else []
         return [(reading, SURE) for reading in (*_variants(stated, evidence), *others)]
