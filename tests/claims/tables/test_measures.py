@@ -17,7 +17,7 @@ def others(text):
         ("Runs", ["Metric|Value", "Recall|0.8", "Faithfulness|0.95"], "Faithfulness 0.95"),
         ("Runs", ["|SVM|KNN", "Stability|0.8|0.7"], "Stability 0.8; Stability 0.7"),
         ("Results", ["Prompt|Map|Text", "Plain|17.9|33.0"], "Map 17.9; Text 33.0"),
-        ("Accuracy", ["Method|HD95 [mm]|ASD", "A|1.9|0.4"], "HD95 [mm] 1.9; ASD 0.4"),
+        ("Accuracy", ["Method|TRE [mm]|ASD", "A|1.9|0.4"], "TRE [mm] 1.9; ASD 0.4"),
         ("Runs", ["Model|Year|Rank|Params (M)|lr|Trees|F1", "A|2020|1|2.5|0.1|50|0.7"], ""),
         ("Runs", ["Model|F1|F1-Thresh|Std", "A|0.7|0.45|0.02"], ""),
         ("Hyperparameters", ["Model|Shrinkage|Mix", "A|0.1|0.8"], ""),
