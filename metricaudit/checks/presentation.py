@@ -8,7 +8,7 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding
 from metricaudit.claims.statements import Position
 from metricaudit.core.phrasing import listed, plural
-from metricaudit.metrics.registry import metric_of
+from metricaudit.metrics.registry import plain_title
 
 _CLASS_COUNTS = ("support", "share", "confusion", "tn")
 
@@ -36,7 +36,7 @@ def missing_confusion_matrix(case: Case) -> Iterator[Finding]:
 def unexplained_choice(case: Case) -> Iterator[Finding]:
     place = case.report()
     if not case.states("metric_reason") and not case.has_fired("missing-primary-metric"):
-        names = listed(metric_of(verdict.reading).title for verdict in case.reported)
+        names = listed(plain_title(verdict.reading) for verdict in case.reported)
         name = case.title(case.primary) if case.primary else names or "its metric"
         reason = case.evaluation and case.evaluation.primary and case.evaluation.primary.reason
         help = f"Give the manifest's reason: {reason}" if reason else "Add a sentence of reasons."

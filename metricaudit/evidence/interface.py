@@ -101,6 +101,9 @@ class Evidence(ABC):
 
     # What readings mean here.
 
+    def has_metric(self, reading: Reading) -> bool:
+        return self.traits.has_metric(reading.metric)
+
     def leading(self) -> Reading:
         """The primary metric or, with none declared, a sound one."""
         primary = self.evaluation.primary
@@ -153,12 +156,12 @@ class Evidence(ABC):
     def group_mean(self, reading: Reading) -> float | None:
         return None
 
-    def median(self, reading: Reading) -> float | None:
-        """Over the examples, where each has a score."""
-        return None
+    def ranked(self, reading: Reading) -> Mapping[str, float]:
+        """The `best`, `median` and `worst` example's score, where each has one."""
+        return {}
 
     def spreads(self, reading: Reading) -> list[Spread]:
-        """The same."""
+        """Over the examples, where each has a score."""
         return []
 
     # Counts and uncertainty.

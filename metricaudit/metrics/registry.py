@@ -530,6 +530,11 @@ def title(reading: Reading, class_name: str | None = None) -> str:
     return f"{name} for {'class ' if label.lstrip('-').isdigit() else ''}{label}"
 
 
+def plain_title(reading: Reading) -> str:
+    """Without its variant, class or k."""
+    return str(reading.param("name") or metric_of(reading).title)
+
+
 def _title_with_params(reading: Reading) -> str:
     metric, k = metric_of(reading), reading.param("k")
     name = metric.title.replace("top-k", f"top-{k or 'k'}").replace("@k", f"@{k}" if k else "")

@@ -69,6 +69,7 @@ def _without_blanks(name: str, cells: Cells, examples: Examples) -> Cells:
     if not blank.any():
         return cells
     how_many = f"{plural(int(blank.sum()), 'blank score')} of {len(blank):,} for `{name}`"
+    how_many += f" of {entry.model}" if "model" in examples.columns else ""
     if entry.missing != "wrong":
         examples.notify(f"left out {how_many}")
         return cells

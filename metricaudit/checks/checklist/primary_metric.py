@@ -14,7 +14,7 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.history.git import NoHistory
-from metricaudit.metrics.registry import metric_of
+from metricaudit.metrics.registry import metric_of, plain_title
 from metricaudit.verify.verdicts import Verdict
 
 _FEWEST_REPEATS = 3  # values per fold or run that show a spread by themselves
@@ -49,7 +49,7 @@ def _by_the_report_alone(case: Case) -> Iterator[Finding]:
     place = case.report()
     if case.states("primary_metric"):
         raise Declared("the report names its primary metric")
-    names = sorted({metric_of(verdict.reading).title for verdict in case.reported}, key=str.lower)
+    names = sorted({plain_title(verdict.reading) for verdict in case.reported}, key=str.lower)
     if not names:
         raise NotChecked("no result was found")
     if len(names) == 1:
@@ -65,6 +65,7 @@ def _missing_keys(case: Case) -> Iterator[str]:
         return
     stated, metric = primary.reading, metric_of(primary.reading)
     has_choices = metric.is_f_score or (case.task and case.task.has_many_classes)
+    has_choices = has_choices and (case.task is None or case.task.averages)
     if metric.has_variants and has_choices and not (stated.variant or stated.label):
         yield "variant"
     if not (primary.reason or "").strip() and not case.states("metric_reason"):

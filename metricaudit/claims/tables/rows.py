@@ -203,6 +203,8 @@ class RowReader:
         headers, around = self.row.headers[column], self.around
         if named:
             return [_name(named.sentence.text, token, SURE, "tight") for token in named.metrics]
+        if self._is_spread_column(headers) and self.found and self.found[-1].kind == "metric":
+            return [_Name(self.found[-1].reading.of(self.found[-1].reading.metric))]
         takes_title = around.metric_is_pinned or self.measures.takes_title(
             headers, self.labels.cells(self.row, column)
         )
@@ -215,6 +217,11 @@ class RowReader:
             is_sure = around.metric_is_near or around.metric[1].value == primary
             return [_name(*around.metric, SURE if is_sure else doubts.FAR_METRIC)]
         return [_Name(primary)] if primary else []
+
+    def _is_spread_column(self, headers: list[Cell]) -> bool:
+        """Headed only `Std Error` or `SD`, it is about the value before it."""
+        words = [token for token in tokens_of(headers[:1]) if token.kind == "word"]
+        return bool(words) and all(word.is_("deviation", "standard_error") for word in words)
 
     def _could_be(self, number: Printed, metric: Metric, is_labelled: bool) -> bool:
         """Under its own label, a value out of range may be a slip that is worth reporting."""

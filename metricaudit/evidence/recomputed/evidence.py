@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from metricaudit.core.printed import Span
 from metricaudit.core.reading import Reading
@@ -20,6 +20,7 @@ from metricaudit.evidence.recomputed.mistakes import mistakes, stale_values
 from metricaudit.evidence.recomputed.rounded_inputs import from_rounded_inputs
 from metricaudit.evidence.recomputed.rounding import within_rounding
 from metricaudit.history.versions import Version
+from metricaudit.metrics.estimators.stored_columns import holds
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.uncertainty.paired import PairedTest, paired_test, rival
@@ -51,6 +52,11 @@ class Recomputed(Evidence):
         own = (data for data in sets if (data.model, data.split) == (reading.model, reading.split))
         run = reading.param("run")
         return next((data for data in own if run in (None, data.run)), sets[0]).path
+
+    def has_metric(self, reading: Reading) -> bool:
+        if self.traits.has_stored_scores and self.results.sets:
+            return any(holds(data, reading.but(label=None)) for data in self.results.sets)
+        return super().has_metric(reading)
 
     def leading(self) -> Reading:
         return leading_reading(self.results)
@@ -94,8 +100,8 @@ class Recomputed(Evidence):
     def group_mean(self, reading: Reading) -> float | None:
         return repeats.group_mean(self.results, reading)
 
-    def median(self, reading: Reading) -> float | None:
-        return spreads.median(self.results, reading)
+    def ranked(self, reading: Reading) -> Mapping[str, float]:
+        return spreads.ranked(self.results, reading)
 
     def spreads(self, reading: Reading) -> list[Spread]:
         return list(spreads.spreads(self.results, reading))

@@ -10,6 +10,7 @@ import numpy as np
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.interface import Spread
 from metricaudit.metrics.estimators import stored
+from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.scores.coverage import SUBTASK
@@ -32,10 +33,13 @@ def spreads(results: Results, reading: Reading) -> Iterator[Spread]:
             yield Spread("standard_error", "the standard error pooled over the subtasks", error)
 
 
-def median(results: Results, reading: Reading) -> float | None:
+def ranked(results: Results, reading: Reading) -> dict[str, float]:
     if not results.traits.has_stored_scores or results.each_run(reading):
-        return None
-    return float(np.nanmedian(stored.per_question(results.scored(reading).data, reading)))
+        return {}
+    values = stored.per_question(results.scored(reading).data, reading)
+    shares = [0, 0.5, 1] if metric_of(reading).higher_is_better else [1, 0.5, 0]
+    found = np.nanquantile(values, shares).tolist()
+    return dict(zip(("worst", "median", "best"), found, strict=True))
 
 
 def _of(values: Array, over: str) -> Iterator[Spread]:

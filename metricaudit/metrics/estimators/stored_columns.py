@@ -23,6 +23,10 @@ def columns_of(data: PredictionSet, reading: Reading) -> Columns:
     raise NoValue(f"it is not among the file's scores: {names}")
 
 
+def holds(data: PredictionSet, reading: Reading) -> bool:
+    return bool(own_columns(data, reading) or _stand_in(data, reading))
+
+
 def own_columns(data: PredictionSet, reading: Reading) -> Columns:
     name, k = reading.param("name"), reading.param("k")
     is_any = (reading.metric, name) == (MEAN_SCORE, None)

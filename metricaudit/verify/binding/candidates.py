@@ -137,7 +137,7 @@ def _evaluations(stated: Reading, evaluations: Sequence[Evidence]) -> Sequence[E
 
 
 def _is_of_task(reading: Reading, evidence: Evidence) -> bool:
-    return reading.metric not in METRICS or evidence.traits.has_metric(reading.metric)
+    return reading.metric not in METRICS or evidence.has_metric(reading)
 
 
 def _bound(

@@ -60,8 +60,7 @@ def outcomes_of(claim: Claim, report: Overview, candidate: Candidate) -> Iterato
         yield Outcome(candidate, 0, match=Match("close", f"it is undefined: {why}"))
         return
     is_mean = not claim.cues.isdisjoint({"mean", "has_spread"})
-    if "median" in claim.cues and (middle := evidence.median(reading)) is not None:
-        yield outcome_of(claim, candidate, middle, "the median over the examples")
+    yield from _single_examples(claim, candidate)
     if repeated := evidence.series(reading):
         yield from _over_repeats(claim, whole, repeated, is_mean)
         if "median" in claim.cues:
@@ -72,6 +71,17 @@ def outcomes_of(claim: Claim, report: Overview, candidate: Candidate) -> Iterato
         yield replace(whole, doubt=_one_run_doubt(claim, report, candidate))
     if is_mean and (value := evidence.group_mean(reading)) is not None:
         yield outcome_of(claim, candidate.at_most(Standing.ALLOWED), value, "the mean over groups")
+
+
+def _single_examples(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
+    """The median example's score or, where the words speak of extremes, an extreme one."""
+    if claim.cues.isdisjoint({"median", "best", "worst", "range"}):
+        return
+    for rank, value in candidate.evidence.ranked(candidate.reading).items():
+        outcome = outcome_of(claim, candidate, value, f"the {rank} example")
+        is_meant = "median" in claim.cues if rank == "median" else outcome.is_exact
+        if is_meant and (rank == "median" or claim.number.digits >= TELLING_DIGITS):
+            yield outcome
 
 
 def _over_repeats(
