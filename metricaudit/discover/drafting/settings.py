@@ -16,6 +16,7 @@ from metricaudit.discover.drafting.evaluations import headline_split
 from metricaudit.discover.drafting.report_names import name_classes, name_models, name_split
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.class_names import listed_class_names
+from metricaudit.discover.inference.detections import protocol_doubt
 from metricaudit.discover.inference.reported_threshold import reported_threshold
 from metricaudit.discover.inference.reproduced_numbers import distinct
 from metricaudit.discover.inference.threshold_range import USUAL_THRESHOLD, ThresholdRange
@@ -42,6 +43,8 @@ def fill_in_settings(
         _set_positive(evaluation, ask)
     if evaluation.traits.has_threshold:
         _set_threshold(evaluation, reports, ask)
+    if evaluation.traits.has_boxes:
+        _settle_protocol(evaluation, reports)
     _add_slices(evaluation, reports)
     _put_headline_first(evaluation, reports, ask)
 
@@ -161,6 +164,13 @@ def _plainest(ranges: list[ThresholdRange], data: PredictionSet) -> Threshold | 
     if data.traits.has_label_sets and len(per_label) == len(data.classes):
         return dict(zip(data.classes, per_label, strict=True))
     return None
+
+
+def _settle_protocol(evaluation: EvaluationDraft, reports: Reports) -> None:
+    """Only COCO's tool breaks its results down by the size of the object."""
+    if any(claim.reading.param("area") for claim in reports.claims):
+        for entry in evaluation.entries:
+            entry.doubts = [doubt for doubt in entry.doubts if doubt != protocol_doubt("coco")]
 
 
 def _add_slices(evaluation: EvaluationDraft, reports: Reports) -> None:

@@ -55,11 +55,9 @@ class Detections:
             truth_words = path_words(truth, self._folder)
             return split_in(truth_words) != "train", len(folded(truth_words) & folded(words))
 
-        protocol, other = "coco", "ultralytics"
-        if is_yolo or folded(words).issuperset(_ULTRALYTICS_FOLDERS):
-            protocol, other = other, protocol
+        is_ultralytics = is_yolo or folded(words).issuperset(_ULTRALYTICS_FOLDERS)
+        protocol = "ultralytics" if is_ultralytics else "coco"
         shape = "bbox" if is_yolo or b'"bbox"' in self._heads[results] else "segm"
-        doubt = f"which tool gave the reported mAP? Taken as {protocol}, and the other is {other}"
         for truth in sorted(truths, key=likeness, reverse=True):
             yield EntryDraft(
                 task=task_with(has_boxes=True).name,
@@ -69,8 +67,13 @@ class Detections:
                 truth_file=relative_name(truth, self._folder),
                 split=split_in(path_words(truth, self._folder)),
                 detection={"protocol": protocol, "iou_type": shape},
-                doubts=[doubt],
+                doubts=[protocol_doubt(protocol)],
             )
+
+
+def protocol_doubt(protocol: str) -> str:
+    other = "ultralytics" if protocol == "coco" else "coco"
+    return f"which tool gave the reported mAP? Taken as {protocol}, and the other is {other}"
 
 
 def _head(source: Source) -> bytes:
