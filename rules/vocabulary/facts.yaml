@@ -67,6 +67,8 @@ primary_metric:
 named_primary:
   - [[primary metric, main metric, headline metric, principal metric, primary evaluation metric, main evaluation metric,
       primary measure, primary endpoint], [<metric>]]
+rejected_metric:
+  - [[not, never, wrong, poor, bad, misleading, unsuitable, inappropriate], [<metric>]]
 
 metric_reason:
   - [[<metric>, metric*, measure*], [because, since, as it, as they, so that, due to, given, reason*, why, matter*, important, cost*, imbalance*,

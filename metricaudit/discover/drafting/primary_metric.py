@@ -37,7 +37,8 @@ def set_primary(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None
 
 def _named_in_report(evaluation: EvaluationDraft, reports: Reports) -> dict[str, str]:
     """Only one that the report names fully and gives a reason for, so that no key stays blank."""
-    facts = reports.stating("named_primary")
+    rejected = {fact.location for fact in reports.stating("rejected_metric")}
+    facts = [fact for fact in reports.stating("named_primary") if fact.location not in rejected]
     named = {name for fact in facts for name in fact.metrics}
     if len(named) != 1 or not reports.stating("metric_reason"):
         return {}

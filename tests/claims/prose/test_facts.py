@@ -33,6 +33,7 @@ STATED = {
     "confusion_matrix": ["Figure 2 is the confusion matrix.", "There are 12 false negatives."],
     "pictured_matrix": ["![](plots/confusion_matrix.png)", "The confusion matrix shows few slips."],
     "named_primary": ["The primary metric is recall."],
+    "rejected_metric": ["Accuracy is the wrong headline metric."],
     "primary_metric": [
         "Our main metric is recall.",
         "The model was designed to maximize recall.",

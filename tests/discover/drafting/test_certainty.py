@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.discover.drafts import drafted
 from tests.support import table
 
 TRUTH = [1] * 100 + [0] * 200
@@ -125,3 +126,12 @@ def test_a_data_set_with_a_column_named_like_truth_is_not_mentioned(project):
     prices = table(Gold=[1.5, 2.5, "", 4.5, 5.5], Silver=[1.4, 2.6, 3.1, 4.4, 5.2])
     verdicts(project, {"predictions.csv": STRONG_FILE, "data/raw.csv": prices, "README.md": RIGHT})
     assert "raw.csv" not in project.run("check").output
+
+
+@pytest.mark.parametrize(
+    ("words", "primary"), [("the", {"metric": "accuracy"}), ("the wrong", None)]
+)
+def test_a_primary_metric_that_the_report_rejects_is_not_declared(project, words, primary):
+    project.write("predictions.csv", STRONG_FILE)
+    project.write("README.md", f"{RIGHT}\nAccuracy is {words} headline metric, because of size.\n")
+    assert drafted(project).get("primary") == primary
