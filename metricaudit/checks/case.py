@@ -59,7 +59,7 @@ class Case:
         is_held = results and results.headline.split in results.splits(results.headline.model)
         return results if is_held else None
 
-    # Each of the next six raises an Outcome when the rule's input is not there.
+    # Each of the next eight raises an Outcome when the rule's input is not there.
 
     def declared(self) -> Evaluation:
         if self.evaluation is None:
@@ -83,7 +83,8 @@ class Case:
         if not self.documents:
             raise NotChecked("there is no report")
         if not self.results and not self.reported:
-            raise NotChecked("no results were found in the report")
+            known = " in a metric that this rule knows" if self.values else ""
+            raise NotChecked(f"no results{known} were found in the report")
         with_results = {verdict.claim.position.document for verdict in self.reported}
         return max(self.documents, key=lambda document: document in with_results).source.location
 
@@ -93,8 +94,19 @@ class Case:
             return self.reported[0].claim.location
         return self.report()
 
+    def require_understood(self) -> None:
+        """With no manifest, a few familiar numbers do not show what the whole report lacks."""
+        reported = [verdict.claim for verdict in self.reported]
+        if not self.results and not from_report.is_understood(reported, self.statements):
+            raise NotChecked("many of the results are in metrics that this rule does not know")
+
+    def require_own_protocol(self) -> None:
+        if self.follows_benchmark:
+            raise DoesNotApply("the report follows a public benchmark, which settles that")
+
     def require_task(self, **traits: bool) -> None:
         """As in `require_task(has_threshold=True)`."""
+        self.require_understood()
         if not self.possible_tasks:
             raise NotChecked("the task cannot be told from the report")
         fitting = set(tasks_with(**traits))
@@ -118,14 +130,23 @@ class Case:
     def has_fired(self, rule: str) -> bool:
         return any(finding.rule == rule for finding in self.findings)
 
+    @property
+    def follows_benchmark(self) -> bool:
+        """As far as the words tell, where there is no manifest."""
+        return not self.results and self.states("benchmark_study")
+
+    @cached_property
+    def values(self) -> list[Verdict]:
+        """The results in any metric, and whoever's they are."""
+        return [verdict for verdict in self.shared if verdict.claim.kind == "metric"]
+
     @cached_property
     def reported(self) -> list[Verdict]:
         """The metric values that the report gives as its own results."""
         return [
             verdict
-            for verdict in self.shared
-            if verdict.claim.kind == "metric"
-            and self._is_recomputable(verdict.claim.reading)
+            for verdict in self.values
+            if self._is_recomputable(verdict.claim.reading)
             and verdict.claim.doubt.grade < Grade.FOREIGN
             and (verdict.is_accepted or "log" not in verdict.claim.cues)
         ]
@@ -164,6 +185,7 @@ class Case:
         """Whether no report gives any of these metrics. Raises NotChecked if one might."""
         if self.giving(*metrics):
             return False
+        self.require_understood()
         if unread := from_report.unread_metrics(self.statements).intersection(metrics):
             name = title(Reading(min(unread)))
             raise NotChecked(f"the report names {name} beside a number that could not be read")

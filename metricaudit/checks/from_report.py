@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from metricaudit.claims.context.other_metrics import QUANTITY
 from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim, Statements
@@ -14,22 +15,45 @@ from metricaudit.metrics.registry import Needs, metric_of
 from metricaudit.tasks import task_with, tasks_with
 from metricaudit.tasks.task import Task
 
+_MOST_UNKNOWN = 1 / 3  # of a report's results, for it to be judged by the others
+
+
+def is_understood(reported: Sequence[Claim], statements: Statements) -> bool:
+    """Whether the metrics that rules know are those that the report is about."""
+    unknown = sum(
+        claim.kind == "metric"
+        and not metric_of(claim.reading).needs
+        and not metric_of(claim.reading).is_objective
+        and claim.doubt.grade < Grade.FOREIGN
+        and not claim.cues & {"log", QUANTITY}
+        for claim in statements.claims
+    )
+    return unknown <= _MOST_UNKNOWN * (unknown + len(reported))
+
 
 def possible_tasks(reported: Sequence[Claim], statements: Statements) -> list[Task]:
     """One task, or all those of one label per example, or none if the metrics do not tell."""
     needs = [metric_of(claim.reading).needs for claim in reported]
     if Needs.BOXES in needs:
-        return [task_with(has_boxes=True)]
+        return [task_with(has_boxes=True)] if speaks_of_boxes(statements) else []
     if needs.count(Needs.AMOUNTS) * 2 > len(needs):
         return [task_with(has_unit=True)]
     two_classes = task_with(has_positive_class=True)
     if not any(claim.reading.metric in two_classes.metrics for claim in reported):
+        return []
+    # Answers to questions have an accuracy too.
+    if len(statements.stating("open_answers")) > len(statements.stating("classifying")):
         return []
     if len({claim.reading.label for claim in statements.claims} - {None}) > 2:
         return [task_with(picks_top_class=True)]
     if _shows_two_classes(reported, statements):
         return [two_classes]
     return tasks_with(is_single_label=True)
+
+
+def speaks_of_boxes(statements: Statements) -> bool:
+    """Retrieval and tagging have an mAP too, with no IoU."""
+    return len(statements.stating("ranked_lists")) <= len(statements.stating("boxes"))
 
 
 def _shows_two_classes(reported: Sequence[Claim], statements: Statements) -> bool:
@@ -39,10 +63,10 @@ def _shows_two_classes(reported: Sequence[Claim], statements: Statements) -> boo
     signs = (
         len(sizes) == 2 or {claim.reading.label for claim in counts} >= {"positive", "negative"},
         any(claim.reading.metric == "tn" for claim in counts),
-        any(reading.metric == "specificity" and not reading.variant for reading in readings),
     )
+    has_specificity = any(one.metric == "specificity" and not one.variant for one in readings)
     # A report on two classes may mention many in passing, and the reverse.
-    for_two = len(statements.stating("binary")) + 2 * sum(signs)
+    for_two = len(statements.stating("binary")) + 2 * sum(signs) + has_specificity
     return for_two > len(statements.stating("several_classes"))
 
 

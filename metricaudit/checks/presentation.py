@@ -15,6 +15,7 @@ _CLASS_COUNTS = ("support", "share", "confusion", "tn")
 
 def missing_test_setup(case: Case) -> Iterator[Finding]:
     place, lacks, help = case.report(), [], "Add a sentence on the set-up."
+    case.require_own_protocol()
     has_counts = case.counts("examples", "support", "confusion", "tn")
     if not (has_counts or case.states("test_size") or case.states("pictured_matrix")):
         lacks.append("how large the test set is")

@@ -10,6 +10,8 @@ from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.pins import Pins
 from metricaudit.claims.prose.weights import without_weights
 from metricaudit.claims.statements import Claim, Position, ReportWaiver, Statements
+from metricaudit.claims.totals.matrices import matrix_totals
+from metricaudit.claims.totals.stated import with_totals
 from metricaudit.claims.walk import Walk
 from metricaudit.documents.model import Document, Heading
 from metricaudit.manifest.model import Pin
@@ -29,6 +31,7 @@ def read_statements(
     found.waivers = [waiver for waiver in directives if isinstance(waiver, ReportWaiver)]
     claims = found.claims if every_epoch else without_early_logs(found.claims)
     claims = _distinct(without_weights(claims, walk.bracketed_shares))
+    claims = with_totals(claims, [*walk.totals, *matrix_totals(claims)])
     found.claims = pinned.apply(claims, document, lexicon)
     found.used_pins = pinned.used_by(found.claims)
     return found

@@ -70,6 +70,7 @@ class Claim:
     # The words that are about it, the nearest first: its clause or its labels, then the titles.
     words: Sequence[Sequence[Token]] = ()
     titles: Sequence[Sequence[Token]] = ()
+    parts: tuple[int, ...] = ()  # counts that should add up to it, and do not
     locked: Binding | None = None
 
     @property
@@ -122,6 +123,7 @@ class Statements:
     sheets: list[Sheet] = field(default_factory=list)
     remarks: list[Remark] = field(default_factory=list)
     thresholds: list[float] = field(default_factory=list)
+    unread_tables: list[Position] = field(default_factory=list)  # of numbers, with no header
     used_pins: list[Pin] = field(default_factory=list)  # the manifest's, that cover a number
 
     def stating(self, name: str) -> list[Fact]:

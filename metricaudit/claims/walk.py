@@ -33,6 +33,8 @@ from metricaudit.claims.tables.footnotes import footnotes_in, is_footnote
 from metricaudit.claims.tables.grid import Grid
 from metricaudit.claims.tables.matrices import printed_matrix
 from metricaudit.claims.tables.values import table_claims
+from metricaudit.claims.totals.sentences import sentence_totals
+from metricaudit.claims.totals.tables import table_totals
 from metricaudit.core.printed import Printed
 from metricaudit.core.reading import OTHER
 from metricaudit.documents.model import Block, Heading, Paragraph, Picture, Table, texts_of
@@ -48,6 +50,7 @@ class Walk:
         self._pins = pins
         self._targets: list[Printed] = []
         self.bracketed_shares: dict[object, list[Spot]] = defaultdict(list)  # by list
+        self.totals: list[Claim] = []
         self._last_metric: Carried | None = None  # of this section
         self.lexicon, self.found, self.outline = lexicon, Statements(), Outline(lexicon)
         self._results: set[tuple[Text, int]] = set()
@@ -115,8 +118,12 @@ class Walk:
         if pinned := self._pins.metric_over(position.block):
             metric = Text(), EDGE._replace(kind="metric", value=pinned)
             around = replace(around, metric=metric, metric_is_near=True)
-        claims = table_claims(grid, replace(around, group=block, footnotes=footnotes))
+        caption = [token for sentence in captions for token in sentence.tokens]
+        claims = table_claims(grid, replace(around, group=block, footnotes=footnotes), caption)
         self._add(claims)
+        self.totals += table_totals(grid, around)
+        if not claims and grid.lacks_header:
+            self.found.unread_tables.append(position)
         for cell in grid.titles:
             self._note([cell.sentence], position)
         for row in grid.rows[:_MOST_NOTED_ROWS]:
@@ -193,6 +200,7 @@ class Walk:
             claims = [claim for claim in claims if not self._repeats_target(claim)]
             claims += sentence_counts(sentence, {pair.index for pair in pairs}, around)
             claims += p_value_claims(sentence, around)
+            self.totals += sentence_totals(sentence, around)
         self._add(claims)
         self.found.claims += self._named_values.read(sentence, claims, around)
         self.bracketed_shares[around.group] += bracketed_shares(sentence)

@@ -9,7 +9,16 @@ from itertools import groupby
 
 from metricaudit.documents.aligned.lines import Line
 from metricaudit.documents.aligned.tables import find_tables
-from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture, Table
+from metricaudit.documents.model import (
+    Block,
+    Comment,
+    Gap,
+    Heading,
+    Paragraph,
+    Picture,
+    Table,
+    texts_of,
+)
 from metricaudit.documents.patterns import CAPTION, LONE_VALUE
 from metricaudit.documents.text import Text
 
@@ -20,6 +29,7 @@ _TERMINAL_NOISE = re.compile(
 # trec_eval prints a measure padded to 22 places, then a query or `all`, and then the value.
 _OF_ONE_QUERY = re.compile(r"(?m)^(?=[\w. ]{22}\t)[\w.]+ *\t(?!all\t)\S+\t\S+\r?$\n?")
 _OF_ALL_QUERIES = re.compile(r"(?m)^[ \t]{0,8}([\w.]{1,40})[ \t]{1,40}all[ \t]{1,9}(\S+)[ \r]*$")
+_REACH = 9  # blocks
 
 
 def printout(text: Text) -> Paragraph:
@@ -108,22 +118,36 @@ def _with_captions(blocks: list[Block]) -> list[Block]:
         if numbered and not numbered["table"]:
             continue
         # Earlier captions have taken their tables, so a bare table just above must be this one's.
-        neighbours = shown[max(index - 1, 0) : index + 2]
+        neighbours = [_beside(shown, index, step) for step in (-1, 1)]
         tables = [near for near in neighbours if isinstance(near, Table) and near not in replaced]
         if bare := next((table for table in tables if not table.caption), None):
             replaced[bare], replaced[block] = [replace(bare, caption=block.text)], []
-        elif numbered and any(_is_bare_picture(shown, near) for near in (index - 1, index + 1)):
+        elif numbered and any(_is_its_picture(shown, index, step) for step in (-1, 1)):
             reason = f"{numbered[0].strip(' .-')} is a picture, so its numbers cannot be checked"
             replaced[block].append(Gap(reason, block.text.locate(*numbered.span())))
     return [new for block in blocks for new in replaced.get(block, [block])]
 
 
-def _is_bare_picture(shown: Sequence[Block], index: int) -> bool:
-    """A picture that has no figure's caption under it."""
-    if not (0 <= index < len(shown) and isinstance(shown[index], Picture)):
+def _beside(shown: Sequence[Block], index: int, step: int) -> Block | None:
+    """The block before or after. On a page, a figure at the side may come between."""
+    for place in range(index + step, index + step * _REACH, step):
+        block = shown[place] if 0 <= place < len(shown) else None
+        if not isinstance(block, Picture) or _page(block) is None:
+            return block
+    return None
+
+
+def _is_its_picture(shown: Sequence[Block], index: int, step: int) -> bool:
+    """Whether a picture on the caption's page stands beside it, with no figure's caption below."""
+    picture = shown[index + step] if 0 <= index + step < len(shown) else None
+    if not isinstance(picture, Picture) or _page(picture) != _page(shown[index]):
         return False
     below = next(
-        (block for block in shown[index : index + 9] if not isinstance(block, Picture)), None
+        (block for block in shown[index + step :][:_REACH] if not isinstance(block, Picture)), None
     )
     caption = CAPTION.match(below.text.value) if isinstance(below, Paragraph) else None
     return not caption or bool(caption["table"])
+
+
+def _page(block: Block) -> int | None:
+    return texts_of(block)[0].locate(0, 0).page

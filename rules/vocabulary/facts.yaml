@@ -100,7 +100,7 @@ binary:
       binary decision, binary model, binary cross*, two class*, two categories]]
 
 several_classes:
-  - [[multiclass, multi class, multilabel, multi label, softmax, <many_classes>]]
+  - [[multiclass, multi class, multilabel, multi label, softmax, three way, three class, <many_classes>]]
 
 # A public data set, whose split and classes the reader can look up.
 named_benchmark:
@@ -167,3 +167,24 @@ answer_filter:
 
 best_of_n:
   - [[best of, oracle, any of, at least one, at least once]]
+
+# The results are those of public benchmarks, each with its own metric, split and classes.
+benchmark_study:
+  - [[benchmarks, benchmark data*, benchmark task*, benchmark suite*, benchmarking data*, public datasets, standard datasets]]
+  - [[datasets, data sets, corpora, benchmark], [<citation>]]
+
+classifying:
+  - [[classif*, <kinds>, <matrix>, diagnos*]]
+
+# Answers that are right or wrong, and of no class.
+open_answers:
+  - [[question answer*, qa, vqa, multiple choice, reasoning, llm, llms, language model*, prompt*]]
+
+boxes:
+  - [[detector*, object detect*, bounding box*, boxes, yolo*, iou, intersection over union, coco, instance segment*]]
+
+ranked_lists:
+  - [[retriev*, query, queries, re identif*, reid, recommend*, hashing, multilabel, multi label, ranking, gallery]]
+
+iou_stated:
+  - [[iou, ious, tiou, intersection over union, overlap], [<number>, <result>], [<metric>, threshold*]]

@@ -73,6 +73,7 @@ ranked_by: [performance, results, result, score]
 size_header: [n, count, size, test samples, test images]
 score_header: [score, scores, fold, class]
 total: [total, all, sum]
+sum: [total, totals, sum]
 # Forms that several stages look for.
 indefinite: [a, an]
 copula: [is, was]

@@ -32,7 +32,8 @@ def test_case(project, rule, name):
     expected = case["fires"] if isinstance(case["fires"], list) else [case["fires"]]
     assert (status, len(found)) == ("failed", len(expected)), (reason, found)
     for finding, wanted in zip(found, expected, strict=True):
-        assert finding["severity"] == page(rule).severity
+        wanted = dict(wanted)
+        assert finding["severity"] == wanted.pop("severity", page(rule).severity)
         assert_finding(project, finding, **wanted)
 
 

@@ -52,12 +52,14 @@ def _seen_splits(split: Split) -> tuple[str, ...]:
 
 def _by_the_report_alone(case: Case) -> Iterator[Finding]:
     case.report()
-    splits = {verdict.claim.reading.split for verdict in case.reported}
+    readings = (reading for verdict in case.reported for reading in verdict.claim.readings)
+    splits = {reading.split for reading in readings}
     # A benchmark's validation set is held out, and so are the folds of a cross-validation.
     is_benchmark = (case.task and case.task.has_boxes) or case.states("official_split")
     seen = {"train"} if is_benchmark or case.states("folds") else set(_SEEN)
     has_test = any(verdict.claim.reading.split == "test" for verdict in case.shared)
     if splits and splits <= seen and not has_test:
+        case.require_understood()
         message = f"every result is from {listed(sorted(map(str, splits)))} data"
         yield about(case.reported[0], message, _SCORE_ONCE, rests_on_words=True)
     if splits & {"test", "cv", "held-out"}:

@@ -54,6 +54,8 @@ def _by_the_report_alone(case: Case) -> Iterator[Finding]:
         raise NotChecked("no result was found")
     if len(names) == 1:
         raise Declared("the report uses one metric")
+    case.require_understood()
+    case.require_own_protocol()
     message = f"the report gives {listed(names)}, and does not say which one decides"
     yield Finding(message, place, "Name one primary metric, and say why.")
 
@@ -99,6 +101,8 @@ def missing_spread(case: Case) -> Iterator[Finding]:
     place, values = case.place_of_results(), _of_primary(case, case.reported)
     if _has_spread(case, values):
         return
+    case.require_understood()
+    case.require_own_protocol()
     size, noun = case.size() if case.held else (_stated_size(case), "example")
     if size >= case.options["min_examples"]:
         raise DoesNotApply(f"the test set has {plural(size, noun)}")

@@ -26,13 +26,14 @@ def missing_baseline(case: Case) -> Iterator[Finding]:
         return
     place = case.place_of_results()
     if not _gives_baseline(case, baseline):
+        if case.statements.unread_tables and not case.results:
+            raise NotChecked("it may be in a table that could not be read")
         name = f"the baseline, {baseline.name}" if baseline else "a baseline"
         yield Finding(f"no report gives the score of {name}", place, _baseline_help(case, baseline))
 
 
 def _gives_baseline(case: Case, baseline: Baseline | None) -> bool:
-    values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
-    claims = [verdict.claim for verdict in values]
+    claims = [verdict.claim for verdict in case.values]
     if case.states("baseline") or any(map(from_report.is_of_baseline, claims)):
         return True
     names = {claim.reading.model for claim in claims if claim.reading.model}
@@ -42,7 +43,7 @@ def _gives_baseline(case: Case, baseline: Baseline | None) -> bool:
         return len(subjects) > 1 and (bool(names) or len({claim.group for claim in claims}) > 1)
     if baseline.published and any(claim.doubt.grade == Grade.FOREIGN for claim in claims):
         return True
-    names |= {str(verdict.reading.model) for verdict in values if verdict.is_accepted}
+    names |= {str(verdict.reading.model) for verdict in case.values if verdict.is_accepted}
     return any(phrase_key(baseline.name) in phrase_key(name) for name in names)
 
 
@@ -68,6 +69,7 @@ def missing_class_distribution(case: Case) -> Iterator[Finding]:
         return
     if case.states("pictured_matrix"):
         raise NotChecked("it may be in a picture of the confusion matrix")
+    case.require_own_protocol()
     help = "Give the number of test examples in each class."
     if case.held:
         sizes = listed(f"{size:,.0f} of '{name}'" for name, size in case.supports.items())

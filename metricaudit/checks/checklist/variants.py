@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from metricaudit.checks import from_report
 from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, NotChecked, about
 from metricaudit.claims import doubts
@@ -27,7 +28,8 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         if metric in ("f1", *RATES) and _may_name_a_class(verdict):
             unsure = unsure or claim
             continue
-        name = claim.name.words if claim.name else METRICS[metric].title
+        name = "AUC" if "bare" in claim.cues else METRICS[metric].title
+        name = claim.name.words if claim.name else name
         help = f"Say whether it is {choices}."
         if fits := [case.title(reading) for reading in verdict.fits]:
             help = f"{claim.number.text} matches the {listed(fits, 'and the')}: name it."
@@ -52,8 +54,7 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
     if (claim.spot and claim.name is None and stated.evaluation) or "in_words" in claim.cues:
         return None
     if stated.metric == "map":
-        has_iou = any(reading.param("iou") for reading in (stated, *_definitions(case, verdict)))
-        return None if has_iou else "mAP@0.5 or mAP@0.5:0.95"
+        return "mAP@0.5 or mAP@0.5:0.95" if _lacks_iou(case, verdict) else None
     if "bare" in claim.cues:
         return None if _is_clearly_roc_auc(case, verdict) else "ROC-AUC or PR-AUC"
     # A range of F1s runs over classes or models.
@@ -67,6 +68,16 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
     return "macro, weighted, micro or of one class"
 
 
+def _lacks_iou(case: Case, verdict: Verdict) -> bool:
+    readings = (verdict.claim.reading, *_definitions(case, verdict))
+    if any(reading.param("iou") or reading.param("area") for reading in readings):
+        return False
+    if case.results and not case.results.traits.has_boxes:
+        return False
+    is_of_boxes = bool(case.results) or from_report.speaks_of_boxes(case.statements)
+    return is_of_boxes and not case.states("iou_stated")
+
+
 def _names_its_variant(verdict: Verdict) -> bool:
     """An average taken from earlier text does not count if the value matches another one."""
     stated = verdict.claim.reading
@@ -76,16 +87,14 @@ def _names_its_variant(verdict: Verdict) -> bool:
 
 
 def _definitions(case: Case, verdict: Verdict) -> list[Reading]:
-    """The variants that the report has named so far. A table's caption may follow it."""
-    metric, (document, block, _) = verdict.claim.reading.metric, verdict.claim.position
+    """The variants that the report names anywhere: an abstract comes before the method."""
+    metric, document = verdict.claim.reading.metric, verdict.claim.position.document
     if document is None:
         return [case.primary] if case.primary and case.primary.metric == metric else []
     return [
         definition.reading
         for definition in case.statements.definitions
-        if definition.reading.metric == metric
-        and definition.position.document is document
-        and definition.position.block <= block + 1
+        if definition.reading.metric == metric and definition.position.document is document
     ]
 
 

@@ -38,14 +38,20 @@ def one_sided_metric(case: Case) -> Iterator[Finding]:
         yield from _one_answer_models(case)
     case.place_of_results()
     recall, precision, accuracy = map(case.giving_for_models, ("recall", "precision", "accuracy"))
+    # With no predictions to tell more, a score that both kinds of error lower will do.
+    if not case.results and case.giving(*_F_SCORES):
+        return
     if recall and case.lacks(*metrics_with(punishes=FALSE_ALARMS, uses_threshold=True)):
         message = "recall is reported without precision or specificity, so false alarms do not show"
         yield about(recall[0], message, add(case, recall[0].reading.but(metric="precision")))
     elif precision and case.lacks("recall", *metrics_with(complement="recall")):
         message = "precision is reported without recall, so misses do not show"
         yield about(precision[0], message, add(case, precision[0].reading.but(metric="recall")))
-    elif accuracy and not case.has_fired("accuracy-on-imbalanced") and case.lacks(*_F_SCORES):
-        yield _accuracy_alone(case, accuracy[0])
+    elif accuracy and not case.has_fired("accuracy-on-imbalanced"):
+        has_both_recalls = recall and case.giving("specificity")
+        if not has_both_recalls and case.lacks(*_F_SCORES):
+            case.require_own_protocol()
+            yield _accuracy_alone(case, accuracy[0])
 
 
 def _accuracy_alone(case: Case, accuracy: Verdict) -> Finding:
@@ -125,6 +131,7 @@ def missing_per_class_table(case: Case) -> Iterator[Finding]:
     is_told_of_many = not case.held and case.task and case.task.picks_top_class
     if not (is_told_of_many or len(case.supports) > 2 or case.is_imbalanced()):
         raise DoesNotApply("there are two classes of similar size")
+    case.require_own_protocol()
     if from_report.unread_metrics(case.statements) & {"precision", "recall"}:
         raise NotChecked("the report names them beside numbers that could not be read")
     message, help = "no report gives precision and recall per class", "Add a table of them."
@@ -163,6 +170,7 @@ def incomplete_regression_metrics(case: Case) -> Iterator[Finding]:
     given = case.giving(*metrics_with(unit_power=1), *metrics_with(unit_power=2), "r2")
     if not given:
         return
+    case.require_own_protocol()
     lacking = []
     if case.lacks("mae"):
         lacking.append(Reading("mae"))

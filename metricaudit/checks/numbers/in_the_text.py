@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from metricaudit.checks.case import Case
-from metricaudit.checks.findings import Finding, Related, about
+from metricaudit.checks.findings import Finding, NotChecked, Related, about
 from metricaudit.checks.numbers.within_report import slips_of
 from metricaudit.core.phrasing import plural, shortened
 from metricaudit.verify.consistency.contradictions import contradictions
 from metricaudit.verify.describe import describe
+from metricaudit.verify.verdicts import Verdict
 
 _MOST_RELATED = 8
 
@@ -27,7 +28,20 @@ def impossible_number(case: Case) -> Iterator[Finding]:
             means = " If these are means over folds or runs, say so." if related else ""
             help = f"Recompute it.{means}"
             yield about(verdict, message, help, related=related, rests_on_words=True)
-    case.place_of_results()
+        elif verdict.claim.parts and not verdict.was_checked:
+            yield _wrong_total(verdict)
+    if not case.values:
+        case.place_of_results()
+
+
+def _wrong_total(verdict: Verdict) -> Finding:
+    """Only a warning, since groups may overlap or go unlisted."""
+    parts = verdict.claim.parts
+    terms = " + ".join(f"{part:,}" for part in parts)
+    terms = terms if len(parts) <= _MOST_RELATED else f"the {len(parts)} counts"
+    message = f"the counts do not add up to {verdict.claim.number.text}: {terms} = {sum(parts):,}"
+    help = "Correct the counts or their total, or say what makes up the difference."
+    return about(verdict, message, help, at_most="warning", rests_on_words=True)
 
 
 def contradictory_numbers(case: Case) -> Iterator[Finding]:
@@ -59,10 +73,12 @@ def nothing_checked(case: Case) -> Iterator[Finding]:
             kind = (document, gap.reason.split()[-1])
             help = "Give this part as text, or check it by hand."
             yield Finding(gap.reason, gap.location, help, cause=kind, rests_on_words=True)
-    place = case.report()
-    values = [verdict for verdict in case.shared if verdict.claim.kind == "metric"]
-    if not (case.results and case.results.sets) or any(verdict.was_checked for verdict in values):
+    if not case.documents:
+        raise NotChecked("there is no report")
+    values, has_predictions = case.values, case.results and case.results.sets
+    if any(verdict.was_checked or not has_predictions for verdict in values):
         return
+    place = case.report() if values else case.documents[0].source.location
     if values:
         reason = Counter(verdict.doubt.detail or verdict.reason for verdict in values).most_common(
             1

@@ -16,6 +16,8 @@ from metricaudit.claims.statements import Claim, Spot
 from metricaudit.core.reading import OTHER, Reading
 from metricaudit.documents.text import Text
 
+QUANTITY = "quantity"  # the cue of an everyday one, such as a time or a cost
+
 _NO_RESULTS = ("no_result", "tunable", "count", "deviation", "standard_error", "interval", "target")
 
 
@@ -38,7 +40,8 @@ def other_claims(
     scopes = [_without_name(scope, name) for scope in scopes]
     claim = claim_of("metric", text, figure.number, Reading(OTHER), scopes, around)
     spot = Spot(name.text, name.tokens[0].start, name.tokens[-1].end)
-    return with_belongings(replace(claim, name=spot), figure)
+    cues = claim.cues | {QUANTITY} if name.has("quantity", "duration") else claim.cues
+    return with_belongings(replace(claim, name=spot, cues=cues), figure)
 
 
 def _without_name(scope: Scope, name: Sentence) -> Scope:

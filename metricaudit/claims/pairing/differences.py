@@ -7,15 +7,43 @@ from metricaudit.claims.pairing.adjacent_names import named_before
 
 _OF_METRIC = ("variant", "split", "mean", "best", "determiner")
 _LARGEST_CHANGE = 0.25
+_LONGEST_RUN = 12
 
 
 def is_difference(tokens: list[Token], index: int) -> bool:
+    """The words before or after a list, as in `by 4% and 7%`, hold for each of its figures."""
+    first, last = (_end_of_run(tokens, index, step) for step in (-1, 1))
+    return (
+        _is_difference(tokens, index)
+        or (first < index and _is_difference(tokens, first) and not _is_signed(tokens[first]))
+        or (last > index and _change_follows(tokens, last) and last - first > 3)
+    )
+
+
+def _end_of_run(tokens: list[Token], index: int, step: int) -> int:
+    for _ in range(_LONGEST_RUN):
+        following = index + step
+        while at(tokens, following).key in (",", "and"):
+            following += step
+        other = at(tokens, following)
+        is_alike = other.kind == "figure" and other.is_percent == tokens[index].is_percent
+        if not is_alike or following == index + step:
+            break
+        index = following
+    return index
+
+
+def _is_signed(figure: Token) -> bool:
+    return bool(figure.value.printed.text.startswith("+"))
+
+
+def _is_difference(tokens: list[Token], index: int) -> bool:
     number = tokens[index].value.printed
     cursor = index - 1
     while at(tokens, cursor).is_("softens"):
         cursor -= 1
     before = at(tokens, cursor)
-    if number.text.startswith("+") or before.key == "by":
+    if _is_signed(tokens[index]) or before.key == "by":
         return True
     is_counted = number.is_whole and at(tokens, index + 1).is_("count", "example")
     if before.is_("moves") and not is_counted and tokens[index].value.relation in "=~":

@@ -104,6 +104,8 @@ class _Pairing:
             return  # a weight in a formula
         pair = self._in_list(index) if self.has_metric else None
         if is_difference(tokens, index):
+            if tokens[index].value.unit == "×":
+                return  # a ratio
             pair = self._in_words(index) or self._difference(index)
         elif pair is None:
             pair = self._beside(index) or self._in_words(index) or self._loose(index)
@@ -178,6 +180,7 @@ class _Pairing:
         figure, traits = self.tokens[index].value, self._traits(after)
         number = figure.printed
         is_plain = number.is_whole and not figure.unit and (traits.is_share or number.value < 10)
+        is_plain |= number.is_whole and self.tokens[after].text.endswith("s")  # `1000 RMSEs`
         is_possible = is_likely(number, traits) and not is_plain
         return self._pair(index, after, is_tight=True) if is_possible else None
 

@@ -27,7 +27,7 @@ def could_be(tokens: list[Token], index: int, traits: Metric, is_direct: bool) -
     number, before, after = figure.printed, tokens[index - 1], at(tokens, index + 1)
     if figure.unit and traits.is_share and not number.percent:
         return False
-    if number.percent and not is_direct and _is_part_of_data(after):
+    if number.percent and (not is_direct or before.key == "on") and _is_part_of_data(after):
         return False
     if not number.is_whole:
         return in_range(number, traits) or (

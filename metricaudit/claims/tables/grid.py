@@ -17,7 +17,7 @@ from metricaudit.claims.lexing.set_up_names import (
     names_loss,
     names_overlap,
 )
-from metricaudit.claims.lexing.tokens import Token, has_key
+from metricaudit.claims.lexing.tokens import Token, at, has_key
 from metricaudit.core.resources import vocabulary
 from metricaudit.documents.model import Table
 from metricaudit.documents.text import Text
@@ -118,6 +118,11 @@ class Grid:
             cell.sentence.text.value.strip() in _ELLIPSES for row in self.cells for cell in row
         )
 
+    @property
+    def lacks_header(self) -> bool:
+        decimals = sum(cell.is_value and not cell.is_whole for row in self.cells for cell in row)
+        return decimals > 3 and not any(any(row.headers) for row in self.rows)
+
     def has(self, *roles: str) -> bool:
         return any(cell.sentence.has(*roles) for row in self.cells for cell in row)
 
@@ -188,7 +193,7 @@ def _settle_abbreviations(rows: list[list[Cell]]) -> None:
     """`P` or `Se` is a metric only as a whole label among others, and `AP` goes by its company."""
     labels = [cell for row in rows for cell in row if not cell.figures]
     has_symbols = any(is_symbol(cell.tokens[0]) for cell in labels if len(cell.tokens) == 1)
-    cells = [cell for cell in labels if cell.metrics]
+    cells = [cell for row in rows for cell in row if cell.metrics]
     for cell in cells:
         tokens = cell.tokens
         kept = [_as_named(tokens, index, has_symbols) for index in range(len(tokens))]
@@ -220,6 +225,7 @@ def _as_named(label: list[Token], index: int, has_symbols: bool) -> Token:
     if len(rest) == 1 and rest[0].names_setting("threshold"):
         return token.as_word()
     is_part = any(other.is_unknown or other.key == "+" for other in label)
+    is_part |= at(label, index - 1).key == "." and not token.gap  # as in `n.r.`
     is_other = (is_part and token.is_("label_only")) or (has_symbols and is_letter(token))
     return token.as_word() if is_other else token
 

@@ -15,7 +15,7 @@ _OPENING = 12  # a title says within so many tokens what a table holds
 
 
 class Measures:
-    def __init__(self, grid: Grid, around: Surroundings) -> None:
+    def __init__(self, grid: Grid, around: Surroundings, caption: list[Token]) -> None:
         rows = [row for row in grid.rows if any(cell.is_value for cell in row.cells)]
         values = [pair for row in rows for pair in enumerate(row.cells) if pair[1].is_value]
         self._whole = Counter(column for column, cell in values if cell.is_whole)
@@ -40,8 +40,11 @@ class Measures:
             lists_measures if self._is_by_row else has_metrics or not has_subject_columns
         )
         has_sizes = any(has(tokens_of(columns[column]), "size_header") for column in self._whole)
-        title = _title(around)
-        is_announced = has(title, "results_title") and not has_sizes
+        # A table with a caption floats, so the heading above it may be another's.
+        title = caption[:_OPENING] or _title(around)
+        # In a paper, a block of decimals is results unless its caption says otherwise.
+        is_block = len(rows) > 1 and self._decimal.total() >= max(self._whole.total(), 4)
+        is_announced = (has(title, "results_title") and not has_sizes) or (caption and is_block)
         is_compared = has_model_rows or has_model_columns or lists_measures
         self._holds_results = (
             has_metrics
@@ -52,7 +55,7 @@ class Measures:
     def takes_title(self, headers: list[Cell], beside: list[Cell]) -> bool:
         """Whether a value may be of the metric that the table's title names."""
         label = tokens_of(beside[:1] if self._is_by_row else headers)
-        is_unknown = any(token.is_unknown and not token.is_("score_header") for token in label)
+        is_unknown = any(map(_is_own_name, label))
         is_own = self._names_own_measures or _has_unit(label)
         return not (is_own and is_unknown) or has(label, *_SUBJECTS)
 
@@ -64,13 +67,27 @@ class Measures:
         is_among_decimals = not is_by_row and self._decimal[column] > self._whole[column]
         if not self._holds_results or not labels or (cell.is_whole and not is_among_decimals):
             return None
-        is_excluded = any(names_no_result(label.tokens) for label in (labels[0], *headers[:1]))
+        names = (_without_spread(label.tokens) for label in (labels[0], *headers[:1]))
+        is_excluded = any(map(names_no_result, names))
         return None if is_excluded else labels[0]
 
 
 def _title(around: Surroundings) -> list[Token]:
     titles = [scope.words for scope in around.scopes if scope.words]
     return [token for words in titles[:_NEAREST_TITLES] for token in words[:_OPENING]]
+
+
+def _without_spread(label: list[Token]) -> list[Token]:
+    """`MRE (SD)` and `mean ± std` name a result first."""
+    signs = (place for place, token in enumerate(label) if place and token.key in ("(", "±"))
+    end = next(signs, len(label))
+    return label[:end] if has(label[end:], "deviation", "standard_error", "interval") else label
+
+
+def _is_own_name(token: Token) -> bool:
+    """In capitals, even `AS` and `ON` are names."""
+    is_initials = token.text.isupper() and token.is_("grammar", "preposition", "link")
+    return (token.is_unknown and not token.is_("score_header")) or is_initials
 
 
 def _has_unit(label: list[Token]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from metricaudit.claims.context.surroundings import Surroundings
-from metricaudit.claims.lexing.tokens import has
+from metricaudit.claims.lexing.tokens import Token, has
 from metricaudit.claims.statements import Claim
 from metricaudit.claims.tables.grid import Grid, tokens_of
 from metricaudit.claims.tables.matrices import matrix_claims
@@ -14,13 +14,13 @@ from metricaudit.claims.tables.row_labels import RowLabels
 from metricaudit.claims.tables.rows import RowReader
 
 
-def table_claims(grid: Grid, around: Surroundings) -> list[Claim]:
+def table_claims(grid: Grid, around: Surroundings, caption: list[Token]) -> list[Claim]:
     claims = list(matrix_claims(grid, around))
     taken = {claim.spot.text for claim in claims if claim.spot}
     labels = RowLabels(grid)
     if around.metric and not around.metric_is_near and not _names_results(grid):
         around = replace(around, metric=None)
-    measures = Measures(grid, around)
+    measures = Measures(grid, around, caption)
     above: dict[int, list[Claim]] = {}
     for row in grid.rows:
         claims += RowReader(row, labels, measures, around, above).claims(taken)

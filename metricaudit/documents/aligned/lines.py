@@ -15,7 +15,7 @@ _NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d
 _BARE_NUMBER = re.compile(_NUMBER)
 _VALUE_AND_REMARK = re.compile(rf"{_NUMBER}(?: ?%| ?[(\[±].*)")
 _VALUE = re.compile(
-    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?)?[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?"
+    rf"\**{_NUMBER}(?:[±/–(]{_NUMBER}\)?){{0,4}}[*∗†‡⁰¹²³⁴⁵⁶⁷⁸⁹]*[kKMB]?"
     rf"|[-–—✓✗×]{{1,3}}|(?i:{any_word('missing_values')})"
 )
 _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")

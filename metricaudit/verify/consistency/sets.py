@@ -10,6 +10,7 @@ from typing import NamedTuple
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
 from metricaudit.claims.doubts import Grade
+from metricaudit.claims.lexing.tokens import has
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core.location import Location
 from metricaudit.core.reading import CELLS, Reading
@@ -134,7 +135,8 @@ def _section(claim: Claim) -> object:
 def _can_join(claim: Claim) -> bool:
     is_named_here = claim.kind == "count" or "tight" in claim.cues or claim.name is not None
     is_plain = claim.reading.of("").params == claim.reading.params
-    return is_named_here and is_plain and claim.reading.metric != "confusion"
+    is_gap = any(has(label[-1:], "change") for label in claim.words)  # a row such as `Fairness gap`
+    return is_named_here and is_plain and not is_gap and claim.reading.metric != "confusion"
 
 
 def _subject(claim: Claim) -> object:

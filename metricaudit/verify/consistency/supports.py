@@ -10,7 +10,7 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import listed, plural
 from metricaudit.metrics.registry import METRICS, metric_of, title
 from metricaudit.predictions.labels.spelling import label_key, polarity
-from metricaudit.verify.consistency.bounds import bounds, centre, like
+from metricaudit.verify.consistency.bounds import bounds, centre, like, outside
 from metricaudit.verify.consistency.readings import matrix_metrics, open_overs, overs_of
 from metricaudit.verify.consistency.search import Constraint, Over, Region, fitting_region, reach
 from metricaudit.verify.consistency.sets import Conflict, Together
@@ -56,9 +56,10 @@ def search_conflicts(together: Together) -> Iterator[Conflict]:
     arithmetic = f"no confusion matrix with {counted} examples gives it"
     if others and (allowed := search.allowed(culprit, others)):
         given = listed(f"{title(claim.reading)} {claim.number.text}" for claim in others)
-        arithmetic += (
-            f" together with {given}, which {'allow' if others[1:] else 'allows'} {allowed}"
-        )
+        arithmetic += f" together with {given}"
+        if outside(culprit, *allowed):  # else it only falls between two whole counts
+            span = " to ".join(dict.fromkeys(like(culprit, end) for end in allowed))
+            arithmetic += f", which {'allow' if others[1:] else 'allows'} {span}"
     yield Conflict([*needed, *(group.counted_by for group in classes)], arithmetic)
 
 
@@ -90,12 +91,11 @@ class _Search(NamedTuple):
                 needed = rest
         return needed
 
-    def allowed(self, claim: Claim, others: Sequence[Claim]) -> str | None:
-        """The values that the others leave for it, as in `0.81 to 0.83`."""
+    def allowed(self, claim: Claim, others: Sequence[Claim]) -> tuple[float, float] | None:
+        """The least and the greatest value that the others leave for it."""
         if not (found := self.fit(others)):
             return None
-        ends = reach(found[0], claim.reading.metric, self.over(claim, found[1]), self.sizes)
-        return " to ".join(dict.fromkeys(like(claim, end) for end in ends))
+        return reach(found[0], claim.reading.metric, self.over(claim, found[1]), self.sizes)
 
 
 def _denominator(share: Claim, together: Together) -> Claim | None:

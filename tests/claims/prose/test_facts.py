@@ -62,6 +62,12 @@ STATED = {
     "baseline": ["Always answering no scores 95%.", "The baseline has an F1 of 0.4."],
     "per_class_table": ["Figure 3 gives precision and recall per class."],
     "metric_valued": ["The MAE, in whole tonnes of the 3 crops, is small."],
+    "benchmark_study": ["We test on three benchmarks.", "We use the datasets of Wu (2019)."],
+    "classifying": ["We train a classifier."],
+    "open_answers": ["We study question answering."],
+    "boxes": ["The detector draws bounding boxes."],
+    "ranked_lists": ["We rank photographs for each query."],
+    "iou_stated": ["We average mAP over IoU thresholds from 0.5 to 0.95."],
     "class_mean": ["We compute it for each class and take the mean."],
 }
 

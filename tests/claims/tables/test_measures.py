@@ -69,3 +69,16 @@ def test_the_weights_of_losses_are_no_results():
 def test_a_bar_after_an_epochs_value_is_passed_over():
     text = "```\nRecall progression:\nEpoch 5:  91.52% ▓▓▓▓▓▓▓▓▓░\n```"
     assert values(text) == "recall 91.52%"
+
+
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [("Returns per game.", "Ant 5.1; AS 2.0; Ant 4.3; AS 1.2"), ("Dataset statistics.", "")],
+)
+def test_a_captioned_block_of_decimals_is_results_whatever_the_heading(caption, expected):
+    rows = table("Budget|Ant|AS", "small|5.1|2.0", "large|4.3|1.2")
+    assert others(f"## Setup\n\nTable 1: {caption}\n\n{rows}") == expected
+
+
+def test_a_header_may_name_a_result_with_its_spread():
+    assert others(table("Model|MRE (SD)", "A|7.69 (5.24)")) == "MRE (SD) 7.69"

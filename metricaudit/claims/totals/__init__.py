@@ -1,0 +1,1 @@
+"""Counts that are stated to be the sum of others."""
