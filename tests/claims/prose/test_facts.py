@@ -68,6 +68,10 @@ STATED = {
     "boxes": ["The detector draws bounding boxes."],
     "ranked_lists": ["We rank photographs for each query."],
     "iou_stated": ["We average mAP over IoU thresholds from 0.5 to 0.95."],
+    "subset": ["We score a random sample of the questions."],
+    "unanswered": ["Empty answers count as wrong."],
+    "answer_filter": ["We use the strict match."],
+    "best_of_n": ["We take the best of five tries."],
     "class_mean": ["We compute it for each class and take the mean."],
 }
 
