@@ -9,7 +9,7 @@ from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Evaluation, Manifest
-from metricaudit.manifest.score_names import score_reading
+from metricaudit.manifest.score_names import score_reading, sole_metric
 from metricaudit.metrics.registry import METRICS
 from metricaudit.tasks import task_of
 
@@ -51,9 +51,7 @@ def _primary(evaluation: Evaluation) -> list[Reading]:
     if evaluation.primary:
         reading = evaluation.primary.reading
         return [reading] if reading.metric in METRICS else []
-    readings = [score_reading(name) for name in evaluation.score_names]
-    are_alike = all(reading.metric == readings[0].metric for reading in readings)
-    return [readings[0].but(label=None)] if readings and are_alike else []
+    return sole_metric(evaluation.score_names)
 
 
 def _model_names(named: Sequence[Named]) -> Names:

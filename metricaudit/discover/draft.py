@@ -8,6 +8,7 @@ from typing import Protocol
 
 from metricaudit.core.source import Source
 from metricaudit.discover.names import Words
+from metricaudit.manifest.model import SCORES
 from metricaudit.predictions.sets import PredictionSet
 from metricaudit.tasks import TASKS, task_with
 from metricaudit.tasks.task import Task
@@ -44,6 +45,7 @@ class EntryDraft:
     truth_words: Words = ()
     truth_file: str | None = None
     sheet: str | None = None
+    files: Sequence[str] = ()  # where `file` is a glob that would take in others
     split: str | None = None  # None where no name says
     model: str | None = None
     alias: str | None = None  # the report's name for that model
@@ -72,6 +74,7 @@ class EvaluationDraft:
     task: str
     entries: list[EntryDraft]
     name: str | None = None
+    aliases: Sequence[str] = ()
     positive: str | None = None
     likely_positive: str | None = None  # only suggested, in a comment
     class_names: dict[str, str] = field(default_factory=dict)
@@ -92,6 +95,11 @@ class EvaluationDraft:
     @property
     def sets(self) -> list[PredictionSet]:
         return [data for entry in self.entries for data in entry.sets]
+
+    @property
+    def score_names(self) -> list[str]:
+        names = (name for entry in self.entries for name in entry.columns.get(SCORES, ()))
+        return list(dict.fromkeys(names))
 
 
 @dataclass

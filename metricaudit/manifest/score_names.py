@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
 from metricaudit.core.reading import MEAN_SCORE, Reading
@@ -27,6 +28,13 @@ def score_reading(name: str) -> Reading:
             if metric := known.get("".join(word[0] for word in run).lower()):
                 return Reading(metric, label=_rest(name, run[0].start(), run[-1].end()))
     return Reading(MEAN_SCORE).with_params(name=name)
+
+
+def sole_metric(names: Sequence[str]) -> list[Reading]:
+    """The first score's metric, if the others are only other forms of it."""
+    readings = [score_reading(name) for name in names]
+    are_alike = all(reading.metric == readings[0].metric for reading in readings)
+    return [reading.but(label=None) for reading in readings[:1] if are_alike]
 
 
 def _rest(name: str, start: int, end: int) -> str | None:

@@ -14,7 +14,7 @@ words:
 headers:
   instruction-level accuracy: [follow_instruction_list]
   prompt-level accuracy: [follow_all_instructions]
-  pass@1: [passed, is_passed, graded_list]
+  pass@1: [passed, is_passed, solved, is_solved, graded_list]
   win rate: [preference]
   accuracy: [correct, is_correct, correctness]
 
@@ -27,3 +27,10 @@ answer: [filtered_resps, response, completion, output_2, model_output, output, g
 
 # What a harness stores where it could not take an answer out of the output.
 no_answer: ["[invalid]", "[invalidanswer]", "[]", "[none]", "<empty>"]
+
+# For guessing. A table of scores has a column that names the case, and none that counts steps.
+case: [case_name, patient, patient_id, subject, subject_id, image, image_id, image_name, img, volume,
+       scan, file, filename, file_name, sample, example_id, qid, query_id]
+steps: [epoch, step, iter, iteration, global_step]
+parts: [class, label, organ, structure, region, roi, tissue, category, subset, language, task]
+per_example: [per, case, cases, percase, casewise, individual]  # in the file's name

@@ -78,7 +78,7 @@ def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
             draft.evaluations.remove(evaluation)
             why = "the report gives no result of this test set"
             draft.left_out |= {entry.file: why for entry in entries}
-    if len(draft.evaluations) == 1:
+    if len(draft.evaluations) == 1 and not draft.evaluations[0].traits.has_stored_scores:
         draft.evaluations[0].name = None
 
 

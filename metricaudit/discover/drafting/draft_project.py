@@ -21,6 +21,7 @@ from metricaudit.discover.drafting.settings import fill_in_settings
 from metricaudit.discover.logs import find_logs
 from metricaudit.discover.project_files import Listing, list_project, project_files
 from metricaudit.discover.saved import is_saved, prefer_saved
+from metricaudit.discover.scores.finder import ScoreFinder
 from metricaudit.predictions.readers.formats import SUFFIXES
 
 
@@ -52,12 +53,17 @@ def _drafted(
     if given and len(saved) < len(given):
         saved = {}  # the user wants the other files too
     draft, files = Draft(folder), [file for file in listing.files if file not in saved]
-    finder = EntryFinder(draft, files, given, ask_nobody if saved else ask)
+    scores = ScoreFinder(draft, files, given)
+    tables, given_tables = ([f for f in some if f not in scores.files] for some in (files, given))
+    finder = EntryFinder(draft, tables, given_tables, ask_nobody if saved else ask)
     is_reported = Preview(folder, reports, files).is_given_by
-    if not (given and saved):
+    if not given or (given_tables and not saved):
         draft.evaluations = evaluations_of(finder.entries(is_reported), draft)
     if saved:
         prefer_saved(saved, draft)
+    else:
+        scores.add_evaluations(finder.sheets, reports)
+    finder.data_files |= scores.files
     if not given:
         draft.logs, draft.skipped_logs = find_logs(folder, finder.data_files, listing)
     reader = Reports(draft)

@@ -58,6 +58,7 @@ class EntryFinder:
         self._draft, self._folder, self._given, self._ask = draft, draft.folder, set(given), ask
         self._files = list(dict.fromkeys([*given, *files]))
         self._detections = Detections(self._folder, self._files)
+        self.sheets: list[Sheet] = []
         self.data_files = set(self._detections.files)
         self._runs = Runs(self._folder, [f for f in self._files if f not in self.data_files])
         self.data_files |= self._runs.files
@@ -72,7 +73,7 @@ class EntryFinder:
         return entries
 
     def _table_entries(self) -> list[EntryDraft]:
-        sheets = list(self._sheets())
+        sheets = self.sheets = list(self._sheets())
         guesser = TableGuesser(self._folder, sheets, self._ask)
         entries: list[EntryDraft] = []
         unsure: dict[str, str] = {}
@@ -130,7 +131,7 @@ class EntryFinder:
         except AuditError as error:
             if entry.is_given:
                 raise
-            self._set_aside(entry, _reason(error))
+            self._set_aside(entry, reason_of(error))
             return False
         entry.test_set = _test_set(entry.sets)
         why = entry.objection or objection(entry.sets[0], self._folder.child(entry.file))
@@ -145,20 +146,14 @@ class EntryFinder:
 
     def _load_and_correct(self, entry: EntryDraft) -> None:
         """Two wrong guesses show only once the rows are loaded."""
-        self._load(entry)
+        load_entry(entry, self._folder)
         if _folds_are_runs(entry):
             entry.file, entry.split = entry.file.replace("{fold}", "{run}"), "test"
             entry.truth_file = entry.truth_file and entry.truth_file.replace("{fold}", "{run}")
-            self._load(entry)
+            load_entry(entry, self._folder)
         if has_stray_scores(entry.sets[0]):
             _drop_scores(entry)
-            self._load(entry)
-
-    def _load(self, entry: EntryDraft) -> None:
-        trial = EvaluationDraft(entry.task, [entry], positive=entry.scored_class)
-        trial.class_names = entry.label_pairs
-        manifest = guessed_manifest(Draft(self._folder, [trial]))
-        entry.sets = load_sets(self._folder, manifest.evaluations[0])
+            load_entry(entry, self._folder)
 
     def _set_aside(self, entry: EntryDraft, why: str) -> None:
         if not entry.is_expected:
@@ -175,9 +170,9 @@ class EntryFinder:
         reasons = []
         for entry in finder.options(results):
             try:
-                self._load(entry)
+                load_entry(entry, self._folder)
             except AuditError as error:
-                reasons.append(_reason(error))
+                reasons.append(reason_of(error))
             else:
                 return replace(
                     entry, test_set=entry.test_set or entry.truth_file, is_given=is_given
@@ -195,7 +190,14 @@ class EntryFinder:
             if file in self._given:
                 raise
             if says_why:
-                self._draft.left_out[relative_name(file, self._folder)] = _reason(error)
+                self._draft.left_out[relative_name(file, self._folder)] = reason_of(error)
+
+
+def load_entry(entry: EntryDraft, folder: Source) -> None:
+    trial = EvaluationDraft(entry.task, [entry], positive=entry.scored_class)
+    trial.class_names = entry.label_pairs
+    manifest = guessed_manifest(Draft(folder, [trial]))
+    entry.sets = load_sets(folder, manifest.evaluations[0])
 
 
 def _folds_are_runs(entry: EntryDraft) -> bool:
@@ -216,7 +218,7 @@ def _drop_scores(entry: EntryDraft) -> None:
     )
 
 
-def _reason(error: AuditError) -> str:
+def reason_of(error: AuditError) -> str:
     problem = error.problems[0]
     place = problem.location
     is_at_a_row = place and (place.line or 0) > 1 and not place.column

@@ -43,15 +43,22 @@ def manifest_text(draft: Draft) -> str:
 def _evaluations(draft: Draft) -> Iterator[str]:
     if not draft.evaluations:
         yield from _without_predictions(draft)
-    elif len(draft.evaluations) == 1:
+    elif len(draft.evaluations) == 1 and not _needs_name(draft.evaluations[0]):
         yield from _evaluation(draft.evaluations[0])
     else:
         yield ""
-        yield "# The files hold different test sets. Name each as the report does."
+        yield "# Name each test set as the report does."
         yield "evaluations:"
         for evaluation in draft.evaluations:
             yield f"  - name: {_text(evaluation.name or '')}"
+            if aliases := [alias for alias in evaluation.aliases if alias != evaluation.name]:
+                yield f"    aliases: {_value(aliases)}"
             yield from (f"    {line}" for line in _evaluation(evaluation) if line)
+
+
+def _needs_name(evaluation: EvaluationDraft) -> bool:
+    """A benchmark's name often stands for its metric."""
+    return evaluation.traits.has_stored_scores and evaluation.name is not None
 
 
 def _reports(draft: Draft) -> Iterator[str]:
@@ -162,9 +169,10 @@ def _choices(draft: EvaluationDraft) -> Iterator[str]:
         yield f"primary: {_value(draft.primary)}"
     else:
         reading, why = suggestion(draft)
-        yield from _comment(f"Your choice. Consider {reading.metric}: {why}.")
+        name = _text(next(iter(draft.score_names), reading.metric))
+        yield from _comment(f"Your choice. Consider {name}: {why}.")
         variant = f"variant: {reading.variant}, " if reading.variant else ""
-        yield f'# primary: {{metric: {reading.metric}, {variant}reason: ""}}  # and say why'
+        yield f'# primary: {{metric: {name}, {variant}reason: ""}}  # and say why'
     if draft.baseline:
         yield f"baseline: {_text(draft.baseline)}"
     elif draft.traits.baselines and not draft.traits.has_queries:
@@ -177,7 +185,7 @@ def _entry(entry: EntryDraft, shared: ColumnNames, split: str) -> Iterator[str]:
         "model": entry.model,
         "aliases": [entry.alias] if entry.alias else None,
         "split": entry_split if entry_split != split and "split" not in entry.columns else None,
-        "file": entry.file,
+        "file": list(entry.files) or entry.file,
         "sheet": entry.sheet,
         "truth_file": entry.truth_file,
         "columns": {role: names for role, names in entry.columns.items() if role not in shared},

@@ -58,6 +58,10 @@ def _ask_primary(evaluation: EvaluationDraft, ask: Ask) -> None:
     """Only what the user types is declared, so the suggestion is no default."""
     task, (suggested, why) = evaluation.traits, suggestion(evaluation)
     work = f"the work on {evaluation.name}" if evaluation.name else "the work"
+    if names := evaluation.score_names:
+        name = ask(f"Which score is {work} judged by?", names) if names[1:] else None
+        evaluation.primary = {"metric": name} if name else {}
+        return
     key = ask(
         f"Which metric is {work} judged by? Consider {suggested.metric}: {why}.", task.metrics
     )

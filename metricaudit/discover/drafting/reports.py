@@ -28,6 +28,7 @@ from metricaudit.discover.project_files import relative_name, stem_words
 from metricaudit.documents.model import Document
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
 from metricaudit.manifest.model import TRIVIAL_BASELINES
+from metricaudit.manifest.score_names import score_reading, sole_metric
 from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
@@ -47,11 +48,15 @@ class Reports:
         self._draft = draft
         entries = [entry for evaluation in draft.evaluations for entry in evaluation.entries]
         models = [entry.model or data.model for entry in entries for data in entry.sets]
-        names = [evaluation.name for evaluation in draft.evaluations if evaluation.name]
+        named = [evaluation for evaluation in draft.evaluations if evaluation.name]
+        of_scores = [evaluation for evaluation in draft.evaluations if evaluation.score_names]
         tasks = {entry.task for entry in entries}
         self._lexicon = Lexicon(
             models=dict.fromkeys(models, ()),
-            evaluations=dict.fromkeys(names, ()),
+            evaluations={str(evaluation.name): evaluation.aliases for evaluation in named},
+            classes={label: [label] for one in of_scores for label in one.sets[0].classes},
+            primaries={one.name: it for one in of_scores for it in sole_metric(one.score_names)},
+            scores={name: score_reading(name) for one in of_scores for name in one.score_names},
             task=tasks.pop() if len(tasks) == 1 else None,
         )
         self._entries = entries
@@ -116,7 +121,7 @@ class Reports:
     def _logged(self) -> list[Claim]:
         tables = [log for log in self._draft.logs if log.suffix in TABLES and _is_saved_output(log)]
         read = filter(None, map(self._read, tables[:MOST_READ]))
-        return _recomputable(claim for statements in read for claim in statements.claims)
+        return self._recomputable(claim for statements in read for claim in statements.claims)
 
     def names(self, entry: EntryDraft) -> bool:
         """Whether some result is said to be this model's."""
@@ -165,7 +170,12 @@ class Reports:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        return _recomputable(claim for report in self._chosen for claim in report.claims)
+        return self._recomputable(claim for report in self._chosen for claim in report.claims)
+
+    @property
+    def results(self) -> list[Claim]:
+        """In any metric."""
+        return [claim for one in self._chosen for claim in one.claims if claim.kind == "metric"]
 
     @property
     def thresholds(self) -> list[float]:
@@ -220,7 +230,17 @@ class Reports:
 
     def _claims_in(self, file: Source) -> list[Claim]:
         statements = self._read(file)
-        return _recomputable(statements.claims if statements else ())
+        return self._recomputable(statements.claims if statements else ())
+
+    def _recomputable(self, claims: Iterable[Claim]) -> list[Claim]:
+        tasks = {entry.traits for entry in self._entries}
+        return [
+            claim
+            for claim in claims
+            if claim.kind == "metric"
+            if metric_of(claim.reading).needs
+            or any(task.has_metric(claim.reading.metric) for task in tasks)
+        ]
 
     def _states_results(self, file: Source) -> bool:
         statements = self._read(file)
@@ -239,10 +259,6 @@ class Reports:
 
     def _leave_out(self, file: Source, why: str) -> None:
         self._draft.left_out[relative_name(file, self._draft.folder)] = why
-
-
-def _recomputable(claims: Iterable[Claim]) -> list[Claim]:
-    return [claim for claim in claims if claim.kind == "metric" and metric_of(claim.reading).needs]
 
 
 def _without_exports(files: list[Source]) -> list[Source]:

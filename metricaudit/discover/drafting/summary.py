@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
 from metricaudit.discover.draft import Draft, EntryDraft, EvaluationDraft
+from metricaudit.manifest.model import SCORES
 from metricaudit.predictions.roles import column_names
 
 _ROLES = ("model", "split", "run", "fold", "query", "count", "slices")
@@ -95,7 +96,7 @@ def _truth(entry: EntryDraft) -> list[str]:
 
 def _answers(entry: EntryDraft) -> list[str]:
     predictions = "values" if entry.traits.has_unit else "labels"
-    parts = _roles(entry, {"prediction": predictions, "score": "scores"})
+    parts = _roles(entry, {"prediction": predictions, "score": "scores", SCORES: "scores"})
     if isinstance(entry.threshold, str):
         parts.append(f"threshold {entry.threshold}")
     return parts

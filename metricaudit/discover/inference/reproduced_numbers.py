@@ -86,7 +86,10 @@ def _readings(stated: Reading, results: Results) -> Iterator[Reading]:
     if not results.traits.has_metric(stated.metric):
         return
     reading = Reading(stated.metric, params=stated.params).with_params(run=None)
-    if not metric_of(stated).has_variants:
+    if results.traits.has_stored_scores:
+        labels = [stated.label] if stated.label else [None, *results.classes]
+        yield from (reading.but(label=label) for label in labels)
+    elif not metric_of(stated).has_variants:
         yield reading
     elif stated.label is not None:
         label = results.class_label(stated.label)

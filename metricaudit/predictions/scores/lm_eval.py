@@ -66,6 +66,15 @@ class RunLog:
 
         return dict(sorted(((name, tasks(name)) for name in parts), key=lambda pair: len(pair[1])))
 
+    def scored_groups(self) -> dict[str, frozenset[str]]:
+        """Those that have a score of their own, and are no mere list of tasks."""
+        results = self.section("results")
+        return {
+            name: tasks
+            for name, tasks in self.groups().items()
+            if isinstance(results.get(name), dict) and any("," in key for key in results[name])
+        }
+
 
 def run_log(samples: Source) -> RunLog | None:
     """The results file of the same run."""

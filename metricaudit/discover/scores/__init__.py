@@ -1,0 +1,1 @@
+"""Guessing a project whose files hold per-example scores."""
