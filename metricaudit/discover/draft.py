@@ -44,6 +44,7 @@ class EntryDraft:
     column_words: Words = ()
     truth_words: Words = ()
     truth_file: str | None = None
+    missing: str | None = None
     sheet: str | None = None
     files: Sequence[str] = ()  # where `file` is a glob that would take in others
     split: str | None = None  # None where no name says

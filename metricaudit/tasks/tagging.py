@@ -21,8 +21,7 @@ from metricaudit.predictions.examples import Examples
 from metricaudit.predictions.labels.tags import OUTSIDE, Tags, marks_span, split_tag, tags_in
 from metricaudit.predictions.load import OwnTables, RunFiles
 from metricaudit.predictions.missing import settle_blanks
-from metricaudit.predictions.readers.conll import read_conll
-from metricaudit.predictions.readers.lines import is_plain_text
+from metricaudit.predictions.readers.conll import is_conll, read_conll
 from metricaudit.predictions.roles import column_names, usual_column
 from metricaudit.predictions.rows import Rows
 from metricaudit.predictions.sets import PredictionSet
@@ -38,7 +37,7 @@ def own_tables(files: RunFiles) -> OwnTables:
     roles = ["prediction"] if files.truth else ["truth", "prediction"]
     predictions, truth = (
         [read_conll(source, names) for source in sources]
-        if all(is_plain_text(source, declared) for source in sources)
+        if all(is_conll(source, declared) for source in sources)
         else []
         for sources, names in ((files.predictions, roles), (files.truth, ["truth"]))
     )

@@ -50,8 +50,8 @@ def own_tables(files: RunFiles) -> OwnTables:
         help = "Add `truth_file`: one reference a line, or a list of such files."
         raise AuditError("a file of lines needs its references", files.entry.location, help)
     return (
-        [bare_table(source, [lines_of(source)]) for source in files.predictions if are_lines],
-        [bare_table(source, [lines_of(source)]) for source in files.truth if are_true_lines],
+        [bare_table(source, lines_of(source)) for source in files.predictions if are_lines],
+        [bare_table(source, lines_of(source)) for source in files.truth if are_true_lines],
     )
 
 

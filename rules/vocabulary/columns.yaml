@@ -134,3 +134,18 @@ negative: ["0", "-1", "no", "n", negative, neg]
 
 # SQuAD's exact match and token F1 leave these words out.
 articles: [a, an, the]
+
+# Words in the name of a file or a column of generated text, beside those under `hints`.
+texts:
+  answer: [hyp, hyps, hypo, hypos, hypothesis, hypotheses, generated, generation, generations, gen,
+           decoded, output, outputs, out, ours, sys, system, candidate, candidates, cand, mt, asr,
+           translated, response, responses, completion, completions]
+  reference: [ref, refs, tgt, trg, golden, human]
+  either: [answer, answers, summary, summaries, highlights, translation, translations, transcript,
+           transcripts, transcription, transcriptions, caption, captions, sentence, text, tags, result,
+           results]
+  input: [source, src, input, inputs, question, questions, prompt, context, article, document, tokens]
+# Files that hold neither texts nor tags one a line.
+other_suffixes: [py, ipynb, sh, pl, r, js, ts, c, cpp, h, java, md, rst, tex, bib, sty, cls, html, css,
+                 xml, yaml, yml, toml, cfg, ini, lock, log, pdf, docx, pptx, png, jpg, jpeg, gif, svg,
+                 wav, mp3, flac, zip, csv, json, jsonl, parquet, xlsx, npy, npz, pkl, pt, pth, bin]

@@ -28,6 +28,7 @@ from metricaudit.discover.inference.runs import Runs
 from metricaudit.discover.inference.sanity_checks import has_stray_scores, objection, repeats
 from metricaudit.discover.inference.sheets import SURE_HINTS, Sheet, sheets_of
 from metricaudit.discover.inference.table_entries import TableGuesser
+from metricaudit.discover.inference.texts import Texts
 from metricaudit.discover.names import (
     listed_words,
     names_predictions,
@@ -73,9 +74,14 @@ class EntryFinder:
         return entries
 
     def _table_entries(self) -> list[EntryDraft]:
-        sheets = self.sheets = list(self._sheets())
+        texts = Texts(
+            self._folder, [f for f in self._files if f not in self.data_files], self._given
+        )
+        sheets = self.sheets = list(self._sheets(texts.lines))
+        entries = texts.entries(sheets)
+        self.data_files.update(texts.files)
+        sheets = [sheet for sheet in sheets if sheet.source not in texts.files]
         guesser = TableGuesser(self._folder, sheets, self._ask)
-        entries: list[EntryDraft] = []
         unsure: dict[str, str] = {}
         for sheet in sheets:
             if self._given and not sheet.is_given:
@@ -92,10 +98,9 @@ class EntryFinder:
         self.data_files.update(map(self._folder.child, used))
         return entries
 
-    def _sheets(self) -> Iterator[Sheet]:
-        files = [
-            file for file in self._files if file not in self.data_files and self._may_be_table(file)
-        ]
+    def _sheets(self, of_lines: set[Source]) -> Iterator[Sheet]:
+        taken = self.data_files | of_lines
+        files = [file for file in self._files if file not in taken and self._may_be_table(file)]
         files.sort(key=lambda file: file not in self._given and not self._has_telling_name(file))
         if len(files) > MOST_TABLES:
             name = relative_name(files[MOST_TABLES], self._folder)
@@ -248,4 +253,6 @@ def _test_set(sets: Sequence[PredictionSet]) -> Hashable:
     data = first_held_out(sets)
     if data.traits.is_single_label:
         return tuple(sorted(filter(None, np.bincount(data.truth).tolist())))
+    if data.traits.has_texts or data.traits.has_spans:
+        return data.rows, sorted(data.truth)[data.rows // 2]
     return data.rows, f"{float(data.truth.sum()):.5g}"

@@ -157,4 +157,5 @@ def _absorbs(kept: EntryDraft, other: EntryDraft) -> bool:
 def _repeats(values: Array | None, kept: Array | None) -> bool:
     if values is None:
         return True
-    return kept is not None and kept.shape == values.shape and np.allclose(kept, values)
+    is_same = np.array_equal if values.dtype == object else np.allclose
+    return kept is not None and kept.shape == values.shape and bool(is_same(kept, values))

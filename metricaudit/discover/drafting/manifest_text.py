@@ -188,6 +188,7 @@ def _entry(entry: EntryDraft, shared: ColumnNames, split: str) -> Iterator[str]:
         "file": list(entry.files) or entry.file,
         "sheet": entry.sheet,
         "truth_file": entry.truth_file,
+        "missing": entry.missing,
         "columns": {role: names for role, names in entry.columns.items() if role not in shared},
     }
     lines = [f"{key}: {_value(value)}" for key, value in keys.items() if value]

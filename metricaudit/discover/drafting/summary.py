@@ -96,6 +96,7 @@ def _truth(entry: EntryDraft) -> list[str]:
 
 def _answers(entry: EntryDraft) -> list[str]:
     predictions = "values" if entry.traits.has_unit else "labels"
+    predictions = "answers" if entry.traits.has_texts else predictions
     parts = _roles(entry, {"prediction": predictions, "score": "scores", SCORES: "scores"})
     if isinstance(entry.threshold, str):
         parts.append(f"threshold {entry.threshold}")

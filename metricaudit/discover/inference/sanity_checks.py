@@ -33,7 +33,7 @@ def objection(data: PredictionSet, source: Source) -> str | None:
         with np.errstate(all="ignore"):
             is_far = np.mean((data.prediction - data.truth) ** 2) > 10 * np.var(data.truth) > 0
         return "its predictions and its truth seem to be on different scales" if is_far else None
-    if not (data.prediction == data.truth).any():
+    if data.traits.has_classes and not (data.prediction == data.truth).any():
         return "every prediction in it is wrong, so it looks like a list of mistakes"
     if data.traits.picks_top_class:
         for position, label in enumerate(data.classes):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.location import Location
 from metricaudit.core.source import Source
 from metricaudit.predictions.columns import Labels
 from metricaudit.predictions.labels.tags import marks_span, tags_in
-from metricaudit.predictions.readers.lines import lines_of
+from metricaudit.predictions.readers.lines import is_plain_text, lines_of
+from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import LoadedTable, Table, by_position, empty_file
 
 WORDS = "tokens"  # the name of the first column, if it holds no tags
@@ -19,6 +20,14 @@ WORDS = "tokens"  # the name of the first column, if it holds no tags
 _BOUNDARIES = ("-DOCSTART-", "-X-")
 
 Sentence = list[tuple[int, list[str]]]  # each token's line, and its cells
+
+
+def is_conll(source: Source, declared: Collection[str]) -> bool:
+    """A file named .tsv is one too, if it has no header and has empty lines between its rows."""
+    if source.suffix != ".tsv" or not source.size():
+        return is_plain_text(source, declared)
+    lines = [line.strip() for line in Stream(source).start.strip().splitlines()]
+    return "" in lines and marks_span(lines[0].split()[-1])
 
 
 def read_conll(source: Source, roles: Sequence[str]) -> Table:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 
 from metricaudit.core.errors import AuditError
@@ -15,9 +15,9 @@ from metricaudit.predictions.readers.formats import SUFFIXES, refuse_unreadable
 from metricaudit.predictions.readers.header import expected_keys
 from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import (
+    BARE,
     LoadedTable,
     Table,
-    by_position,
     empty_file,
     header_key,
 )
@@ -52,10 +52,8 @@ def lines_of(source: Source) -> list[str]:
     return [line.strip() for line in text.removesuffix(end).split(end)]
 
 
-def bare_table(source: Source, columns: Sequence[Sequence[str]]) -> Table:
-    table = LoadedTable(
-        source, by_position(len(columns)), lambda at, _: Labels.of(columns[at]), lambda row: row + 1
-    )
+def bare_table(source: Source, cells: Sequence[str]) -> Table:
+    table = LoadedTable(source, [BARE], lambda *_: Labels.of(cells), lambda row: row + 1)
     table.is_bare = True
     return table
 
@@ -68,9 +66,9 @@ def aligned_tables(
     streams = list(map(lines_of, references))
     if sum(map(len, streams)) == len(given):
         streams = [list(chain(*streams))]
-    if keyed := _by_utterance([given, *streams]):
-        notify("joined the lines by the ids that they hold")
-        given, *streams = keyed
+    if (keyed := by_utterance(given)) and all(truths := [*map(by_utterance, streams)]):
+        cells = {key: json.dumps([one.get(key, "") for one in truths]) for key in truths[0]}
+        return _keyed_table(answers[0], keyed), _keyed_table(references[0], cells)
     size = len(given)
     # An editor may have added empty lines at the end of any file.
     if not any(line for lines in (given, *streams) for line in lines[min(map(len, streams)) :]):
@@ -79,8 +77,14 @@ def aligned_tables(
         _fitted(lines, source, size, answers[0], notify)
         for lines, source in zip(streams, references, strict=False)
     ]
-    cells = [json.dumps(row) for row in zip(*streams, strict=True)]
-    return bare_table(answers[0], [given[:size]]), bare_table(references[0], [cells])
+    lists = [json.dumps(row) for row in zip(*streams, strict=True)]
+    return bare_table(answers[0], given[:size]), bare_table(references[0], lists)
+
+
+def _keyed_table(source: Source, texts: Mapping[str, str]) -> Table:
+    return LoadedTable(
+        source, ["id", "text"], lambda at, _: Labels.of(texts.values() if at else texts)
+    )
 
 
 def _fitted(
@@ -99,17 +103,14 @@ def _fitted(
     )
 
 
-def _by_utterance(files: list[list[str]]) -> list[list[str]] | None:
+def by_utterance(lines: Sequence[str]) -> dict[str, str]:
     """Kaldi puts an id before each transcript, and sclite puts it in brackets after."""
+    filled = list(filter(None, lines))
     for split in (_id_first, _id_last):
-        given, *truths = keyed = [dict(map(split, filter(None, lines))) for lines in files]
-        are_ids = all(
-            "" not in texts and 1 < len(texts) == len(list(filter(None, lines)))
-            for texts, lines in zip(keyed, files, strict=True)
-        )
-        if are_ids and all(texts.keys() == given.keys() for texts in truths):
-            return [[texts[key] for key in truths[0]] for texts in keyed]
-    return None
+        texts = dict(map(split, filled))
+        if "" not in texts and 1 < len(texts) == len(filled) and any(texts.values()):
+            return texts
+    return {}
 
 
 def _id_first(line: str) -> tuple[str, str]:
