@@ -87,8 +87,9 @@ OTHER_ROWS = _likely("other-rows", "it seems to be measured on other rows than t
 OTHER_UNIT = _likely("other-unit", "it seems to be in another unit")
 OTHER_DEFINITION = _likely("other-definition", "{}")
 OPEN_VARIANT = _likely(
-    "open-variant", "its variants give {}, and nothing beside it shows which was used"
+    "open-variant", "it is near what the variants {} give, and no neighbour shows which was used"
 )
+NO_VARIANT = _likely("no-variant", "no value in the report shows which variant of it was used")
 ONE_RUN = _likely("one-run", "it may be a mean over folds or runs, which the file does not mark")
 OTHER_DATA_SETS = _likely("other-data-sets", "it may be a mean over data sets that we don't hold")
 NO_METHOD = _likely("no-method", "the report names no deterministic method for it")

@@ -128,6 +128,10 @@ class Evidence(ABC):
         """The names of a metric's usual variants, the default first, and of its rare ones."""
         return [variant.name for variant in self.traits.variants[reading.metric]], []
 
+    def rough_range(self, reading: Reading) -> tuple[float, float] | None:
+        """Where a variant's value lies, if that is far quicker to tell than the value."""
+        return None
+
     def library_noise(self, reading: Reading) -> float:
         """How far from the value the usual library's own answer may be, by chance."""
         return 0

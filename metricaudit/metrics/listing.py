@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from metricaudit.core.reading import Param, Reading
@@ -35,6 +35,8 @@ def _is_recomputed(results: Results, reading: Reading) -> bool:
 def leading_reading(results: Results) -> Reading:
     """The primary metric or, with none declared, a sound one for the task."""
     stand_in = next(iter(held_readings(results, results.headline)), results.traits.usual_primary)
+    if results.traits.fitting_metrics and results.sets:
+        stand_in = Reading(results.traits.fitting_metrics(results)[0])
     if metric_of(stand_in).needs_queries and all(data.query is None for data in results.sets):
         stand_in = Reading("pr_auc")
     return primary_reading(results) or results.complete(stand_in)
@@ -83,12 +85,15 @@ def slice_names(results: Results) -> list[str]:
     return list(names.values())
 
 
-def overall_readings(results: Results, subject: Reading) -> Iterator[Reading]:
+def overall_readings(
+    results: Results, subject: Reading, only: Collection[str] = ()
+) -> Iterator[Reading]:
+    """`only` spares the work on other metrics than these and the primary."""
     primary = primary_reading(results)
     wanted = [] if primary is None else [primary.but(model=None, split=None, threshold=None)]
     wanted += held_readings(results, subject)
     for key in () if results.traits.has_stored_scores else results.traits.metrics:
-        if key in results.traits.loose_metrics:
+        if key in results.traits.loose_metrics or (only and key not in only):
             continue
         for params in _listed_params(results, METRICS[key]):
             for variant in _listed_variants(results.traits, METRICS[key]):

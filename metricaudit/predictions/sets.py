@@ -79,6 +79,7 @@ class PredictionSet:
     slices: Mapping[str, Labels] = field(default_factory=dict)
     boxes: Boxes | None = None
     tokens: Array | None = None  # the words of each sentence that is tagged
+    has_sentences: bool = True  # or else its rows are runs of tokens, cut between spans
     stored: Mapping[Reading, Tries] = field(default_factory=dict)  # scores that the file holds
     shown: Mapping[str, Labels] = field(default_factory=dict)  # texts, for the review alone
     coverage: Coverage | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain, compress, count, pairwise
 
 import numpy as np
 
@@ -29,6 +29,7 @@ from metricaudit.tasks import plain_words as words
 from metricaudit.tasks.task import Task
 
 _PADDING = "-100"  # the truth of a piece of a word, which Transformers leaves out of every score
+_RUN, _LONGEST_SENTENCE = 20, 200  # tokens
 _SPAN_METRICS = ("precision", "recall", "f1")
 
 
@@ -69,12 +70,22 @@ def from_rows(examples: Examples) -> PredictionSet:
         kept = [tag != _PADDING for tag in true]
         truth[row], prediction[row] = tuple(compress(true, kept)), tuple(compress(given, kept))
     truth, prediction = _as_spans(truth, prediction, examples)
+    has_sentences = len(truth) > 1 or len(truth[0]) <= _LONGEST_SENTENCE
+    if not has_sentences:
+        examples.notify(f"nothing marks the sentences, so an example is a run of {_RUN} tokens")
+        ends = _ends_of_runs(truth[0], prediction[0])
+        truth, prediction, tokens = (
+            [whole[start:end] for whole in side for start, end in pairwise([0, *ends])]
+            for side in (truth, prediction, tokens)
+        )
+        examples, blank = _first_rows(examples, [0] * len(ends)), blank.repeat(len(ends))
     kinds = {split_tag(tag)[1] for tag in set().union(*truth, *prediction)} - {""}
     data = examples.as_set(
         truth=objects(truth),
         prediction=objects(prediction),
         classes=tuple(sorted(kinds)),
         tokens=objects(tokens) if any(tokens) else None,
+        has_sentences=has_sentences,
     )
     return settle_blanks(data, blank, examples, lambda data, _: data)
 
@@ -111,11 +122,25 @@ def _sentence_starts(examples: Examples) -> list[int]:
         usual_column(rows.tables[0], "sentence", [])
     ]
     if names[0] is None:
-        examples.notify("no `group` column names the sentences, so the tokens are read as one")
         return [0]
     keys = rows.labels(names[0])
     named = np.flatnonzero(~keys.is_(""))
     return sorted({0, *named[1:][np.diff(keys.codes[named]) != 0].tolist()})
+
+
+def _ends_of_runs(truth: Tags, prediction: Tags) -> list[int]:
+    """Each is put off until no span is cut, so that every score stays as it is."""
+    inside = {
+        place
+        for tags in (truth, prediction)
+        for span in entities.lenient_spans(tags)
+        for place in range(span.start + 1, span.end)
+    }
+    starts = range(_RUN, len(truth), _RUN)
+    return [
+        *(next(end for end in count(start) if end not in inside) for start in starts),
+        len(truth),
+    ]
 
 
 def _first_rows(examples: Examples, starts: list[int]) -> Examples:
@@ -155,6 +180,8 @@ def counts(scored: Scored, reading: Reading) -> list[float]:
         kinds = [split_tag(tag)[1] for tag in tags if tag != OUTSIDE]
         if reading.label:
             return [true, kinds.count(reading.label), given]
+        if not scored.data.has_sentences and reading.metric == "examples":
+            raise NoValue("nothing marks the sentences")
         sizes = [true, scored.data.size, len(tags), len(kinds)]
         return sizes if reading.metric == "support" else [scored.data.size, *sizes]
     found = {"tp": right, "fp": given - right, "fn": true - right}

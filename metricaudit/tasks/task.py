@@ -60,6 +60,8 @@ class Task:
     usual_primary: Reading  # leads where the manifest declares no primary metric
     why_primary: str
     key_metrics: tuple[str, ...]  # of summary tables: `metric`, or `metric:average`
+    # Its key metrics, if they depend on the rows or on the declared primary. The first one leads.
+    fitting_metrics: Callable[[Results], tuple[str, ...]] | None = None
     class_metrics: tuple[str, ...] = ()  # of the table by class
 
     # The models that ignore their input, with the usual one first, and how one answers.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from statistics import fmean
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import plural, shortened
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.texts import edits, rouge, short_answers, translation
+from metricaudit.metrics.estimators.texts.rows import is_not_latin
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import Mistake, example_name, worst_rows
 from metricaudit.metrics.registry import metric_of
@@ -32,6 +34,9 @@ from metricaudit.tasks import plain_words as words
 from metricaudit.tasks.task import Task
 
 _SHOWN_CHARACTERS = 300
+_ANSWERS, _SUMMARIES = ("f1", "exact_match"), ("rouge_l", "rouge_1", "rouge_2")
+_TRANSCRIPTS, _TRANSLATIONS = ("wer", "cer"), ("chrf", "bleu")
+_SAMPLE_ROWS, _SHORT_ANSWER_CHARACTERS, _SUMMARY_CHARACTERS, _TRANSCRIPT_F1 = 200, 30, 200, 0.8
 _TOKEN_METRICS = ("exact_match", "f1", "precision", "recall", "accuracy")
 
 
@@ -80,6 +85,23 @@ def from_rows(examples: Examples) -> PredictionSet:
     if empty := int(cells.is_("").sum()):
         examples.notify(f"scored {plural(empty, 'empty answer')} of {data.rows:,} like any other")
     return data
+
+
+def fitting_metrics(results: Results) -> tuple[str, ...]:
+    """Those of the primary metric's field or, with none, of the field that the texts look like."""
+    if primary := results.evaluation.primary:
+        for field in (_ANSWERS, _SUMMARIES, _TRANSCRIPTS, _TRANSLATIONS):
+            if primary.reading.metric[:4] in (metric[:4] for metric in field):
+                return field
+    data = results.sets[0]
+    references = [row[0] for row in data.truth[:_SAMPLE_ROWS]]
+    length = fmean(map(len, references))
+    if length < _SHORT_ANSWER_CHARACTERS and not is_not_latin(data):
+        return _ANSWERS
+    shared = results.value_on(Reading("f1"), Scored(data.subset(np.arange(len(references)))))
+    if shared > _TRANSCRIPT_F1:
+        return _TRANSCRIPTS
+    return _SUMMARIES if length > _SUMMARY_CHARACTERS else _TRANSLATIONS
 
 
 def worst_mistakes(results: Results, scored: Scored, most: int) -> list[Mistake]:
@@ -134,7 +156,7 @@ TASK = Task(
         **dict.fromkeys(translation.BLEU_ORDERS, translation.bleu),
         "chrf": translation.chrf,
         **dict.fromkeys((*rouge.KINDS, "rouge"), rouge.rouge),
-        **dict.fromkeys(("wer", "cer"), edits.error_rate),
+        **dict.fromkeys(("wer", "cer", "ser"), edits.error_rate),
         **dict.fromkeys(_TOKEN_METRICS, short_answers.token_match),
     },
     variants={
@@ -142,20 +164,22 @@ TASK = Task(
         "chrf": translation.CHRF_VARIANTS,
         **dict.fromkeys(rouge.KINDS, rouge.ROUGE_VARIANTS),
         "rouge": rouge.BARE_ROUGE_VARIANTS,
-        **dict.fromkeys(("wer", "cer"), edits.EDIT_VARIANTS),
+        **dict.fromkeys(("wer", "cer", "ser"), edits.EDIT_VARIANTS),
         **dict.fromkeys(_TOKEN_METRICS, short_answers.ANSWER_VARIANTS),
     },
     loose_metrics={
         "accuracy": "the accuracy of a text may be judged in another way than by exact match",
         "precision": "the precision of a text may be of something other than its words",
         "recall": "the recall of a text may be of something other than its words",
+        "ser": "SER may be an error rate of something other than sentences",
         "rouge": "the kind of ROUGE is not named",
         **{f"bleu_{n}": f"BLEU-{n} may be the precision of {n}-grams alone" for n in (1, 2, 3)},
     },
     averages=(),
     usual_primary=Reading("chrf"),
     why_primary="it gives partial credit, in any language",
-    key_metrics=("bleu", "chrf", "rouge_l", "wer", "exact_match", "f1"),
+    key_metrics=_TRANSLATIONS,
+    fitting_metrics=fitting_metrics,
     unanswered=unanswered,
     plain_words=plain_words,
     worst_mistakes=worst_mistakes,

@@ -29,7 +29,7 @@ from metricaudit.verify.passages.other_run import diagnose_other_runs
 from metricaudit.verify.passages.other_versions import allow_other_versions
 from metricaudit.verify.passages.same_words import weigh_words
 from metricaudit.verify.passages.shared_reading import share_readings
-from metricaudit.verify.passages.shared_variant import share_variants
+from metricaudit.verify.passages.shared_variant import share_variants, with_variants_used
 from metricaudit.verify.verdicts import Verdict
 
 EvaluationsOf = Callable[[Claim], Sequence[Evidence]]
@@ -75,11 +75,14 @@ def _compared(
             trials.append(try_value(claim, evaluations, report))
         elif claim.kind == "count":
             trials.append(try_count(claim, evaluations, report))
-        elif claim.kind == "difference":
-            yield verify_difference(claim, evaluations, report)
+    trials = share_readings(share_variants(trials, report))
+    report = with_variants_used(report, trials)
+    for claim in claims:
+        if claim.kind == "difference":
+            yield verify_difference(claim, evaluations_of(claim), report)
         elif claim.kind == "p_value":
-            yield verify_p_value(claim, evaluations, report)
-    for trial in share_readings(share_variants(trials, report)):
+            yield verify_p_value(claim, evaluations_of(claim), report)
+    for trial in trials:
         yield judge_with_near_misses(trial) if trial.claim.kind == "metric" else judge(trial)
     for cells in matrices.values():
         yield from verify_matrix(cells, evaluations_of(cells[0]), report)

@@ -201,6 +201,10 @@ wer:
   names: [wer, word error rate]
 cer:
   names: [cer, character error rate, char error rate]
+ser:
+  names: [sentence error rate]
+  labels: [ser]
+  beside: [ser]
 ter:
   names: [translation edit rate]
   capitals: [TER]

@@ -12,6 +12,7 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed
 from metricaudit.core.reading import AVERAGES, Reading
 from metricaudit.metrics.registry import METRICS, metrics_with
+from metricaudit.tasks.task import Task
 from metricaudit.verify.verdicts import Verdict
 
 RATES = metrics_with(is_often_averaged=True, is_f_score=False)  # precision and recall
@@ -60,6 +61,8 @@ def _open_variants(case: Case, verdict: Verdict) -> str | None:
     # A range of F1s runs over classes or models.
     if _names_its_variant(verdict) or "range" in claim.cues or (case.task and case.task.has_boxes):
         return None
+    if case.task and _has_one_usual_average(case.task, verdict):
+        return None
     if stated.metric != "f1" and not _is_averaged_rate(case, verdict):
         return None
     defined = {reading.variant for reading in _definitions(case, verdict)}
@@ -76,6 +79,12 @@ def _lacks_iou(case: Case, verdict: Verdict) -> bool:
         return False
     is_of_boxes = bool(case.results) or from_report.speaks_of_boxes(case.statements)
     return is_of_boxes and not case.states("iou_stated")
+
+
+def _has_one_usual_average(task: Task, verdict: Verdict) -> bool:
+    """The F1 of a text has no classes, and that of entities is micro unless it says otherwise."""
+    is_usual = not verdict.fits or any(fit.variant in task.averages[:1] for fit in verdict.fits)
+    return not task.averages or (task.has_spans and is_usual)
 
 
 def _names_its_variant(verdict: Verdict) -> bool:

@@ -11,12 +11,13 @@ from metricaudit.checks.numbers.remedies import remedy
 from metricaudit.checks.numbers.within_report import has_differences, slips_of
 from metricaudit.checks.settings import is_milder
 from metricaudit.core.phrasing import figure
-from metricaudit.core.reading import CELLS
+from metricaudit.core.reading import CELLS, SCORING
 from metricaudit.evidence.lock.evidence import Locked
 from metricaudit.evidence.recomputed.evidence import predictions_of
 from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.reproduce import reproducing_call
 from metricaudit.metrics.uncertainty.paired import rival
+from metricaudit.verify.comparing.matching import RESAMPLED
 from metricaudit.verify.consistency.bounds import centre
 from metricaudit.verify.describe import describe
 from metricaudit.verify.passages.index import section_of
@@ -109,7 +110,12 @@ def loose_rounding(case: Case) -> Iterator[Finding]:
         is_exact = claim.relation == "=" and claim.kind in ("metric", "difference", "count")
         # A 0 that stands for an undefined value is `undefined-metric`'s to name.
         is_rounding = not verdict.causes and "undefined" not in str(verdict.reason)
-        if verdict.status == "close" and is_exact and is_rounding:
+        if (
+            verdict.status == "close"
+            and is_exact
+            and is_rounding
+            and verdict.reason != RESAMPLED.reason
+        ):
             message = (
                 f"{describe(verdict)} rounds to {verdict.shown()}, not {claim.number.text}: "
                 f"{verdict.reason}"
@@ -120,7 +126,9 @@ def loose_rounding(case: Case) -> Iterator[Finding]:
 def other_convention(case: Case) -> Iterator[Finding]:
     _require_comparison(case)
     for verdict in case.verdicts:
-        if verdict.status == "close" and verdict.causes:
+        if verdict.is_accepted and verdict.causes and verdict.reading.param(SCORING):
+            yield _other_variant(verdict)
+        elif verdict.status == "close" and verdict.causes:
             cause = verdict.causes[0]
             message = (
                 f"{verdict.claim.number.text} is {cause.description}; by the usual definition, "
@@ -128,6 +136,16 @@ def other_convention(case: Case) -> Iterator[Finding]:
             )
             help = "Name the definition in the report, or use the usual one."
             yield about(verdict, message, help, cause=cause.name)
+
+
+def _other_variant(verdict: Verdict) -> Finding:
+    number, evidence = verdict.claim.number, verdict.evidence
+    message = f"{number.text} is {describe(verdict)}"
+    by_default = verdict.reading.with_params(**{SCORING: None})
+    if evidence and (usual := evidence.value_or_none(by_default)) is not None:
+        message += f"; scored in the default way it is {number.like(usual * verdict.scale)}"
+    help = "Make sure that the report says so, and compares only with results scored alike."
+    return about(verdict, message, help, cause=verdict.reading.param(SCORING))
 
 
 def _doubtful_causes(verdicts: Sequence[Verdict]) -> dict[Verdict, Hashable]:

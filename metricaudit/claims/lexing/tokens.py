@@ -34,9 +34,11 @@ _NAME = r"""
     | \d{1,3}%\|(?=[\ █-▏\#\d]{0,80}\|\s{1,3}\d{1,12}/)                     # a progress bar
     | \d{4}-\d\d-\d\d | \d{1,2}:\d\d(?::\d\d|\s?[ap]m\b)                      # a date or a time
     | (?<![\w+/])(?=[+/\d]{0,9}+(?:[A-Za-z+/]{1,24}+\d{1,9}+){4})[A-Za-z\d+/]{28,200}=?  # a hash
+    | (?:\d{1,3}\.\d/){3}\d{1,3}\.\d\s\(BP\s?=[^()]{1,120}\)                  # BLEU's working
     | (?<![\w/.-])[\w/.-]{1,120}\.(?:png|jpe?g|svg|pdf|csv|json|txt|md|py|ipynb)\b"""
 _TOKEN = re.compile(
     rf"""(?=\S)(?:(?P<name>{_NAME})
+    | (?P<signature>(?:\|\w{{1,9}}:[\w.+-]{{1,30}}|\+[a-z]{{1,9}}\.[\w.-]{{1,30}}){{3,12}})  # sacreBLEU's
     | (?P<dollar>\b(?:[ACRS]|US|AU|CA|SG|HK|NZ|NT)\$(?=\d))
     | (?P<number>{_SIGN}{_NUMBER})
       (?P<power>\s?(?:[×x*·]|\\times)\s?10(?:\^\{{?[-−]?\d{{1,2}}\}}?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,2}}))?
@@ -163,6 +165,8 @@ def _tokens(text: str) -> Iterator[Token]:
             if (sign := _COMMANDS.get(typed[1:])) is None:
                 continue
             yield Token("word" if sign.isalpha() else "mark", start, end, _key(sign), sign, gap)
+        elif found["signature"]:
+            continue
         elif found["dollar"] or (found["raised"] and not text[start - 1 : start].isalpha()):
             continue  # the second is a footnote mark
         else:

@@ -72,6 +72,8 @@ def _settings(evaluation: EvaluationDraft, with_baseline: bool = True) -> str:
 def _file(entries: list[EntryDraft]) -> Iterator[str]:
     first = entries[0]
     parts = _truth(first) + _roles(first, {role: f"the {role}" for role in _ROLES})
+    if not first.columns and not first.truth_file:
+        parts = ["the true and the predicted tag last on each line"]
     split = "" if "split" in first.columns else f"{first.split or 'test'} "
     holds = f"{first.file} holds {split}predictions"
     if len(entries) == 1:

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from math import isclose
 from typing import NamedTuple
 
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim
-from metricaudit.core.reading import Reading
+from metricaudit.core.grouping import grouped
+from metricaudit.core.reading import SCORING, Reading
 from metricaudit.discover.draft import EntryDraft, first_held_out
 from metricaudit.discover.inference.threshold_range import USUAL_THRESHOLD
 from metricaudit.manifest.model import Evaluation, Split
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.uncertainty.screening import rough_range
+from metricaudit.predictions.sets import PredictionSet
 from metricaudit.tasks.load import results_of
 
 _TELLING_DIGITS = 3  # fewer match by chance
@@ -47,8 +53,26 @@ def reproduced_by(
     entry: EntryDraft, claims: Sequence[Claim], threshold: float | None
 ) -> list[Reproduced]:
     """Whatever model and split the words name."""
-    values = _values(entry, filter(is_telling, claims), threshold)
+    telling = list(filter(is_telling, claims))
+    return _matching(_values(entry, telling, threshold)) or _under_a_variant(entry, telling)
+
+
+def _matching(values: Iterable[tuple[Reproduced, float]]) -> list[Reproduced]:
     return [found for found, value in values if found.claim.number.rounds_from(value)]
+
+
+def _under_a_variant(entry: EntryDraft, claims: Sequence[Claim]) -> list[Reproduced]:
+    """Those of the first usual variant that gives more than chance would."""
+    data, tables = first_held_out(entry.sets), entry.traits.variants
+    for table, alike in grouped(claims, lambda claim: tables.get(claim.reading.metric, ())).items():
+        # Each metric takes a pass over the rows, so one of them decides which variant to try.
+        first = [claim for claim in alike if claim.reading.metric == alike[0].reading.metric]
+        for variant in (variant for variant in table[1:] if variant.is_usual_for(data)):
+            if _matching(_values(entry, first, None, variant.name)):
+                found = _matching(_values(entry, alike, None, variant.name))
+                if are_beyond_chance([match.claim for match in found]):
+                    return found
+    return []
 
 
 def near_to(entry: EntryDraft, claims: Sequence[Claim]) -> list[Claim]:
@@ -62,24 +86,39 @@ def near_to(entry: EntryDraft, claims: Sequence[Claim]) -> list[Claim]:
 
 
 def _values(
-    entry: EntryDraft, claims: Iterable[Claim], threshold: float | None
+    entry: EntryDraft, claims: Iterable[Claim], threshold: float | None, variant: str | None = None
 ) -> Iterator[tuple[Reproduced, float]]:
     """Each value that a number could be, on the number's scale."""
     data = first_held_out(entry.sets)
-    evaluation = Evaluation(entry.task, {}, split=Split(data.split))
-    results = results_of(evaluation, entry.sets)
+    results = _results(entry.task, tuple(entry.sets))
     if data.prediction is None and entry.traits.has_threshold and threshold is None:
         threshold = USUAL_THRESHOLD
     values: dict[Reading, float | None] = {}
     for claim in claims:
         cut = claim.reading.threshold or (threshold if data.prediction is None else None)
         for reading in _readings(claim.reading, results):
-            reading = results.complete(reading.but(threshold=cut))
+            reading = results.complete(reading.but(threshold=cut).with_params(**{SCORING: variant}))
+            if variant and _is_far(claim, reading, results):
+                continue
             if reading not in values:
                 values[reading] = results.value_or_none(reading)
             if (value := values[reading]) is not None:
                 for scale in _scales(claim):
                     yield Reproduced(claim, reading.label), value * scale
+
+
+@lru_cache(maxsize=1)
+def _results(task: str, sets: tuple[PredictionSet, ...]) -> Results:
+    return results_of(Evaluation(task, {}, split=Split(first_held_out(sets).split)), sets)
+
+
+def _is_far(claim: Claim, reading: Reading, results: Results) -> bool:
+    with suppress(NoValue):
+        if ends := rough_range(results, reading):
+            return not any(
+                ends[0] * scale <= claim.number.value <= ends[1] * scale for scale in _scales(claim)
+            )
+    return False
 
 
 def _readings(stated: Reading, results: Results) -> Iterator[Reading]:

@@ -209,10 +209,13 @@ def _column_names(answers: TextColumn, truths: list[TextColumn]) -> ColumnNames:
         for role in ("model", "split", "run", "fold")
         if role in sheet.roles
     }
-    if not sheet.has_role("model", "run") and truths[0].source == answers.source:
-        columns |= {"model": field.name for field in islice(_systems(sheet, truths[0]), 1)}
-    ids = (field for field in sheet.ids if header_key(field.name) == "id" and field.is_unique)
-    return columns | {"id": field.name for field in ids}
+    is_undivided = not sheet.has_role("model", "run") and truths[0].source == answers.source
+    if is_undivided and (systems := next(_systems(sheet, truths[0]), None)):
+        columns["model"] = systems.name
+    for field in sheet.ids:
+        if header_key(field.name) == "id" and field.is_unique:
+            columns["id"] = field.name
+    return columns
 
 
 def _systems(sheet: Sheet, truth: TextColumn) -> Iterator[Field]:

@@ -24,6 +24,7 @@ from metricaudit.metrics.estimators.stored_columns import holds
 from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.uncertainty.paired import PairedTest, paired_test, rival
+from metricaudit.metrics.uncertainty.screening import rough_range
 
 
 class Recomputed(Evidence):
@@ -75,6 +76,9 @@ class Recomputed(Evidence):
 
     def variants(self, reading: Reading) -> tuple[list[str], list[str]]:
         return variants.usual_and_rare(self.results, reading)
+
+    def rough_range(self, reading: Reading) -> tuple[float, float] | None:
+        return rough_range(self.results, reading)
 
     def library_noise(self, reading: Reading) -> float:
         return variants.library_noise(self.results, reading)

@@ -20,6 +20,7 @@ from metricaudit.metrics.registry import METRICS
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.columns import objects
 
 _BATCH_SIZES = (8, 10, 16, 20, 32, 50, 64, 100, 128, 256, 512, 1024)
 _MOST_BATCHED_ROWS = 200_000
@@ -99,7 +100,10 @@ def _auc_of_labels(results: Results, reading: Reading) -> float | None:
 
 @lru_cache(maxsize=2)
 def _swapped(scored: Scored, threshold: float | None) -> Scored:
-    return Scored(scored.data.but(truth=scored.decisions(threshold), prediction=scored.data.truth))
+    truth, prediction = scored.decisions(threshold), scored.data.truth
+    if scored.data.traits.has_texts:
+        truth, prediction = objects(zip(truth)), objects(row[0] for row in prediction)
+    return Scored(scored.data.but(truth=truth, prediction=prediction))
 
 
 def _dropped_batches(results: Results, reading: Reading) -> Iterator[Cause]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from metricaudit.core.reading import AVERAGES, Reading
+from metricaudit.core.reading import AVERAGES, SCORING, Reading
 from metricaudit.metrics.estimators.detection import ALL_IOUS
 from metricaudit.metrics.listing import held_readings
 from metricaudit.metrics.registry import METRICS
@@ -71,14 +71,17 @@ def _metrics(results: Results, reading: Reading, is_large: bool) -> Iterator[Rea
         rows = reading.of("")
         yield from (held.over(rows) for held in held_readings(results, reading))
         return
-    stated = METRICS[reading.metric]
+    stated, tables = METRICS[reading.metric], results.traits.variants
     for name, metric in METRICS.items():
         is_alike = results.traits.has_metric(name) and metric.is_share == stated.is_share
         if not is_alike or name == reading.metric or (metric.sorts_rows and is_large):
             continue
+        if results.traits.has_texts and tables.get(name) is not tables.get(reading.metric):
+            continue  # each family of metrics takes a pass over the texts
         if metric.needs_queries and not results.traits.has_queries:
             continue
         other = reading.of(name).with_params(k=reading.param("k"), iou=reading.param("iou"))
+        other = other.with_params(**{SCORING: reading.param(SCORING)})
         if metric.has_variants or results.traits.has_boxes:
             other = other.but(variant=reading.variant, label=reading.label)
         yield other

@@ -9,10 +9,10 @@ import numpy as np
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.uncertainty.screening import probes
 
 # In standard errors. The median of 1,000 resampled means strays by 0.04, or more with a skew.
 _STRAY = 0.15
-_PROBES = 64
 
 
 def usual_and_rare(results: Results, reading: Reading) -> tuple[list[str], list[str]]:
@@ -26,8 +26,5 @@ def usual_and_rare(results: Results, reading: Reading) -> tuple[list[str], list[
 def library_noise(results: Results, reading: Reading) -> float:
     if not metric_of(reading).is_given_resampled:
         return 0
-    scored = results.scored(reading)
-    estimator, rows = results.estimator(reading, scored), scored.data.rows
-    weights = np.random.default_rng(0).poisson(scored.rows.weights, (_PROBES, rows))
-    error = float(np.nanstd(estimator.formula(estimator.tally.summarise(weights.astype(float)))))
+    error = float(np.nanstd(probes(results.estimator(reading, results.scored(reading)))))
     return _STRAY * error if math.isfinite(error) else 0

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 import numpy as np
 
 from metricaudit.metrics.scored import Scored
@@ -37,6 +39,8 @@ def aligned(first: Scored, second: Scored) -> Scored:
 
 def _require_same_truth(a: PredictionSet, b: PredictionSet) -> None:
     truth, other = a.truth, _comparable_truth(b, a)
+    if not a.has_sentences and list(chain(*truth)) == list(chain(*other)):
+        return  # each model's runs end where its own spans do
     if truth.shape != other.shape:
         raise Unpaired(f"{a.model} and {b.model} were scored on different labels")
 

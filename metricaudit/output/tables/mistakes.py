@@ -19,11 +19,15 @@ def mistakes_grid(results: Results, most: int) -> Grid | None:
         return None
     header = ["Example", "Truth", "Answer"]
     rows = [[mistake.name, mistake.truth, mistake.prediction] for mistake in mistakes]
+    if results.traits.has_spans:
+        return Grid(
+            "The sentences with the most mistakes", ["Example", "Missed", "Marked wrongly"], rows
+        )
     if mistakes[0].size is None:
         return Grid("The first mistakes, since there are no scores to rank them by", header, rows)
     for row, mistake in zip(rows, mistakes, strict=True):
         row.append(figure(mistake.size or 0))
-    if results.traits.has_stored_scores:
+    if results.traits.has_stored_scores or results.traits.has_texts:
         header.append(results.title(leading_reading(results)))
         filled = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
         header, *rows = map(list, zip(*filled, strict=True))

@@ -32,10 +32,12 @@ from metricaudit.output.tables.rows import (
 
 def key_readings(results: Results, subject: Reading, also: Collection[str]) -> list[Reading]:
     """The leading metric first, then the task's key metrics and those in `also`."""
-    wanted = {*results.traits.key_metrics, *also, *(f"{metric}:macro" for metric in also)}
+    task = results.traits
+    fitting = (*task.fitting_metrics(results), *also) if task.fitting_metrics else ()
+    wanted = {*(fitting or task.key_metrics), *also, *(f"{metric}:macro" for metric in also)}
     leading = rival(results, leading_reading(results), str(subject.model))
     readings: list[Reading] = []
-    for reading in overall_readings(results, subject):
+    for reading in overall_readings(results, subject, fitting):
         average = f":{reading.variant}" if reading.variant in AVERAGES else ""
         if reading == leading:
             readings.insert(0, reading)

@@ -13,7 +13,7 @@ from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import BASELINE, HELD_OUT, OURS
 from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.statements import Claim
-from metricaudit.core.reading import AVERAGES, Reading
+from metricaudit.core.reading import AVERAGES, SCORING, Reading
 from metricaudit.evidence.interface import Evidence
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
 from metricaudit.metrics.registry import METRICS, metric_of
@@ -46,6 +46,10 @@ class Candidate:
             return self.evidence.value(reading)
         return fmean(part.value(part.reading.but(model=reading.model)) for part in self.parts)
 
+    def scored_as(self, variant: str | None) -> Candidate:
+        parts = tuple(part.scored_as(variant) for part in self.parts)
+        return replace(self, reading=self.reading.with_params(**{SCORING: variant}), parts=parts)
+
     def at_most(self, standing: Standing) -> Candidate:
         return replace(self, standing=max(self.standing, standing))
 
@@ -64,6 +68,7 @@ def candidates(claim: Claim, evaluations: Sequence[Evidence], report: Overview) 
         found = [_without_averages(claim, candidate) for candidate in found]
     if claim.kind in ("metric", "difference"):
         found = _with_means(claim, found, report)
+    found = [scored for option in found for scored in _in_known_variants(claim, option, report)]
     # A claim in the manifest has no words that we could have missed.
     return [option for option in found if claim.spot or option.standing < Standing.UNNAMED]
 
@@ -94,6 +99,18 @@ def displayed(stated: Reading, evidence: Evidence | None) -> Reading:
         split="test" if stated.split == HELD_OUT else stated.split or headline.split,
         variant=variant if metric and metric.has_variants else None,
     )
+
+
+def _in_known_variants(claim: Claim, candidate: Candidate, report: Overview) -> list[Candidate]:
+    """The lock's variant or, for a difference, those that the report's values follow."""
+    if claim.locked and (name := claim.locked.reading.param(SCORING)):
+        return [candidate.scored_as(str(name))]
+    table = candidate.evidence.traits.variants.get(candidate.reading.metric)
+    if not table or claim.kind not in ("difference", "p_value"):
+        return [candidate]
+    if table in report.variants:
+        return [candidate.scored_as(name) for name in report.variants[table]]
+    return [replace(candidate, doubt=gravest(candidate.doubt, doubts.NO_VARIANT))]
 
 
 def _without_averages(claim: Claim, candidate: Candidate) -> Candidate:

@@ -26,6 +26,8 @@ class Overview:
     gives_means: bool = False  # over folds or runs
     has_finer_units: bool = False  # it speaks of windows, tokens or pixels, which rows may be
     has_other_data_sets: bool = False
+    # For each table of variants, those that its right values follow. None is the default.
+    variants: dict[Hashable, list[str | None]] = field(default_factory=dict)
 
     def doubt_of(self, claim: Claim) -> Doubt:
         """If the report has one version of a model, the predictions are of that version."""

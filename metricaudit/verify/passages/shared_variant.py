@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from metricaudit.claims import doubts
-from metricaudit.claims.doubts import Doubt, gravest
+from metricaudit.claims.doubts import gravest
 from metricaudit.core.grouping import grouped
 from metricaudit.core.reading import SCORING
+from metricaudit.evidence.interface import Cause
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding.candidates import Candidate, Standing
 from metricaudit.verify.binding.overview import Overview
-from metricaudit.verify.comparing.judging import TELLING_DIGITS, Outcome, Trial
-from metricaudit.verify.comparing.matching import RESAMPLED
+from metricaudit.verify.comparing.judging import TELLING_DIGITS, Outcome, Trial, outcome_of
+from metricaudit.verify.comparing.matching import RESAMPLED, scales
 from metricaudit.verify.comparing.values import outcomes_of
 from metricaudit.verify.describe import describe_reading
 from metricaudit.verify.passages.index import passage_of
@@ -37,6 +38,16 @@ def share_variants(trials: Sequence[Trial], report: Overview) -> list[Trial]:
         if not all(trial.matches for trial in neighbours):
             revised |= {trial.claim: trial for trial in _Passage(neighbours, report).revised()}
     return list(revised.values())
+
+
+def with_variants_used(report: Overview, trials: Sequence[Trial]) -> Overview:
+    used: dict[Hashable, dict[str | None, None]] = {}
+    for trial in filter(_is_point, filter(_has_variants, trials)):
+        for candidate in (outcome.candidate for outcome in trial.matches[:1]):
+            table = candidate.evidence.traits.variants.get(candidate.reading.metric)
+            name = candidate.reading.param(SCORING)
+            used.setdefault(table, {})[None if name is None else str(name)] = None
+    return replace(report, variants={table: list(names) for table, names in used.items()})
 
 
 def _has_variants(trial: Trial) -> bool:
@@ -81,7 +92,7 @@ class _Passage:
         right = [trial for trial in self._trials if trial.matches or trial.claim in accepted]
         for trial in failing:
             if name := accepted.get(trial.claim):
-                yield self._scored(trial, name)
+                yield _naming(self._scored(trial, name))
             elif not trial.claim.locked:
                 yield self._failed(trial, right, fitting.get(trial.claim))
 
@@ -125,12 +136,14 @@ class _Passage:
         """Held against the variants that its neighbours leave open."""
         names = self._left_open(trial, right)
         if not _is_point(trial) and (name := self._first_fit(trial, names)):
-            return self._scored(trial, name)
-        doubt = self._bracket(trial, names) or doubts.SURE
+            return _naming(self._scored(trial, name))
+        doubt = doubts.SURE
+        if ends := self._bracket(trial, names):
+            doubt = doubts.OPEN_VARIANT.about(" and ".join(f"`{name}`" for name in ends))
         if stray:
             match = self._scored(trial, stray).matches[0].candidate
             doubt = doubts.CHANCE_MATCH.about(describe_reading(match.reading, match.evidence))
-        held = self._scored(trial, names[0])
+        held = self._scored(trial, names[0], may_be_rough=False)
         held = held if held.outcomes and not held.matches else trial
         return replace(held, doubt=gravest(trial.doubt, doubt))
 
@@ -152,24 +165,19 @@ class _Passage:
             name for name in names if all(self._digits(one, name) for one in witnesses)
         ] or usual
 
-    def _bracket(self, trial: Trial, names: Iterable[str]) -> Doubt | None:
-        """The doubt about a number that lies between the values of two variants."""
-        number = trial.claim.number
+    def _bracket(self, trial: Trial, names: Iterable[str]) -> tuple[str, str] | None:
+        """Two variants between whose values the number lies."""
+        stated = float(trial.claim.number.value)
         values: dict[Candidate, dict[float, str]] = {}
         for name in names:
             for outcome in self._scored(trial, name).outcomes:
-                candidate = _with_scoring(outcome.candidate, None)
-                if candidate.standing >= Standing.UNNAMED:
-                    continue
-                seen = values.setdefault(candidate, {})
-                seen.setdefault(outcome.value * outcome.scale, name)
-                low, high = min(seen), max(seen)
-                margin = min(
-                    _MARGIN_OF_VALUE * float(number.value), _MARGIN_OF_RANGE * (high - low)
-                )
-                if low - margin < number.value < high + margin:
-                    ends = (f"{number.like(end)} ({seen[end]})" for end in (low, high))
-                    return doubts.OPEN_VARIANT.about(" and ".join(ends))
+                if outcome.candidate.standing < Standing.UNNAMED:
+                    seen = values.setdefault(outcome.candidate.scored_as(None), {})
+                    seen.setdefault(outcome.value * outcome.scale, name)
+                    low, high = min(seen), max(seen)
+                    margin = min(_MARGIN_OF_VALUE * stated, _MARGIN_OF_RANGE * (high - low))
+                    if low - margin < stated < high + margin:
+                        return seen[low], seen[high]
         return None
 
     def _names(self, trial: Trial) -> tuple[list[str], list[str]]:
@@ -184,29 +192,36 @@ class _Passage:
             return digits
         return digits - 1 if matches else 0
 
-    def _scored(self, trial: Trial, name: str) -> Trial:
+    def _scored(self, trial: Trial, name: str, may_be_rough: bool = True) -> Trial:
         """The trial, with its metric computed in this way."""
-        key = id(trial), name
+        key = id(trial), name, may_be_rough
         if key not in self._under:
-            scoring = None if name == self._default else name
             outcomes: list[Outcome] = []
             for candidate in _candidates(trial):
+                candidate = candidate.scored_as(None if name == self._default else name)
                 with suppress(NoValue):
-                    found = outcomes_of(
-                        trial.claim, self._report, _with_scoring(candidate, scoring)
-                    )
+                    if may_be_rough and (far := _far_off(trial, candidate)):
+                        outcomes.append(far)
+                        continue
+                    found = outcomes_of(trial.claim, self._report, candidate)
                     outcomes += (_allow_resampling(trial, outcome) for outcome in found)
             rivals = [one for one in trial.outcomes if one.candidate.standing == Standing.RULED_OUT]
             self._under[key] = replace(trial, outcomes=outcomes + rivals if outcomes else [])
         return self._under[key]
 
 
-def _with_scoring(candidate: Candidate, name: str | None) -> Candidate:
-    return replace(
-        candidate,
-        reading=candidate.reading.with_params(**{SCORING: name}),
-        parts=tuple(_with_scoring(part, name) for part in candidate.parts),
-    )
+def _far_off(trial: Trial, candidate: Candidate) -> Outcome | None:
+    """An outcome with a rough value, if even that shows that the number is not this one."""
+    if candidate.parts or not _is_point(trial):
+        return None
+    ends = candidate.evidence.rough_range(candidate.reading)
+    if ends is None:
+        return None
+    number, (low, high) = trial.claim.number, ends
+    for scale in scales(number, candidate.reading.metric):
+        if low * scale - float(number.unit) <= number.value <= high * scale + float(number.unit):
+            return None
+    return replace(outcome_of(trial.claim, candidate, (low + high) / 2), match=None)
 
 
 def _allow_resampling(trial: Trial, outcome: Outcome) -> Outcome:
@@ -216,3 +231,16 @@ def _allow_resampling(trial: Trial, outcome: Outcome) -> Outcome:
     gap = abs(float(number.value) - outcome.value * outcome.scale) - float(number.unit) / 2
     is_near = gap <= candidate.evidence.library_noise(candidate.reading) * outcome.scale
     return replace(outcome, match=RESAMPLED) if is_near else outcome
+
+
+def _naming(trial: Trial) -> Trial:
+    """With a cause on each match, so that the output names the variant."""
+
+    def named(outcome: Outcome) -> Outcome:
+        evidence, reading = outcome.candidate.evidence, outcome.candidate.reading
+        if not (outcome.match and reading.param(SCORING)):
+            return outcome
+        cause = Cause("variant", f"the {evidence.title(reading)}", outcome.value, reading, True)
+        return replace(outcome, cause=outcome.cause or cause)
+
+    return replace(trial, outcomes=list(map(named, trial.outcomes)))

@@ -69,6 +69,8 @@ def error_rate(scored: Scored, reading: Reading) -> Estimator:
     how = settings_of(EDIT_VARIANTS, reading)
     by_character = reading.metric == "cer" or how.drops_spaces
     counts = per_row(scored, _normalised_edits, (how.normaliser, how.drops_spaces, by_character))
+    if reading.metric == "ser":
+        return scored.mean((counts[:, 0] > 0).astype(float))
     if how.is_mean:  # jiwer's rate for an empty reference is the number of insertions
         counts = np.maximum(counts, [0, 1])
     return pooled(scored, counts, lambda sums: ratio(sums[..., 0], sums[..., 1]), how.is_mean)

@@ -121,9 +121,7 @@ def _sentences(text: str, words: str, breaks: str | None) -> list[Words]:
 
 
 def _ascii_words(text: str) -> Words:
-    from rouge_score.tokenize import tokenize
-
-    return list(tokenize(text, None))
+    return re.findall("[a-z0-9]+", text.lower())
 
 
 @cache

@@ -5,7 +5,6 @@ This is Hyyrö's method. A table of Python lists takes a minute on a test set of
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 
@@ -16,16 +15,13 @@ def common_length(first: Sequence[str], second: Sequence[str]) -> int:
 def common_places(first: Sequence[str], second: Sequence[str]) -> list[int]:
     """The places in `first` of one longest subsequence. Ties are broken as rouge-score does."""
     rows = _rows(first, second)
-
-    def length(i: int, j: int) -> int:
-        return j - (rows[i] & ((1 << j) - 1)).bit_count()
-
     places, i, j = [], len(first), len(second)
-    while i and j:
+    left = j - rows[i].bit_count()
+    while left:
         if first[i - 1] == second[j - 1]:
-            i, j = i - 1, j - 1
+            i, j, left = i - 1, j - 1, left - 1
             places.append(i)
-        elif length(i, j - 1) > length(i - 1, j):
+        elif j - (rows[i - 1] & ((1 << j) - 1)).bit_count() < left:
             j -= 1
         else:
             i -= 1
@@ -34,12 +30,14 @@ def common_places(first: Sequence[str], second: Sequence[str]) -> list[int]:
 
 def _rows(first: Sequence[str], second: Sequence[str]) -> list[int]:
     """In row i, bit j is 0 where `second[j]` lengthens the subsequence shared with `first[:i]`."""
-    places: dict[str, int] = defaultdict(int)
+    places: dict[str, int] = {}
     for place, word in enumerate(second):
-        places[word] |= 1 << place
+        places[word] = places.get(word, 0) | 1 << place
     full = (1 << len(second)) - 1
-    rows = [full]
+    rows = [row := full]
     for word in first:
-        matched = rows[-1] & places[word]
-        rows.append(((rows[-1] + matched) | (rows[-1] - matched)) & full)
+        if word in places:
+            matched = row & places[word]
+            row = ((row + matched) | (row - matched)) & full
+        rows.append(row)
     return rows
