@@ -454,7 +454,7 @@ METRICS: dict[str, Metric] = {
     "assd": _loss("ASSD", "Their mean."),
     "bleu": _points("BLEU", "Shared n-grams of up to 4 words."),
     **{f"bleu_{n}": _points(f"BLEU-{n}", f"BLEU up to {n}-grams.") for n in (1, 2, 3)},
-    "chrf": _points("chrF", "The F-score of character n-grams.", params=("word_order",)),
+    "chrf": _points("chrF", "The F-score of character n-grams. `word_order: 2` is chrF++."),
     "meteor": _points("METEOR", "Aligned words, with stems and synonyms."),
     "rouge": _rouge("ROUGE", "A ROUGE score whose kind is not named."),
     "rouge_1": _rouge("ROUGE-1", "Shared words."),
