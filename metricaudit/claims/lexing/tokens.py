@@ -38,7 +38,7 @@ _NAME = r"""
     | (?<![\w/.-])[\w/.-]{1,120}\.(?:png|jpe?g|svg|pdf|csv|json|txt|md|py|ipynb)\b"""
 _TOKEN = re.compile(
     rf"""(?=\S)(?:(?P<name>{_NAME})
-    | (?P<signature>(?:\|\w{{1,9}}:[\w.+-]{{1,30}}|\+[a-z]{{1,9}}\.[\w.-]{{1,30}}){{3,12}})  # sacreBLEU's
+    | (?P<sacrebleu>(?:\|\w{{1,9}}:[\w.+-]{{1,30}}|\+[a-z]{{1,9}}\.[\w.-]{{1,30}}){{3,12}})
     | (?P<dollar>\b(?:[ACRS]|US|AU|CA|SG|HK|NZ|NT)\$(?=\d))
     | (?P<number>{_SIGN}{_NUMBER})
       (?P<power>\s?(?:[×x*·]|\\times)\s?10(?:\^\{{?[-−]?\d{{1,2}}\}}?|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{{1,2}}))?
@@ -165,7 +165,7 @@ def _tokens(text: str) -> Iterator[Token]:
             if (sign := _COMMANDS.get(typed[1:])) is None:
                 continue
             yield Token("word" if sign.isalpha() else "mark", start, end, _key(sign), sign, gap)
-        elif found["signature"]:
+        elif found["sacrebleu"]:  # its signature stands between the name and the value
             continue
         elif found["dollar"] or (found["raised"] and not text[start - 1 : start].isalpha()):
             continue  # the second is a footnote mark
