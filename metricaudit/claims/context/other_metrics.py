@@ -25,6 +25,8 @@ def names_no_result(label: Sequence[Token]) -> bool:
     """As `Epochs`, `Year`, `Params (M)` and `Learning rate` do."""
     # The last letter of `gsm8k` is no word.
     words = [token for token in label if len(token.key) > 1 or token.gap or token is label[0]]
+    if len(words) > 1 and words[-1].is_("suffix"):
+        words.pop()  # a coefficient is no result, but the Gini coefficient is
     is_setting = any(token.kind == "setting" and token.value != "label" for token in words)
     return is_setting or has(words, *_NO_RESULTS) or _is_sign(label)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence, Set
 
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT, OURS
@@ -24,6 +24,7 @@ from metricaudit.verify.logs.trials import Pairing, Run, Trial
 _NAMES_A_SUBJECT = (doubts.QUALIFIER.id, doubts.UNKNOWN_SUBJECT.id, doubts.MODEL_VARIANT.id)
 _MILD = (doubts.FOLLOWS_ON.id, doubts.FAR_METRIC.id, doubts.STARTING_VALUE.id)
 _REVALIDATION_NOISE = 0.025
+_FAR = 0.25
 _SLIP = 0.1  # a lone number that is farther than this from the log is likely another result
 
 
@@ -85,7 +86,7 @@ class Disagreements:
         if rival in trial.matches:
             return None
         log = rival.option.series.log
-        is_final = log.is_revalidated and not trial.wording.steps and not shared
+        is_final = log.is_revalidated and not trial.wording.steps
         if is_final and any(gap(claim, one.entry) < _REVALIDATION_NOISE for one in trial.meant):
             return None
         if log.is_summary and "best" in claim.cues:
@@ -106,7 +107,7 @@ class Disagreements:
         if "the_model" in claim.cues:
             known |= _pieces(claim.reading.model)
         if unknown := _unsaid(_subject(trial), series) - known:
-            is_named = rival.option.named - _common_pieces(trial) and not is_elsewhere
+            is_named = _names_subject(trial, rival, unknown) and not is_elsewhere
             # In a sentence, most words that we do not know narrow nothing.
             is_loose = isinstance(claim.group, Sentence) and not unknown & _stated(claim)
             is_loose = is_loose or (not is_elsewhere and self._is_nameless_run(trial, series))
@@ -114,6 +115,8 @@ class Disagreements:
                 return False
         if has_witness:
             return True
+        if trial.wording.measure and gap(claim, rival.entry) > _FAR:
+            return False  # we know neither its unit nor its definition
         if claim.doubt.grade > Grade.FIRM and claim.doubt.id not in _NAMES_A_SUBJECT:
             is_dated = bool(trial.wording.steps) and not _is_printed(claim)
             return is_dated or (is_slip and claim.doubt.id in _MILD)
@@ -192,7 +195,10 @@ def _unsaid(pieces: frozenset[str], series: Series) -> set[str]:
     return {piece for piece in pieces if not said((piece,), known)}
 
 
-def _common_pieces(trial: Trial) -> frozenset[str]:
-    """Those that all its options share, and that therefore name none of them."""
+def _names_subject(trial: Trial, rival: Pairing, unknown: Set[str]) -> bool:
+    """Words that all its options share name none of them, and only its label names a model."""
     same = [option.series.pieces for option in trial.options if option.is_same]
-    return frozenset.intersection(*same)
+    named = rival.option.named - frozenset.intersection(*same)
+    model = _pieces(trial.claim.reading.model) & unknown
+    labels = [name for name in trial.wording.own_names if not model.isdisjoint(name)]
+    return any(not named.isdisjoint(label) for label in labels) if labels else bool(named)

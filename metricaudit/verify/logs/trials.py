@@ -78,7 +78,7 @@ class Trial:
     @cached_property
     def meant(self) -> list[Pairing]:
         """Those that the words fit best."""
-        best = [option for option in self.options if option.rank[:3] == self.options[0].rank[:3]]
+        best = [option for option in self.options if option.rank[:4] == self.options[0].rank[:4]]
         return [
             Pairing(option, entry)
             for option in best

@@ -262,9 +262,7 @@ def test_files_of_metrics_are_not_taken_for_answers_by_id(project):
 
 def test_each_report_is_held_against_the_logs_in_its_own_folder(project):
     draw = random.Random(0)
-    tasks = (
-        "algebra anatomy botany chemistry ethics geology history law logic music physics virology"
-    )
+    tasks = "algebra anatomy botany chemistry ethics geology history law logic music art film"
     tasks = tasks.split()
     for model in ("alpha", "beta", "gamma", "delta", "omega"):
         scores = {task: {"acc,none": round(draw.uniform(0.6, 0.7), 6)} for task in tasks}
@@ -282,3 +280,9 @@ def test_each_report_is_held_against_the_logs_in_its_own_folder(project):
 def test_a_log_that_counts_epochs_from_0_may_be_quoted_either_way(audit):
     report = "- Epoch 2: validation accuracy 88.91%\n- Epoch 2: validation loss 0.4409"
     assert set(outcomes(audit(report, {"history.csv": HISTORY})).values()) == {"logged"}
+
+
+def test_a_metric_that_we_do_not_know_is_found_under_a_shorter_key(audit):
+    table = "| Metric | Test |\n|-|-|\n| AUC | 0.6764 |\n| Gini coefficient | 0.3387 |"
+    result = audit(table, {"metrics.json": {"test_auc": 0.67641, "test_gini": 0.35282}})
+    assert outcomes(result) == {"0.6764": "logged", "0.3387": "differs-from-log"}
