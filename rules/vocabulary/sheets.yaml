@@ -7,6 +7,7 @@ pooled: [overall, all, total, macro, miou, map, macc, score]
 other_mean: [weighted, micro, geometric, geo, harmonic, median, rank*]
 change: [Δ, ∆, △, delta, gain*, improv*, imp, impr, impv, diff, difference*, drop, change, gap, increase, decrease,
          reduction, boost, margin, degradation, vs, rel, relative, lift, uplift, saving*, speedup, speed up]
+betterment: [gain*, improv*, imp, impr, impv, boost, margin, lift, uplift, saving*]
 speed: [speed*, fast*, accelerat*, throughput]
 own: [ours, our, proposed, this work]
 # A row that is shown for reference, and does not compete.

@@ -53,9 +53,11 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
             bounds.add(number)
     # What is left of a table that could not be read has few words among its numbers.
     decimals = sum(number.step < 1 for number in (*values, *gains))
-    if not (decimals or gains) or 1.5 * decimals > len(sentence.of_kind("word", "metric")):
+    if not (decimals or gains) or decimals > len(sentence.of_kind("word", "metric")):
         return None
-    narrowing = frozenset(piece for token in _narrowing(tokens) for piece in pieces(token.text))
+    # The tokens part a name such as `SQuAD` at its capitals.
+    words = (sentence.text.value[one.start : one.start + 40] for one in _narrowing(tokens))
+    narrowing = frozenset(piece for word in words for piece in pieces(word)[:1])
     others = (one for one in sentence.of_kind("split") if one.value not in ("test", HELD_OUT))
     splits = frozenset(pieces(token.text)[0] for token in others)
     return Remark(
@@ -71,7 +73,7 @@ def _narrowing(tokens: list[Token]) -> Iterator[Token]:
             left = _NARROWING_WORDS
         elif token.is_("separator", "figure", "metric", "reports", "author", "preposition"):
             left = 0
-        elif left and (token.is_unknown or token.is_("set")):
+        elif left and token.gap and (token.is_unknown or token.is_("set")):
             left -= 1
             yield token
 

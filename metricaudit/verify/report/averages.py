@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from metricaudit.claims.sheets.cues import cue
 from metricaudit.claims.sheets.model import Line, Number, Sheet
+from metricaudit.claims.sheets.names import MEAN
 from metricaudit.core.phrasing import plural
 from metricaudit.verify.report.slips import NOISE, Slip, bare, named, shown, surprise
 
@@ -69,6 +70,9 @@ def _slips(
     choices = list(dict.fromkeys(part for part in _choices(line, lines) if len(part) > 1))
     if not choices or line.says("other_mean"):
         return
+    if len(places) == 1:
+        yield from _outside_its_cells(line, lines, crossing[places[0]])
+        return
     averaged = max(choices, key=lambda part: _support(_trials(line, part, sample, _plain)))
     trials = _trials(line, averaged, places, _plain)
     # A difference of averages, or a spread of them, is not an average of the cells beside it.
@@ -91,13 +95,32 @@ def _slips(
         yield Slip(
             "average",
             trial.stated,
-            f"{named(crossing[trial.at], line)} is {trial.stated.text}, but its "
-            f"{len(trial.cells)} cells average {shown(trial.mean, trial.stated)}",
+            _message(trial, line, crossing[trial.at]),
             _arithmetic(trial),
             tuple(trial.cells),
             f"{named(line)} is the plain mean in {plural(len(trials) - len(wrong), 'other place')}",
             is_certain and _is_like_the_others(trial, close),
         )
+
+
+def _outside_its_cells(line: Line, lines: Sequence[Line], across: Line) -> Iterator[Slip]:
+    """With no habit to go by, a mean of any kind still lies between its lowest and highest cell."""
+    others = [other for other in lines if other is not line]
+    for trial in _trials(line, others, [across.index], _plain):
+        values, stated = [cell.value for cell in trial.cells], trial.stated
+        beyond = max(min(values) - stated.value, stated.value - max(values))
+        is_alike = values[2:] and all(cell.step == stated.step < 1 for cell in trial.cells)
+        is_bare = any(MEAN in names for names in line.names[:1])
+        if is_bare and is_alike and trial.slack < beyond < 0.2 * abs(stated.value):
+            message = _message(trial, line, across)
+            yield Slip("average", stated, message, _arithmetic(trial), tuple(trial.cells))
+
+
+def _message(trial: _Trial, line: Line, across: Line) -> str:
+    return (
+        f"{named(across, line)} is {trial.stated.text}, "
+        f"but its {len(trial.cells)} cells average {shown(trial.mean, trial.stated)}"
+    )
 
 
 def _choices(line: Line, lines: Sequence[Line]) -> Iterator[tuple[Line, ...]]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from metricaudit.claims.sheets.model import Number
 from metricaudit.verify.report.slips import NOISE, bare
 
-FORMS = ("difference", "points", "relative", "ratio", "error")
+RATIOS = ("ratio", "speed-up")
+FORMS = ("difference", "points", "relative", *RATIOS, "error")
 
 
 class Change(NamedTuple):
@@ -25,12 +26,16 @@ class Change(NamedTuple):
             return (new - old) * (100 if self.form == "points" else 1)
         if self.form == "error":
             return 100 * (new - old) / (self._full - old)
+        if self.form == "speed-up":
+            return old / new
         return new / old if self.form == "ratio" else 100 * (new - old) / abs(old)
 
     @property
     def is_possible(self) -> bool:
         if self.form == "points":
             return max(abs(self.new.value), abs(self.old.value)) <= 1
+        if self.form == "speed-up":
+            return self.new.value != 0 and self.old.value != 0
         if self.form == "error":
             return self._full / 2 < self.old.value < self._full and self.new.value <= self._full
         return self.form == "difference" or self.old.value != 0
@@ -42,6 +47,8 @@ class Change(NamedTuple):
 
     def slack(self, stated: Number) -> float:
         """The two were rounded, and the change rounded or cut short."""
+        if self.form == "speed-up":
+            return Change(self.old, self.new, "ratio").slack(stated)
         new, old = self.new.step / 2, self.old.step / 2
         if self.form in ("difference", "points"):
             rounding = (new + old) * (100 if self.form == "points" else 1)
@@ -74,6 +81,7 @@ class Change(NamedTuple):
             "points": f"{new} − {old} = {value} points",
             "relative": f"({new} − {old}) / {old} = {value}%",
             "ratio": f"{new} / {old} = {value}",
+            "speed-up": f"{old} / {new} = {value}",
             "error": f"({new} − {old}) / ({self._full} − {old}) = {value}%",
         }[self.form]
 
@@ -93,8 +101,8 @@ def follows(stated: Number, new: Number, old: Number) -> bool:
 
 def forms_of(stated: Number) -> tuple[str, ...]:
     if stated.unit == "×":
-        return ("ratio",)
-    return ("difference", "points", "relative", "error") if stated.printed.percent else FORMS[:4]
+        return RATIOS
+    return ("difference", "points", "relative", "error") if stated.printed.percent else FORMS[:5]
 
 
 def divides_by_new(stated: Number, new: Number, old: Number) -> bool:
@@ -103,7 +111,7 @@ def divides_by_new(stated: Number, new: Number, old: Number) -> bool:
 
 def nearest_change(stated: Number, new: Number, old: Number) -> Change:
     """In the form that the stated gain most likely has."""
-    forms = ["ratio"] if stated.unit == "×" else ["difference", "points"]
+    forms = [*RATIOS] if stated.unit == "×" else ["difference", "points"]
     forms += ["relative"] if stated.printed.percent else []
     changes = [Change(new, old, form) for form in forms]
     possible = [change for change in changes if change.is_possible]

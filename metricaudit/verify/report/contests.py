@@ -14,7 +14,9 @@ from metricaudit.core.grouping import grouped
 _LARGEST_BLOCK = 6
 # What each oddity costs a reading, in nats.
 _BOLD_IS_BEATEN = 3
+_NO_RIVAL = 4
 _NO_WINNER = 2
+_OWN_DIRECTION = 1.5
 _SECOND_WINNER = 1
 _LINE_WITHOUT_BOLD = 0.5
 _GROUPS_NOT_SHOWN = 2
@@ -40,7 +42,7 @@ class Contest:
     def cost(self) -> float:
         """Of how many of its numbers are bold, whichever they are."""
         if len(self.entries) == 1:
-            return _NO_WINNER * len(self.bold)
+            return _NO_RIVAL * len(self.bold)
         is_tie = len({number.value for number in self.entries.values()}) == 1
         winners = len({self.entries[rival].value for rival in self.bold})
         return _SECOND_WINNER * max(winners - 1, 0) + _NO_WINNER * (not (self.has_winner or is_tie))
@@ -113,6 +115,8 @@ def partings(sheet: Sheet) -> Iterator[Parting]:
         lines = [line for line in lines if not line.is_change]
         marked = [line for line in lines if line.has_bold]
         cost = turned * _ACROSS_THE_PAGE + _LINE_WITHOUT_BOLD * (len(lines) - len(marked))
+        # The author's method is one of the rivals, and seldom a contest to itself.
+        cost += _BOLD_IS_BEATEN * (any(line.is_own for line in lines) and len(rivals) > 1)
         rivals = [rival for rival in rivals if not rival.is_change]
         for groups, is_shown in _groupings(rivals):
             contests = list(_contests(marked, groups))
@@ -177,6 +181,9 @@ def _parting(contests: list[Contest], cost: float, is_uniform: bool) -> Parting:
         if (best := next((rival for rival in rivals if rival not in outside), None))
     ]
     cost += sum(contest.cost for contest in contests) + _BOLD_IS_BEATEN * len(defeats)
+    unstated = {(one.line, directions[one]) for one in decided if not one.stated_direction}
+    by_direction = Counter(direction for _, direction in unstated)
+    cost += _OWN_DIRECTION * min(by_direction[1], by_direction[-1])
     odd = _by_another_rule(decided, [defeat.contest for defeat in defeats])
     plain = [defeat for defeat in defeats if defeat.contest not in odd]
     return Parting(cost, len(decided) - len(defeats), plain)
@@ -189,7 +196,7 @@ def _directions(contests: list[Contest], is_uniform: bool) -> dict[Contest, int]
         votes.update(dict.fromkeys(contest.names, contest.shown_direction))
     total = sum(contest.shown_direction for contest in contests if not contest.stated_direction)
     usual = 1 if total >= 0 else -1
-    is_uniform = is_uniform and 5 * abs(total) >= 3 * len(contests)
+    is_uniform = is_uniform and 2 * abs(total) >= len(contests)
     directions = {}
     for contest in contests:
         leanings = {1 if votes[name] > 0 else -1 for name in contest.names if abs(votes[name]) > 1}

@@ -10,12 +10,14 @@ from functools import cached_property, partial
 from itertools import permutations
 
 from metricaudit.claims.sheets.model import Line, Number, Sheet
+from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import plural
-from metricaudit.verify.report.changes import FORMS, Change, divides_by_new, follows
+from metricaudit.verify.report.changes import FORMS, RATIOS, Change, divides_by_new, follows
 from metricaudit.verify.report.slips import Slip, named, surprise
 
 _REACH = 12  # lines before a change, of which any two are tried
 _SAMPLED = 8  # cells that choose among the pairs
+_EVIDENCE_OF_SIGNS = 8  # in nats
 
 Pair = tuple[Number | None, Number | None]
 
@@ -82,6 +84,7 @@ def difference_slips(sheet: Sheet) -> Iterator[Slip]:
                 explained |= {changes.numbers[at] for at in habit.fitting if habit.fitting[1:]}
                 for slip in _slips(habit, crossing, pairings):
                     slips.setdefault(slip.number, slip)
+                yield from _sign_slips(habit, crossing)
     # A bracket has a row and a column, and either may account for it.
     yield from (slip for number, slip in slips.items() if number not in explained)
 
@@ -166,7 +169,7 @@ def _habit(line: Line, pairings: list[_Pairing]) -> _Habit | None:
 
 def _each_tried(line: Line, pairings: list[_Pairing], places: list[int]) -> Iterator[_Habit]:
     is_ratio = line.says("speed") or any(number.unit == "×" for number in line.numbers.values())
-    forms = [form for form in FORMS if form != "ratio" or is_ratio]
+    forms = [form for form in FORMS if form not in RATIOS or is_ratio]
     return (_tried(line, pairing, form, places) for pairing in pairings for form in forms)
 
 
@@ -220,4 +223,31 @@ def _slips(habit: _Habit, crossing: list[Line], pairings: list[_Pairing]) -> Ite
             and change.off(stated) > 3 * change.slack(stated)
             and at not in doubted,
             line if cause else None,
+        )
+
+
+def _sign_slips(habit: _Habit, crossing: list[Line]) -> Iterator[Slip]:
+    """A `gain` may be a fall in an error, but a Δ keeps one order of its two values."""
+    line = habit.line
+    if line.says("betterment") or len({other.direction < 0 for other in crossing}) > 1:
+        return
+    signed = [
+        at
+        for at in habit.fitting
+        if line.numbers[at].text[0] in "+-−"
+        and abs(line.numbers[at].value) > habit.changes[at].slack(line.numbers[at])
+    ]
+    reversed_ = grouped(signed, lambda at: line.numbers[at].sign * habit.changes[at].value < 0)
+    odd, *usual = sorted(reversed_.values(), key=len) or [[]]
+    if len(odd) == 1 and usual and usual[0][2:] and habit.evidence > _EVIDENCE_OF_SIGNS:
+        stated, change = line.numbers[odd[0]], habit.changes[odd[0]]
+        if change.form == "difference" and odd is reversed_[False]:
+            change = Change(change.old, change.new, change.form)
+        yield Slip(
+            "difference",
+            stated,
+            f"{named(crossing[odd[0]], line)} is {stated.text}, which has the wrong sign",
+            change.arithmetic(stated),
+            (change.new, change.old),
+            f"{named(line)} has that order in {plural(len(usual[0]), 'other place')}",
         )

@@ -26,7 +26,7 @@ def gain_slips(remark: Remark, earlier: Sequence[Number]) -> Iterator[Slip]:
             # Whole numbers may be sizes or settings, and a far gain may be in another metric.
             is_tied = is_joined and _is_linked(gain, new, old, remark)
             is_whole = min(new.step, old.step) >= 1
-            is_plausible = change.is_near(gain) or (is_tied and not is_whole)
+            is_plausible = change.is_near(gain) or (is_tied and new.printed.digits > 2)
             is_plausible &= bool(remark.metrics) or not is_whole
             if not is_plausible or is_tied != is_joined:
                 continue
@@ -68,9 +68,13 @@ def _is_linked(gain: Number, new: Number, old: Number, remark: Remark) -> bool:
     is_next = not any(token.kind == "figure" for token in between)
     if not is_next or len(between) > _LONGEST_LINK or _breaks(remark, *ends):
         return False
+    # In `going from 6 to 12 layers lifts it by 2.1`, the pair is the cause of the change.
+    lead = takewhile(lambda token: not token.is_("separator") and not token.opens, between)
+    if any(token.is_("moves", "reports") for token in lead):
+        return False
     if ends[0] is gain:
-        return True
-    # After the pair, a verb or an `on …` of its own makes it another change.
+        return not any(token.key in ("when", "if", "as") for token in between)
+    # After the pair, a metric or an `on …` of its own makes it another change.
     after = takewhile(lambda token: not token.is_("separator"), remark.between(gain, None))
     has_own_scope = any(token.is_("restricts") or token.key == "to" for token in after)
     return not has_own_scope and not any(token.is_("metric") for token in between[:-3])

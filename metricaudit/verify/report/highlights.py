@@ -42,7 +42,7 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     slips = len(best.defeats)
     if best.kept < max(needed * slips, slips - 1) or slips > _MOST_SLIPS:
         return
-    if best.cost > 4 * slips + best.kept + 1:  # no reading accounts for its bold
+    if best.cost > 4 * slips + best.kept + 2:  # no reading accounts for its bold
         return
     rivals = [other for other in others if other.cost < best.cost + _NEARLY_AS_LIKELY]
     blamed = [{defeat.number for defeat in other.defeats} for other in rivals]
@@ -50,7 +50,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
         # Of `0.91 / 0.88`, both are bold where the first is the best.
         is_alone = bold_in[defeat.number.spot.text] == 1 and defeat.number.printed.digits > 1
         is_bound = defeat.leader.says("reference") and not defeat.leader.is_own
-        if is_bound or (not is_custom and _is_chosen(defeat.leader, sheet)):
+        is_unread = not best.kept and not (defeat.best.name and defeat.contest.line.name)
+        if is_bound or is_unread or (not is_custom and _is_chosen(defeat.leader, sheet)):
             continue
         if is_alone and all(defeat.number in others for others in blamed):
             is_certain = is_stated and best.kept >= 2 * slips and _is_plain(defeat)

@@ -24,6 +24,15 @@ def agree(number: Number, cell: Number, scale: float = 1) -> bool:
     return -step / 2 - NOISE <= fine - coarse < step * (1 - 1e-6)
 
 
+def may_be_one(number: Number, cell: Number) -> bool:
+    """Whether one value could be rounded to either, and cut short to the other."""
+    scale = scale_between(number, cell)
+    is_next = abs(abs(number.value) * scale - abs(cell.value)) < 1.01 * min(
+        number.step * scale, cell.step
+    )
+    return is_next or agree(number, cell, scale)
+
+
 def is_typo(number: Number, cell: Number) -> bool:
     """Whether one digit was mistyped, added or dropped, or two were swapped."""
     one, other = (

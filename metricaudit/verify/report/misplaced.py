@@ -1,11 +1,11 @@
-"""A number in a sentence that was read from another column than the one that the sentence names."""
+"""A number in a sentence that was read from another row or column than the sentence names."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from metricaudit.claims.sheets.model import Remark
-from metricaudit.claims.sheets.names import pieces
+from metricaudit.claims.sheets.model import Line, Remark
+from metricaudit.claims.sheets.names import OWN, pieces
 from metricaudit.verify.report.index import Index
 from metricaudit.verify.report.slips import Slip, named
 
@@ -20,19 +20,32 @@ def misplaced_slips(remark: Remark, index: Index) -> Iterator[Slip]:
         return
     sheet, row, column = places[0]
     table = next((table for table in index.named_in(remark, {}) if table.sheet is sheet), None)
-    if not table or table.is_narrowed or row not in table.rows or len(table.columns) != 1:
+    if not table or table.is_narrowed or table.looseness > 1 or len(table.columns) != 1:
         return
     meant = table.columns[0]
-    own_words = set(pieces(column.name)) - set(pieces(meant.name))
-    if not own_words or own_words & set(pieces(remark.words)) or meant.index not in row.numbers:
+    if row in table.rows and meant is not column:
+        named_row, instead = row, column
+        is_slip = _is_another(column, meant, remark)
+    elif meant is column and len(table.rows) == 1 and table.names_method:
+        named_row, instead = table.rows[0], row
+        # A sentence that compares may give the other method's value without its name.
+        is_plain = not remark.sentence.has("separator", "contrast", "beats", "comparative")
+        is_slip = is_plain and OWN not in table.names and _is_another(row, named_row, remark)
+    else:
         return
-    # An average is often called by the name of the metric that it averages.
-    if not (column.is_mean or column.says("pooled")) and column.is_change == meant.is_change:
-        cell = row.numbers[meant.index]
+    if is_slip and (cell := named_row.numbers.get(meant.index)):
         yield Slip(
             "contradiction",
             number,
-            f"{named(row, meant)} is {number.text} here, but {cell.text} in its table",
-            f"{number.text} stands in that row under {named(column)}",
+            f"{named(named_row, meant)} is {number.text} here, but {cell.text} in its table",
+            f"the table gives {number.text} for {named(instead)}",
             (cell, places[0].number),
         )
+
+
+def _is_another(holder: Line, meant: Line, remark: Remark) -> bool:
+    """Whether no word of the sentence points at the line that holds the number."""
+    own_words = set(pieces(holder.name)) - set(pieces(meant.name))
+    # An average is often called by the name of the metric that it averages.
+    is_alike = holder.is_change == meant.is_change and not (holder.is_mean or holder.says("pooled"))
+    return is_alike and bool(own_words) and own_words.isdisjoint(pieces(remark.words))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from metricaudit.claims.sheets.model import Line, Number, Sheet
 from metricaudit.claims.sheets.names import pieces
 from metricaudit.core.phrasing import plural
-from metricaudit.verify.report.likeness import agree, chance_of
+from metricaudit.verify.report.likeness import chance_of, may_be_one
 from metricaudit.verify.report.slips import Slip, named
 
 _MOST_COPIES = 6  # a value that stands in more cells than this ties no two of them
@@ -57,9 +57,16 @@ def repeated_slips(sheets: Sequence[Sheet]) -> Iterator[Slip]:
 
 
 def _slips(first: _Side, second: _Side) -> Iterator[Slip]:
-    earlier = first.cells
-    pairs = [(earlier[name][1], *cell) for name, cell in second.cells.items() if name in earlier]
-    differing = [pair for pair in pairs if not agree(pair[0], pair[2])]
+    earlier, later = first.cells, second.cells
+    pairs = [(earlier[name][1], *cell) for name, cell in later.items() if name in earlier]
+    # Each table has its own baseline for a change, and may average other columns.
+    is_same_mean = earlier.keys() == later.keys()
+    differing = [
+        (old, crossing, new)
+        for old, crossing, new in pairs
+        if not (may_be_one(old, new) or crossing.is_change)
+        and (is_same_mean or not (crossing.is_mean or crossing.says("pooled")))
+    ]
     same = {old.value: old for old, _, new in pairs if old.value == new.value}
     digits = sum(number.printed.digits - 1 for number in same.values() if number.step < 1)
     is_namesake = bool(set().union(*first.line.names[:1]) & set().union(*second.line.names[:1]))
@@ -76,5 +83,5 @@ def _slips(first: _Side, second: _Side) -> Iterator[Slip]:
                 f"{new.text} ≠ {old.text}",
                 (old,),
                 f"both agree on {plural(len(same), 'other cell')} of {named(second.line)}",
-                cause=second.line,
+                cause=(first.sheet, second.sheet),
             )

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from metricaudit.claims.sheets.model import Number, Remark
 from metricaudit.verify.report.index import Index, Named, Place
-from metricaudit.verify.report.likeness import agree, chance_of, is_typo, scale_between
+from metricaudit.verify.report.likeness import chance_of, is_typo, may_be_one, scale_between
 from metricaudit.verify.report.slips import Slip, named
 
 # How often a number about something else may come this near to a cell that it could be about.
@@ -28,7 +28,7 @@ def restated_slips(remark: Remark, index: Index) -> Iterator[Slip]:
         if not options or any(_is_mean(number, table) for table in tables):
             continue
         _, place = min(options, key=lambda option: option[0])
-        if not agree(number, place.number, scale_between(number, place.number)):
+        if not may_be_one(number, place.number):
             yield Slip(
                 "contradiction",
                 number,

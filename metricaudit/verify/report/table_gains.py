@@ -43,7 +43,7 @@ def table_gain_slips(remark: Remark, index: Index) -> Iterator[Slip]:
 def _options(gain: Number, siblings: list[Number], comparison: Comparison) -> Iterator[_Option]:
     """The other gains of a list show which two methods, or which column, it is about."""
     table, likely = comparison.table, comparison.likely
-    looseness = table.looseness * (2 if table.is_narrowed else 1)
+    looseness = table.looseness * (10 if table.is_narrowed else 1)
     borne_out = [match for match in likely if any(map(match.fits, siblings))]
     fitting = [other for other in siblings if any(match.fits(other) for match in borne_out)]
     # How many of them would fit one of so many pairs by chance.

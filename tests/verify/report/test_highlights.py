@@ -1,0 +1,114 @@
+import pytest
+
+from tests.verify.report.papers import audited, blamed, findings, table
+
+BEST = "The best is in bold."
+WRONG = {
+    "no caption": (
+        "M | A | B | C\na | *71.2 | 60.1 | 55.0\nb | 70.0 | *62.3 | 58.1\nc | 65.0 | 61.0 | *57.9",
+        "Results.",
+        "57.9",
+    ),
+    "one column": ("M | Accuracy\na | 71.2\nb | 74.0\nOurs | *73.1", BEST, "73.1"),
+    "lower is better": (
+        "M | Acc | WER\na | 71.2 | 9.1\nb | 70.0 | 7.4\nc | *75.0 | *7.9",
+        BEST,
+        "7.9",
+    ),
+    "two rows": (
+        "M | A ↑ | B ↑ | C ↑\na | 71.2 | 60.1 | 58.1\nb | *73.0 | *62.3 | *57.9",
+        BEST,
+        "57.9",
+    ),
+    "two rows of one metric": (
+        "M | A | B | C | D\na | 71.2 | 60.1 | 40.0 | 58.1\nb | *73.0 | *62.3 | *44.4 | *57.9",
+        f"Accuracy. {BEST}",
+        "57.9",
+    ),
+    "in each group": (
+        """M | A | B
+        a | 51.0 | 40.0
+        b | *53.0 | 42.5
+        c | 50.0 | *43.0
+        -
+        d | 71.0 | 60.0
+        e | *73.0 | 64.5
+        f | 70.0 | *63.0""",
+        BEST,
+        "63.0",
+    ),
+    "in each row": (
+        """Set | A | B | Ours
+        x | 90.1 | 91.0 | *93.2
+        y | *61.4 | 55.0 | 57.6
+        z | 70.3 | 78.5 | *78.0""",
+        BEST,
+        "78.0",
+    ),
+}
+RIGHT = {
+    "the best two": (
+        "M | A | B\na | *71.2 | 60.1\nb | *70.0 | *62.3\nc | 65.0 | *61.0\nd | 60.0 | 50.0",
+        BEST,
+    ),
+    "pairs of rows": (
+        "M | A | B\nS | 51.0 | 40.0\nS+x | *53.0 | *42.5\nL | 71.0 | *65.0\nL+x | *73.0 | 64.5",
+        BEST,
+    ),
+    "a reference that wins throughout": (
+        """M | A | B | C
+        Big | 90.0 | 80.0 | 70.0
+        a | *71.2 | 60.1 | 55.0
+        b | 70.0 | *62.3 | *58.1""",
+        BEST,
+    ),
+    "an oracle": ("M | A | B\nOracle | 90.0 | 61.0\na | *71.2 | 60.1\nb | 70.0 | *62.3", BEST),
+    "the chosen row": (
+        """M | A | B | C | D
+        a | 71.2 | 60.1 | 40.0 | 58.1
+        *b | *73.0 | *62.3 | *44.4 | *57.9
+        c | 1.0 | 2.0 | 3.0 | 4.0""",
+        "Ablation.",
+    ),
+    "our results": (
+        "M | A | B\na | 71.2 | 63.1\nb | 60.0 | 50.0\nc | *73.0 | *62.3",
+        "Ours in bold.",
+    ),
+    "significance": (
+        "M | A | B\na | *71.2 | 63.1\nb | 60.0 | 50.0\nc | 73.0 | *62.3",
+        "Bold: significant.",
+    ),
+    "nearest to zero": (
+        "M | Acc | Bias\na | 71.2 | -0.31\nb | *74.0 | *0.04\nc | 70.0 | 0.25",
+        BEST,
+    ),
+    "bold averages": (
+        "M | A | B | Avg\na | 70.0 | 60.0 | *65.0\nb | 80.0 | 60.0 | *70.0",
+        "Results.",
+    ),
+    "the best among the small": (
+        "M | A | B\nL1 | 90.0 | 61.0\nL2 | 69.0 | 85.0\n-\na | *71.2 | 60.1\nb | 70.0 | *62.3",
+        BEST,
+    ),
+    "an unknown measure in which less is better": (
+        "M | Score | Drift\na | 71.2 | 0.52\nb | *74.0 | *0.31",
+        BEST,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_the_exception_is_flagged(project, name):
+    rows, caption, wrong = WRONG[name]
+    assert blamed(project, table(rows, caption)) == [wrong]
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_another_use_of_bold_is_left_alone(project, name):
+    assert blamed(project, table(*RIGHT[name])) == []
+
+
+@pytest.mark.parametrize(("caption", "severity"), [(BEST, "error"), ("Results.", "warning")])
+def test_it_is_an_error_only_where_the_caption_says_what_bold_means(project, caption, severity):
+    result = audited(project, table(WRONG["no caption"][0], caption))
+    assert [finding["severity"] for finding in findings(result)] == [severity]
