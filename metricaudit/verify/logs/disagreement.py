@@ -16,7 +16,7 @@ from metricaudit.evidence.logs.model import Log
 from metricaudit.evidence.logs.words import is_one_of
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.logs.agreement import gap
-from metricaudit.verify.logs.names import lexed, name_of, said, spellings
+from metricaudit.verify.logs.names import families_in, lexed, name_of, said, spellings
 from metricaudit.verify.logs.options import Option
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.trials import Pairing, Run, Trial
@@ -96,7 +96,9 @@ class Disagreements:
     def _is_tied(self, trial: Trial, rival: Pairing) -> bool:
         """Whether the claim and the logged number are the same result."""
         claim, series = trial.claim, rival.option.series
-        if self._is_taken(claim, series):
+        ours = families_in(trial.wording.own) or families_in(trial.wording.titles | self._project)
+        theirs = families_in(series.pieces)
+        if self._is_taken(claim, series) or (ours and theirs and ours.isdisjoint(theirs)):
             return False
         together = self._groups[claim.group]
         agreeing = [self._accepted[t.claim] for t in together if t.claim in self._accepted]

@@ -37,6 +37,10 @@ def name_of(tokens: Iterable[Token]) -> Name:
     return tuple(piece for token in tokens for piece in _pieces(token))
 
 
+def families_in(words: Iterable[str]) -> set[str]:
+    return set(_families().values()).intersection(words)
+
+
 def spellings(names: Iterable[Name]) -> frozenset[str]:
     """Each piece, and each run of pieces as one word, since keys often leave the spaces out."""
     return frozenset(joined for name in names for joined, _ in _runs(name))

@@ -115,6 +115,8 @@ class Wording:
         return all(None in pair or str(pair[0]) == str(pair[1]) for pair in both)
 
     def _is_same_metric(self, series: Series) -> bool:
+        if self.claim.reading.variant == "macro" and series.is_per_class:
+            return False
         if self.claim.reading.metric != "other":
             return series.reading.metric == self.claim.reading.metric
         # `KS statistic` is `val_ks`, and `arc` is `arc_challenge`.

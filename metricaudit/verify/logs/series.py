@@ -18,6 +18,7 @@ from metricaudit.claims.lexing.tokens import Token, has
 from metricaudit.core.grouping import grouped
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.logs.model import Entry, Log
+from metricaudit.evidence.logs.words import any_mentions
 from metricaudit.manifest.model import LogEntry
 from metricaudit.verify.logs.names import Name, lexed, name_of
 
@@ -72,6 +73,11 @@ class Series:
         return name_of(
             token for token in lexed(self.entries[0].names[-1]) if not token.is_("best", "mean")
         )
+
+    @cached_property
+    def is_per_class(self) -> bool:
+        names = (self.log.source.path.stem, *self.entries[0].names)
+        return not self.reading.variant and any_mentions(names, "per_class")
 
     def is_sibling(self, other: Series) -> bool:
         """Whether the two fill the same place, in two rows or in two runs."""

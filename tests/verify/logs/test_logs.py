@@ -286,3 +286,16 @@ def test_a_metric_that_we_do_not_know_is_found_under_a_shorter_key(audit):
     table = "| Metric | Test |\n|-|-|\n| AUC | 0.6764 |\n| Gini coefficient | 0.3387 |"
     result = audit(table, {"metrics.json": {"test_auc": 0.67641, "test_gini": 0.35282}})
     assert outcomes(result) == {"0.6764": "logged", "0.3387": "differs-from-log"}
+
+
+@pytest.mark.parametrize(
+    ("report", "name", "log"),
+    [
+        ("# The CNN\n\nThe recall is 0.8423.", "xgb_metrics.json", {"recall": 0.81}),
+        ("The macro-F1 is 0.8423.", "f1_per_class.json", {"on": {"f1": 0.81}, "up": {"f1": 0.2}}),
+    ],
+)
+def test_a_log_of_another_model_or_of_one_class_tells_nothing(audit, report, name, log):
+    report += "\n\nThe loss is 0.3127."
+    found = outcomes(audit(report, {name: log, "metrics.json": {"loss": 0.3127}}))
+    assert found == {"0.8423": "unchecked", "0.3127": "logged"}
