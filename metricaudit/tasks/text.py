@@ -8,7 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from metricaudit.core.errors import AuditError
-from metricaudit.core.phrasing import plural, shortened
+from metricaudit.core.phrasing import shortened
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.texts import edits, rouge, short_answers, translation
 from metricaudit.metrics.estimators.texts.rows import is_not_latin
@@ -34,7 +34,7 @@ from metricaudit.tasks import plain_words as words
 from metricaudit.tasks.task import Task
 
 _SHOWN_CHARACTERS = 300
-_ANSWERS, _SUMMARIES = ("f1", "exact_match"), ("rouge_l", "rouge_1", "rouge_2")
+_ANSWERS, _SUMMARIES = ("f1", "exact_match"), ("rouge_l", "rouge_1", "rouge_2", "rouge_lsum")
 _TRANSCRIPTS, _TRANSLATIONS = ("wer", "cer"), ("chrf", "bleu")
 _SAMPLE_ROWS, _SHORT_ANSWER_CHARACTERS, _SUMMARY_CHARACTERS, _TRANSCRIPT_F1 = 200, 30, 200, 0.8
 _TOKEN_METRICS = ("exact_match", "f1", "precision", "recall", "accuracy")
@@ -82,8 +82,6 @@ def from_rows(examples: Examples) -> PredictionSet:
     data = examples.as_set(truth=references, prediction=cells.lookup(objects(cells.names), object))
     if examples.entry.missing == "drop":
         return settle_blanks(data, cells.is_(""), examples)
-    if empty := int(cells.is_("").sum()):
-        examples.notify(f"scored {plural(empty, 'empty answer')} of {data.rows:,} like any other")
     return data
 
 

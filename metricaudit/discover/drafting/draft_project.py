@@ -18,6 +18,7 @@ from metricaudit.discover.drafting.evaluations import evaluations_of
 from metricaudit.discover.drafting.primary_metric import set_primary
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.drafting.settings import fill_in_settings
+from metricaudit.discover.drafting.unnamed_metrics import name_by_numbers
 from metricaudit.discover.logs import find_logs
 from metricaudit.discover.project_files import Listing, list_project, project_files
 from metricaudit.discover.saved import is_saved, prefer_saved
@@ -69,6 +70,8 @@ def _drafted(
     reader = Reports(draft)
     others = [file for file in files if file not in finder.data_files]
     draft.reports = list(reports) or reader.among(others)
+    if name_by_numbers(draft.evaluations, reader.results):
+        reader = Reports(draft)
     draft.logs = [log for log in draft.logs if log not in draft.reports]
     for evaluation in draft.evaluations:
         fill_in_settings(evaluation, files, reader, ask)

@@ -30,7 +30,7 @@ def suggestion(evaluation: EvaluationDraft) -> tuple[Reading, str]:
 
 
 def set_primary(evaluation: EvaluationDraft, reports: Reports, ask: Ask) -> None:
-    evaluation.primary = _named_in_report(evaluation, reports)
+    evaluation.primary = evaluation.primary or _named_in_report(evaluation, reports)
     if not evaluation.primary:
         _ask_primary(evaluation, ask)
 

@@ -14,6 +14,7 @@ from metricaudit.claims.statements import Claim, Comparison, Fact, Statements
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.grouping import grouped
+from metricaudit.core.reading import Reading
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft, EntryDraft
 from metricaudit.discover.inference.reproduced_numbers import (
@@ -27,6 +28,7 @@ from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
 from metricaudit.documents.model import Document
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
+from metricaudit.evidence.logs.words import names_metric
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.manifest.score_names import score_reading, sole_metric
 from metricaudit.metrics.registry import metric_of
@@ -55,7 +57,8 @@ class Reports:
             models=dict.fromkeys(models, ()),
             evaluations={str(evaluation.name): evaluation.aliases for evaluation in named},
             classes={label: [label] for one in of_scores for label in one.sets[0].classes},
-            primaries={one.name: it for one in of_scores for it in sole_metric(one.score_names)},
+            primaries={one.name: it for one in of_scores for it in sole_metric(one.score_names)}
+            | {one.name: Reading(one.primary["metric"]) for one in named if one.primary},
             scores={name: score_reading(name) for one in of_scores for name in one.score_names},
             task=tasks.pop() if len(tasks) == 1 else None,
         )
@@ -299,5 +302,6 @@ def _is_saved_output(file: Source) -> bool:
     stem = file.path.stem.casefold()
     with suppress(AuditError):
         is_named = any(part in stem for part in listed_words("files", "saved_output"))
+        is_named = is_named or (file.suffix == ".txt" and any(map(names_metric, stem_words(file))))
         return is_named and file.size() <= _PRINTED_BYTES
     return False

@@ -50,11 +50,12 @@ def are_beyond_chance(claims: Sequence[Claim]) -> bool:
 
 
 def reproduced_by(
-    entry: EntryDraft, claims: Sequence[Claim], threshold: float | None
+    entry: EntryDraft, claims: Sequence[Claim], threshold: float | None, tries_variants: bool = True
 ) -> list[Reproduced]:
     """Whatever model and split the words name."""
     telling = list(filter(is_telling, claims))
-    return _matching(_values(entry, telling, threshold)) or _under_a_variant(entry, telling)
+    found = _matching(_values(entry, telling, threshold))
+    return _under_a_variant(entry, telling) if tries_variants and not found else found
 
 
 def _matching(values: Iterable[tuple[Reproduced, float]]) -> list[Reproduced]:
@@ -90,7 +91,7 @@ def _values(
 ) -> Iterator[tuple[Reproduced, float]]:
     """Each value that a number could be, on the number's scale."""
     data = first_held_out(entry.sets)
-    results = _results(entry.task, tuple(entry.sets))
+    results = results_for(entry)
     if data.prediction is None and entry.traits.has_threshold and threshold is None:
         threshold = USUAL_THRESHOLD
     values: dict[Reading, float | None] = {}
@@ -105,6 +106,10 @@ def _values(
             if (value := values[reading]) is not None:
                 for scale in _scales(claim):
                     yield Reproduced(claim, reading.label), value * scale
+
+
+def results_for(entry: EntryDraft) -> Results:
+    return _results(entry.task, tuple(entry.sets))
 
 
 @lru_cache(maxsize=1)
