@@ -20,7 +20,7 @@ def main() -> int:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(CASES)}")
     parser.add_argument("--scale", type=float, default=1, help="0.1 makes the data a tenth")
     parser.add_argument("--repeats", type=int, default=3, help="the fastest run counts")
-    parser.add_argument("--clock", choices=("wall", "cpu"), default="wall")
+    parser.add_argument("--clock", choices=("cpu", "wall"), default="cpu")
     parser.add_argument("--data", type=Path, default=DATA, help="where the data is kept")
     options = parser.parse_args()
     if unknown := [name for name in options.cases if name not in CASES]:

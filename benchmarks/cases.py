@@ -33,7 +33,7 @@ class Pair:
 class Bench:
     scale: float = 1
     repeats: int = 3
-    clock: str = "wall"
+    clock: str = "cpu"
     data: Path = DATA
     _scripts: dict[Path, Run] = field(default_factory=dict)
 
@@ -116,8 +116,14 @@ def _large(bench: Bench, kind: str = "csv_rows") -> tuple[str, Path]:
 def large(bench: Bench) -> Iterator[Pair]:
     name, folder = _large(bench)
     ours, theirs = bench.check(folder, _NUMBERS), bench.script(folder)
-    pair = bench.faster(name, _SCRIPT, ours, theirs, 6)
+    pair = bench.faster(name, _SCRIPT, ours, theirs, 9)
     yield _also(pair, "half the memory", ours.megabytes <= theirs.megabytes / 2)
+
+
+def rounded(bench: Bench) -> Iterator[Pair]:
+    name, folder = _large(bench, "csv_rows_rounded")
+    ours = bench.check(folder, _NUMBERS)
+    yield bench.faster(f"{name}, scores of 7 decimals", _SCRIPT, ours, bench.script(folder), 9)
 
 
 def pr_auc(bench: Bench) -> Iterator[Pair]:
@@ -166,7 +172,7 @@ def detection(bench: Bench) -> Iterator[Pair]:
     theirs = bench.best(partial(python, *command))
     (folder / "printout.txt").write_text(theirs.output)
     ours = bench.check(folder, verified=12)
-    yield bench.faster(f"mAP, {images:,} images", "pycocotools", ours, theirs, 20)
+    yield bench.faster(f"mAP, {images:,} images", "pycocotools", ours, theirs, 35)
 
 
 def _tenfold(bench: Bench, kind: str, size: int, verified: Callable[[int], int]) -> list[Run]:
@@ -177,7 +183,7 @@ def parquet(bench: Bench) -> Iterator[Pair]:
     rows = bench.size(100_000_000, 10_000)
     ours, tenth = _tenfold(bench, "parquet_parts", rows, lambda _: _NUMBERS)
     pair = bench.grows(f"{rows:,} rows in Parquet parts", f"{rows // 10:,}", ours, tenth, 12)
-    yield _also(pair, "under 4 GB", ours.megabytes < 4000)
+    yield _also(pair, "under 2 GB", ours.megabytes < 2000)
 
 
 def pdf(bench: Bench) -> Iterator[Pair]:
@@ -204,6 +210,7 @@ CASES = {
     for case in (
         small,
         large,
+        rounded,
         pr_auc,
         ids,
         wrong,

@@ -40,17 +40,21 @@ def scored_rows(rows: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
     return truth, 1 / (1 + 9 * np.exp(2 - 2 * evidence))
 
 
-def csv_rows(folder: Path, rows: int, with_ids: bool = False) -> None:
+def csv_rows(folder: Path, rows: int, with_ids: bool = False, decimals: int | None = None) -> None:
     counts = np.zeros(2 * _LEVELS)
     with (folder / "predictions.csv").open("wb") as file:
         file.write(b"id,y_true,y_score\n" if with_ids else b"y_true,y_score\n")
-        for part in _parts(rows, counts, with_ids):
+        for part in _parts(rows, counts, with_ids, decimals):
             csv.write_csv(part, file, csv.WriteOptions(include_header=False, quoting_style="none"))
     _describe_binary(folder, "predictions.csv", counts, {"id": "id"} if with_ids else {})
 
 
 def csv_rows_with_ids(folder: Path, rows: int) -> None:
     csv_rows(folder, rows, with_ids=True)
+
+
+def csv_rows_rounded(folder: Path, rows: int) -> None:
+    csv_rows(folder, rows, decimals=7)
 
 
 def parquet_parts(folder: Path, rows: int) -> None:
@@ -60,10 +64,14 @@ def parquet_parts(folder: Path, rows: int) -> None:
     _describe_binary(folder, "part-*.parquet", counts, {})
 
 
-def _parts(rows: int, counts: np.ndarray, with_ids: bool) -> Iterator[pa.Table]:
+def _parts(
+    rows: int, counts: np.ndarray, with_ids: bool, decimals: int | None = None
+) -> Iterator[pa.Table]:
     """The rows in parts. Each is added to `counts`, by class and by score to six decimals."""
     for start in range(0, rows, _PART_ROWS):
         truth, score = scored_rows(min(_PART_ROWS, rows - start), start)
+        if decimals is not None:
+            score = score.round(decimals)
         counts += np.bincount(truth * _LEVELS + (score * _LEVELS).astype(int), None, len(counts))
         ids = {"id": [f"tx{start + row:09}" for row in range(len(truth))]} if with_ids else {}
         yield pa.table({**ids, "y_true": truth, "y_score": score})
@@ -179,6 +187,7 @@ def detections(folder: Path, images: int) -> None:
 MAKERS = (
     csv_rows,
     csv_rows_with_ids,
+    csv_rows_rounded,
     parquet_parts,
     many_classes,
     many_models,

@@ -23,7 +23,9 @@ def bench(project, monkeypatch):
     return cases.Bench(scale=0, repeats=1, data=project.folder)
 
 
-@pytest.mark.parametrize("name", ["small", "pr-auc", "ids", "wrong", "parquet", "classes"])
+@pytest.mark.parametrize(
+    "name", ["small", "rounded", "pr-auc", "ids", "wrong", "parquet", "classes"]
+)
 def test_a_case_gets_the_verdicts_that_it_expects(bench, name):
     [pair] = cases.CASES[name](bench)
     assert pair.ratio in ("3.0× faster", "1.0× the time")
@@ -31,7 +33,7 @@ def test_a_case_gets_the_verdicts_that_it_expects(bench, name):
 
 def test_each_floor_is_judged(bench):
     [pair] = cases.large(bench)
-    assert pair.floors == {"6× faster": False, "half the memory": False}
+    assert pair.floors == {"9× faster": False, "half the memory": False}
 
 
 def test_a_check_with_wrong_verdicts_is_not_timed(bench):
