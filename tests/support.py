@@ -12,7 +12,7 @@ from textwrap import dedent
 import pytest
 from typer.testing import CliRunner
 
-from metricaudit.cli.commands import app
+from metricaudit.cli.commands import command_line
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
@@ -49,7 +49,9 @@ class Project:
         return self.write("metricaudit.yaml", "version: 1\n" + dedent(text).lstrip("\n"))
 
     def run(self, *arguments, input=None):
-        return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        return CliRunner().invoke(
+            command_line(), list(map(str, arguments)), input, catch_exceptions=False
+        )
 
     def json(self, *arguments):
         result = self.run(*arguments, "--format", "json")

@@ -27,7 +27,6 @@ from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.result import Result, result_of
 from metricaudit.verify.locking.anchors import find_again, made_firm
 from metricaudit.verify.locking.changes import changes_since
-from metricaudit.verify.logs.loading import logged_series
 from metricaudit.verify.report.verdicts import with_slips
 from metricaudit.verify.verdicts import Verdict
 from metricaudit.verify.verify import verify_claims
@@ -50,6 +49,9 @@ def run_audit(target: Target, choices: Choices) -> Audit:
         stand_in = None if choices.is_locking else lock
         allowed = choices.allow_missing_predictions
         evaluations = list(load_evaluations(manifest, target.reports, stand_in, notices, allowed))
+    if manifest and any(evaluation.logs for evaluation in manifest.evaluations):
+        from metricaudit.verify.logs.loading import logged_series
+
         logged = logged_series(manifest, notices)
     stated, locked = _under(lock, read_reports(target, evaluations, every_epoch=bool(logged)))
     statements = merged(stated)

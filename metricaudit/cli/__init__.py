@@ -16,8 +16,9 @@ def main() -> None:
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
         signal.signal(signal.SIGINT, _stop)
-    from metricaudit.cli.commands import app
+    from metricaudit.cli.commands import command_line
 
+    app = command_line(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows console cannot show every character that a report can hold.

@@ -10,13 +10,10 @@ from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, collecting, say, with_clear_errors
-from metricaudit.cli.fixing import apply_fixes, show_fixes
 from metricaudit.cli.inputs import PolicyFile, read_policy
 from metricaudit.cli.reporting import Format, report
-from metricaudit.cli.watching import keep_auditing
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
-from metricaudit.discover.targets.changed_files import affected_manifests
 from metricaudit.discover.targets.paths import Target, find_target
 from metricaudit.output.outcome import Outcome
 from metricaudit.output.result import summary_of
@@ -99,6 +96,8 @@ def check(
             )
             targets = sources or [Source.at(".")]
             if changed:
+                from metricaudit.discover.targets.changed_files import affected_manifests
+
                 policy_file = Source.at(policy) if policy else None
                 targets = affected_manifests(sources, outcome.own_notices, policy_file)
             finders = [partial(find_target, source) for source in targets]
@@ -109,6 +108,8 @@ def check(
 
     def run(after_fixing: Callable[[], None] = lambda: None) -> int:
         outcome = audit()
+        if diff or fix:
+            from metricaudit.cli.fixing import apply_fixes, show_fixes
         if diff:
             show_fixes(outcome.audits, unsafe_fixes)
         elif fix:
@@ -133,6 +134,8 @@ def check(
         raise AuditError("--watch does not go with --changed", help="Leave out one of them.")
     _rules([*(select or ()), *(ignore or ())])  # no change to a file would mend an unknown rule
     named = [Source.at(path) for path in (*(predictions or ()), policy) if path]
+    from metricaudit.cli.watching import keep_auditing
+
     keep_auditing(run, sources or [Source.at(".")], named)
 
 

@@ -7,9 +7,6 @@ from dataclasses import replace
 from typing import Literal
 
 from metricaudit.cli.console import inform, say, say_json
-from metricaudit.output.hosts.github import github_lines
-from metricaudit.output.hosts.job_summary import job_summary
-from metricaudit.output.hosts.sarif import sarif
 from metricaudit.output.outcome import Outcome
 from metricaudit.output.result import result_of
 from metricaudit.output.terminal import audit_lines
@@ -19,8 +16,13 @@ Format = Literal["text", "json", "sarif", "github"]
 
 def report(outcome: Outcome, format: Format, verbose: bool, has_failed: bool) -> None:
     if format == "sarif":
+        from metricaudit.output.hosts.sarif import sarif
+
         say_json(sarif(outcome))
     elif format == "github":
+        from metricaudit.output.hosts.github import github_lines
+        from metricaudit.output.hosts.job_summary import job_summary
+
         say(github_lines(outcome))
         if path := os.environ.get("GITHUB_STEP_SUMMARY"):
             with open(path, "a", encoding="utf-8") as file:

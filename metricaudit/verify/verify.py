@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim, Statements
@@ -22,8 +23,6 @@ from metricaudit.verify.consistency.conflicts import with_impossible
 from metricaudit.verify.explaining.causes import with_causes
 from metricaudit.verify.explaining.near_misses import judge_with_near_misses
 from metricaudit.verify.locking.holding import under_lock
-from metricaudit.verify.logs.series import Series
-from metricaudit.verify.logs.verdicts import with_logs
 from metricaudit.verify.passages.accounting import account_for
 from metricaudit.verify.passages.other_run import diagnose_other_runs
 from metricaudit.verify.passages.other_versions import allow_other_versions
@@ -31,6 +30,9 @@ from metricaudit.verify.passages.same_words import weigh_words
 from metricaudit.verify.passages.shared_reading import share_readings
 from metricaudit.verify.passages.shared_variant import share_variants, with_variants_used
 from metricaudit.verify.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from metricaudit.verify.logs.series import Series
 
 EvaluationsOf = Callable[[Claim], Sequence[Evidence]]
 
@@ -57,7 +59,11 @@ def verify_claims(
         )
         for claim, verdict in by_claim.items()
     }
-    by_claim = with_impossible(statements, with_logs(by_claim, logged))
+    if logged:
+        from metricaudit.verify.logs.verdicts import with_logs
+
+        by_claim = with_logs(by_claim, logged)
+    by_claim = with_impossible(statements, by_claim)
     return [by_claim[claim] for claim in statements.claims]
 
 

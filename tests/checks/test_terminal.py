@@ -5,7 +5,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from metricaudit.cli.commands import app
+from metricaudit.cli.commands import command_line
 from tests.checks.scenes import build
 
 ESCAPE = "\x1b"
@@ -96,7 +96,11 @@ def test_a_key_that_is_absent_underlines_nothing(project):
 
 
 def coloured(*arguments, **environment):
-    return CliRunner().invoke(app, ["check", *arguments], color=True, env=environment).stdout
+    return (
+        CliRunner()
+        .invoke(command_line(), ["check", *arguments], color=True, env=environment)
+        .stdout
+    )
 
 
 def test_a_terminal_gets_colour_unless_no_color_is_set(project):

@@ -18,7 +18,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import metricaudit
-from metricaudit.cli.commands import app
+from metricaudit.cli.commands import command_line
 
 RELEASE = Path(__file__).with_name("0.1.0")
 SURFACE = json.loads((RELEASE / "surface.json").read_text(encoding="utf-8"))
@@ -32,7 +32,7 @@ def projects(tmp_path, monkeypatch):
 
 
 def run(line):
-    return CliRunner().invoke(app, line.split(), catch_exceptions=False)
+    return CliRunner().invoke(command_line(), line.split(), catch_exceptions=False)
 
 
 def printed(line):
@@ -51,7 +51,7 @@ def choices(command, flag):
 @cache
 def commands():
     """Each command's flags by spelling, and its arguments by position."""
-    root, found = get_command(app), defaultdict(dict)
+    root, found = get_command(command_line()), defaultdict(dict)
     for name, command in {"metricaudit": root, **root.commands}.items():
         own = found[name]
         arguments = [param for param in command.params if param.param_type_name == "argument"]

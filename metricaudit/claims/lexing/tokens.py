@@ -14,9 +14,7 @@ from metricaudit.core.printed import Printed
 _THIN = "\u00a0\u202f\u2009"
 # Scripts that put no space around a number. Each of their characters is a word.
 _UNSPACED = "\u3041-\u30fa\u30fc\u4e00-\u9fff\uac00-\ud7a3"
-_SCRIPT_EDGE = re.compile(
-    rf"(?<=[{_UNSPACED}。，；])(?![{_UNSPACED}])|(?<![{_UNSPACED}])(?=[{_UNSPACED}])"
-)
+_SCRIPT_EDGE = rf"(?<=[{_UNSPACED}。，；])(?![{_UNSPACED}])|(?<![{_UNSPACED}])(?=[{_UNSPACED}])"
 _NUMBER = rf"""
     (?: (?P<continental>[1-9]\d{{0,2}}(?:[.{_THIN}]\d{{3}}){{1,5}},\d{{1,2}}(?![.,]?\d))
       | [1-9]\d{{0,2}}(?:,\d{{2,3}}){{0,5}},\d{{3}}(?!\d)(?:\.\d{{1,30}})?
@@ -150,7 +148,7 @@ def _tokens(text: str) -> Iterator[Token]:
         start, end = found.span()
         between, previous = text[previous:start], end
         gap = " " if between == " " and not gap else _widened(gap, between)
-        if not gap and start and _SCRIPT_EDGE.match(text, start):
+        if not gap and start and not text.isascii() and re.compile(_SCRIPT_EDGE).match(text, start):
             gap = " "
         typed = found[0]
         if found["word"]:

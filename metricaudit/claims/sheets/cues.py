@@ -10,7 +10,11 @@ from metricaudit.core.resources import vocabulary
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(map(_pattern, vocabulary("sheets")[name])), re.IGNORECASE)
+    phrases = vocabulary("sheets")[name]
+    words = [phrase for phrase in phrases if phrase.isascii() and phrase[0].isalpha()]
+    signs = [re.escape(phrase) for phrase in phrases if phrase not in words]
+    whole = [rf"(?<![a-z])(?:{'|'.join(map(_pattern, words))})(?![a-z])"] if words else []
+    return re.compile("|".join([*whole, *signs]), re.IGNORECASE)
 
 
 def says(text: str, name: str) -> bool:
@@ -18,7 +22,5 @@ def says(text: str, name: str) -> bool:
 
 
 def _pattern(phrase: str) -> str:
-    if not phrase.isascii() or not phrase[0].isalpha():
-        return re.escape(phrase)
     words = r"[\s-]".join(map(re.escape, phrase.removesuffix("*").split()))
-    return rf"(?<![a-z]){words}" + ("[a-z]*" if phrase.endswith("*") else "(?![a-z])")
+    return words + ("[a-z]*" if phrase.endswith("*") else "")

@@ -93,9 +93,9 @@ HOSTILE = [
 CHECK_EACH = """
 import json, sys
 from typer.testing import CliRunner
-from metricaudit.cli.commands import app
+from metricaudit.cli.commands import command_line
 for folder in sys.argv[1:]:
-    result = CliRunner().invoke(app, ["check", folder], catch_exceptions=False)
+    result = CliRunner().invoke(command_line(), ["check", folder], catch_exceptions=False)
     print(json.dumps([result.exit_code, result.stderr]), flush=True)
 """
 
