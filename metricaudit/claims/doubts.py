@@ -86,6 +86,7 @@ REPEATED = _likely("repeated", "it seems to repeat the unchecked number at {}", 
 OTHER_ROWS = _likely("other-rows", "it seems to be measured on other rows than the predictions")
 OTHER_UNIT = _likely("other-unit", "it seems to be in another unit")
 OTHER_DEFINITION = _likely("other-definition", "{}")
+MISREAD = _likely("misread", "{}")
 OPEN_VARIANT = _likely(
     "open-variant", "it is near what the variants {} give, and no neighbour shows which was used"
 )

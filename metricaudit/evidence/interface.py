@@ -31,6 +31,7 @@ class Cause:
     value: float
     reading: Reading | None = None
     is_convention: bool = False
+    may_be_chance: bool = False  # a number that fits it is too short to show that it follows it
 
 
 class Series(NamedTuple):
@@ -190,7 +191,7 @@ class Evidence(ABC):
 
     # Why a number may differ.
 
-    def conventions(self, reading: Reading) -> Iterable[Cause]:
+    def conventions(self, reading: Reading, digits: int) -> Iterable[Cause]:
         return ()
 
     def from_rounded_inputs(self, reading: Reading) -> Iterable[float]:
@@ -200,8 +201,14 @@ class Evidence(ABC):
         """Why a value in the span may be right, though ours lies outside it."""
         return None
 
-    def mistakes(
-        self, reading: Reading, value: float, stated: Reading, digits: int
-    ) -> Iterable[Cause]:
+    def mistakes(self, reading: Reading, stated: Reading, digits: int) -> Iterable[Cause]:
         """The most telling come first. A number with few `digits` is tried against fewer."""
         return ()
+
+    def guesses(self, reading: Reading, digits: int) -> Iterable[Cause]:
+        """Rarer mistakes, which are so many that one may fit by chance."""
+        return ()
+
+    def implausibility(self, reading: Reading) -> str | None:
+        """Why the predictions, as they were read, are hardly those of a trained model."""
+        return None

@@ -35,6 +35,7 @@ class Needs(Enum):
 
     LABELS = auto()  # true classes, one or several per example
     ONE_LABEL = auto()  # exactly one per example
+    LABEL_SETS = auto()  # any number per example
     SCORES = auto()  # that should put a class, or what is relevant, above the rest
     RANKED_CLASSES = auto()  # an order of the classes for each example
     RANKED_LIST = auto()  # an order of the examples
@@ -152,6 +153,10 @@ _coco = partial(
 _points = partial(Metric, is_out_of_100=True)
 _rouge = partial(_points, is_given_resampled=True)
 _error_share = partial(_points, high=math.inf, higher_is_better=False)
+_relative_error = partial(_error_share, needs=Needs.AMOUNTS, usual_params=())
+_log_error = partial(
+    _loss, needs=Needs.AMOUNTS, undefined_when="a value is −1 or less", usual_params=()
+)
 
 METRICS: dict[str, Metric] = {
     "accuracy": _overall(
@@ -179,6 +184,14 @@ METRICS: dict[str, Metric] = {
         complement="accuracy",
         paired_test="mcnemar",
         function="zero_one_loss",
+    ),
+    "hamming_loss": _overall(
+        "Hamming loss",
+        "The share of single labels that are wrong.",
+        estimator=from_labels.hamming_loss,
+        needs=Needs.LABEL_SETS,
+        higher_is_better=False,
+        function="hamming_loss",
     ),
     "precision": _by_class(
         "precision",
@@ -244,7 +257,8 @@ METRICS: dict[str, Metric] = {
     ),
     "kappa": _agreement(
         "Cohen's kappa",
-        "Cohen's, unweighted.",
+        "Cohen's. `weights` may be `linear` or `quadratic`.",
+        params=("weights",),
         undefined_when="the truth and the predictions hold the same one class",
         function="cohen_kappa_score",
     ),
@@ -414,6 +428,32 @@ METRICS: dict[str, Metric] = {
         is_symmetric=False,
         function="mean_absolute_percentage_error",
     ),
+    "wape": _relative_error(
+        "WAPE",
+        "The sum of errors over the sum of true values. Also called WMAPE.",
+        regression.wape,
+        undefined_when="the true values are all 0",
+    ),
+    "smape": _relative_error(
+        "sMAPE",
+        "The mean of error over the mean size of truth and prediction.",
+        regression.smape,
+        high=2,
+        is_mean_loss=True,
+    ),
+    "msle": _log_error(
+        "MSLE",
+        "The MSE of log(1 + value).",
+        regression.msle,
+        is_mean_loss=True,
+        function="mean_squared_log_error",
+    ),
+    "rmsle": _log_error(
+        "RMSLE",
+        "The square root of MSLE.",
+        regression.rmsle,
+        function="root_mean_squared_log_error",
+    ),
     "pearson": _correlation("Pearson's r", "The linear correlation.", function="pearsonr"),
     "spearman": _correlation(
         "Spearman's rho",
@@ -478,12 +518,7 @@ METRICS: dict[str, Metric] = {
     "ssim": Metric("SSIM", "The structural similarity of two images.", low=-1),
     "fid": _loss("FID", "The Fréchet distance between two sets of images."),
     "lpips": _loss("LPIPS", "The perceptual distance between two images."),
-    "smape": _error_share("sMAPE", "Error over the mean of truth and prediction.", high=2),
-    "wape": _error_share("WAPE", "The sum of errors over the sum of true values."),
     "mase": _loss("MASE", "MAE over that of a naive forecast."),
-    "msle": _loss("MSLE", "The MSE of log(1 + value)."),
-    "rmsle": _loss("RMSLE", "The square root of MSLE."),
-    "hamming_loss": Metric("Hamming loss", "The share of wrong labels.", higher_is_better=False),
     "gmap": Metric("GMAP", "The geometric mean of the queries' average precision."),
     "bpref": Metric("bpref", "How seldom irrelevant judged documents precede relevant ones."),
     "silhouette": Metric("silhouette", "How well clusters stand apart.", low=-1, is_share=False),
@@ -543,6 +578,8 @@ def _title_with_params(reading: Reading) -> str:
     name = str(reading.param("name") or name)
     if beta := reading.param("beta"):
         name = f"F{beta:g}"
+    if weights := reading.param("weights"):
+        name = f"{weights} weighted kappa"
     if "bins" in metric.params and reading.param("bins") not in (None, calibration.BINS):
         name += f" on {reading.param('bins')} bins"
     if metric.needs is not Needs.BOXES:

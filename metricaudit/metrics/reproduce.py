@@ -107,7 +107,8 @@ class _Call:
             return self._by_class()
         if self.reading.label is not None:
             return self._one_against_rest()
-        return self._call(self.metric.function, "y_true", self._labels())
+        weights = f'weights="{weights}"' if (weights := self.reading.param("weights")) else ""
+        return self._call(self.metric.function, "y_true", self._labels(), weights)
 
     def _of_numbers(self) -> str | None:
         metric = self.metric

@@ -85,10 +85,10 @@ class Task:
     @property
     def metrics(self) -> tuple[str, ...]:
         """The keys of the metrics that can be recomputed for this task."""
-        return tuple(filter(self._computes, METRICS))
+        return tuple(filter(self.computes, METRICS))
 
     def has_metric(self, key: str) -> bool:
-        return self._computes(key) or (self.has_stored_scores and key in METRICS)
+        return self.computes(key) or (self.has_stored_scores and key in METRICS)
 
-    def _computes(self, key: str) -> bool:
+    def computes(self, key: str) -> bool:
         return key in self.estimators or (key in METRICS and METRICS[key].needs in self.gives)

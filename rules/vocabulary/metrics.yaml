@@ -70,6 +70,13 @@ kappa:
   agreement: true
   names: [kappa, cohen's kappa, cohens kappa, cohen kappa, kappa coefficient, kappa statistic,
           cohen's κ, κ]
+kappa weights=quadratic:
+  agreement: true
+  names: [qwk, quadratic kappa, quadratic weighted kappa, quadratically weighted kappa,
+          quadratic weighted cohen's kappa]
+kappa weights=linear:
+  agreement: true
+  names: [linear kappa, linear weighted kappa, linearly weighted kappa]
 roc_auc:
   vouches: true
   names: [roc auc, auc roc, auroc, aucroc, roc area, area under the roc curve, area under roc curve,
@@ -118,6 +125,17 @@ r2:
   names: [r2, r squared, r square, rsq, r2 score, coefficient of determination]
 mape:
   names: [mape, mean absolute percentage error, mean absolute percent error]
+hamming_loss:
+  names: [hamming loss]
+wape:
+  names: [wape, wmape, weighted mape, weighted absolute percentage error,
+          weighted mean absolute percentage error]
+smape:
+  names: [smape, symmetric mape, symmetric mean absolute percentage error]
+msle:
+  names: [msle, mean squared log error, mean squared logarithmic error]
+rmsle:
+  names: [rmsle, root mean squared log error, root mean squared logarithmic error]
 pearson:
   agreement: true
   names: [pearson, pearson's r, pearson r, pearson correlation, pearson's correlation,
@@ -218,18 +236,8 @@ fid:
   names: [fid, fréchet inception distance]
 lpips:
   names: [lpips]
-smape:
-  names: [smape, symmetric mape, symmetric mean absolute percentage error]
-wape:
-  names: [wape, wmape]
 mase:
   names: [mase, mean absolute scaled error]
-msle:
-  names: [msle, mean squared log error, mean squared logarithmic error]
-rmsle:
-  names: [rmsle, root mean squared log error, root mean squared logarithmic error]
-hamming_loss:
-  names: [hamming loss]
 gmap:
   names: [gmap, gm map]
 bpref:

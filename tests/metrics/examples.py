@@ -102,6 +102,7 @@ def any_set(task):
 _PARAMS = {
     "fbeta": [{"beta": 2.0}],
     "top_k_accuracy": [{"k": 1}, {"k": 2}],
+    "kappa": [{}, {"weights": "linear"}, {"weights": "quadratic"}],
     "ece": [{}, {"bins": 15}],
     "ndcg": [{}, {"k": 3}],
     "mrr": [{}, {"k": 2}],

@@ -178,12 +178,25 @@ def _error(function):
     return lambda data, _: function(data.truth, data.prediction)
 
 
+def _log_error(function):
+    return _error(lambda y, guess: function(y, guess) if min(*y, *guess) > -1 else nan)
+
+
+def _smape(truth, guess):
+    pairs = zip(truth, guess, strict=True)
+    return np.mean([abs(a - b) / ((abs(a) + abs(b)) / 2) if a or b else 0 for a, b in pairs])
+
+
+def _kappa(data, reading):
+    return sk.cohen_kappa_score(*_sides(data, reading), weights=reading.param("weights"))
+
+
 ORACLES = {
     "accuracy": _overall(sk.accuracy_score),
     "error_rate": _overall(sk.zero_one_loss),
     "balanced_accuracy": _overall(sk.balanced_accuracy_score),
     "mcc": _agreement(sk.matthews_corrcoef),
-    "kappa": _agreement(sk.cohen_kappa_score),
+    "kappa": _kappa,
     "precision": _by_class(sk.precision_score),
     "recall": _by_class(sk.recall_score),
     "f1": _by_class(sk.f1_score),
@@ -214,6 +227,11 @@ ORACLES = {
     "mape": lambda data, _: (
         sk.mean_absolute_percentage_error(data.truth, data.prediction) if data.truth.all() else nan
     ),
+    "wape": _error(lambda truth, guess: abs(truth - guess).sum() / abs(truth).sum()),
+    "smape": _error(_smape),
+    "msle": _log_error(sk.mean_squared_log_error),
+    "rmsle": _log_error(sk.root_mean_squared_log_error),
+    "hamming_loss": _overall(sk.hamming_loss),
     "pearson": _error(lambda truth, guess: stats.pearsonr(truth, guess).statistic),
     "spearman": _error(lambda truth, guess: stats.spearmanr(truth, guess).statistic),
 }

@@ -26,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:sklearn")
 
 # What scikit-learn and SciPy have no function for.
 NO_CALL = {"ece", "precision_at_k", "recall_at_k", "lift", "gain", "mrr"}
-NO_CALL |= {"map_at_k", "r_precision", "hits_at_k"}
+NO_CALL |= {"map_at_k", "r_precision", "hits_at_k", "wape", "smape"}
 
 
 def as_logits(data):

@@ -13,6 +13,7 @@ from metricaudit.core.phrasing import figure
 from metricaudit.core.reading import Reading
 from metricaudit.evidence.recomputed.evidence import predictions_of
 from metricaudit.metrics.baselines import ALWAYS_POSITIVE
+from metricaudit.metrics.chance import is_like_chance
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.alignment import Unpaired, aligned
@@ -43,6 +44,20 @@ def no_better_than_baseline(case: Case) -> Iterator[Finding]:
             )
         yield Finding(message, place, help)
         return
+    yield from _like_guessing(case)
+
+
+def _like_guessing(case: Case) -> Iterator[Finding]:
+    """Guessing each class as often as it is true beats the majority on macro-F1, and others."""
+    scored = case.headline()
+    is_of_labels = metric_of(case.leading).uses_threshold and scored.data.traits.has_classes
+    if is_of_labels and is_like_chance(scored):
+        message = (
+            f"{case.model_title(case.leading.model)} is not clearly better than guessing: "
+            "its predictions would do as well in a shuffled order"
+        )
+        help = "Check that the rows were saved in the order of their truth."
+        yield Finding(message, Location(scored.data.path), help)
 
 
 def _is_won_by_a_constant(case: Case, reading: Reading, against: str) -> bool:

@@ -14,6 +14,7 @@ from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
+from metricaudit.predictions.labels.spelling import as_integer, label_key
 
 _SPAN_TAG = re.compile(r"O|[BIESLU](?:[-_].+)?")
 _FEWEST_ANSWERS = 20
@@ -45,6 +46,11 @@ def other_definition(results: Results, reading: Reading) -> str | None:
         return "the baseline's probabilities are not known"
     if is_trivial and results.traits.has_unit and results.training_values is None:
         return f"the training {reading.model} is not known"
+    if metric.needs_queries and results.traits.has_classes:
+        return "it may be a mean over queries, which the file does not mark"
+    are_words = not all(as_integer(label_key(label)) is not None for label in results.classes)
+    if are_words and "weights" in metric.params and (reading.param("weights") or reading.variant):
+        return "its weights depend on the order of the classes, which are not numbers"
     is_by_class = metric.is_often_averaged and results.traits.has_classes
     if is_by_class and (unit := _scored_unit(results)):
         return f"it may be scored by {unit}, not by rows"

@@ -16,7 +16,8 @@ from metricaudit.evidence.recomputed import (
     variants,
 )
 from metricaudit.evidence.recomputed.conventions import conventions
-from metricaudit.evidence.recomputed.mistakes import mistakes, stale_values
+from metricaudit.evidence.recomputed.mistakes import guesses, mistakes, stale_values
+from metricaudit.evidence.recomputed.plausibility import implausibility
 from metricaudit.evidence.recomputed.rounded_inputs import from_rounded_inputs
 from metricaudit.evidence.recomputed.rounding import within_rounding
 from metricaudit.history.versions import Version
@@ -126,8 +127,8 @@ class Recomputed(Evidence):
     def paired_test(self, reading: Reading, against: str, test: str | None) -> PairedTest:
         return paired_test(self.results, reading, against, test)
 
-    def conventions(self, reading: Reading) -> Iterable[Cause]:
-        return conventions(self.results, reading)
+    def conventions(self, reading: Reading, digits: int) -> Iterable[Cause]:
+        return conventions(self.results, reading, digits)
 
     def from_rounded_inputs(self, reading: Reading) -> Iterable[float]:
         return from_rounded_inputs(self.results, reading)
@@ -135,12 +136,16 @@ class Recomputed(Evidence):
     def within_rounding(self, reading: Reading, printed: Span) -> str | None:
         return within_rounding(self.results, reading, printed)
 
-    def mistakes(
-        self, reading: Reading, value: float, stated: Reading, digits: int
-    ) -> Iterable[Cause]:
+    def mistakes(self, reading: Reading, stated: Reading, digits: int) -> Iterable[Cause]:
         # An earlier commit may have declared another threshold.
         yield from stale_values(self._earlier(), reading.but(threshold=stated.threshold))
-        yield from mistakes(self.results, reading, value, digits)
+        yield from mistakes(self.results, reading, digits)
+
+    def guesses(self, reading: Reading, digits: int) -> Iterable[Cause]:
+        return guesses(self.results, reading, digits)
+
+    def implausibility(self, reading: Reading) -> str | None:
+        return implausibility(self.results, reading)
 
 
 def predictions_of(evidence: Evidence | None) -> Results | None:

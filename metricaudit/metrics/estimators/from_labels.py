@@ -8,8 +8,9 @@ import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import Counts, Estimator, NoValue, label_cells, ratio
+from metricaudit.metrics.tallies import Counts, Estimator, NoValue, Tally, dot, label_cells, ratio
 from metricaudit.predictions.columns import Array
+from metricaudit.predictions.numerals import is_number
 
 Parts = Callable[[Counts], tuple[Array, Array]]
 
@@ -81,11 +82,39 @@ def overall(scored: Scored, reading: Reading) -> Estimator:
     cut = scored.cut(reading)
     if reading.label is not None and reading.metric in PROPORTIONS:
         return by_class(scored, reading.but(variant="binary"))
+    if reading.param("weights") and reading.label is None:
+        return _weighted_kappa(scored, reading)
     formula = OVERALL[reading.metric]
     if reading.label is not None:
         position = scored.position(reading.label)
         return Estimator(scored.counts(cut), lambda counts: formula(counts.against_rest(position)))
     return Estimator(scored.counts(cut), formula)
+
+
+def _weighted_kappa(scored: Scored, reading: Reading) -> Estimator:
+    """As in scikit-learn, a class's place counts only the classes that are true or predicted."""
+    confusion, classes = scored.confusion(scored.cut(reading)), scored.data.classes
+    counts = confusion.tally.observed
+    places = np.cumsum(counts.support + counts.predicted > 0)
+    if reading.param("form") == "by_value":
+        if not all(map(is_number, classes)):
+            raise NoValue("the classes are not numbers")
+        places = np.array(classes, float)
+    cost = np.abs(places[:, None] - places) ** (2 if reading.param("weights") == "quadratic" else 1)
+
+    def kappa(cells: Array) -> Array:
+        counts = confusion.tally.summarise(cells)
+        by_chance = dot(counts.support @ cost, counts.predicted)
+        observed = dot(cells, cost[confusion.true, confusion.predicted])
+        return 1 - ratio(observed * counts.total, by_chance)
+
+    tally = confusion.tally
+    return Estimator(Tally(tally.weights, lambda cells: cells, tally.cell_of_row), kappa)
+
+
+def hamming_loss(scored: Scored, reading: Reading) -> Estimator:
+    variant = "micro" if reading.label is None else "binary"
+    return by_class(scored, reading.but(metric="error_rate", variant=variant))
 
 
 def by_class(scored: Scored, reading: Reading) -> Estimator:
@@ -102,9 +131,17 @@ def by_class(scored: Scored, reading: Reading) -> Estimator:
     if variant == "samples":
         return _over_samples(scored, metric, cut, beta, fill)
     classes = averaged_classes(scored, tally.observed, form)
-    return Estimator(
-        tally, lambda counts: averaged(metric, counts.pick(classes), variant, beta, fill)
-    )
+    if (left_out := reading.param("without")) is not None:
+        classes = classes[classes != scored.position(str(left_out))]
+
+    def average(counts: Counts) -> Array:
+        counts = counts.pick(classes)
+        if form != "seen_classes":
+            return averaged(metric, counts, variant, beta, fill)
+        total = np.nansum(per_class(metric, counts, beta), axis=-1)
+        return ratio(total, np.count_nonzero(counts.support + counts.predicted, axis=-1))
+
+    return Estimator(tally, average)
 
 
 def averaged_classes(scored: Scored, counts: Counts, form: object = None) -> Array:

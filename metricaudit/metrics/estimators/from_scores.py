@@ -44,10 +44,41 @@ def trapezoid_pr_auc_of(curve: Curve) -> Array:
     return ratio(dot(curve.positives, (before + after) / 2), curve.all_positives)
 
 
+def interpolated_pr_auc_of(curve: Curve) -> Array:
+    """Keras's, in which the true positives grow evenly with the predicted ones over each step."""
+    said, step = curve.tp + curve.fp, curve.positives + curve.tied
+    slope = curve.positives / np.maximum(step, 1)
+    growth = np.log(np.nan_to_num(ratio(np.maximum(said, 1), said - step), nan=1.0))
+    gains = curve.positives + (curve.tp - slope * said) * growth
+    return ratio(dot(slope, gains), curve.all_positives)
+
+
+def _best_precision_onward(curve: Curve) -> Array:
+    precision = curve.tp / np.maximum(curve.tp + curve.fp, 1)
+    return np.maximum.accumulate(precision[..., ::-1], axis=-1)[..., ::-1]
+
+
+def envelope_pr_auc_of(curve: Curve) -> Array:
+    return ratio(dot(curve.positives, _best_precision_onward(curve)), curve.all_positives)
+
+
+def eleven_point_pr_auc_of(curve: Curve) -> Array:
+    best, needed = _best_precision_onward(curve), curve.all_positives[..., None]
+    levels = ((best * (10 * curve.tp >= tenth * needed)).max(-1, initial=0) for tenth in range(11))
+    return ratio(sum(levels), 11)
+
+
+_PR_FORMS: dict[object, Area] = {
+    "trapezoid": trapezoid_pr_auc_of,
+    "interpolated": interpolated_pr_auc_of,
+    "envelope": envelope_pr_auc_of,
+    "eleven_points": eleven_point_pr_auc_of,
+}
+
+
 def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
     form, variant = reading.param("form"), reading.variant or "binary"
-    area = roc_auc_of if reading.metric == "roc_auc" else average_precision_of
-    area = trapezoid_pr_auc_of if form == "trapezoid" else area
+    area = roc_auc_of if reading.metric == "roc_auc" else _PR_FORMS.get(form, average_precision_of)
     if variant == "binary" or scored.scores().ndim == 1:
         position = scored.position(reading.label)
         if area is roc_auc_of and scored.scores().ndim == 1:
@@ -56,7 +87,7 @@ def area_under_curve(scored: Scored, reading: Reading) -> Estimator:
     if variant == "samples":
         return _over_samples(scored, reading)
     if form == "one_vs_one":
-        return _one_vs_one(scored)
+        return _one_vs_one(scored, variant)
     classes = np.flatnonzero(scored.real_classes)
     if variant == "micro":
         return _pooled(scored, classes, area)
@@ -87,7 +118,7 @@ def _over_classes(scored: Scored, classes: Array, area: Area, reading: Reading) 
 
 def _over_samples(scored: Scored, reading: Reading) -> Estimator:
     """The mean over examples of how well each one's scores rank its labels."""
-    if not scored.data.traits.has_label_sets or reading.param("form") == "trapezoid":
+    if not scored.data.traits.has_label_sets or reading.param("form") in _PR_FORMS:
         raise NoValue("only a multilabel task has a samples average")
     from scipy.stats import rankdata
 
@@ -126,7 +157,7 @@ def _pooled(scored: Scored, classes: Array, area: Area) -> Estimator:
     return Estimator(scored.rows, pooled)
 
 
-def _one_vs_one(scored: Scored) -> Estimator:
+def _one_vs_one(scored: Scored, variant: str) -> Estimator:
     data, classes = scored.data, np.flatnonzero(scored.support)
     if not data.traits.picks_top_class or len(classes) > 30:
         raise NoValue("one-vs-one ROC-AUC is recomputed for up to 30 classes")
@@ -138,7 +169,8 @@ def _one_vs_one(scored: Scored) -> Estimator:
 
     def average(weights: Array) -> Array:
         areas = [roc_auc_of(tally.reweighted(weights[..., rows])) for rows, tally in pairs]
-        return ratio(sum(areas), len(areas))
+        shares = [weights[..., rows].sum(-1) if variant == "weighted" else 1 for rows, _ in pairs]
+        return ratio(sum(map(np.multiply, areas, shares)), sum(shares))
 
     return Estimator(scored.rows, average)
 

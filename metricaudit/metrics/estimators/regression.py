@@ -35,6 +35,30 @@ def mape(scored: Scored, reading: Reading) -> Estimator:
     return _mean_error(scored, lambda truth, prediction: np.abs((truth - prediction) / truth))
 
 
+def smape(scored: Scored, reading: Reading) -> Estimator:
+    def loss(truth: Array, prediction: Array) -> Array:
+        sizes = np.abs(truth) + np.abs(prediction)
+        return np.nan_to_num(ratio(2 * np.abs(truth - prediction), sizes))
+
+    return _mean_error(scored, loss)
+
+
+def wape(scored: Scored, reading: Reading) -> Estimator:
+    errors = mae(scored, reading).formula
+    sizes = _mean_error(scored, lambda truth, _: np.abs(truth)).formula
+    return Estimator(scored.rows, lambda weights: ratio(errors(weights), sizes(weights)))
+
+
+def msle(scored: Scored, reading: Reading) -> Estimator:
+    if min(scored.data.truth.min(), scored.decisions().min()) <= -1:
+        raise Undefined("a value is −1 or less")
+    return _mean_error(scored, lambda truth, said: (np.log1p(truth) - np.log1p(said)) ** 2)
+
+
+def rmsle(scored: Scored, reading: Reading) -> Estimator:
+    return msle(scored, reading).then(np.sqrt)
+
+
 def r2(scored: Scored, reading: Reading) -> Estimator:
     truth, errors = scored.data.truth, mse(scored, reading).formula
     _require_spread(truth, "true values")

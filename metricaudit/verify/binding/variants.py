@@ -33,6 +33,8 @@ def variants_of(
     if metric and metric.has_variants and stated.variant is None:
         others = [stated.but(metric="pr_auc")] if "bare" in cues else []
         return [(reading, SURE) for reading in (*_variants(stated, evidence), *others)]
+    if stated.metric == "kappa" and stated.variant == "weighted" and not stated.params:
+        return [(stated.with_params(weights=name), SURE) for name in ("quadratic", "linear")]
     if stated.metric == "accuracy" and stated.variant == "macro":
         doubt = _ambiguous("macro accuracy")
         return [(stated.but(metric="balanced_accuracy"), doubt), (stated, doubt)]

@@ -8,10 +8,10 @@ from dataclasses import replace
 from statistics import fmean
 
 from metricaudit.claims import doubts
-from metricaudit.claims.doubts import gravest
+from metricaudit.claims.doubts import SURE, Doubt, gravest
 from metricaudit.claims.statements import Claim
 from metricaudit.evidence.interface import Cause
-from metricaudit.metrics.registry import METRICS
+from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.verify.binding.candidates import Candidate, Standing
 from metricaudit.verify.comparing.judging import Outcome, Trial, judge, outcome_of
@@ -21,6 +21,7 @@ from metricaudit.verify.verdicts import Verdict
 
 # The mean of the resamples lies within this share of the interval's width from the value.
 _RESAMPLING_BIAS = 0.05
+_FAR = 0.15
 
 
 def judge_with_near_misses(trial: Trial) -> Verdict:
@@ -31,12 +32,28 @@ def judge_with_near_misses(trial: Trial) -> Verdict:
     if claim.relation in ("<", ">"):
         doubt = doubts.QUALIFIER.about(min(claim.context)) if claim.context else unit_doubt(verdict)
         return verdict.failing(gravest(verdict.doubt, doubt))
+    doubt = gravest(verdict.doubt, unit_doubt(verdict), _misread_doubt(verdict))
     for candidate in dict.fromkeys(outcome.candidate for outcome in trial.outcomes):
         if candidate.standing < Standing.UNNAMED:
             with suppress(NoValue):
                 for near in (_near_means if candidate.parts else _near_misses)(claim, candidate):
-                    return judge(replace(trial, outcomes=[*trial.outcomes, near]))
-    return verdict.failing(gravest(verdict.doubt, unit_doubt(verdict)))
+                    if not (near.cause and near.cause.may_be_chance):
+                        return judge(replace(trial, outcomes=[*trial.outcomes, near]))
+                    reason = f"it may be {near.cause.description}"
+                    doubt = gravest(doubt, doubts.OTHER_DEFINITION.about(reason))
+    return verdict.failing(doubt)
+
+
+def _misread_doubt(verdict: Verdict) -> Doubt:
+    """A number far better than predictions that know nothing says that we misread those."""
+    evidence, value = verdict.evidence, verdict.recomputed
+    if evidence is None or value is None or verdict.is_over_evaluations:
+        return SURE
+    stated, metric = float(verdict.claim.number.value) / verdict.scale, metric_of(verdict.reading)
+    lead = stated - value if metric.higher_is_better else value - stated
+    is_far = lead > _FAR * (1 if metric.is_share else abs(value))
+    reason = evidence.implausibility(verdict.reading) if is_far else None
+    return doubts.MISREAD.about(reason) if reason else SURE
 
 
 def _near_means(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
@@ -53,21 +70,23 @@ def _near_means(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
 
 
 def _near_misses(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
-    """The first that holds, if any does."""
+    """Those that hold, the likeliest first."""
     evidence, reading = candidate.evidence, candidate.reading
     meant = outcome_of(claim, candidate, evidence.value(reading))
 
     def fits(value: float) -> bool:
         return outcome_of(claim, candidate, value).match == Match("verified")
 
-    is_error = not METRICS[reading.metric].higher_is_better
+    is_error = not metric_of(reading).higher_is_better
     if is_error and claim.number.value < 0 and fits(-meant.value):
         yield replace(meant, match=Match("close", "it is negated, as scikit-learn's scores are"))
-    elif cause := next(
-        (cause for cause in evidence.conventions(reading) if fits(cause.value)), None
+    # A name such as `subset accuracy` leaves no other definition open.
+    for cause in (
+        () if "exact" in claim.cues else evidence.conventions(reading, claim.number.digits)
     ):
-        yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
-    elif any(map(fits, evidence.from_rounded_inputs(reading))):
+        if fits(cause.value):
+            yield replace(meant, match=Match("close", f"it is {cause.description}"), cause=cause)
+    if any(map(fits, evidence.from_rounded_inputs(reading))):
         yield replace(meant, match=FROM_ROUNDED)
     elif reason := evidence.within_rounding(reading, span_of(claim)):
         yield replace(meant, match=Match("close", reason))

@@ -111,12 +111,12 @@ def test_percent_scale(project):
     assert explained(project, made.manifest, "MAPE", text) == ("mismatch", ["percent-scale"])
 
 
-def test_a_dropped_batch_needs_four_digits(project):
+def test_a_guess_at_three_digits_must_give_most_wrong_numbers(project):
     made = two_models(project)
-    text = f"{_macro_f1(made, slice(512)):.3f}"
-    verdict, causes = explained(project, made.manifest, "macro-F1", text)
-    assert verdict == "mismatch"
-    assert "dropped-batch" not in causes
+    text = f"{sk.roc_auc_score(made.y[:512], made.forest[:512]):.3f}"
+    assert explained(project, made.manifest, "ROC-AUC", text) == ("mismatch", ["dropped-batch"])
+    report = f"The ROC-AUC is {text}, the recall is 0.123 and the precision is 0.234."
+    assert claims_in(project, report, made.manifest)[text]["causes"] == []
 
 
 def test_other_split(project):
