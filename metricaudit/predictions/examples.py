@@ -12,12 +12,16 @@ from metricaudit.core.phrasing import listed
 from metricaudit.manifest.model import Columns, Entry, Evaluation
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.labels.spelling import Spellings, label_key
+from metricaudit.predictions.readers.table import header_key
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.rows import Rows
 from metricaudit.predictions.sets import Notify, PredictionSet
 
 if TYPE_CHECKING:
     from metricaudit.tasks.task import Task
+
+PLAIN_ID = "id"
+_MOST_PLAIN_IDS = 1_000_000  # past this, reading them is worth asking for
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Examples:
             path=self.rows.name,
             place=self.rows.place,
             count=self.count,
-            ids=self._keys("id"),
+            ids=self._keys("id") if "id" in self.columns else self._plain_ids(),
             fold=self.file_folds if fold is None else fold,
             group=self._keys("group"),
             time=self._keys("time"),
@@ -85,6 +89,19 @@ class Examples:
     def _keys(self, role: str) -> Labels | None:
         names = column_names(self.columns, role)
         return self._rows_with(names[0]).keys(names) if names else None
+
+    def _plain_ids(self) -> Labels | None:
+        """A column that is named `id` and not declared, if it does look like one of ids."""
+        rows = self._rows_with(PLAIN_ID)
+        is_wanted = "truth" in self.task.answer_roles and "id" not in self.entry.columns
+        is_spare = PLAIN_ID not in map(header_key, column_names(self.columns))
+        if not (is_wanted and is_spare and rows.has(PLAIN_ID)) or len(rows) > _MOST_PLAIN_IDS:
+            return None
+        try:
+            ids = rows.keys([PLAIN_ID])
+        except AuditError:  # nobody asked for it, so a fault in it stops nothing
+            return None
+        return ids if 2 * len(ids.present()) >= len(ids) else None
 
     def _threshold(self, classes: tuple[str, ...]) -> float | tuple[float, ...] | None:
         declared = self.entry.threshold.value

@@ -12,11 +12,12 @@ import numpy as np
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.manifest.model import Columns, Entry, Evaluation
-from metricaudit.predictions.columns import Labels
-from metricaudit.predictions.examples import Examples
+from metricaudit.predictions.columns import Array, Labels
+from metricaudit.predictions.examples import PLAIN_ID, Examples
 from metricaudit.predictions.files import Match, entry_files, entry_runs, truth_files
 from metricaudit.predictions.joins import join_by_id, join_by_position
 from metricaudit.predictions.judged_runs import is_run
+from metricaudit.predictions.non_examples import not_ignored, without_totals
 from metricaudit.predictions.partition import as_splits, divided
 from metricaudit.predictions.readers.delimited import LARGE_BYTES
 from metricaudit.predictions.readers.formats import open_table
@@ -111,7 +112,7 @@ class Loader:
             return None
         rows = self._rows(entry_files(self.folder, self.evaluation, entry), entry, entry.sheet)
         first = self.evaluation.entries[0].columns if self.evaluation.entries else {}
-        columns = {**first, **entry.columns}
+        columns = {"id": PLAIN_ID, **first, **entry.columns}
         if "truth" not in columns and (usual := usual_column(rows.tables[0], "truth", [])):
             columns["truth"] = usual
         wanted = {}
@@ -206,6 +207,7 @@ class Loader:
         def notify(message: str) -> None:
             self._notify(f"{job.rows.name}: {message}")
 
+        job = self._without_totals(job)
         kept, kept_truth, later = before_join(job.entry, job.rows, job.truth_rows)
         job = replace(job, rows=kept, truth_rows=kept_truth)
         _note_pooled_rows(job, notify)
@@ -226,6 +228,8 @@ class Loader:
             elif later:
                 positions = positions_after_join(entry, rows, truth_rows, later)
                 rows, truth_rows = rows.take(positions), truth_rows.take(positions)
+            if (positions := self._not_ignored(job, truth_rows, notify)) is not None:
+                rows, truth_rows = rows.take(positions), truth_rows.take(positions)
             folds = rows.per_file(job.folds) if job.folds else None
             examples = Examples(
                 self.evaluation, self.task, entry, job.columns, rows, truth_rows, notify, folds
@@ -233,6 +237,30 @@ class Loader:
             examples = examples.counted() if is_joined else replace(examples, is_joined=False)
             assert self.task.from_rows
             yield self.task.from_rows(examples).but(run=names.get("run", job.run))
+
+    def _without_totals(self, job: _Job) -> _Job:
+        if not (self.task.has_unit or self.task.is_single_label):
+            return job
+
+        def trimmed(rows: Rows, *roles: str) -> Rows:
+            answers = [
+                (name, holds_numbers(self.task, role, job.columns))
+                for role in roles
+                for name in column_names(job.columns, role)
+            ]
+            return without_totals(rows, answers, self._notify)
+
+        if job.truth_rows is job.rows:
+            rows = trimmed(job.rows, *self.task.answer_roles)
+            return replace(job, rows=rows, truth_rows=rows)
+        rows = trimmed(job.rows, *(role for role in self.task.answer_roles if role != "truth"))
+        return replace(job, rows=rows, truth_rows=trimmed(job.truth_rows, "truth"))
+
+    def _not_ignored(self, job: _Job, truth: Rows, notify: Notify) -> Array | None:
+        column = job.columns.get("truth")
+        if not self.task.is_single_label or not isinstance(column, str):
+            return None
+        return not_ignored(truth, column, self.evaluation.classes, notify)
 
     def _is_run(self, job: _Job, rows: Rows) -> bool:
         has_judgements = self.task.has_queries and job.truth_rows is not job.rows

@@ -52,7 +52,7 @@ def _read_boxes(files: RunFiles) -> Boxes:
     if suffixes == {".txt"} and iou_type == "bbox":
         return read_yolo(files.predictions, files.truth, files.notify)
     if suffixes <= {".json", ".gz"} and len(files.truth) == 1:
-        return read_coco(files.predictions, files.truth[0], iou_type)
+        return read_coco(files.predictions, files.truth[0], iou_type, files.notify)
     help = "Give COCO JSON for both, or folders of YOLO text files for both (boxes only)."
     raise AuditError("the detections and their truth are in different forms", place, help)
 

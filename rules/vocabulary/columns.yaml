@@ -69,11 +69,11 @@ summaries: [accuracy, precision, recall, f1, f1_score, auc, roc_auc, r2, rmse, s
             tpr, bin, decile, metric, importance, val_loss, true_positives, prob_true]
 
 # The first cell of a last row that sums the others up.
-totals: [total, totals, grand_total, sum, mean, average, overall]
+totals: [total, totals, grand_total, sum, mean, average, avg, median, overall]
 
 # Classes that are often left out of an average.
 background: [neutral, o, other, others, none, no_relation, "na", background, bg, void, pad, padding,
-             ignore, unlabeled, unlabelled, no_emotion, no_finding]
+             ignore, unlabeled, unlabelled, no_emotion, no_finding, "-1", "255"]
 
 # What a model's parser writes when it gets no answer.
 non_answers: [unparseable, unparsable, unparsed, parse_error, invalid, error, failed, unknown, none,

@@ -116,7 +116,7 @@ def _reading(metric: Reading, chosen: dict[str, Any]) -> Reading:
     if "iou" in names:
         names.append("iou_type")
     return reading.with_params(
-        **{name: chosen[name] for name in names if reading.param(name) is None}
+        **{name: chosen.get(name) for name in names if reading.param(name) is None}
     )
 
 

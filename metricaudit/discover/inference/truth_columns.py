@@ -11,6 +11,7 @@ from metricaudit.discover.inference.sheets import SURE_HINTS, WEAK_HINTS, Field,
 from metricaudit.discover.inference.truth_files import joining_id
 from metricaudit.discover.names import Words, folded, is_listed, model_in, split_in, without
 from metricaudit.predictions.labels.spelling import polarity
+from metricaudit.predictions.non_examples import IGNORE_LABEL
 from metricaudit.tasks import task_with
 from metricaudit.tasks.task import Task
 
@@ -94,6 +95,7 @@ class Truth:
         classes = self.classes
         if prediction and classes & prediction.classes:
             classes |= prediction.classes
+        classes -= {IGNORE_LABEL}
         if len(classes) <= 2:
             return _TWO_CLASSES, True
         if truth.numbers is None or prediction is None or prediction.width > 1:
@@ -107,7 +109,8 @@ def _task_of_whole_numbers(truth: Field, prediction: Field) -> tuple[Task, bool]
     if prediction.has_fractions:
         return AMOUNTS, True
     count = len(truth.classes)
-    are_codes = np.nanmax(truth.numbers) < 2 * count and (truth.numbers >= -1).all()
+    numbers = truth.numbers[truth.numbers != int(IGNORE_LABEL)]
+    are_codes = np.nanmax(numbers) < 2 * count and (numbers >= -1).all()
     if are_codes and (count <= _FEW_CLASSES or not _misses_are_near(prediction, truth)):
         return MANY_CLASSES, True
     return MANY_CLASSES if count <= min(_FEW_CLASSES, len(truth) // 2) else AMOUNTS, False

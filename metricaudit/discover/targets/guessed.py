@@ -27,8 +27,11 @@ def guessed_target(
     if predictions and not draft.evaluations:
         help = "Name its columns `y_true` and `y_pred`, or declare them in a manifest."
         reasons = draft.left_out or {file.name: "it holds no predictions" for file in predictions}
+        # A reason may end in advice of its own.
+        parted = ((name, *why.partition(". ")) for name, why in reasons.items())
         raise AuditError.listing(
-            Problem(why, Location(name), help) for name, why in reasons.items()
+            Problem(why, Location(name), f"{advice}." if advice else help)
+            for name, why, _, advice in parted
         )
     if not draft.evaluations and not draft.reports:
         help = "; ".join(omissions(draft)) or "Check that this is the right folder."

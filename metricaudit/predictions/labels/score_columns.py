@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from metricaudit.core.errors import AuditError
+from metricaudit.core.file_names import natural_order
 from metricaudit.core.phrasing import listed
 from metricaudit.predictions.columns import Array, Labels
 from metricaudit.predictions.examples import Examples
@@ -54,13 +55,16 @@ def score_classes(
     """`known` is in scikit-learn's order. `evidence` is the stored predictions, or the truth."""
     width = score.values.shape[1]
     if named := named_classes(score.names or [], len(known), spellings):
-        return named
+        # Columns that are numbered from 0 may only count the places of scikit-learn's order.
+        are_places = named == list(map(str, range(width))) and named != sorted(named)
+        return (
+            _best_order(score, [named, sorted(named)], evidence, spellings) if are_places else named
+        )
     numbers = [as_integer(label_key(label)) for label in known]
+    if width != len(known) and are_positions(known, width) and 0 in numbers:
+        known = [spellings.add(str(number)) for number in range(width)]
     if width == len(known):
-        is_settled = score.names is None and None not in numbers
-        return known if is_settled else _unnamed_order(score, known, evidence, spellings, rows)
-    if are_positions(known, width) and 0 in numbers:
-        return [spellings.add(str(number)) for number in range(width)]
+        return _unnamed_order(score, known, evidence, spellings, rows)
     raise rows.error(
         0,
         f"there are {width} scores per row, for {len(known)} classes: {listed(known)}",
@@ -72,21 +76,19 @@ def _unnamed_order(
     score: Matrix, known: list[str], evidence: Labels, spellings: Spellings, rows: Rows
 ) -> list[str]:
     """Sorted or as declared. A wrong order makes every number wrong, so the rows must agree."""
+    orders = [known, sorted(known), sorted(known, key=natural_order)]
+    orders += [list(spellings.declared)] if len(spellings.declared) == len(known) else []
+    best = _best_order(score, orders, evidence, spellings)
     position = {label: index for index, label in enumerate(known)}
     given = evidence[_SAMPLE].lookup([position.get(name, -1) for name in evidence.names], np.int64)
     top, given = score.values[_SAMPLE].argmax(axis=1)[given >= 0], given[given >= 0]
-
-    def agreement(order: list[str]) -> int:
-        return int((np.array([position[label] for label in order])[top] == given).sum())
-
-    orders = [known, list(spellings.declared)] if len(spellings.declared) == len(known) else [known]
-    best = max(orders, key=agreement)
     # The class that each column most often wins for.
     pairs, counts = np.unique(top * len(known) + given, return_counts=True)
     usual = dict(divmod(pair, len(known)) for pair in pairs[np.argsort(counts)].tolist())
     if len(set(usual.values())) == len(known) and len(given) >= 30:
         shown = [known[usual[column]] for column in range(len(known))]
-        if agreement(shown) - agreement(best) > max(0.2 * len(given), 3 * len(given) ** 0.5):
+        gain = _agreement(score, shown, evidence) - _agreement(score, best, evidence)
+        if gain > max(0.2 * len(given), 3 * len(given) ** 0.5):
             raise AuditError(
                 f"the score columns seem to be for {listed(shown)}, and not for {listed(best)}",
                 rows.header_place(),
@@ -95,6 +97,28 @@ def _unnamed_order(
     if score.names is not None and len(known) > 2:
         spellings.notify(f"took the score columns to be for {listed(best)}, in that order")
     return best
+
+
+def _best_order(
+    score: Matrix, orders: list[list[str]], evidence: Labels, spellings: Spellings
+) -> list[str]:
+    """The first, unless the rows agree with another. As text, 10 is sorted before 2."""
+    usual = orders[0]
+    agreements = [_agreement(score, order, evidence) for order in orders]
+    best, most = orders[int(np.argmax(agreements))], max(agreements)
+    if best == usual or best == list(spellings.declared):
+        return best
+    if most - agreements[0] <= 2 * (most + agreements[0]) ** 0.5 and most < len(evidence[_SAMPLE]):
+        return usual  # the gain is within chance
+    spellings.notify(f"took the score columns to be for {listed(best)}, in that order")
+    return best
+
+
+def _agreement(score: Matrix, order: list[str], evidence: Labels) -> int:
+    """In how many rows the highest score is that of the row's label."""
+    position = {label: index for index, label in enumerate(order)}
+    given = evidence[_SAMPLE].lookup([position.get(name, -1) for name in evidence.names], np.int64)
+    return int((score.values[_SAMPLE].argmax(axis=1) == given).sum())
 
 
 def in_order(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from operator import itemgetter
@@ -15,18 +15,30 @@ import numpy as np
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.phrasing import listed, shortened
 from metricaudit.core.source import Source
+from metricaudit.predictions.box_matching import (
+    BOX,
+    CATEGORY,
+    IMAGE,
+    Objects,
+    Readings,
+    best_read,
+    in_layouts,
+    renumbered,
+    with_column,
+)
 from metricaudit.predictions.columns import Array, cell_text
 from metricaudit.predictions.readers.formats import read_json
-from metricaudit.predictions.sets import Boxes
+from metricaudit.predictions.sets import Boxes, Notify
 
 Record = dict[str, Any]
 
 
-def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
+def read_coco(found: list[Source], truth_file: Source, iou_type: str, notify: Notify) -> Boxes:
     shape = "bbox" if iou_type == "bbox" else "segmentation"
     with _parsing("annotation", truth_file, "It needs images, annotations and categories."):
         truth, by_id, by_name = _truth(read_json(truth_file), shape)
     names = {category["id"]: category["name"] for category in truth["categories"]}
+    objects = Objects(truth["annotations"]) if shape == "bbox" else None
     parts: list[Array] = []
     masks: list[Record] = []
     for source in found:
@@ -34,8 +46,11 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
         with _parsing("results", source, help):
             data = read_json(source)
             records = data["annotations"] if isinstance(data, dict) else data
-            images_of = _image_numbers(records, by_id, by_name, source)
-            parts.append(_results(records, images_of, names, shape, source))
+            images, *other_images = _image_numbers(records, by_id, by_name, source)
+            rows = _results(records, images, shape)
+            if objects and len(rows):
+                rows = _as_meant(rows, other_images, objects, names, notify)
+            parts.append(_with_known_categories(rows, names, source))
             if shape != "bbox":
                 masks += _masks(records, parts[-1])
     in_pixels = any(annotation["area"] > 1 for annotation in truth["annotations"])
@@ -45,6 +60,24 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str) -> Boxes:
         help = "Save boxes as x, y, width and height in pixels."
         raise AuditError(message, found[0].location, help)
     return Boxes(truth, results if shape == "bbox" and len(results) else masks, iou_type, in_pixels)
+
+
+def _as_meant(
+    rows: Array, images: list[list[int]], objects: Objects, known: Collection[int], notify: Notify
+) -> Array:
+    """With the images, the boxes and the categories read in the way that fits the truth."""
+
+    def placed_otherwise(rows: Array) -> Readings:
+        yield from in_layouts(rows, rows[:, BOX])
+        for numbers in images:
+            yield "each `image_id` as the name of a file", with_column(rows, IMAGE, numbers)
+
+    def numbered_otherwise(rows: Array) -> Readings:
+        readings = renumbered(rows, list(known))
+        return (pair for pair in readings if np.isin(pair[1][:, CATEGORY], list(known)).all())
+
+    rows = best_read(rows, placed_otherwise, objects, False, notify)
+    return best_read(rows, numbered_otherwise, objects, True, notify)
 
 
 def _truth(data: Record, shape: str) -> tuple[Record, dict[str, int], dict[str, int]]:
@@ -88,7 +121,13 @@ def _names_of(image: Record) -> list[str]:
 
 def _image_numbers(
     records: list[Record], by_id: dict[str, int], by_name: dict[str, int], source: Source
-) -> list[int]:
+) -> list[list[int]]:
+    """Each detection's image, in each way that knows them all, the likeliest first."""
+    files = [str(record.get("file_name")) for record in records]
+    by_file = {file: by_name.get(PureWindowsPath(file).name, 0) for file in set(files)}
+    # Images in several folders may share a name.
+    if all(by_file.values()) and len(set(by_name.values())) == len(by_id):
+        return [list(map(by_file.__getitem__, files))]
     given = [record["image_id"] for record in records]
     texts = {image: cell_text(image) for image in set(given)}
     numbers = min(by_id, by_name, key=lambda known: len(set(texts.values()) - known.keys()))
@@ -97,7 +136,8 @@ def _image_numbers(
         named = shortened(texts[given[index]])
         message = f"detection {index + 1} is for image `{named}`, which the truth lacks"
         raise AuditError(message, source.location, "Use the same images and ids in both.")
-    return list(map({image: numbers[text] for image, text in texts.items()}.__getitem__, given))
+    ways = (known for known in (by_id, by_name) if known.keys() >= set(texts.values()))
+    return [[known[texts[image]] for image in given] for known in ways]
 
 
 def _annotations(
@@ -121,9 +161,7 @@ def _annotations(
         }
 
 
-def _results(
-    records: list[Record], images: list[int], known: Mapping[int, str], shape: str, source: Source
-) -> Array:
+def _results(records: list[Record], images: list[int], shape: str) -> Array:
     """One row per detection: image, x, y, width, height, score and category."""
     rows = np.zeros((len(records), 7))
     rows[:, 0] = images
@@ -138,6 +176,10 @@ def _results(
     is_finite = np.isfinite(rows).all(axis=1)
     if not is_finite.all():
         raise ValueError(f"detection {is_finite.argmin() + 1} has a value that is not a number")
+    return rows
+
+
+def _with_known_categories(rows: Array, known: Collection[int], source: Source) -> Array:
     is_known = np.isin(rows[:, 6], list(known))
     if not is_known.all():
         index = int(is_known.argmin())

@@ -183,3 +183,84 @@ def test_a_bad_yolo_line_is_named(project, line, words):
     message = refusal(project)
     assert words in message
     assert "found/1.txt:2" in message
+
+
+LAYOUTS = {
+    "x1, y1, x2, y2": lambda x, y, w, h: [x, y, x + w, y + h],
+    "y1, x1, y2, x2": lambda x, y, w, h: [y, x, y + h, x + w],
+    "centre, width and height": lambda x, y, w, h: [x + w / 2, y + h / 2, w, h],
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_another_box_layout_is_read_and_named(project, layout):
+    found = [box | {"bbox": LAYOUTS[layout](*box["bbox"])} for box in FOUND]
+    assert recomputed(project, write_coco(project, found=found)) == coco_map()
+    assert f"read the boxes as {layout}" in said(project)
+
+
+@pytest.mark.parametrize("shift", [-1, 1])
+def test_shifted_categories_are_read_and_named(project, shift):
+    found = [box | {"category_id": box["category_id"] + shift} for box in FOUND]
+    assert recomputed(project, write_coco(project, found=found)) == coco_map()
+    assert "read each category as its number" in said(project)
+
+
+def test_categories_may_be_places_in_the_truths_list(project):
+    truth = deepcopy(TRUTH)
+    for item in (*truth["categories"], *truth["annotations"]):
+        item["category_id" if "bbox" in item else "id"] *= 7
+    assert recomputed(project, write_coco(project, truth)) == coco_map()
+
+
+@pytest.mark.parametrize("has_file_name", [False, True])
+def test_a_stem_that_is_also_another_images_id(project, has_file_name):
+    found = [box | {"image_id": 5 - box["image_id"]} for box in FOUND]
+    if has_file_name:
+        found = [box | {"file_name": f"{box['image_id']:06}.jpg"} for box in found]
+    assert recomputed(project, write_coco(project, found=found)) == coco_map()
+
+
+def rewrite_lines(project, folder, change):
+    for file in (project.folder / folder).iterdir():
+        rows = [list(map(float, line.split())) for line in file.read_text().splitlines()]
+        file.write_text("".join(" ".join(map(str, change(*row))) + "\n" for row in rows))
+
+
+@pytest.mark.parametrize(("flag", "confidence"), [([2], [0.9]), ([], [])])
+def test_the_points_of_a_pose_are_no_polygon(project, flag, confidence):
+    def with_points(third):
+        def change(label, x, y, w, h, *score):
+            points = [[x + w * step, y - h * step, *third] for step in (-0.4, 0.1, 0.3, 0.4)]
+            return [label, x, y, w, h, *np.ravel(points), *score]
+
+        return change
+
+    write_yolo(project, "labels", OBJECTS)
+    write_yolo(project, "found", FOUND)
+    rewrite_lines(project, "labels", with_points(flag))
+    rewrite_lines(project, "found", with_points(confidence))
+    assert recomputed(project, "file: found, truth_file: labels") == coco_map()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda label, x, y, w, h, score: [label, score, x, y, w, h],
+        lambda label, x, y, w, h, score: [label, x - w / 2, y - h / 2, x + w / 2, y + h / 2, score],
+        lambda label, *others: [label + 1, *others],
+    ],
+)
+def test_yolo_lines_in_another_order(project, change):
+    write_yolo(project, "labels", OBJECTS)
+    write_yolo(project, "found", FOUND)
+    rewrite_lines(project, "found", change)
+    assert recomputed(project, "file: found, truth_file: labels") == coco_map()
+
+
+def test_detections_that_meet_nothing_accuse_no_number(project):
+    found = [box | {"bbox": [1, 2, 3, 4]} for box in FOUND]
+    assert recomputed(project, write_coco(project, found=found)) == 0
+    [claim] = project.check()["claims"]
+    assert claim["verdict"] == "unchecked"
+    assert "hardly any detection" in claim["reason"]
