@@ -62,9 +62,8 @@ def best_read(
             best, needed = (how, rows), theirs + 1
     if best is None:
         return found
-    notify(
-        f"read {best[0]}: {needed - 1:,} of the {size:,} surest then meet an object, and not {hits:,}"
-    )
+    gain = f"{needed - 1:,} of the {size:,} surest then meet an object, and not {hits:,}"
+    notify(f"read {best[0]}: {gain}")
     return best[1]
 
 

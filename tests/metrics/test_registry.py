@@ -105,6 +105,8 @@ def test_the_size_of_a_block_does_not_matter(task, monkeypatch):
 def test_a_batch_of_weights_gives_what_repeating_the_rows_gives(task):
     """The bootstrap rests on this."""
     data = random_set(task, 3, rows=60).but(query=None)
+    if task == "regression":  # so that every logarithm is defined
+        data = data.but(prediction=abs(data.prediction))
     counts = np.random.default_rng(0).integers(0, 4, (2, data.rows))
     expected = [values(data.subset(np.repeat(np.arange(data.rows), count))) for count in counts]
     results = results_of(data)

@@ -71,7 +71,7 @@ def test_scores_of_digits_that_were_sorted_as_text(project, as_text, in_one_cell
     scores = odds / odds.sum(axis=1, keepdims=True)
     columns = {f"p{place}": column for place, column in enumerate(scores.T)}
     if in_one_cell:
-        columns = {"y_score": [" ".join(map(str, row)) for row in scores]}
+        columns = {"y_score": [f'"{row.tolist()}"' for row in scores]}
     project.write("test.csv", table(y_true=classes[places], **columns))
     declared = manifest("multiclass", f"file: test.csv, columns: {{score: [{', '.join(columns)}]}}")
     text = f"{sk.log_loss(classes[places], scores):.4f}"
@@ -82,7 +82,7 @@ def test_scores_of_digits_that_were_sorted_as_text(project, as_text, in_one_cell
     ("ids", "extra", "fired"),
     [
         ([*range(100, 118), 100, 101], "", {"duplicate-examples"}),
-        (range(100, 120), "split: {train: train.csv}\n", {"split-overlap"}),
+        (range(100, 120), "split: {train: {file: train.csv}}\n", {"split-overlap"}),
         ([*range(100, 118), 100, 101], "columns: {id: []}\n", set()),
         ([100, 101] * 10, "", set()),  # these name series, and not rows
         ([*range(100, 119), ""], "", set()),

@@ -94,6 +94,8 @@ def overall(scored: Scored, reading: Reading) -> Estimator:
 def _weighted_kappa(scored: Scored, reading: Reading) -> Estimator:
     """As in scikit-learn, a class's place counts only the classes that are true or predicted."""
     confusion, classes = scored.confusion(scored.cut(reading)), scored.data.classes
+    if not scored.real_classes.all():
+        raise NoValue("a blank prediction has no distance from the truth")
     counts = confusion.tally.observed
     places = np.cumsum(counts.support + counts.predicted > 0)
     if reading.param("form") == "by_value":

@@ -10,7 +10,7 @@ from sklearn import metrics as sk
 from tests.support import table
 from tests.tasks.test_ranking_runs import MANIFEST, collection, trec_eval, write_trec
 from tests.verify.explaining.test_causes import explained
-from tests.verify.support import animals, claims_in, prices, two_models
+from tests.verify.support import accused_in, animals, claims_in, prices, two_models
 
 
 def grades(project, names=(0, 1, 2, 3, 4)):
@@ -231,7 +231,7 @@ def test_a_weighted_kappa_is_verified(project, name, weights):
     made = grades(project)
     value = sk.cohen_kappa_score(made.y, made.predicted, weights=weights)
     assert explained(project, made.manifest, name, f"{value:.4f}") == ("verified", [])
-    assert explained(project, made.manifest, name, f"{value + 0.2:.4f}")[0] == "mismatch"
+    assert accused_in(project, f"Our model has a {name} of 0.4321.") == ["0.4321"]
 
 
 def test_words_have_no_known_order_to_weigh_by(project):
