@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 from metricaudit.claims.lexing.lexicon import Lexicon, Names
 from metricaudit.claims.statements import Claim
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import MEAN_SCORE, Reading
 from metricaudit.core.resources import vocabulary
 from metricaudit.manifest.model import Evaluation, Manifest
-from metricaudit.manifest.score_names import score_reading, sole_metric
+from metricaudit.manifest.score_names import label_spellings, score_reading, sole_metric
 from metricaudit.metrics.registry import METRICS
 from metricaudit.tasks import task_of
 
@@ -41,9 +41,14 @@ def lexicon_of(manifest: Manifest | None, named: Sequence[Named]) -> Lexicon:
         },
         any(task_of(evaluation).has_boxes for evaluation in evaluations if evaluation.task),
         [column for *_, slices in named for column in slices],
-        {name: score_reading(name) for one in evaluations for name in one.score_names},
+        {name: score_reading(name) for one in evaluations for name in _score_names(one)},
         tasks.pop() if len(tasks) == 1 else None,
     )
+
+
+def _score_names(evaluation: Evaluation) -> list[str]:
+    is_undeclared = evaluation.task and task_of(evaluation).has_stored_scores
+    return evaluation.score_names or (vocabulary("scores")["usual"] if is_undeclared else [])
 
 
 def _primary(evaluation: Evaluation) -> list[Reading]:
@@ -51,7 +56,8 @@ def _primary(evaluation: Evaluation) -> list[Reading]:
     if evaluation.primary:
         reading = evaluation.primary.reading
         return [reading] if reading.metric in METRICS else []
-    return sole_metric(evaluation.score_names)
+    is_undeclared = _score_names(evaluation) and not evaluation.score_names
+    return [Reading(MEAN_SCORE)] if is_undeclared else sole_metric(evaluation.score_names)
 
 
 def _model_names(named: Sequence[Named]) -> Names:
@@ -71,6 +77,9 @@ def _class_names(named: Sequence[Named]) -> Names:
     names: dict[str, list[str]] = {}
     for evaluation, _, labels, _ in named:
         for label in labels:
+            if evaluation.task and task_of(evaluation).has_stored_scores:
+                names[label] = [*label_spellings(label), *evaluation.classes.get(label, ())]
+                continue
             spellings = [label, *evaluation.classes.get(label, ())]
             names |= {name: [name] for name in spellings} if named[1:] else {label: spellings}
     return names

@@ -37,6 +37,11 @@ def sole_metric(names: Sequence[str]) -> list[Reading]:
     return [reading.but(label=None) for reading in readings[:1] if are_alike]
 
 
+def label_spellings(label: str) -> list[str]:
+    """The words by which a report means one filter or form of a score."""
+    return list(vocabulary("scores")["labels"].get(label, [label]))
+
+
 def _rest(name: str, start: int, end: int) -> str | None:
     """What the name says besides its metric."""
     words = re.split(r"[\s_,()\[\]]+", f"{name[:start]} {name[end:]}")

@@ -125,7 +125,7 @@ def plain_words(results: Results) -> Iterator[str]:
         yield f"{model} wins {wins} comparisons, and ties {ties}."
     elif others or not tries.takes_only(0, 1):
         low, high = map(figure, np.nanquantile(stored.per_question(data, leading), [0.25, 0.75]))
-        yield f"On half of the examples, the {results.title(leading)} is from {low} to {high}."
+        yield f"The middle half of the examples lie between {low} and {high}."
     elif tries.are_parts:
         yield f"{model} meets {value} requirements."
     elif (k := leading.param("k")) not in (None, 1):

@@ -3,6 +3,16 @@
 # In a score's name, these say nothing beyond its metric.
 fillers: [score, scores, mean, avg, average, value, rate, mm, "%", "↑", "↓"]
 
+# The names of scores that a report may use, where the manifest declares none.
+usual: [acc_norm, prompt_level_strict_acc, inst_level_strict_acc, prompt_level_loose_acc,
+        inst_level_loose_acc]
+
+# How reports spell a filter, or the rest of a score's name. Alone, `norm` means other things.
+labels:
+  strict-match: [strict-match, strict]
+  flexible-extract: [flexible-extract, flexible, flex]
+  norm: []
+
 # Words that stand for a score. A column must keep to one line of them.
 words:
   - {c: 1, p: 0.5, i: 0, n: 0}  # Inspect's correct, partial, incorrect and no answer

@@ -13,6 +13,7 @@ from metricaudit.claims.doubts import SURE
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.lexing.tokens import Token, at, has, has_key, places_of
 from metricaudit.claims.pairing.pairs import Carried, Pair, pair_figures
+from metricaudit.claims.pairing.plausible_values import is_called_score
 from metricaudit.claims.prose.clauses import Clauses
 from metricaudit.claims.prose.non_results import unreported
 from metricaudit.claims.prose.whose import rivals_in, subject_before
@@ -32,6 +33,8 @@ def sentence_claims(
     elif sentence.has("matrix"):
         carried = None  # its shares are those of cells
     pairs = pair_figures(tokens, carried)
+    if not pairs and (named := _with_benchmarks_as_metrics(sentence, around)):
+        return sentence_claims(named, around)
     if not pairs:
         return [], pairs
     clauses = Clauses(tokens, pairs)
@@ -63,6 +66,26 @@ def carried_on(sentence: Sentence, pairs: list[Pair], carried: Carried | None) -
     if len({token.value.metric for token in named}) == 1:
         return Carried(named[0], needs_score=True)
     return None if named or sentence.has("quantity", "figure") else carried
+
+
+def _with_benchmarks_as_metrics(sentence: Sentence, around: Surroundings) -> Sentence | None:
+    """In `GSM8K: 75.2` the benchmark's name stands for its metric."""
+    primaries = around.lexicon.primaries if around.lexicon.scores else {}
+    figures = places_of(sentence.tokens, "figure")
+    is_score = any(is_called_score(sentence.tokens, figure) for figure in figures)
+    if sentence.has("metric", "quantity") or not (is_score or _is_labelled_value(sentence.tokens)):
+        return None
+    tokens = [
+        token._replace(
+            kind="metric",
+            value=primaries[token.value].but(evaluation=token.value),
+            tags=frozenset({"loosely_named"}),
+        )
+        if token.kind == "evaluation" and token.value in primaries
+        else token
+        for token in sentence.tokens
+    ]
+    return replace(sentence, tokens=tokens) if has(tokens, "metric") else None
 
 
 def _is_labelled_value(tokens: list[Token]) -> bool:

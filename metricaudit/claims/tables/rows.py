@@ -211,7 +211,8 @@ class RowReader:
         labels = tokens_of([*headers, *self.labels.cells(self.row, column)])
         evaluations = [token.value for token in labels if token.kind == "evaluation"]
         primary = around.lexicon.primaries.get(evaluations[0]) if evaluations else None
-        if not has(tokens_of(headers), "evaluation", "model"):
+        is_score = all(token.is_("score_header", "mark") for token in tokens_of(headers[:1]))
+        if not (has(tokens_of(headers), "evaluation", "model") or (headers and is_score)):
             primary = None  # beside a data set's name, a column may hold anything
         if around.metric and (column or headers) and not cell.is_whole and takes_title:
             is_sure = around.metric_is_near or around.metric[1].value == primary

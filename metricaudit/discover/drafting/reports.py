@@ -30,7 +30,7 @@ from metricaudit.documents.model import Document
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
 from metricaudit.evidence.logs.words import names_metric
 from metricaudit.manifest.model import TRIVIAL_BASELINES
-from metricaudit.manifest.score_names import score_reading, sole_metric
+from metricaudit.manifest.score_names import label_spellings, score_reading, sole_metric
 from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
@@ -56,7 +56,9 @@ class Reports:
         self._lexicon = Lexicon(
             models=dict.fromkeys(models, ()),
             evaluations={str(evaluation.name): evaluation.aliases for evaluation in named},
-            classes={label: [label] for one in of_scores for label in one.sets[0].classes},
+            classes={
+                label: label_spellings(label) for one in of_scores for label in one.sets[0].classes
+            },
             primaries={one.name: it for one in of_scores for it in sole_metric(one.score_names)}
             | {one.name: Reading(one.primary["metric"]) for one in named if one.primary},
             scores={name: score_reading(name) for one in of_scores for name in one.score_names},

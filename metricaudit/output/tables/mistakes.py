@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from metricaudit.core.phrasing import figure
-from metricaudit.metrics.listing import leading_reading
 from metricaudit.metrics.mistakes import worst_mistakes
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
@@ -28,7 +27,7 @@ def mistakes_grid(results: Results, most: int) -> Grid | None:
     for row, mistake in zip(rows, mistakes, strict=True):
         row.append(figure(mistake.size or 0))
     if results.traits.has_stored_scores or results.traits.has_texts:
-        header.append(results.title(leading_reading(results)))
+        header.append("Scored")  # under the metric's name, it would be read as a result
         filled = [column for column in zip(header, *rows, strict=True) if any(column[1:])]
         header, *rows = map(list, zip(*filled, strict=True))
         return Grid("The examples with the worst scores", header, rows)

@@ -181,8 +181,12 @@ class _Passage:
         return None
 
     def _names(self, trial: Trial) -> tuple[list[str], list[str]]:
-        lead = _candidates(trial)[0]
-        return lead.evidence.variants(lead.reading)
+        """Of each data set that the words leave open."""
+        leads = {one.evidence: one for one in reversed(_candidates(trial))}.values()
+        found = [lead.evidence.variants(lead.reading) for lead in reversed(leads)]
+        usual = list(dict.fromkeys(name for names, _ in found for name in names))
+        rare = dict.fromkeys(name for _, names in found for name in names if name not in usual)
+        return usual, list(rare)
 
     def _digits(self, trial: Trial, name: str) -> int:
         """How many of a number's digits a variant gives."""
