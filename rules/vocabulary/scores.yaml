@@ -30,7 +30,8 @@ headers:
 
 # Other columns, the likeliest first.
 id: [doc_id, task_id, question_id, problem_id, sample_id, instance_id, case_id, case, id]
-question: [arguments.gen_args_0.arg_0, prompt, question, instruction, input, problem]
+question: [doc.question, doc.problem, doc.prompt, doc.query, arguments.gen_args_0.arg_0,
+           prompt, question, instruction, input, problem]
 target: [target, ground_truth, gold, reference]
 answer: [filtered_resps, response, completion, output_2, model_output, output, generation,
          model_answer, prediction]

@@ -222,7 +222,7 @@ GRADES = {"a": "CC", "b": "CI", "c": "PN", "d": "IC"}
 ABOUT = {
     "version": 2,
     "status": "success",
-    "eval": {"task": "quiz", "model": "mock/one", "dataset": {"samples": 4}},
+    "eval": {"task": "quiz", "task_version": 0, "model": "mock/one", "dataset": {"samples": 4}},
 }
 SAMPLES = [
     {

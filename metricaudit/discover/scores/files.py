@@ -33,6 +33,7 @@ _SIGNATURES = [
     for keys in (
         ("doc_id", "doc"),
         ("doc_id", "filter"),
+        ("eval", "task_version"),
         ("follow_instruction_list",),
         ("task_id", "passed"),
         ("output_2", "preference"),
@@ -54,8 +55,7 @@ def is_of_a_harness(file: Source) -> bool:
         return file.suffix == inspect_logs.EVAL
     with suppress(AuditError):
         head = file.head(_HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
-        is_inspect = inspect_logs.starts_as_log(head) and b'"eval"' in head
-        return is_inspect or any(all(key.search(head) for key in keys) for keys in _SIGNATURES)
+        return any(all(key.search(head) for key in keys) for keys in _SIGNATURES)
     return False
 
 

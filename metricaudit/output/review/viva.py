@@ -101,7 +101,9 @@ def _alarms(results: Results) -> str:
 def _worst_mistakes(results: Results) -> str:
     if not (grid := mistakes_grid(results, _ANSWERS)):
         raise NoValue("there are no mistakes to show")
-    each = (f"{name} (truth: {truth}; answer: {answer})" for name, truth, answer, *_ in grid.rows)
+    header = [name.lower() for name in grid.header[1:3]]
+    cells = ((name, map(": ".join, zip(header, rest, strict=False))) for name, *rest in grid.rows)
+    each = (f"{name} ({'; '.join(said)})" for name, said in cells)
     return f"For instance, {listed(each)}."
 
 

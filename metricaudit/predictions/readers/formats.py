@@ -16,9 +16,7 @@ from metricaudit.predictions.readers.delimited import DelimitedTable
 from metricaudit.predictions.readers.excel import read_excel
 from metricaudit.predictions.readers.inspect_logs import (
     EVAL,
-    read_json_log,
     read_zipped_log,
-    starts_as_log,
 )
 from metricaudit.predictions.readers.json_tables import parse_json, read_json_table
 from metricaudit.predictions.readers.streams import Stream
@@ -92,8 +90,6 @@ def _text_table(stream: Stream, declared: Collection[str]) -> Table:
     if head.lstrip().lower().startswith((b"<!doctype html", b"<html")):
         help = "Download the file itself. On GitHub, that is the Raw button."
         raise AuditError("this is a web page, not a table", Location(source.name, 1), help)
-    if starts_as_log(head) and (log := read_json_log(stream)):
-        return log
     if stream.suffix in _JSON or re.match(rb'\s*(?:\[\s*)?\{\s*"[^"]*"\s*:', head):
         return read_json_table(stream, declared)
     text = stream.start.strip()

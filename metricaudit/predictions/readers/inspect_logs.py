@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import struct
 import zipfile
@@ -14,13 +15,10 @@ from metricaudit.core.file_names import natural_order
 from metricaudit.core.source import Source, checked_zip
 from metricaudit.predictions.columns import Column, Labels, cell_text
 from metricaudit.predictions.readers.json_layouts import flat_keys, value_at
-from metricaudit.predictions.readers.json_tables import parse_json
-from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import Table, Wanted
 
 EVAL = ".eval"
 
-_START = re.compile(rb'\s*\{\s*"version"\s*:\s*\d+\s*,\s*"status"\s*:')
 _KEPT = ("id", "epoch", "input", "target", "scores", "metadata")
 _ZSTANDARD = 93
 _LOCAL_HEADER = struct.Struct("<26xHH")  # ends with the lengths of a name and of an extra field
@@ -48,16 +46,12 @@ class InspectLog(Table):
         }
 
 
-def starts_as_log(head: bytes) -> bool:
-    return bool(_START.match(head))
-
-
-def read_json_log(stream: Stream) -> InspectLog | None:
-    log = parse_json(stream.text(), stream.source.name)
-    if not isinstance(log.get("eval"), dict):
-        return None
-    samples = log.pop("samples", None)
-    return InspectLog(stream.source, log, samples if isinstance(samples, list) else ())
+def as_log(source: Source, data: Any) -> InspectLog | None:
+    match data:
+        case {"eval": {"task": _}, "status": _}:
+            samples = data.pop("samples", None)
+            return InspectLog(source, data, samples if isinstance(samples, list) else ())
+    return None
 
 
 def read_zipped_log(source: Source) -> InspectLog:
@@ -67,8 +61,7 @@ def read_zipped_log(source: Source) -> InspectLog:
         members = {member.filename: member for member in archive.infolist()}
 
         def content(name: str) -> Any:
-            data = _unzipped(archive, file, members[name], source.name)
-            return parse_json(data.decode(), source.name)
+            return json.loads(_unzipped(archive, file, members[name], source.name))
 
         # A run that was cut short has no header, only what it wrote at its start.
         header = next(filter(members.get, ("header.json", "_journal/start.json")), None)

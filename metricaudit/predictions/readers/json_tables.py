@@ -18,6 +18,7 @@ from metricaudit.core.location import Location
 from metricaudit.core.phrasing import shortened
 from metricaudit.predictions.columns import Column, Labels, cell_text, concatenate
 from metricaudit.predictions.readers.header import expected_keys
+from metricaudit.predictions.readers.inspect_logs import as_log
 from metricaudit.predictions.readers.json_layouts import Keys, Layouts, flat_keys, value_at
 from metricaudit.predictions.readers.streams import Stream
 from metricaudit.predictions.readers.table import (
@@ -40,6 +41,8 @@ def read_json_table(stream: Stream, declared: Collection[str]) -> Table:
     data = parse_json(text, source.name, unique_keys=True)
     if not data:
         raise empty_file(source)
+    if log := as_log(source, data):
+        return log
     layouts = Layouts(source.name, expected_keys(declared), names_later_position(declared))
     columns = layouts.columns(data)
     if not columns:

@@ -16,7 +16,7 @@ from metricaudit.predictions.numerals import MISSING_WORDS, is_list, is_number, 
 from metricaudit.predictions.rows import Rows
 
 _MOST_DISTINCT = 1000  # a column with more holds measurements, which `values` is not about
-_HELP = "Say what it stands for under `values`, as in `values: {win: 1, loss: 0}`."
+_HELP = "Correct the cell, or say what it stands for, as in `values: {win: 1, loss: 0}`."
 
 
 class Cells(NamedTuple):

@@ -79,8 +79,8 @@ def _single_examples(claim: Claim, candidate: Candidate) -> Iterator[Outcome]:
         return
     for rank, value in candidate.evidence.ranked(candidate.reading).items():
         outcome = outcome_of(claim, candidate, value, f"the {rank} example")
-        is_meant = "median" in claim.cues if rank == "median" else outcome.is_exact
-        if is_meant and (rank == "median" or claim.number.digits >= TELLING_DIGITS):
+        is_telling = max(claim.number.digits, claim.number.decimals) >= TELLING_DIGITS
+        if "median" in claim.cues if rank == "median" else outcome.is_exact and is_telling:
             yield outcome
 
 
