@@ -97,7 +97,11 @@ class Case:
     def require_understood(self) -> None:
         """With no manifest, a few familiar numbers do not show what the whole report lacks."""
         reported = [verdict.claim for verdict in self.reported]
-        if not self.results and not from_report.is_understood(reported, self.statements):
+        if self.results:
+            return
+        if from_report.is_barely_read(reported, self.documents):
+            raise NotChecked("too little of the report was read as results")
+        if not from_report.is_understood(reported, self.statements):
             raise NotChecked("many of the results are in metrics that this rule does not know")
 
     def require_own_protocol(self) -> None:

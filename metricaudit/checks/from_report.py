@@ -10,12 +10,15 @@ from metricaudit.claims.context.scope import BASELINE
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.core.resources import vocabulary
+from metricaudit.documents.model import Document
 from metricaudit.manifest.model import TRIVIAL_BASELINES
 from metricaudit.metrics.registry import Needs, metric_of
 from metricaudit.tasks import task_with, tasks_with
 from metricaudit.tasks.task import Task
 
 _MOST_UNKNOWN = 1 / 3  # of a report's results, for it to be judged by the others
+_LONG = 80  # blocks
+_FEW = 3
 
 
 def is_understood(reported: Sequence[Claim], statements: Statements) -> bool:
@@ -29,6 +32,12 @@ def is_understood(reported: Sequence[Claim], statements: Statements) -> bool:
         for claim in statements.claims
     )
     return unknown <= _MOST_UNKNOWN * (unknown + len(reported))
+
+
+def is_barely_read(reported: Sequence[Claim], documents: Sequence[Document]) -> bool:
+    """In a long text, a few numbers that are all in doubt may well be no results."""
+    is_long = sum(len(document.blocks) for document in documents) > _LONG
+    return is_long and len(reported) <= _FEW and all(claim.doubt.grade for claim in reported)
 
 
 def possible_tasks(reported: Sequence[Claim], statements: Statements) -> list[Task]:
@@ -53,7 +62,9 @@ def possible_tasks(reported: Sequence[Claim], statements: Statements) -> list[Ta
 
 def speaks_of_boxes(statements: Statements) -> bool:
     """Retrieval and tagging have an mAP too, with no IoU."""
-    return len(statements.stating("ranked_lists")) <= len(statements.stating("boxes"))
+    with_iou = sum(claim.reading.param("iou") is not None for claim in statements.claims)
+    signs = with_iou + len(statements.stating("boxes"))
+    return signs >= max(len(statements.stating("ranked_lists")), 1)
 
 
 def _shows_two_classes(reported: Sequence[Claim], statements: Statements) -> bool:
@@ -67,7 +78,7 @@ def _shows_two_classes(reported: Sequence[Claim], statements: Statements) -> boo
     has_specificity = any(one.metric == "specificity" and not one.variant for one in readings)
     # A report on two classes may mention many in passing, and the reverse.
     for_two = len(statements.stating("binary")) + 2 * sum(signs) + has_specificity
-    return for_two > len(statements.stating("several_classes"))
+    return for_two > 2 * len(statements.stating("several_classes"))
 
 
 def supports(counts: Iterable[Claim]) -> dict[str, float]:

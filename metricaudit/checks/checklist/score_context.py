@@ -26,6 +26,7 @@ def missing_baseline(case: Case) -> Iterator[Finding]:
         return
     place = case.place_of_results()
     if not _gives_baseline(case, baseline):
+        case.require_understood()
         if case.statements.unread_tables and not case.results:
             raise NotChecked("it may be in a table that could not be read")
         name = f"the baseline, {baseline.name}" if baseline else "a baseline"
@@ -117,6 +118,7 @@ def missing_threshold(case: Case) -> Iterator[Finding]:
         affected = case.giving(*metrics_with(uses_threshold=True))
     if not affected:
         raise DoesNotApply("no precision, recall or F1 is reported")
+    case.require_own_protocol()
     names = listed(metric_of(verdict.reading).title for verdict in affected)
     message = f"no report states the threshold behind its {names}"
     yield about(affected[0], message, _threshold_help(case))

@@ -28,10 +28,20 @@ def impossible_number(case: Case) -> Iterator[Finding]:
             means = " If these are means over folds or runs, say so." if related else ""
             help = f"Recompute it.{means}"
             yield about(verdict, message, help, related=related, rests_on_words=True)
+        elif verdict.is_suspect:
+            yield _other_average(verdict)
         elif verdict.claim.parts and not verdict.was_checked:
             yield _wrong_total(verdict)
     if not case.values:
         case.place_of_results()
+
+
+def _other_average(verdict: Verdict) -> Finding:
+    claim = verdict.claim
+    message = f"F1 {claim.number.text} does not fit the numbers beside it: {verdict.reason}"
+    help = "If F1 is averaged over the classes and the other two are not, say so."
+    cause = claim.position.document
+    return about(verdict, message, help, cause=cause, at_most="warning", rests_on_words=True)
 
 
 def _wrong_total(verdict: Verdict) -> Finding:

@@ -122,6 +122,8 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     is_name_before = before.is_unknown or before.kind == "quantity"
     if token.is_("label_only") and not token.gap and is_name_before:
         return True  # the end of a longer name, as in `volume_roc`
+    if _is_function(tokens, index):
+        return True
     if is_letter(token):
         return any(map(is_symbol, tokens)) and len(metrics) == 1
     if token.is_("beside_value"):
@@ -143,3 +145,10 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
         return at(tokens, index + 2).is_whole or not metrics >= {"precision", "recall"}
     # A statistic carries its degrees of freedom, as in `F(2,31)`.
     return has(tokens[index + 1 : index + 3], "figure") and not after.gap
+
+
+def _is_function(tokens: list[Token], index: int) -> bool:
+    """Mathematics has its own `f1(x)`."""
+    token, after, argument = (at(tokens, index + step) for step in range(3))
+    is_call = after.key == "(" and not after.gap and len(argument.key) == 1 and argument.is_unknown
+    return is_call and len(token.text) == 2 and token.text.islower()

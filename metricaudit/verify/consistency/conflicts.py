@@ -8,6 +8,7 @@ from dataclasses import replace
 from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.verify.consistency import identities, matrices, per_class, ranges, supports
+from metricaudit.verify.consistency.other_average import as_suspects
 from metricaudit.verify.consistency.sets import Conflict, Together, sets_of, with_open_average
 from metricaudit.verify.verdicts import Verdict
 
@@ -43,7 +44,8 @@ def with_impossible(
     for together in sets_of(statements, list(opened)):
         for conflict in _conflicts(together, opened):
             opened |= _blamed(conflict, opened)
-    return {verdict.claim: verdict for verdict in opened.values()}
+    blamed = list(opened.values())
+    return {verdict.claim: verdict for verdict in (*blamed, *as_suspects(blamed))}
 
 
 def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:

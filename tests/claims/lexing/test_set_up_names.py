@@ -52,3 +52,7 @@ def test_a_label_that_crosses_another_metric_is_the_set_up(rows, expected):
 def test_a_column_of_thresholds_sets_the_iou():
     found = claims(table("IoU|mAP", "0.5|0.61", "0.75|0.42"))
     assert [claim.reading.param("iou") for claim in found] == [0.5, 0.75]
+
+
+def test_a_function_is_no_metric():
+    assert values("We set g(x) = 0.25 f1(x) and h(x) = 0.5 f2(x).") == ""
