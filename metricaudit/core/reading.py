@@ -11,6 +11,7 @@ VARIANTS = ("binary", *AVERAGES)
 CELLS = ("tp", "fp", "fn", "tn")
 ANSWERS = ("correct", "errors")  # how many examples a model got right, or wrong
 SCORING = "scoring"  # the parameter that names a variant of a metric, such as a tokeniser
+PART = "part"  # the parameter that asks for the precision or the recall of such as ROUGE
 OTHER = "other"  # the metric of a result that we know only by the name that its report gives it
 MEAN_SCORE = "mean_score"  # the mean of a per-example score, which its parameter `name` names
 

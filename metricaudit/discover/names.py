@@ -88,6 +88,8 @@ def model_in(words: Sequence[str]) -> Words:
         for start in range(len(words) - length + 1):
             run = tuple(words[start : start + length])
             unnumbered = re.split("(?<=[a-z]{3})[0-9]", "".join(run).casefold())[0]
+            if says(run[1:], "prediction"):
+                continue  # what follows a version number is not all part of the name
             if re.sub(f"(?:{endings})$", "", unnumbered) in _known_models():
                 return run
     return ()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
-from metricaudit.core.reading import MEAN_SCORE, SCORING, Param, Reading
+from metricaudit.core.reading import MEAN_SCORE, PART, SCORING, Param, Reading
 from metricaudit.metrics.estimators import (
     calibration,
     detection,
@@ -74,6 +74,7 @@ class Metric:
     # What kind of metric it is.
     is_accuracy: bool = False  # the share of answers that are right, or wrong
     is_area: bool = False  # under a curve over all thresholds
+    has_parts: bool = False  # it is an F-score whose precision and recall go by its name too
     is_f_score: bool = False
     is_often_averaged: bool = False  # reports give its average even over two classes
     is_objective: bool = False  # whatever training minimises, so its name fits many quantities
@@ -151,7 +152,7 @@ _coco = partial(
     no_interval="detections are not resampled",
 )
 _points = partial(Metric, is_out_of_100=True)
-_rouge = partial(_points, is_given_resampled=True)
+_rouge = partial(_points, is_given_resampled=True, has_parts=True)
 _error_share = partial(_points, high=math.inf, higher_is_better=False)
 _relative_error = partial(_error_share, needs=Needs.AMOUNTS, usual_params=())
 _log_error = partial(
@@ -502,7 +503,9 @@ METRICS: dict[str, Metric] = {
     "rouge_l": _rouge("ROUGE-L", "The longest common subsequence."),
     "rouge_lsum": _rouge("ROUGE-Lsum", "ROUGE-L, sentence by sentence."),
     "cider": _points("CIDEr", "Agreement with several captions.", high=10),
-    "bertscore": _points("BERTScore", "The similarity of embedded words.", low=-math.inf),
+    "bertscore": _points(
+        "BERTScore", "The similarity of embedded words.", low=-math.inf, has_parts=True
+    ),
     "exact_match": _points("exact match", "The share of answers that equal the reference."),
     "pass_at_k": _points(
         "pass@k",
@@ -558,6 +561,8 @@ def title(reading: Reading, class_name: str | None = None) -> str:
     if reading.variant not in (None, "binary"):
         is_joined = metric_of(reading).is_f_score and reading.variant in ("macro", "micro")
         name = f"{reading.variant}{'-' if is_joined else ' '}{name}"
+    if part := reading.param(PART):
+        name += f" {part}"
     if scoring := reading.param(SCORING):
         name += f" ({scoring})"
     label = class_name or reading.label

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, compress, count, pairwise
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import plural, shortened
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import SCORING, Reading
 from metricaudit.metrics.estimators import entities
 from metricaudit.metrics.mistakes import Mistake, example_name, worst_rows
 from metricaudit.metrics.results import Results
@@ -30,6 +30,14 @@ from metricaudit.tasks.task import Task
 
 _PADDING = "-100"  # the truth of a piece of a word, which Transformers leaves out of every score
 _RUN, _LONGEST_SENTENCE = 20, 200  # tokens
+# From the right, the true and the predicted spans. conlleval ends a type's line with the last.
+_COUNTS: dict[str, Callable[[float, float, float], list[float]]] = {
+    "examples": lambda right, true, given: [true],
+    "support": lambda right, true, given: [true, given],
+    "tp": lambda right, true, given: [right],
+    "fp": lambda right, true, given: [given - right],
+    "fn": lambda right, true, given: [true - right],
+}
 _SPAN_METRICS = ("precision", "recall", "f1")
 
 
@@ -169,25 +177,26 @@ def _as_spans(
 
 
 def counts(scored: Scored, reading: Reading) -> list[float]:
-    """A count may be of entities, of sentences or of tokens."""
-    names, cells = entities.entity_counts(scored, reading)
-    sums = cells.sum(0)
-    right, true, given = (
-        sums[:, entities.position(names, reading.label)] if reading.label else sums.sum(1)
-    )
-    if reading.metric in ("examples", "support"):
-        tags = list(chain(*scored.data.truth))
-        kinds = [split_tag(tag)[1] for tag in tags if tag != OUTSIDE]
-        if reading.label:
-            return [true, kinds.count(reading.label), given]
-        if not scored.data.has_sentences and reading.metric == "examples":
-            raise NoValue("nothing marks the sentences")
-        sizes = [true, scored.data.size, len(tags), len(kinds)]
-        return sizes if reading.metric == "support" else [scored.data.size, *sizes]
-    found = {"tp": right, "fp": given - right, "fn": true - right}
-    if reading.metric not in found:
+    """A count may be of entities or of tokens, under any variant. A size may be of sentences."""
+    data = scored.data
+    if reading.metric not in _COUNTS:
         raise NoValue("it may count tokens, entities or sentences")
-    return [found[reading.metric]]
+    if reading.metric == "examples" and not data.has_sentences:
+        raise NoValue("nothing marks the sentences")
+    found: list[float] = []
+    for variant in entities.ENTITY_VARIANTS:
+        names, cells = entities.entity_counts(
+            scored, reading.with_params(**{SCORING: variant.name})
+        )
+        if reading.label is None:
+            found += _COUNTS[reading.metric](*cells.sum((0, 2)))
+        elif not found or reading.label in names:
+            found += _COUNTS[reading.metric](
+                *cells.sum(0)[:, entities.position(names, reading.label)]
+            )
+    if reading.metric == "examples":
+        return [data.size, *found]
+    return [*found, data.size] if reading.metric == "support" and reading.label is None else found
 
 
 def baseline_set(name: str, scored: Scored, results: Results) -> PredictionSet:

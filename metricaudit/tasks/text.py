@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
@@ -85,6 +86,7 @@ def from_rows(examples: Examples) -> PredictionSet:
     return data
 
 
+@lru_cache(maxsize=16)
 def fitting_metrics(results: Results) -> tuple[str, ...]:
     """Those of the primary metric's field or, with none, of the field that the texts look like."""
     if primary := results.evaluation.primary:

@@ -14,3 +14,31 @@ ranking:
     before_at: [success, s, accuracy, acc]
   mrr:
     before_at: [rr]
+
+text:
+  rouge_1:
+    names: [r 1, rg 1]
+  rouge_2:
+    names: [r 2, rg 2]
+  rouge_l:
+    names: [r l, rg l]
+  rouge_lsum:
+    names: [r l sum]
+  bleu:
+    names: [bleu score]
+    labels: [b 4]
+  f1:
+    names: [token f1, token level f1, token f1 score, word f1, squad f1, answer f1, qa f1]
+  exact_match:
+    names: [exact match accuracy, exact match ratio, exact match rate, em accuracy]
+    labels: [em, exact]
+
+tagging:
+  f1:
+    names: [entity f1, entity level f1, span f1, span level f1, chunk f1, slot f1, ner f1, seqeval f1]
+  precision:
+    names: [entity precision, entity level precision, span precision]
+  recall:
+    names: [entity recall, entity level recall, span recall]
+  accuracy:
+    names: [token accuracy, token level accuracy, tag accuracy, tagging accuracy, word accuracy]

@@ -115,7 +115,7 @@ def _undefined_part(results: Results, reading: Reading) -> tuple[str, str] | Non
         str(one.fold) for one in results.folds(reading) if results.value_or_none(one) is None
     ]:
         return f"is undefined in fold {listed(folds)}", METRICS[reading.metric].undefined_when
-    if reading.variant not in ("macro", "weighted"):
+    if reading.variant not in ("macro", "weighted") or not results.traits.has_classes:
         return None
     scored = results.scored(reading)
     for part, classes in _undefined_classes(scored, reading):

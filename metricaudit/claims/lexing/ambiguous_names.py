@@ -5,11 +5,13 @@ from __future__ import annotations
 from itertools import pairwise
 
 from metricaudit.claims.lexing.lexicon import Lexicon
+from metricaudit.claims.lexing.metric_parts import with_parts
 from metricaudit.claims.lexing.tokens import Token, at, has, has_key
 from metricaudit.core.reading import Reading
 
 _QUOTES = ("'", '"', "‘", "“")
 _INITIALS = ("precision", "recall", "f1")
+_SPAN_MARKS = tuple("BIESLU")
 _F = (["f"], ["f1"])
 
 
@@ -39,7 +41,7 @@ def without_glosses(tokens: list[Token]) -> list[Token]:
 
 def settle_senses(tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     is_detection = lexicon.is_detection or any(token.sets("iou") for token in tokens)
-    tokens = _with_initials(_with_entity_type(tokens))
+    tokens = with_parts(_with_initials(_with_entity_type(tokens)))
     metrics = {token.value.metric for token in tokens if token.kind == "metric"}
     settled = list(tokens)
     for index, token in enumerate(tokens):
@@ -81,6 +83,20 @@ def _with_entity_type(tokens: list[Token]) -> list[Token]:
     )
     label = tokens[0].through(tokens[colon - 1], kind="label", value=name, tags=frozenset())
     return [label, *tokens[colon:]]
+
+
+def with_tags(tokens: list[Token]) -> list[Token]:
+    """`B-LOC` is a class of tokens, and not the type `LOC`."""
+    kept: list[Token] = []
+    for token in tokens:
+        mark, sign = at(kept, len(kept) - 2), at(kept, len(kept) - 1)
+        is_tag = token.kind == "label" and sign.key == "-" and not (token.gap or sign.gap)
+        if is_tag and mark.text in _SPAN_MARKS:
+            name = f"{mark.text}-{token.value}"
+            kept[-2:] = [mark.through(token, kind="label", value=name, text=name, tags=token.tags)]
+        else:
+            kept.append(token)
+    return kept
 
 
 def _with_initials(tokens: list[Token]) -> list[Token]:

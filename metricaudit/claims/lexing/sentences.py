@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from metricaudit.claims.lexing.ambiguous_names import settle_senses, without_glosses
+from metricaudit.claims.lexing.ambiguous_names import settle_senses, with_tags, without_glosses
 from metricaudit.claims.lexing.figures import gather_figures
 from metricaudit.claims.lexing.formulas import without_formulas
 from metricaudit.claims.lexing.lexicon import Lexicon
 from metricaudit.claims.lexing.phrases import find_mentions
 from metricaudit.claims.lexing.set_up_names import with_set_up
 from metricaudit.claims.lexing.settings import take_settings
+from metricaudit.claims.lexing.signatures import without_signatures
 from metricaudit.claims.lexing.tokens import EDGE, Token, at, has, has_key, tokenize
 from metricaudit.documents.text import Text
 
@@ -100,7 +101,7 @@ def _starts_sentence(tokens: list[Token], index: int, by_line: bool) -> bool:
 
 
 def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
-    pairs = pairwise([EDGE, *tokens])
+    pairs = pairwise([EDGE, *without_signatures(with_tags(tokens))])
     tokens = [
         token for before, token in pairs if token.key != "." or not before.is_("abbreviation")
     ]

@@ -163,8 +163,8 @@ def _tokens(text: str) -> Iterator[Token]:
             if (sign := _COMMANDS.get(typed[1:])) is None:
                 continue
             yield Token("word" if sign.isalpha() else "mark", start, end, _key(sign), sign, gap)
-        elif found["sacrebleu"]:  # its signature stands between the name and the value
-            continue
+        elif found["sacrebleu"]:
+            yield Token("signature", start, end, typed, typed, gap)
         elif found["dollar"] or (found["raised"] and not text[start - 1 : start].isalpha()):
             continue  # the second is a footnote mark
         else:

@@ -108,7 +108,7 @@ def _result(
     if is_below_range and at(tokens, pair.index - 1).kind == "metric":
         figure.number = _without_dash(figure.number)
     claim = claim_of("metric", sentence.text, figure.number, metric.value, scopes, around)
-    cues = claim.cues | (metric.tags & {"bare", "exact", "in_words"})
+    cues = claim.cues | (metric.tags & {"bare", "exact", "in_words", "default_scoring"})
     if pair.is_tight:
         cues |= {"tight"}
     between = tokens[(pair.metric_index or 0) + 1 : pair.index]

@@ -13,6 +13,7 @@ from metricaudit.claims.context.scope import Scope
 from metricaudit.claims.context.surroundings import Surroundings, claim_of, with_belongings
 from metricaudit.claims.doubts import SURE, Doubt
 from metricaudit.claims.lexing.figures import Figure
+from metricaudit.claims.lexing.metric_parts import crossed, has_parts
 from metricaudit.claims.lexing.tokens import CARRYING, Token, has, has_key
 from metricaudit.claims.pairing.plausible_values import in_range
 from metricaudit.claims.prose.counts import sentence_counts
@@ -202,7 +203,13 @@ class RowReader:
         """A cell's metrics: its label's, or the caption's, or the primary one of its data set."""
         headers, around = self.row.headers[column], self.around
         if named:
-            return [_name(named.sentence.text, token, SURE, "tight") for token in named.metrics]
+            labels = tokens_of([*headers, *self.labels.cells(self.row, column)])
+            labels += [around.metric[1]] if around.metric and has_parts(around.metric[1]) else []
+            metrics = (
+                crossed(token, labels) if not named.metrics[1:] else token
+                for token in named.metrics
+            )
+            return [_name(named.sentence.text, token, SURE, "tight") for token in metrics]
         if self._is_spread_column(headers) and self.found and self.found[-1].kind == "metric":
             return [_Name(self.found[-1].reading.of(self.found[-1].reading.metric))]
         takes_title = around.metric_is_pinned or self.measures.takes_title(

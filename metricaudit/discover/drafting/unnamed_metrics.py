@@ -16,7 +16,7 @@ from metricaudit.discover.inference.reproduced_numbers import (
     results_for,
 )
 
-_MOST_ENTRIES = 4
+_MOST_ENTRIES = 12
 
 
 def name_by_numbers(evaluations: Sequence[EvaluationDraft], claims: Sequence[Claim]) -> bool:

@@ -41,6 +41,9 @@ def other_definition(results: Results, reading: Reading) -> str | None:
         return results.traits.loose_metrics[reading.metric]
     if results.traits.has_stored_scores:
         return _of_stored_scores(results, reading)
+    fitting = results.traits.fitting_metrics
+    if reading.metric == "f1" and fitting and results.sets and "f1" not in fitting(results):
+        return "the F1 of a long text may be of something other than its words"
     is_trivial = reading.model in results.traits.baselines and reading.model not in results.models
     if is_trivial and metric.uses_probabilities:
         return "the baseline's probabilities are not known"

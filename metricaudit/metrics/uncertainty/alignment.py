@@ -22,6 +22,8 @@ def aligned(first: Scored, second: Scored) -> Scored:
     a, b = first.data, second.data
     if a.truth is b.truth:
         return second
+    if a.traits.has_texts and a.count is None and np.array_equal(a.truth, b.truth):
+        return second  # the same references in the same order, however they are numbered
     if a.size != b.size:
         raise Unpaired(f"{a.model} was scored on {a.size:,} examples and {b.model} on {b.size:,}")
     if a.count is not None or b.count is not None:

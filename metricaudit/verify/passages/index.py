@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from metricaudit.claims.context.scope import OURS
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
+from metricaudit.core.reading import SCORING
 from metricaudit.documents.model import Table
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.consistency.contradictions import MOST_COMPARED
@@ -65,6 +66,7 @@ def _subjects(verdict: Verdict) -> list[object]:
     stated = verdict.claim.reading
     reading = verdict.reading.but(fold=stated.fold, params=stated.with_params(run=None).params)
     reading = reading.with_params(run=stated.param("run") and verdict.reading.param("run"))
+    reading = reading.with_params(**{SCORING: verdict.reading.param(SCORING)})
     readings = [reading, reading.but(variant=stated.variant, label=stated.label)]
     if stated.model in (None, OURS) and verdict.evidence:
         readings += [subject.but(model=verdict.evidence.headline.model) for subject in readings]

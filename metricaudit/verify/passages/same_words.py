@@ -11,7 +11,9 @@ from collections.abc import Sequence
 
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import SURE, Grade
-from metricaudit.claims.lexing.lexicon import family_of
+from metricaudit.claims.lexing.lexicon import family_of, phrase_keys
+from metricaudit.core.reading import SCORING
+from metricaudit.core.resources import vocabulary
 from metricaudit.verify.binding.candidates import displayed
 from metricaudit.verify.comparing.judging import TELLING_DIGITS
 from metricaudit.verify.passages.index import SameReading, passage_of, section_of, telling_digits
@@ -39,6 +41,8 @@ def weigh_words(verdicts: Sequence[Verdict]) -> list[Verdict]:
             if other.doubt.grade == Grade.FIRM
             or (label not in matching and _label(other) in matching)
         ]
+        if _names_a_variant(under, right):
+            winners = []
         is_named_model = under[0].doubt.id == doubts.UNDECLARED_MODEL.id
         passages = {passage_of(winner.claim) for winner in winners}
         for verdict in under:
@@ -59,6 +63,16 @@ def _label(verdict: Verdict) -> object:
     if verdict.doubt.id == doubts.UNDECLARED_MODEL.id:
         return claim.position.document, verdict.doubt
     return section_of(claim), verdict.doubt, claim.reading.model, claim.context
+
+
+def _names_a_variant(under: list[Verdict], right: list[Verdict]) -> bool:
+    """Whether the words tell a way of scoring, and so not another model or data set."""
+    first = under[0]
+    if not first.evidence or first.reading.metric not in first.evidence.traits.variants:
+        return False
+    words = set(phrase_keys(first.doubt.detail))
+    is_named = not words.isdisjoint(vocabulary("scoring")["words"])
+    return is_named or any(verdict.reading.param(SCORING) for verdict in right)
 
 
 def _mostly_match(verdicts: Sequence[Verdict]) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import gravest
+from metricaudit.claims.lexing.signatures import DEFAULT_SCORING
 from metricaudit.core.grouping import grouped
 from metricaudit.core.reading import SCORING
 from metricaudit.evidence.interface import Cause
@@ -22,7 +23,7 @@ from metricaudit.verify.passages.index import passage_of
 
 _MOST_VAIN_SEARCHES = 4  # after these, a passage is only tried with the variants found so far
 _MOST_WITNESSES = 3
-_MOST_FAILURES = 3  # past these, five digits that match are no chance
+_MOST_FAILURES = 2  # past these, five digits that match are no chance
 # Scripts that we do not run, such as ROUGE's Perl, land a little beyond the variants that we do.
 _MARGIN_OF_VALUE, _MARGIN_OF_RANGE = 0.02, 0.25
 
@@ -35,7 +36,7 @@ def share_variants(trials: Sequence[Trial], report: Overview) -> list[Trial]:
 
     revised = {trial.claim: trial for trial in trials}
     for neighbours in grouped(filter(_has_variants, trials), neighbourhood).values():
-        if not all(trial.matches for trial in neighbours):
+        if not all(map(_is_settled, neighbours)):
             revised |= {trial.claim: trial for trial in _Passage(neighbours, report).revised()}
     return list(revised.values())
 
@@ -63,6 +64,12 @@ def _candidates(trial: Trial) -> list[Candidate]:
     return [candidate for candidate in found if candidate.standing < Standing.RULED_OUT]
 
 
+def _is_settled(trial: Trial) -> bool:
+    """It is exactly the default's value, or a lock or a signature says which variant it is."""
+    is_stated = trial.claim.locked or DEFAULT_SCORING in trial.claim.cues
+    return bool(is_stated) or any(outcome.is_exact for outcome in trial.matches)
+
+
 def _is_point(trial: Trial) -> bool:
     return trial.claim.relation in ("=", "~")
 
@@ -78,35 +85,38 @@ class _Passage:
         self._under: dict[tuple[int, str], Trial] = {}
 
     def revised(self) -> Iterator[Trial]:
-        failing = [trial for trial in self._trials if not trial.matches]
-        # A lock names the variant, and a bound is met by too many to point to one.
-        points = [trial for trial in failing if _is_point(trial) and not trial.claim.locked]
+        unsettled = [trial for trial in self._trials if not _is_settled(trial)]
+        points = list(filter(_is_point, unsettled))  # a bound is met by too many to point to one
         self._search(points)
         fitting = {trial.claim: self._best_fit(trial) for trial in points}
-        failures = sum(name is None for name in fitting.values())
+        failures = sum(not (trial.matches or fitting.get(trial.claim)) for trial in self._trials)
         accepted = {
             claim: name
             for claim, name in fitting.items()
             if name and self._is_beyond_chance(name, failures)
         }
         right = [trial for trial in self._trials if trial.matches or trial.claim in accepted]
-        for trial in failing:
+        for trial in unsettled:
             if name := accepted.get(trial.claim):
                 yield _naming(self._scored(trial, name))
-            elif not trial.claim.locked:
+            elif not trial.matches:
                 yield self._failed(trial, right, fitting.get(trial.claim))
 
     def _search(self, trials: list[Trial]) -> None:
         """Each variant costs a pass over the predictions, so the search stops early."""
         vain = 0
         for trial in sorted(trials, key=lambda trial: -trial.claim.number.digits):
-            if vain == _MOST_VAIN_SEARCHES or any(self._digits(trial, one) for one in self._found):
+            is_found = any(
+                self._digits(trial, one) >= trial.claim.number.digits for one in self._found
+            )
+            if is_found or vain == _MOST_VAIN_SEARCHES:
                 continue
             usual, rare = self._names(trial)
             name = self._first_fit(trial, usual)
-            if name is None and trial.claim.number.digits > 1:
-                name = self._first_fit(trial, rare if not self._bracket(trial, usual) else [])
-            self._found += [name] if name else []
+            is_slow = _candidates(trial)[0].evidence.traits.has_texts
+            if name is None and not (is_slow and self._bracket(trial, usual)):
+                name = self._first_fit(trial, rare)
+            self._found += [name] if name and name not in self._found else []
             vain += name is None
 
     def _first_fit(self, trial: Trial, names: Sequence[str]) -> str | None:
@@ -129,7 +139,7 @@ class _Passage:
     def _is_beyond_chance(self, name: str, failures: int) -> bool:
         """The more numbers that it fails to give, the more digits a variant must give."""
         dissenters = sum(not self._digits(trial, name) for trial in self._trials if trial.matches)
-        by_failures = 2 + min(failures, _MOST_FAILURES) if failures else 1
+        by_failures = TELLING_DIGITS + min(failures, _MOST_FAILURES) if failures else 1
         return self._votes(name) >= max(by_failures, 1 + min(dissenters, TELLING_DIGITS))
 
     def _failed(self, trial: Trial, right: list[Trial], stray: str | None) -> Trial:

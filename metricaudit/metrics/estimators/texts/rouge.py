@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain, pairwise
 
-from metricaudit.core.reading import Reading
+from metricaudit.core.reading import PART, Reading
 from metricaudit.metrics.estimators.texts.rows import (
     References,
     is_not_latin,
@@ -78,7 +78,8 @@ def rouge(scored: Scored, reading: Reading) -> Estimator:
     if how.kind == "rouge_lsum":
         breaks = breaks or _LINE_BREAK
     scores = per_row(scored, _best_scores, replace(how, breaks=breaks, part=_F))
-    return scored.mean(scores[:, how.part])
+    part = {"precision": _PRECISION, "recall": _RECALL}.get(str(reading.param(PART)), how.part)
+    return scored.mean(scores[:, part])
 
 
 @remembered
