@@ -484,7 +484,7 @@ METRICS: dict[str, Metric] = {
         has_direction=False,
         params=("name",),
     ),
-    "win_rate": _points("win rate", "The share of comparisons won, where a tie counts half."),
+    "win_rate": Metric("win rate", "The share of comparisons won, where a tie counts half."),
     # These are known by their range and direction alone.
     "loss": _loss("loss", "Whatever training minimises.", low=-math.inf, is_objective=True),
     "perplexity": _loss("perplexity", "The exponential of the cross-entropy.", low=1),

@@ -53,13 +53,15 @@ class Examples:
         count = _counts(self._rows_with(names[0]), names[0])
         if count.all():
             return replace(self, count=count)
-        kept = np.flatnonzero(count)
+        return replace(self, count=count).take(np.flatnonzero(count))
+
+    def take(self, kept: Array) -> Examples:
         return replace(
             self,
             rows=self.rows.take(kept),
             truth_rows=self.truth_rows.take(kept),
             file_folds=None if self.file_folds is None else self.file_folds[kept],
-            count=count[kept],
+            count=None if self.count is None else self.count[kept],
         )
 
     def as_set(self, **answers: Any) -> PredictionSet:

@@ -38,8 +38,9 @@ def from_rows(examples: Examples) -> PredictionSet:
         for reading, tries in questions.tries(name, _without_blanks(name, cells, examples)):
             if reading.metric == PASS_AT_K:  # a list holds a problem's samples, and not its parts
                 tries = replace(tries, are_parts=False, k=int(reading.param("k") or 1))
-            if found.setdefault(reading, tries) is not tries:
-                message = f"`{found[reading].name}` and `{name}` name the same metric"
+            first = found.setdefault(reading, tries)
+            if not np.array_equal(first.values, tries.values, equal_nan=True):
+                message = f"`{first.name}` and `{name}` name the same metric"
                 help = "Keep one under `columns.scores`, or say in its name how it differs."
                 raise AuditError(message, examples.entry.location, help)
     return questions.as_set(found)

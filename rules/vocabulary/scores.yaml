@@ -36,6 +36,9 @@ target: [target, ground_truth, gold, reference]
 answer: [filtered_resps, response, completion, output_2, model_output, output, generation,
          model_answer, prediction]
 
+# The ids of rows that sum up the others.
+summaries: [mean, average, avg, median, std, stdev, sd, min, max, total, overall]
+
 # What a harness stores where it could not take an answer out of the output.
 no_answer: ["[invalid]", "[invalidanswer]", "[]", "[none]", "<empty>"]
 

@@ -37,6 +37,7 @@ def test_no_metric_is_left_out():
     assert held_to_pycocotools == {"map", "mar"}
     recomputed = {name for task in TASKS.values() for name in task.metrics}
     held_to_libraries_of_text = set(TASKS["text"].metrics)  # in estimators/test_texts.py
+    recomputed -= set(TASKS["scores"].metrics)  # held to their formulas in tests/tasks
     assert recomputed == set(ORACLES) | held_to_pycocotools | held_to_libraries_of_text
     defined = {
         (task, reading.metric) for task in TABLE_TASKS for reading in values(random_set(task, 1))

@@ -292,3 +292,13 @@ def test_a_lock_stands_in_for_the_samples(project):
         path.unlink()
     assert verdicts(project, f"Accuracy is {normed:.3f}.") == [("logged", "norm")]
     assert verdicts(project, f"Accuracy is {normed + 0.1:.3f}.")[0][0] == "mismatch"
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [("case,dice\n", ""), (",dice\n", ""), ("", "columns: {id: 0, scores: {Dice: 1, DSC: 1}}")],
+)
+def test_rows_that_sum_up_the_cases_are_left_out(project, header, columns):
+    project.write("c.csv", f"{header}a,0.5\nb,0.7\nc,0.9\nMean,0.7\nstd,0.2\n")
+    declare(project, "c.csv", columns)
+    assert values_of(project) == pytest.approx({"dice": 0.7})

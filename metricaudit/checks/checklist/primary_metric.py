@@ -67,7 +67,7 @@ def _missing_keys(case: Case) -> Iterator[str]:
         return
     stated, metric = primary.reading, metric_of(primary.reading)
     has_choices = metric.is_f_score or (case.task and case.task.has_many_classes)
-    has_choices = has_choices and (case.task is None or case.task.averages)
+    has_choices = has_choices and (case.task is None or bool(case.task.averages))
     if metric.has_variants and has_choices and not (stated.variant or stated.label):
         yield "variant"
     if not (primary.reason or "").strip() and not case.states("metric_reason"):

@@ -30,7 +30,7 @@ _SHOWN_CHARACTERS = 200
 
 class Questions:
     def __init__(self, examples: Examples) -> None:
-        examples = _with_every_filter(examples)
+        examples = _without_summaries(_with_every_filter(examples))
         self._examples, self._rows = examples, examples.rows
         self.columns = _score_columns(examples)
         self._texts = _text_columns(examples)
@@ -133,6 +133,22 @@ def _with_every_filter(examples: Examples) -> Examples:
         return examples
     rows = rows_where(rows.whole(), where, examples.entry)
     return replace(examples, rows=rows, truth_rows=rows)
+
+
+def _without_summaries(examples: Examples) -> Examples:
+    """Scripts often end a table of cases with rows such as `mean` and `std`."""
+    rows, table = examples.rows, examples.rows.tables[0]
+    name = next(iter(column_names(examples.columns, "id")), None) or usual_column(table, "id")
+    name = name or usual_column(table, "case") or table.header[0] or "Unnamed: 0"
+    if table.source.suffix in (".json", ".jsonl") or not rows.has(name):
+        return examples
+    labels, words = rows.labels(name), vocabulary("scores")["summaries"]
+    is_summary = labels.lookup([text.casefold() in words for text in labels.names], bool)
+    if not is_summary.any() or is_summary.all():
+        return examples
+    found = listed(f"`{text}`" for text in labels[is_summary].present())
+    examples.notify(f"left out the rows {found}, which sum up the others")
+    return examples.take(np.flatnonzero(~is_summary))
 
 
 def _score_columns(examples: Examples) -> dict[str, str]:
