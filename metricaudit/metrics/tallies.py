@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -17,6 +18,8 @@ from metricaudit.predictions.columns import Array
 S = TypeVar("S")
 
 _BLOCK = 2**16  # values, so that temporary arrays stay in the processor's cache
+_MOST_SORTED_WHOLE = 2**24  # scores
+_BANDS = 5
 
 
 class NoValue(Exception):
@@ -110,7 +113,8 @@ class Curve:
 
     @cached_property
     def fp(self) -> Array:
-        return np.cumsum(self.above[..., :-1] + self.tied, axis=-1)
+        added = self.above[..., :-1] + self.tied
+        return np.cumsum(added, axis=-1, out=added)
 
     @cached_property
     def all_positives(self) -> Array:
@@ -272,7 +276,7 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
         curve.above[:] = 0
         (curve.tied if levels else curve.above)[0] = len(score) - np.count_nonzero(is_positive)
     else:
-        _place_negatives(_sorted_where(score, ~is_positive), ascending, curve)
+        _place_negatives(score, ascending, curve)
     return Tally(weights, summarise, cell_of_row)
 
 
@@ -283,30 +287,66 @@ def _levels_of_positives(
     if is_constant:
         ascending = score[:1] if is_positive.any() else score[:0]
         return ascending, np.full(len(ascending), np.count_nonzero(is_positive))
-    positives = _sorted_where(score, is_positive)
-    starts = np.flatnonzero(np.append(len(positives) > 0, positives[1:] != positives[:-1]))
-    return positives[starts], np.diff(starts, append=len(positives))
+    positives = _sorted_where(score, lambda rows: is_positive[rows])
+    is_edge = np.ones(len(positives) + 1, bool)
+    is_edge[1:-1] = positives[1:] != positives[:-1]
+    positives = positives[is_edge[:-1]]
+    return positives, np.diff(np.flatnonzero(is_edge))
 
 
-def _sorted_where(values: Array, wanted: Array) -> Array:
-    kept, end = np.empty(np.count_nonzero(wanted), values.dtype), 0
+def _sorted_where(values: Array, is_wanted: Callable[[slice], Array]) -> Array:
+    # Room that is never written to costs no memory.
+    room, end = np.empty(len(values), values.dtype), 0
     for rows in blocks(len(values)):
-        part = values[rows].compress(wanted[rows])
-        kept[end : end + len(part)] = part
+        part = values[rows].compress(is_wanted(rows))
+        room[end : end + len(part)] = part
         end += len(part)
-    kept.sort()
-    return kept
+    room[:end].sort()
+    return room[:end]
 
 
-def _place_negatives(negatives: Array, ascending: Array, curve: Curve) -> None:
-    """Count the sorted negatives at and between the levels, into the curve."""
-    tied, below, placed = curve.tied[::-1], curve.above[:0:-1], 0
-    for levels in blocks(len(ascending)):
-        scores = ascending[levels]
-        # Searching only the stretch that these levels span keeps the search in the cache.
-        stretch = negatives[placed : np.searchsorted(negatives, scores[-1], "right")]
-        start = np.searchsorted(stretch, scores, "left")
-        end = np.searchsorted(stretch, scores, "right")
-        tied[levels], below[levels] = end - start, start - np.append(0, end[:-1])
-        placed += len(stretch)
-    curve.above[0] = len(negatives) - placed
+def _place_negatives(score: Array, ascending: Array, curve: Curve) -> None:
+    """Count the negatives at and between the levels, into a curve that has its positives."""
+    positives, tied, below = curve.positives[::-1], curve.tied[::-1], curve.above[:0:-1]
+    placed = 0
+    for levels, start, end in _ranks(score, ascending):
+        tied[levels] = end - start - positives[levels]
+        below[levels] = start - np.append(placed, end[:-1])
+        placed = end[-1]
+    curve.above[0] = len(score) - placed
+
+
+def _ranks(score: Array, ascending: Array) -> Iterator[tuple[slice, Array, Array]]:
+    """For a block of levels at a time, how many scores are below each, and how many up to it."""
+    for first, stop in _bands(score, ascending):
+        lower, band = _sorted_band(score, ascending[first], ascending[stop - 1])
+        for at in range(first, stop, _BLOCK):
+            levels = slice(at, min(at + _BLOCK, stop))
+            wanted = ascending[levels]
+            # Searching only the stretch that these levels span keeps the search in the cache.
+            skipped = np.searchsorted(band, wanted[0])
+            stretch = band[skipped : np.searchsorted(band, wanted[-1], "right")]
+            start = np.searchsorted(stretch, wanted)
+            end = start + 1
+            is_repeated = stretch.take(end, mode="clip") == wanted
+            end[is_repeated] = np.searchsorted(stretch, wanted[is_repeated], "right")
+            yield levels, lower + skipped + start, lower + skipped + end
+        del band, stretch  # before the next band is made
+
+
+def _bands(score: Array, ascending: Array) -> Iterator[tuple[int, int]]:
+    """Runs of levels that each span a share of the scores, so that a huge column is not copied."""
+    cuts = []
+    if len(score) > _MOST_SORTED_WHOLE:
+        sample = np.sort(score[:: len(score) // _BLOCK + 1])
+        cuts = np.searchsorted(ascending, sample[:: len(sample) // _BANDS + 1]).tolist()
+    return pairwise(sorted({0, *cuts, len(ascending)}))
+
+
+def _sorted_band(score: Array, low: float, high: float) -> tuple[int, Array]:
+    """The scores from `low` to `high` at least, and how many lower ones were left out."""
+    if len(score) <= _MOST_SORTED_WHOLE:
+        return 0, np.sort(score)
+    lower = sum(np.count_nonzero(score[rows] < low) for rows in blocks(len(score)))
+    band = _sorted_where(score, lambda rows: (score[rows] >= low) & (score[rows] <= high))
+    return int(lower), band

@@ -30,7 +30,7 @@ __all__ = [
     "widened",
 ]
 
-_BLOCK = 2**20
+_BLOCK = 2**16
 
 
 @dataclass(frozen=True)

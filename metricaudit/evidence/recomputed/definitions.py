@@ -13,7 +13,7 @@ from metricaudit.metrics.estimators.stored_columns import columns_of, own_column
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import NoValue
+from metricaudit.metrics.tallies import NoValue, blocks
 from metricaudit.predictions.labels.spelling import as_integer, label_key
 
 _SPAN_TAG = re.compile(r"O|[BIESLU](?:[-_].+)?")
@@ -94,6 +94,8 @@ def _has_certain_miss(scored: Scored) -> bool:
         return False
     scores = scored.scores()
     if scored.data.traits.has_positive_class:
-        return bool((abs(scores - scored.is_class(scored.data.positive)) > 1 - _CLIPPED).any())
+        truth, positive = scored.data.truth, scored.data.positive
+        misses = (abs(scores[rows] - (truth[rows] == positive)) for rows in blocks(len(scores)))
+        return any(miss.max() > 1 - _CLIPPED for miss in misses)
     columns = range(scores.shape[1])
     return any((scores[scored.is_class(column), column] < _CLIPPED).any() for column in columns)

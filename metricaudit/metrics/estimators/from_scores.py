@@ -33,15 +33,20 @@ def roc_auc_of(curve: Curve) -> Array:
 
 
 def average_precision_of(curve: Curve) -> Array:
-    precision = curve.tp / np.maximum(curve.tp + curve.fp, 1)
-    return ratio(dot(curve.positives, precision), curve.all_positives)
+    return ratio(dot(curve.positives, _precision(curve)), curve.all_positives)
 
 
 def trapezoid_pr_auc_of(curve: Curve) -> Array:
     tp_before, fp_before = curve.tp - curve.positives, curve.fp - curve.tied
     before = np.nan_to_num(ratio(tp_before, tp_before + fp_before), nan=1.0)
-    after = curve.tp / np.maximum(curve.tp + curve.fp, 1)
-    return ratio(dot(curve.positives, (before + after) / 2), curve.all_positives)
+    return ratio(dot(curve.positives, (before + _precision(curve)) / 2), curve.all_positives)
+
+
+def _precision(curve: Curve) -> Array:
+    """At each level. There can be tens of millions, so one array holds every step."""
+    flagged = np.add(curve.tp, curve.fp, dtype=float)
+    np.maximum(flagged, 1, out=flagged)
+    return np.asarray(np.divide(curve.tp, flagged, out=flagged))
 
 
 def interpolated_pr_auc_of(curve: Curve) -> Array:

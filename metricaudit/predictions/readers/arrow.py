@@ -22,6 +22,8 @@ def from_arrow(values: Any, numeric: bool) -> Column:
         return Labels.of(map(cell_text, values.to_pylist())) if matrix is None else matrix
     if pa.types.is_dictionary(kind):
         values = values.dictionary_decode()
+    if (characters := _single_characters(values)) is not None:
+        return characters
     encoded = values.dictionary_encode(null_encoding="encode")
     codes = _numbers(encoded.indices)
     if (texts := _packed(encoded.dictionary)) is not None:
@@ -38,6 +40,22 @@ def _numbers(values: Any) -> Array:
     # Unlike `to_numpy`, DLPack does not import pandas.
     array = values.to_numpy(zero_copy_only=False) if values.null_count else np.from_dlpack(values)
     return widened(np.array(array))
+
+
+def _single_characters(texts: Any) -> Labels | None:
+    """Labels such as 0 and 1, whose bytes can serve as codes. Hashing them takes far longer."""
+    if not pa.types.is_string(texts.type) or texts.null_count or not len(texts):
+        return None
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int32)[texts.offset :][: len(texts) + 1]
+    if (np.diff(starts) != 1).any():
+        return None
+    cells = bytearray(data[starts[0] : starts[-1]])
+    values = np.frombuffer(cells, np.uint8)
+    possible = range(int(values.min()), int(values.max()) + 1)
+    found = bytes(sorted(filter(cells.__contains__, possible), key=cells.find))
+    codes = cells.translate(bytes.maketrans(found, bytes(range(len(found)))))
+    return Labels(np.frombuffer(codes, np.int8), list(found.decode("ascii")))
 
 
 def _matrix(lists: Any) -> Array | None:

@@ -18,7 +18,7 @@ from metricaudit.predictions.packed import Packed
 from metricaudit.predictions.readers.arrow import from_arrow
 from metricaudit.predictions.readers.table import Wanted, by_position
 
-BLOCK_BYTES = 8 * limits.MB
+BLOCK_BYTES = 4 * limits.MB
 
 
 class Irregular(Exception):

@@ -126,6 +126,15 @@ def test_repeated_labels_are_not_taken_for_numbers(project, all_files_are_large)
     assert open_table(Source.at("p.csv")).column("group").present() == ["007", "7"]
 
 
+@pytest.mark.parametrize("cells", [["1", "0"], ["z", "A", "~", "a"], ["", "ab"], ["é", "e"]])
+def test_short_labels_keep_their_rows_and_their_order(project, all_files_are_large, cells):
+    labels = cells * 200 + cells[::-1] * 200
+    project.write("p.csv", csv(id=range(len(labels)), y_true=labels))
+    column = open_table(Source.at("p.csv")).fetch({"id": False, "y_true": False})["y_true"]
+    assert [column.at(row) for row in range(len(labels))] == labels
+    assert column.present() == cells
+
+
 def test_another_encoding_matters_only_in_a_column_that_is_read(project):
     start = "note,y_true,y_pred\n" + f"{'x' * 100},a,a\n" * 3000
     declare(project, "file: p.csv", "task: multiclass\n")
