@@ -33,7 +33,10 @@ _MOST_WORKERS = 8
 
 
 def review_all(
-    submissions: Sequence[Submission], output: OutputFolder, policy: Policy
+    submissions: Sequence[Submission],
+    output: OutputFolder,
+    policy: Policy,
+    strays: Sequence[str] = (),
 ) -> list[Overview]:
     is_one = len(submissions) == 1
     stems = for_file_names((submission.name for submission in submissions), [Path(INDEX).stem])
@@ -50,7 +53,7 @@ def review_all(
     overviews = [done[page] for page in pages]
     output.write(SUMMARY, csv_bytes(overviews))
     if not is_one:
-        output.write(INDEX, index_page(overviews))
+        output.write(INDEX, index_page(overviews, strays))
     output.remove_outdated()
     return overviews
 

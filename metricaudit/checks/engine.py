@@ -15,7 +15,14 @@ from metricaudit.checks import (
     presentation,
 )
 from metricaudit.checks.case import Case
-from metricaudit.checks.findings import SEVERITIES, Finding, Outcome, Related, RuleStatus
+from metricaudit.checks.findings import (
+    SEVERITIES,
+    DoesNotApply,
+    Finding,
+    Outcome,
+    Related,
+    RuleStatus,
+)
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import OFF, Choices, Setting, allows_waivers, is_milder, setting_of
 from metricaudit.checks.waivers import FORBIDDEN, Waivers
@@ -52,12 +59,12 @@ def run_rules(
         for rule, check in RULES.items():
             runner = replace(runners[rule], doubt=_doubt(case))
             case.options, case.severity = runner.setting.options, runner.severity
-            findings, status, reason = runner.run(check(case))
+            findings, status = runner.run(check(case))
             case.findings += (_with_caveat(finding, case) for finding in findings)
-            statuses.append(RuleStatus(rule, status, reason, path, _name(case)))
+            statuses.append(replace(status, manifest=path, evaluation=_name(case)))
     has_run = {done.rule for done in statuses if done.status not in (OFF, "not-checked")}
-    unused, status, reason = runners[UNUSED_WAIVER].run(waivers.unused(has_run))
-    statuses.append(RuleStatus(UNUSED_WAIVER, status, reason, path, None))
+    unused, status = runners[UNUSED_WAIVER].run(waivers.unused(has_run))
+    statuses.append(replace(status, manifest=path))
     findings = list(_one_per_cause([*_across_evaluations(cases), *unused]))
     return sorted(findings, key=_gravest_first), statuses
 
@@ -77,24 +84,25 @@ class _Runner:
     waivers: Waivers
     doubt: str | None = None  # why the guess at the predictions may be wrong
 
-    def run(self, findings: Iterator[Finding]) -> tuple[list[Finding], str, str | None]:
-        """A rule's findings, its status and the reason. A rule does nothing until iterated."""
+    def run(self, findings: Iterator[Finding]) -> tuple[list[Finding], RuleStatus]:
+        """A rule does nothing until iterated."""
         if self.setting.severity == OFF:
-            return [], OFF, self.setting.off_because
+            return [], RuleStatus(self.rule, OFF, self.setting.off_because)
         found: list[Finding] = []
-        status, reason = "passed", None
+        status = RuleStatus(self.rule, "passed")
         try:
             for finding in findings:
                 found.append(self._completed(finding))
         except Outcome as outcome:
-            status, reason = outcome.status, str(outcome)
+            applies = not isinstance(outcome, DoesNotApply)
+            status = RuleStatus(self.rule, outcome.status, str(outcome), applies=applies)
         except (NoValue, NoHistory) as why:
-            status, reason = "not-checked", str(why)
+            status = RuleStatus(self.rule, "not-checked", str(why))
         if any(not finding.waived for finding in found):
-            return found, "failed", None
+            return found, RuleStatus(self.rule, "failed")
         if found:
-            return found, "declared", f"waived: {found[0].waived}"
-        return [], status, reason
+            return found, RuleStatus(self.rule, "declared", f"waived: {found[0].waived}")
+        return [], status
 
     @property
     def severity(self) -> str:

@@ -54,9 +54,10 @@ class Finding:
 class RuleStatus:
     rule: str
     status: str  # passed, declared, failed, not-checked or off
-    reason: str | None
-    manifest: str | None
-    evaluation: str | None
+    reason: str | None = None
+    manifest: str | None = None
+    evaluation: str | None = None
+    applies: bool = True  # a rule that does not apply has passed
 
 
 class Outcome(Exception):

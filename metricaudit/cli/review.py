@@ -8,18 +8,10 @@ from typer import Argument, Option
 from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, inform, say, with_clear_errors
 from metricaudit.cli.inputs import PolicyFile, read_policy
 from metricaudit.core.atomic import OutputFolder
-from metricaudit.core.phrasing import plural
+from metricaudit.core.phrasing import listed, plural
 from metricaudit.core.source import Source
 from metricaudit.discover.targets.paths import manifests_above
 from metricaudit.output.escaping import for_terminal
-
-_OUTCOME_WORDS = {
-    "passed": "passed",
-    "unchecked": "with no number recomputed",
-    "warnings": "with warnings",
-    "errors": "with errors",
-    "broken": "not audited",
-}
 
 
 @with_clear_errors
@@ -33,15 +25,17 @@ def review(
 ) -> None:
     """Write a page for each submission, for the person who marks it."""
     from metricaudit.discover.targets.submissions import submissions
+    from metricaudit.output.review.overview import OUTCOMES
     from metricaudit.output.review.pages import INDEX
     from metricaudit.review import review_all
 
     here = Source.at(".")
     paths = paths or [next(manifests_above(here), here).path]
-    found = submissions(paths, Source.at(output).path)
     folder = OutputFolder(output, "review")
+    found, strays = submissions(paths, folder)
+    inform([f"not taken for a submission: {listed(strays, most=20)}"] if strays else [])
     try:
-        overviews = review_all(found, folder, read_policy(policy))
+        overviews = review_all(found, folder, read_policy(policy), strays)
     finally:
         inform(folder.notices)
     for overview in overviews:
@@ -49,7 +43,9 @@ def review(
             say([for_terminal(f"error: {overview.name}: {overview.remark}")], is_error=True)
     counts = Counter(overview.outcome for overview in overviews)
     parts = ", ".join(
-        f"{counts[outcome]} {words}" for outcome, words in _OUTCOME_WORDS.items() if counts[outcome]
+        f"{counts[outcome]} {words.after_count}"
+        for outcome, words in reversed(OUTCOMES.items())
+        if counts[outcome]
     )
     say([for_terminal(f"{plural(len(overviews), 'submission')}: {parts}. Open {output / INDEX}")])
     if counts["broken"] == len(overviews):

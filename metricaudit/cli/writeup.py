@@ -67,7 +67,7 @@ def _save_plots(
             for plot in plots_of(results):
                 name = f"{stem + '-' if results.evaluation.name else ''}{plot.name}.{kind}"
                 folder.write(name, plot.saved(kind))
-                saved[results].append(Figure((path / name).as_posix(), plot.caption))
+                saved[results].append(Figure((path / name).as_posix(), plot.caption, plot.is_wide))
     finally:
         inform(folder.notices)
     return saved

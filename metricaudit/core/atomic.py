@@ -68,16 +68,26 @@ class OutputFolder:
 
     def __init__(self, path: Path, command: str) -> None:
         self.path = path
-        self.record = path / f".metricaudit-{command}"
+        self.record = self.record_in(path, command)
         self.notices: list[str] = []
         self._written: set[str] = set()
         self._digests: dict[str, object] = {}
         with suppress(OSError, ValueError, TypeError):  # without a record, no file counts as ours
             self._digests = dict(json.loads(self.record.read_bytes()))
 
+    @staticmethod
+    def record_in(folder: Path, command: str) -> Path:
+        return folder / f".metricaudit-{command}"
+
     def has_written(self, name: str) -> bool:
         """On any run, whatever has become of the file since."""
         return name in self._digests
+
+    def holds(self, path: Path) -> bool:
+        """Whether this is the command's own output."""
+        here = Path(os.path.abspath(self.path))
+        is_written = path.parent == here and self.has_written(path.name)
+        return is_written or path == here
 
     def write(self, name: str, data: bytes) -> None:
         path = self.path / name
@@ -109,9 +119,8 @@ class OutputFolder:
         return any(path.samefile(self.path / name) for name in alike)
 
     def _is_untouched(self, path: Path) -> bool:
-        return self.has_written(path.name) and self._digests[path.name] == _digest(
-            path.read_bytes()
-        )
+        digest = self._digests.get(path.name)
+        return digest is not None and digest == _digest(path.read_bytes())
 
     def _save_record(self) -> None:
         replace_file(self.record, json.dumps(self._digests, indent=0, sort_keys=True).encode())

@@ -41,6 +41,7 @@ class Comment:
 @dataclass(frozen=True, eq=False)
 class Picture:
     text: Text  # its description or file name, which may be empty
+    count: int = 1  # of those that stand side by side
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,10 @@ class Document:
     @property
     def gaps(self) -> list[Gap]:
         return [block for block in self.blocks if isinstance(block, Gap)]
+
+    @property
+    def pictures(self) -> int:
+        return sum(block.count for block in self.blocks if isinstance(block, Picture))
 
 
 def texts_of(block: Block) -> list[Text]:

@@ -71,4 +71,4 @@ def wrong_labels(
 
 
 def example_name(data: PredictionSet, row: int) -> str:
-    return f"row {row + 1:,}" if data.ids is None else f"id {data.ids.at(row)}"
+    return data.row_name(row) if data.ids is None else f"id {data.ids.at(row)}"

@@ -74,6 +74,7 @@ class Examples:
             split=self.entry.split,
             path=self.rows.name,
             place=self.rows.place,
+            row_name=self.rows.row_name,
             count=self.count,
             ids=self._keys("id") if "id" in self.columns else self._plain_ids(),
             fold=self.file_folds if fold is None else fold,

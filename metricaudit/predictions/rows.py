@@ -132,6 +132,14 @@ class Rows:
         table, position = self._home(row)
         return table.source.location if position == ABSENT else table.place(position)
 
+    def row_name(self, row: int) -> str:
+        """By its place in its own file, which may also hold other splits and models."""
+        table, position = self._home(row)
+        if position == ABSENT:
+            return "a row with no prediction"
+        file = f" of {table.source.path.name}" if len(self.tables) > 1 else ""
+        return f"row {position + 1:,}{file}"
+
     def error(self, row: int, message: str, help: str) -> AuditError:
         place = self.place(row)
         _, position = self._home(row)

@@ -62,6 +62,7 @@ class PredictionSet:
     path: str
     truth: Array
     place: Callable[[int], Location]
+    row_name: Callable[[int], str] = lambda row: f"row {row + 1:,}"
     run: str | None = None
     classes: tuple[str, ...] = ()
     positive: int = 1
@@ -118,4 +119,5 @@ class PredictionSet:
             stored={reading: tries[kept] for reading, tries in self.stored.items()},
             shown={name: column[kept] for name, column in self.shown.items()},
             place=lambda row: self.place(int(kept[row])),
+            row_name=lambda row: self.row_name(int(kept[row])),
         )

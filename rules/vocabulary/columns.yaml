@@ -102,7 +102,7 @@ files:
   printout: [report]
   # Found anywhere in the name of a small file, these mark it as saved metrics.
   saved_output: [metric, score, result, eval, report, performance, comparison]
-  # A folder that holds one of these is one person's project, and not a class's submissions.
+  # The parts of one person's project, which are never the names of a class's submissions.
   project_part: [report, slides, code, src, docs, results, data, paper, notebooks]
   picture: [fig, figs, figure, figures, plot, plots, img, images, charts]
   not_report: [license, licence, copying, notice, changelog, changes, history, contributing, conduct,

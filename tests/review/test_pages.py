@@ -1,5 +1,8 @@
 """The pages, driven in headless Chromium."""
 
+import csv
+
+import pypdfium2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -101,8 +104,8 @@ def test_the_index_sorts_and_links(project, submit, opened):
     names = page.locator("tbody th")
     for heading, order in (
         ("Submission", ["s1", "s2", "s3", "s10"]),
-        ("Wrong", ["s10", "s1", "s2", "s3"]),
-        ("Wrong", ["s2", "s1", "s10", "s3"]),
+        ("Mismatch", ["s10", "s1", "s2", "s3"]),
+        ("Mismatch", ["s2", "s1", "s10", "s3"]),
     ):
         page.get_by_role("button", name=heading, exact=True).click()
         expect(names).to_have_text(order)
@@ -125,3 +128,36 @@ def test_a_planted_script_stays_text(submit, opened):
     expect(page.locator("svg").first).to_contain_text("<script>ran=1</script>")
     assert page.locator("script, img").count() == 0
     assert page.evaluate("window.ran") is None
+
+
+def test_a_selected_number_gives_its_class_threshold_and_split_and_closes(submit, opened):
+    page = opened(submit("s01").folder)
+    page.get_by_role("button", name="0.80, verified").click()
+    box = page.locator(".about:popover-open")
+    details = dict(zip(*(box.locator(tag).all_inner_texts() for tag in ("dt", "dd")), strict=True))
+    assert (details["Class"], details["Threshold"], details["Split"]) == ("fraud", "0.5", "test")
+    box.get_by_role("button", name="Close").click()
+    expect(box).to_have_count(0)
+
+
+def test_the_index_and_the_csv_are_one_table(project, submit, opened):
+    project.write("s02.pdf", b"")
+    page = opened(submit("s01").folder, "s02.pdf")
+    shown = [row.locator("th, td").all_inner_texts() for row in page.locator("tr").all()]
+    with open("out/summary.csv", encoding="utf-8-sig", newline="") as file:
+        header, audited, broken = csv.reader(file)
+    value = header.index("value")
+    audited[value] = f"{float(audited[value]):.3f}"
+    assert shown == [[name.replace("_", " ").capitalize() for name in header], audited, broken]
+
+
+def test_a_wide_table_prints_every_column(submit, opened):
+    cuts = [f"0.{number}" for number in range(11, 31)]
+    cells = [f"Recall at threshold {cut}" for cut in cuts], ["-"] * 20, ["0.800"] * 20
+    page = opened(submit("s01", "".join(f"|{'|'.join(row)}|\n" for row in cells)).folder)
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    printed = "".join(sheet.get_textpage().get_text_bounded() for sheet in sheets).split()
+    assert set(cuts) <= set(printed)
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") == 700

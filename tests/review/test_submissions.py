@@ -7,7 +7,9 @@ from pathlib import Path
 import docx
 import pytest
 
-from tests.support import confusion_table
+from metricaudit.core.atomic import OutputFolder
+from metricaudit.discover.targets.submissions import Submission, submissions
+from tests.support import REPOSITORY, confusion_table
 
 SECRET = "On the test set the hidden accuracy is 0.4321."
 
@@ -67,6 +69,47 @@ def test_a_folder_of_submissions_is_not_one_project(project):
     assert list(rows) == ["s01", "s02"]
 
 
+@pytest.mark.parametrize(
+    "strays", [["marks.csv"], ["README.md", "results.xlsx"], ["rubric.pdf", "data/test.csv"]]
+)
+def test_stray_files_do_not_merge_a_class(project, submit, strays):
+    submit("class/ann", "On the test set, recall is 0.80.")
+    submit("class/bob", "On the test set, recall is 0.75.")
+    for name in strays:
+        project.write(f"class/{name}", "name,mark\n")
+    result, rows = review(project, "class")
+    assert {name: row["mismatch"] for name, row in rows.items()} == {"ann": "0", "bob": "1"}
+    for name in strays:
+        assert Path(name).parts[0] in result.stderr
+        assert Path(name).parts[0] in Path("out/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ("ann.pdf bob.pdf marks.csv notes.txt", ["ann", "bob"]),
+        ("ann/work/a.pdf bob/b.docx cy/test.csv dee.pdf list.xlsx", ["ann", "bob", "cy", "dee"]),
+        ("ann.pdf bob.pdf old/.metricaudit-review old/ann.commented.docx", ["ann", "bob"]),
+        ("thesis.pdf poster.pdf", ["top"]),
+        ("final.pdf talk.pptx y_pred.npy", ["top"]),
+        ("main.tex chapters/one.tex appendix/two.tex", ["top"]),
+        ("README.md train.py svm/README.md cnn/README.md", ["top"]),
+        ("report.pdf images.zip weights.zip", ["top"]),
+    ],
+)
+def test_a_class_is_told_from_a_project(project, files, names):
+    for name in files.split():
+        project.write(f"top/{name}", "")
+    found, _ = submissions([Path("top")], OutputFolder(Path("out"), "review"))
+    assert [submission.name for submission in found] == names
+
+
+def test_a_project_without_its_manifest_is_found(project):
+    shutil.copytree(REPOSITORY / "fixtures/sound", "sound", ignore=lambda *_: ["metricaudit.yaml"])
+    row = review(project, "sound")[1]["sound"]
+    assert (row["outcome"], row["basis"], row["unchecked"]) == ("passed", "guessed set-up", "0")
+
+
 def test_alike_names_keep_their_own_pages(project):
     for path in ("a/report.md", "b/report.md", "index.md"):
         project.write(path, "On the test set, the accuracy is 0.91.")
@@ -93,7 +136,7 @@ def test_absent_predictions_are_named_and_the_text_is_still_audited(project, sub
 def test_the_policy_overrides_the_author(project, submit):
     submit("s01", more="rules: {wrong-number: 'off'}")
     project.write("policy.yaml", "version: 1\nrules: {wrong-number: error}\n")
-    assert "macro-F1" not in review(project, "s01")[1]["s01"]["remark"]
+    assert "macro-F1 is" not in review(project, "s01")[1]["s01"]["remark"]
     assert "turned off in the manifest" in Path("out/index.html").read_text("utf-8")
     _, rows = review(project, "s01", "--policy", "policy.yaml")
     assert "macro-F1 is 0.82, not 0.72" in rows["s01"]["remark"]
@@ -140,8 +183,6 @@ class _Fatal:
 
 
 def test_a_process_that_dies_stops_no_other(project, submit):
-    from metricaudit.core.atomic import OutputFolder
-    from metricaudit.discover.targets.submissions import Submission
     from metricaudit.manifest.model import Policy
     from metricaudit.review import review_all
 

@@ -39,9 +39,12 @@ def _gives_baseline(case: Case, baseline: Baseline | None) -> bool:
         return True
     names = {claim.reading.model for claim in claims if claim.reading.model}
     if baseline is None:
-        # With nothing declared, any second model serves.
         subjects = {(claim.reading.model, claim.doubt.reason) for claim in claims}
-        return len(subjects) > 1 and (bool(names) or len({claim.group for claim in claims}) > 1)
+        if len(subjects) < 2 or not (names or len({claim.group for claim in claims}) > 1):
+            return False
+        if any(map(from_report.is_trivial, names)):
+            return True
+        raise NotChecked("the report seems to score several models, but calls none a baseline")
     if baseline.published and any(claim.doubt.grade == Grade.FOREIGN for claim in claims):
         return True
     names |= {str(verdict.reading.model) for verdict in case.values if verdict.is_accepted}

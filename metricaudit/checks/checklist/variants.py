@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from metricaudit.checks import from_report
 from metricaudit.checks.case import Case
-from metricaudit.checks.findings import Finding, NotChecked, about
+from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
 from metricaudit.claims import doubts
 from metricaudit.claims.doubts import Grade
 from metricaudit.core.phrasing import listed
@@ -16,6 +16,7 @@ from metricaudit.tasks.task import Task
 from metricaudit.verify.verdicts import Verdict
 
 RATES = metrics_with(is_often_averaged=True, is_f_score=False)  # precision and recall
+_WITH_VARIANTS = (*metrics_with(is_f_score=True), "roc_auc", "pr_auc", "map")
 
 
 def unnamed_variant(case: Case) -> Iterator[Finding]:
@@ -38,6 +39,10 @@ def unnamed_variant(case: Case) -> Iterator[Finding]:
         yield about(verdict, message, help, cause=metric, rests_on_words=metric not in RATES)
     if unsure:
         raise NotChecked(f"the words at {unsure.location} may name a class")
+    if not case.giving(*_WITH_VARIANTS) and not any(
+        _is_averaged_rate(case, one) for one in reported
+    ):
+        raise DoesNotApply("no F1, AUC or mAP is reported")
 
 
 def _may_name_a_class(verdict: Verdict) -> bool:

@@ -7,18 +7,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from metricaudit.core.atomic import OutputFolder
 from metricaudit.core.errors import AuditError
 from metricaudit.core.file_names import natural_order
 from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import listed
 from metricaudit.core.source import Source
-from metricaudit.discover.names import says
+from metricaudit.discover.targets.class_folder import HANDED_IN, is_class_folder, is_stray
 from metricaudit.discover.targets.guessed import guessed_target
 from metricaudit.discover.targets.paths import Target, find_target, manifests_above
 from metricaudit.manifest.load import load_manifest
 from metricaudit.manifest.model import MANIFEST_NAMES, Manifest
 
-_HANDED_IN = (".pdf", ".docx", ".pptx")
 _DEEPEST_MANIFEST = 4
 
 
@@ -29,22 +29,23 @@ class Submission:
     reports: tuple[Path, ...] = ()  # handed in beside it
 
 
-def submissions(paths: Sequence[Path], output: Path) -> list[Submission]:
-    """A report pairs with the zip or folder of the same name."""
-    given = [Path(os.path.abspath(path)) for path in paths]
-    if len(given) == 1:
-        inside = [path for path in _entries(given[0]) if path != output]
-        given = inside if _are_submissions(inside) else given
-    else:
-        given = [path for path in dict.fromkeys(given) if path != output]
+def submissions(paths: Sequence[Path], output: OutputFolder) -> tuple[list[Submission], list[str]]:
+    """Also the names of what was left out. A report pairs with the zip or folder of its name."""
+    given, strays = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths)), []
+    if len(given) > 1:
+        given = [path for path in given if not output.holds(path)] or given
+    elif is_class_folder(inside := [one for one in _entries(given[0]) if not output.holds(one)]):
+        given = [path for path in inside if not is_stray(path)]
+        strays = [path.name for path in inside if is_stray(path)]
     containers = {_key(path): path for path in given if path.is_dir() or _suffix(path) == ".zip"}
-    paired = [path for path in given if _suffix(path) in _HANDED_IN and _key(path) in containers]
+    paired = [path for path in given if _suffix(path) in HANDED_IN and _key(path) in containers]
     reports = grouped(paired, lambda report: containers[_key(report)])
     mains = [path for path in given if path not in paired]
-    return [
+    found = [
         Submission(name, path, tuple(reports.get(path, ())))
         for name, path in zip(_names(mains), mains, strict=True)
     ]
+    return found, strays
 
 
 def target_of(submission: Submission) -> Target:
@@ -92,28 +93,6 @@ def _entries(folder: Path) -> list[Path]:
     paths = folder.iterdir() if folder.is_dir() else ()
     shown = (path for path in paths if not path.name.startswith((".", "~$", "__MACOSX")))
     return sorted(shown, key=lambda path: natural_order(path.name))
-
-
-def _are_submissions(entries: Sequence[Path]) -> bool:
-    """Auditing a whole class as one project would set one student's numbers against another's."""
-    if any(path.name in MANIFEST_NAMES for path in entries):
-        return False
-    if says(map(_stem, entries), "project_part", section="files"):
-        return False
-    found = {_key(path) for path in entries if _is_submission(path)}
-    others = set(map(_key, entries)) - found
-    return len(found) > max(1, 2 * len(others))
-
-
-def _is_submission(path: Path) -> bool:
-    if path.is_symlink():
-        return False
-    if not path.is_dir():
-        return _suffix(path) in (".zip", *_HANDED_IN)
-    return any(
-        file.name in MANIFEST_NAMES or _suffix(file) in (*_HANDED_IN, ".md", ".tex", ".ipynb")
-        for file in _entries(path)
-    )
 
 
 def _in_folder(folder: Source, reports: Sequence[Source]) -> Target:

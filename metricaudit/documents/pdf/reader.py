@@ -127,8 +127,9 @@ def _pictures_and_gaps(page: Page, rows: list[Row]) -> Iterator[tuple[int, Block
     if not rows and not page.is_blank:
         reason = "this page has no text layer, so it cannot be checked"
         yield 0, Gap(reason, page.origin.locate(0, 0))
-    for index in sorted({_first_below(picture, rows) for picture in page.pictures}):
-        yield index, Picture(Text.at("", page.origin))
+    places = Counter(_first_below(picture, rows) for picture in page.pictures)
+    for index, count in sorted(places.items()):
+        yield index, Picture(Text.at("", page.origin), count)
 
 
 def _first_below(picture: Box, rows: list[Row]) -> int:

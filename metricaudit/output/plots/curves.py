@@ -19,7 +19,8 @@ from metricaudit.output.plots.canvas import (
     COLOURS,
     POINT,
     Plot,
-    label,
+    labels,
+    legend_below,
     line,
     unit_square,
 )
@@ -42,7 +43,7 @@ def roc_curve(results: Results) -> Plot:
     def draw(axes: Axes) -> None:
         axes.plot([0, 1], [0, 1], **CHANCE)
         lines(axes, "fpr", "recall")
-        unit_square(axes, "False-positive rate", "Recall", "lower right")
+        unit_square(axes, "False-positive rate", "Recall")
 
     return Plot("roc-curve", f"ROC curve{_which(results)}, with its area.", draw)
 
@@ -56,7 +57,7 @@ def precision_recall_curve(results: Results) -> Plot:
 
     def draw(axes: Axes) -> None:
         lines(axes, "recall", "precision")
-        unit_square(axes, "Recall", "Precision", "lower left")
+        unit_square(axes, "Recall", "Precision")
 
     caption = f"Precision-recall curve{_which(results)}, with its area."
     return Plot("precision-recall-curve", caption, draw)
@@ -78,7 +79,7 @@ def threshold_sweep(results: Results) -> Plot:
         if cut is not None:
             axes.axvline(cut, color="#222222", linewidth=0.8, label=f"Threshold {cut:g}")
         axes.set(ylim=(-0.02, 1.02), xlabel="Threshold", ylabel="Value for the positive class")
-        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=4, columnspacing=0.8)
+        legend_below(axes)
 
     return Plot("threshold-sweep", "What moving the threshold would trade.", draw)
 
@@ -118,9 +119,7 @@ def gains_and_lift(results: Results) -> Plot:
         if capacity and capacity < scored.data.size:
             share = capacity / scored.data.size
             axes.axvline(share, color="#222222", linewidth=0.8, label=f"Top {capacity:,}")
-        unit_square(
-            axes, "Share reviewed, highest score first", "Share of positives found", "right"
-        )
+        unit_square(axes, "Share reviewed, highest score first", "Share of positives found")
         right = axes.twinx()
         right.plot(reviewed[1:], found[1:] / reviewed[1:], **line(1))
         right.set(ylabel="Lift", ylim=(0, None))
@@ -145,7 +144,7 @@ def depth_curve(results: Results) -> Plot:
         for index, (name, heights) in enumerate(values.items()):
             axes.plot(depths, heights, marker=".", label=f"{name}@k", **line(index))
         axes.set(ylim=(0, 1.02), xticks=depths, xlabel="Depth k", ylabel="Mean over queries")
-        axes.legend()
+        legend_below(axes)
 
     return Plot("depth", "How the lists fare as one reads further down.", draw)
 
@@ -193,12 +192,13 @@ def _lines(
 
     def draw(axes: Axes, across: str, up: str) -> None:
         operating = []
-        for index, (name, subject) in enumerate(subjects[: len(COLOURS)]):
+        names = labels(name for name, _ in subjects)
+        for index, (_, subject) in enumerate(subjects[: len(COLOURS)]):
             scored = results.scored(subject)
             x, y = points(scored.curve(scored.position(subject.label)).observed)
             kept = np.unique(np.linspace(0, len(x) - 1, _MOST_POINTS).astype(int))
             value = results.value_on(reading(subject, area), scored)
-            axes.plot(x[kept], y[kept], label=f"{label(name)} ({figure(value)})", **line(index))
+            axes.plot(x[kept], y[kept], label=f"{names[index]} ({figure(value)})", **line(index))
             if has_value(subject, across) and has_value(subject, up):
                 point = [results.value_on(reading(subject, key), scored) for key in (across, up)]
                 operating.append(point)

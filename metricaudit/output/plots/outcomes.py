@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from metricaudit.core.phrasing import figure
+from metricaudit.core.phrasing import figure, shortened
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.estimators.stored import per_question
 from metricaudit.metrics.listing import leading_reading
@@ -14,41 +14,52 @@ from metricaudit.metrics.results import Results
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.metrics.uncertainty.paired import rival
-from metricaudit.output.plots.canvas import CHANCE, COLOURS, Plot, label
+from metricaudit.output.escaping import for_terminal
+from metricaudit.output.plots.canvas import CHANCE, COLOURS, Plot, labels
 from metricaudit.output.tables.rows import model_heading
 from metricaudit.output.tables.summary import compared_subjects, weakest_first
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_CLASSES, _MOST_NUMBERED, _MOST_BARS, _MOST_DOTS = 50, 12, 20, 1000
+_MOST_CLASSES, _MOST_WITH_ZEROS, _MOST_DOTS = 60, 12, 1000
+_LETTER = 0.64  # the width of a digit or a usual letter, as a share of the size of the type
 
 
 def confusion_matrix(results: Results) -> Plot:
     scored = results.scored(results.headline)
-    names = [label(results.class_name(name)) for name in scored.data.classes]
-    if len(names) > _MOST_CLASSES:
+    if len(scored.data.classes) > _MOST_CLASSES:
         raise NoValue("there are too many classes to draw")
+    names = labels(map(results.class_name, scored.data.classes))
     counts = scored.confusion().matrix(len(names))
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    # Lengths are in points. The figure is as large as its widest name and count need.
+    longest, digits = max(map(len, names)), len(str(counts.max()))
+    is_small = 45 + longest * 9 * _LETTER + len(names) * max(digits + 1, 3) * 8 * _LETTER <= 300
+    width = 300 if is_small else 620
+    size = min(9.0, 0.65 * (width - 45) / (len(names) + 0.65 * longest * _LETTER))
+    margin = 45 + longest * size * _LETTER
+    cell = min((width - margin) / len(names), 80)
+    is_upright = longest * size * _LETTER > cell - 4
 
     def draw(axes: Axes) -> None:
-        axes.pcolormesh(np.ma.masked_equal(shares, 0), cmap="Blues", vmin=-0.1, vmax=1)
-        size = min(9, max(4, 130 // len(names)))
-        if len(names) <= _MOST_NUMBERED:
-            for (row, column), count in np.ndenumerate(counts):
+        axes.pcolormesh(np.ma.masked_equal(shares, 0), cmap="Blues", vmin=-0.15, vmax=1)
+        for (row, column), count in np.ndenumerate(counts):
+            if count or len(names) <= _MOST_WITH_ZEROS:
                 on_light = "#222222" if count else "#999999"
                 colour = "white" if shares[row, column] > 0.55 else on_light
-                text = f"{count:,}"
-                axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour)
-        middles, is_crowded = np.arange(len(names)) + 0.5, len("".join(names)) > 30
-        axes.set_xticks(middles, names, size=size, rotation=90 if is_crowded else 0)
+                fitting = min(size, 0.95 * cell / (len(str(count)) * _LETTER))
+                middle = (column + 0.5, row + 0.5)
+                axes.text(*middle, str(count), ha="center", va="center", color=colour, size=fitting)
+        middles = np.arange(len(names)) + 0.5
+        axes.set_xticks(middles, names, size=size, rotation=90 if is_upright else 0)
         axes.set_yticks(middles, names, size=size)
         axes.set(xlabel="Predicted", ylabel="Actual", ylim=(len(names), 0))
         axes.spines[:].set_visible(True)
 
+    height = (margin if is_upright else 45) + len(names) * min(cell, 80 if is_small else 28)
     caption = "Confusion matrix. A darker cell holds more of its row."
-    return Plot("confusion-matrix", caption, draw, 3.2 if len(names) < 6 else 4)
+    return Plot("confusion-matrix", caption, draw, height / 72, width / 72)
 
 
 def class_bars(results: Results) -> Plot:
@@ -56,14 +67,13 @@ def class_bars(results: Results) -> Plot:
     values = weakest_first(results, metric)
     if not values:
         raise NoValue("no class has a value")
-    drawn = list(values)[:_MOST_BARS]
+    drawn = list(values)[:_MOST_CLASSES]
 
     def draw(axes: Axes) -> None:
         bars = axes.barh(range(len(drawn)), [values[name] for name in drawn], color=COLOURS[0])
         axes.bar_label(bars, fmt=figure, padding=3)
-        axes.set_yticks(range(len(drawn)), [label(results.class_name(name)) for name in drawn])
-        axes.set(xlim=(0, 1.15), xticks=np.linspace(0, 1, 6), xlabel=title)
-        axes.invert_yaxis()
+        axes.set_yticks(range(len(drawn)), labels(map(results.class_name, drawn)))
+        axes.set(xlim=(0, 1.25), xticks=(0, 0.5, 1), xlabel=title, ylim=(len(drawn) - 0.4, -0.6))
 
     which = f"the {len(drawn)} weakest classes" if len(drawn) < len(values) else "each class"
     return Plot("classes", f"{title} of {which}.", draw, _height(len(drawn)))
@@ -98,7 +108,7 @@ def score_distribution(results: Results) -> Plot:
     def draw(axes: Axes) -> None:
         axes.hist(values, 20, color=COLOURS[0])
         axes.axvline(results.value(leading), **CHANCE)
-        axes.set(xlabel=label(results.title(leading)), ylabel="Examples")
+        axes.set(xlabel=shortened(for_terminal(results.title(leading))), ylabel="Examples")
 
     return Plot("distribution", "The score of each example. The line is their mean.", draw)
 
@@ -122,10 +132,13 @@ def model_intervals(results: Results) -> Plot:
             value = results.value(reading)
             axes.plot(value, row, "o", color=colour)
             axes.annotate(figure(value), (value, row), (0, 6), "data", "offset points", ha="center")
-        names = [label(model_heading(results, reading)) for reading in readings]
+        names = labels(model_heading(results, reading) for reading in readings)
         axes.set_yticks(range(len(names)), names)
-        axes.set(xlabel=label(results.title(leading)), ylim=(len(names) - 0.5, -0.7))
-        axes.margins(x=0.12)
+        axes.set(
+            xlabel=shortened(for_terminal(results.title(leading))), ylim=(len(names) - 0.5, -0.7)
+        )
+        axes.margins(x=0.16)
+        axes.locator_params(axis="x", nbins=4)
 
     has_intervals = any(isinstance(interval, Interval) for interval in ends)
     marks = ", with 95% intervals" if has_intervals else ""
@@ -158,4 +171,4 @@ def _scatter(results: Results, is_residual: bool) -> Plot:
 
 
 def _height(bars: int) -> float:
-    return max(1.8, 0.8 + 0.2 * bars)
+    return max(1.8, 0.7 + 0.17 * bars)

@@ -8,8 +8,12 @@ from itertools import groupby, takewhile
 
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.findings import Finding
+from metricaudit.core.reading import ANSWERS, AVERAGES, CELLS
 from metricaudit.documents.model import Block, Comment, Document, Gap, Picture, Table, texts_of
 from metricaudit.documents.text import Text
+from metricaudit.evidence.interface import Evidence
+from metricaudit.metrics.registry import METRICS, metric_of
+from metricaudit.predictions.sets import UNNAMED_MODEL
 from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import Verdict
 
@@ -27,10 +31,45 @@ class Mark:
         return describe(self.verdict)
 
     @property
+    def details(self) -> dict[str, str]:
+        """The parts of the reading, including the defaults that its description leaves unsaid."""
+        reading, evidence = self.verdict.reading, self.verdict.evidence
+        found = {}
+        if reading.model and reading.model != UNNAMED_MODEL:
+            found["Model"] = reading.model
+        if reading.label:
+            found["Class"] = evidence.class_name(reading.label) if evidence else reading.label
+        elif reading.variant in AVERAGES:
+            found["Class"] = f"all, as a {reading.variant} average"
+        elif evidence and evidence.traits.has_classes and reading.metric in METRICS:
+            found["Class"] = _all_classes(evidence)
+        if threshold := self._threshold:
+            found["Threshold"] = threshold
+        return found | {"Split": reading.split or "not stated"}
+
+    @property
+    def _threshold(self) -> str | None:
+        reading, evidence = self.verdict.reading, self.verdict.evidence
+        cut = reading.threshold
+        if evidence is None or not evidence.traits.has_threshold:
+            return None if cut is None else f"{cut:g}"
+        is_of_labels = reading.metric in (*CELLS, *ANSWERS, "confusion")
+        if not is_of_labels and not metric_of(reading).uses_threshold:
+            return "plays no part"
+        cut = evidence.threshold(reading) if cut is None else cut
+        return "no single one is declared" if cut is None else f"{cut:g}"
+
+    @property
     def recomputed(self) -> str | None:
         verdict = self.verdict
         is_whole = verdict.claim.kind == "count" and not verdict.claim.number.percent
         return None if verdict.recomputed is None else verdict.shown(0 if is_whole else 2)
+
+
+def _all_classes(evidence: Evidence) -> str:
+    if evidence.traits.has_positive_class and evidence.positive is not None:
+        return f"both, with {evidence.class_name(evidence.positive)} as the positive one"
+    return "all"
 
 
 Segments = list[tuple[str, Mark | None]]

@@ -14,8 +14,10 @@ from metricaudit.core.errors import Problem
 from metricaudit.core.grouping import grouped
 from metricaudit.metrics.results import Results
 from metricaudit.output.plots.by_task import plots_of
+from metricaudit.output.plots.canvas import Plot
+from metricaudit.output.review.checklist import STATUSES, checklist
 from metricaudit.output.review.marked_text import MarkedText, spanned_rows
-from metricaudit.output.review.overview import OUTCOMES, Overview, checklist
+from metricaudit.output.review.overview import OUTCOMES, Overview
 from metricaudit.output.review.rendering import render
 from metricaudit.output.review.viva import questions
 from metricaudit.output.tables import summary as tables
@@ -35,7 +37,7 @@ class _Evaluation:
     words: list[str]
     key_results: Grid | None
     tables: list[Grid]
-    plots: list[tuple[Markup, str]]
+    plots: list[tuple[Markup, Plot]]
     plotted: str
     mistakes: Grid | None
 
@@ -50,7 +52,8 @@ def submission_page(audit: Audit, overview: Overview, copies: Mapping[str, str])
         outcomes=OUTCOMES,
         rule_page=page,
         copies=copies,
-        checklist=checklist(audit),
+        checklist=list(checklist(audit)),
+        statuses=STATUSES,
         unchecked=Counter(verdict.reason or "" for verdict in unchecked).most_common(),
         not_checked=_rules_by_reason(audit, "not-checked"),
         turned_off=_rules_by_reason(audit, "off"),
@@ -66,9 +69,16 @@ def broken_page(overview: Overview, problems: Sequence[Problem]) -> bytes:
     return render("broken.html", overview=overview, outcomes=OUTCOMES, problems=problems)
 
 
-def index_page(overviews: Sequence[Overview]) -> bytes:
+def index_page(overviews: Sequence[Overview], strays: Sequence[str]) -> bytes:
     counts = Counter(overview.outcome for overview in overviews)
-    return render("index.html", overviews=overviews, outcomes=OUTCOMES, counts=counts, csv=SUMMARY)
+    return render(
+        "index.html",
+        overviews=overviews,
+        outcomes=OUTCOMES,
+        counts=counts,
+        csv=SUMMARY,
+        strays=strays,
+    )
 
 
 def _evaluation(results: Results) -> _Evaluation:
@@ -80,7 +90,7 @@ def _evaluation(results: Results) -> _Evaluation:
         plain_words(results),
         tables.key_results(results),
         list(filter(None, (make(results) for make in grids))),
-        [(Markup(plot.inline_svg()), plot.caption) for plot in plots_of(results)],
+        [(Markup(plot.inline_svg()), plot) for plot in plots_of(results)],
         f"{name}, run {run}" if run else name,
         mistakes_grid(results, _MISTAKES),
     )
@@ -88,6 +98,8 @@ def _evaluation(results: Results) -> _Evaluation:
 
 def _rules_by_reason(audit: Audit, status: str) -> dict[str, list[str]]:
     rules = [rule for rule in audit.statuses if rule.status == status]
+    if status == "off":  # nobody has turned an optional rule off
+        rules = [rule for rule in rules if not page(rule.rule).is_optional]
     return {
         reason: list(dict.fromkeys(rule.rule for rule in alike))
         for reason, alike in grouped(rules, lambda rule: rule.reason or "").items()

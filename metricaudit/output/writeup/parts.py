@@ -30,6 +30,7 @@ class Gap:
 class Figure:
     path: str
     caption: str
+    is_wide: bool = False
 
 
 Paragraph = list[str | Gap]
@@ -64,7 +65,7 @@ def _latex(part: Part) -> str:
     if isinstance(part, Figure):
         return (
             "\\begin{figure}[htbp]\n\\centering\n"
-            f"\\includegraphics[width=0.6\\linewidth]{{{part.path}}}\n"
+            f"\\includegraphics[width={'' if part.is_wide else 0.6}\\linewidth]{{{part.path}}}\n"
             f"\\caption{{{for_latex(part.caption)}}}\n\\end{{figure}}"
         )
     return "\n".join(

@@ -10,6 +10,7 @@ from sklearn.calibration import calibration_curve
 from metricaudit.cli.inputs import load_evaluations
 from metricaudit.output.plots.by_task import plots_of
 from tests import projects
+from tests.support import table
 
 
 def drawn(project, design):
@@ -73,3 +74,28 @@ def test_residuals_are_actual_minus_predicted(project):
     plots, rows = drawn(project, projects.regression), pd.read_csv("test.csv")
     expected = np.column_stack([rows.forest, rows.price - rows.forest])
     assert plots["residuals"].lines[0].get_xydata() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("classes", [5, 43])
+def test_many_classes_with_alike_names_stay_legible(project, classes):
+    names = [f"Speed limit sign for all vehicles ({n} km/h) on the road" for n in range(classes)]
+    truth = np.arange(classes).repeat(120)
+    scores = np.eye(classes)[np.where(truth == 3, 0, truth)]
+    columns = dict(zip(names, scores.T, strict=True))
+    project.write("test.csv", table(y_true=np.array(names)[truth], **columns))
+    declared = {"truth": "y_true", "score": {name: name for name in names}}
+    project.manifest(f"task: multiclass\npredictions: [{{file: test.csv, columns: {declared}}}]")
+    plots = {plot.name: plot.figure() for plot in plots_of(load_evaluations(".")[0])}
+    for name in ("confusion-matrix", "classes", "roc-curve"):
+        plots[name].draw_without_rendering()
+
+    bars = [text.get_text() for text in plots["classes"].axes[0].get_yticklabels()]
+    assert (len(set(bars)), "(3 km/h)" in bars[0]) == (classes, True)
+    matrix = plots["confusion-matrix"].axes[0]
+    for texts in (matrix.get_xticklabels(), matrix.get_yticklabels(), matrix.texts):
+        boxes = [text.get_window_extent() for text in texts]
+        assert [box.count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+        assert min(text.get_size() for text in texts) >= 5
+    (legend,), (curves,) = plots["roc-curve"].legends, plots["roc-curve"].axes
+    assert "(3 km/h)" in legend.get_texts()[0].get_text()
+    assert not legend.get_window_extent().overlaps(curves.get_window_extent())
