@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -25,12 +26,13 @@ class Objects:
     """The true boxes, by image."""
 
     def __init__(self, annotations: Sequence[Mapping[str, Any]]) -> None:
-        rows = [(one["image_id"], *one["bbox"], 1, one["category_id"]) for one in annotations]
-        self._rows = np.array(sorted(rows), float).reshape(-1, 7)
+        rows = ((one["image_id"], *one["bbox"], 1, one["category_id"]) for one in annotations)
+        table = np.fromiter(chain.from_iterable(rows), float).reshape(-1, 7)
+        self._rows = table[np.argsort(table[:, IMAGE], kind="stable")]
 
     def hits(self, found: Array, by_class: bool) -> int:
         """How many of the surest detections overlap an object by half."""
-        found = found[np.argsort(-found[:, SCORE], kind="stable")[: self.sample_size(found)]]
+        found = _surest(found, self.sample_size(found))
         images = self._rows[:, IMAGE]
         first, end = (np.searchsorted(images, found[:, IMAGE], side) for side in ("left", "right"))
         owner = np.repeat(np.arange(len(found)), end - first)
@@ -95,6 +97,11 @@ def with_column(found: Array, column: int | slice, values: Array | Sequence[int]
     changed = found.copy()
     changed[:, column] = values
     return changed
+
+
+def _surest(found: Array, size: int) -> Array:
+    found = found[found[:, SCORE] >= np.partition(found[:, SCORE], -size)[-size]]
+    return found[np.argsort(-found[:, SCORE], kind="stable")[:size]]
 
 
 def _overlap(first: Array, second: Array) -> Array:

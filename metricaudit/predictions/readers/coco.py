@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import math
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
@@ -33,6 +34,19 @@ from metricaudit.predictions.sets import Boxes, Notify
 Record = dict[str, Any]
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Parsed JSON has no cycles, and searching it for them takes as long as parsing it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
 def read_coco(found: list[Source], truth_file: Source, iou_type: str, notify: Notify) -> Boxes:
     shape = "bbox" if iou_type == "bbox" else "segmentation"
     with _parsing("annotation", truth_file, "It needs images, annotations and categories."):
@@ -123,11 +137,12 @@ def _image_numbers(
     records: list[Record], by_id: dict[str, int], by_name: dict[str, int], source: Source
 ) -> list[list[int]]:
     """Each detection's image, in each way that knows them all, the likeliest first."""
-    files = [str(record.get("file_name")) for record in records]
-    by_file = {file: by_name.get(PureWindowsPath(file).name, 0) for file in set(files)}
-    # Images in several folders may share a name.
-    if all(by_file.values()) and len(set(by_name.values())) == len(by_id):
-        return [list(map(by_file.__getitem__, files))]
+    if all("file_name" in record for record in records):
+        files = [str(record["file_name"]) for record in records]
+        by_file = {file: by_name.get(PureWindowsPath(file).name, 0) for file in set(files)}
+        # Images in several folders may share a name.
+        if all(by_file.values()) and len(set(by_name.values())) == len(by_id):
+            return [list(map(by_file.__getitem__, files))]
     given = [record["image_id"] for record in records]
     texts = {image: cell_text(image) for image in set(given)}
     numbers = min(by_id, by_name, key=lambda known: len(set(texts.values()) - known.keys()))

@@ -30,6 +30,7 @@ from metricaudit.predictions.readers.table import (
     names_later_position,
 )
 
+LARGE_JSON = limits.MB  # characters
 _SAMPLE_RECORDS = 1000
 _CHUNK_RECORDS = 20_000
 
@@ -72,6 +73,12 @@ def parse_json(text: str, path: str, first_line: int = 1, unique_keys: bool = Fa
             raise AuditError(message, Location(path), "Keep one value for it.")
         return value
 
+    if len(text) >= LARGE_JSON and not unique_keys:
+        import msgspec
+
+        # It is three times as fast, but only the json module reads NaN and gives a fault's line.
+        with suppress(msgspec.DecodeError, ValueError, RecursionError):
+            return msgspec.json.decode(text)
     try:
         return json.loads(text, object_pairs_hook=without_repeats if unique_keys else None)
     except json.JSONDecodeError as error:

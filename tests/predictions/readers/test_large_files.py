@@ -1,4 +1,4 @@
-"""Large CSV files, packed ids, the progress bar and Ctrl-C."""
+"""Large CSV and JSON files, packed ids, the progress bar and Ctrl-C."""
 
 import gzip
 import os
@@ -20,7 +20,7 @@ from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.predictions import packed
 from metricaudit.predictions.columns import Labels, as_labels, concatenate
-from metricaudit.predictions.readers import delimited, large_csv
+from metricaudit.predictions.readers import delimited, json_tables, large_csv
 from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.rows import Rows
 from tests.predictions.readers.test_formats import FILES
@@ -112,6 +112,24 @@ def test_both_lanes_read_the_same_rows_and_lines(rows, numeric):
         return [(x.at(row), value, table.line(row)) for row, value in enumerate(values)]
 
     assert read(0) == read(len(text) + 99)
+
+
+ODD_JSON = [
+    *("0.1", "-0", "-0.0", "1e3", "1e999", "5e-324", "0.30000000000000004441", "9" * 30),
+    *("9" * 5000, "NaN", "-Infinity", "01", "1.", "1,", "null", "'a'", '{"a": 1, "a": 2}'),
+    *('"é"', r'"\ud83d\ude00"', r'"\ud83d"', '"a\tb"', r'"\x"', "[" * 9999 + "]" * 9999),
+]
+
+
+@pytest.mark.parametrize("value", ODD_JSON, ids=lambda value: value[:20])
+def test_large_json_reads_as_small_json(value):
+    def read(padding):
+        try:
+            return repr(json_tables.parse_json(f"[\n{value}]{' ' * padding}", "p.json"))
+        except AuditError as error:
+            return str(error)
+
+    assert read(json_tables.LARGE_JSON) == read(0)
 
 
 def test_an_id_longer_than_the_first_ones_is_not_cut(project, all_files_are_large):
