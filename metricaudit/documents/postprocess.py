@@ -27,7 +27,7 @@ _TERMINAL_NOISE = re.compile(
     r"\x1b\[[0-9;]{0,20}[A-Za-z]|\x08+|:\s{1,3}\d{1,3}%\s?(?:[|━█]|\d{1,9}/\d{1,9} \[)[^\r\n]*"
 )
 # trec_eval prints a measure padded to 22 places, then a query or `all`, and then the value.
-_OF_ONE_QUERY = re.compile(r"(?m)^(?=[\w. ]{22}\t)[\w.]+ *\t(?!all\t)\S+\t\S+\r?$\n?")
+_OF_ONE_QUERY = re.compile(r"(?m)^(?=[\w. ]{22}\t)[\w.]+ *\t(?!all\t)\S+\t *\S+\r?$\n?")
 _OF_ALL_QUERIES = re.compile(r"(?m)^[ \t]{0,8}([\w.]{1,40})[ \t]{1,40}all[ \t]{1,9}(\S+)[ \r]*$")
 _REACH = 9  # blocks
 

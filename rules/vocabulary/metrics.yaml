@@ -100,7 +100,10 @@ ece:
   names: [ece, expected calibration error, calibration error]
 top_k_accuracy:
   names: [top k accuracy]
+precision_at_k:
+  vouches: true
 ndcg:
+  vouches: true
   names: [ndcg, normalized discounted cumulative gain, normalised discounted cumulative gain, ndcg cut]
 mrr:
   names: [mrr, mean reciprocal rank, recip rank]

@@ -4,8 +4,10 @@
 ranking:
   map_at_k:
     replaces: map
-    names: [map, mean average precision, mean avg precision, map cut]
+    names: [map score, mean average precision, mean avg precision]
+    capitals: [MAP, mAP, MaP]
     before_at: [ap, average precision]
+    labels: [map]
   precision_at_k:
     before_at: [p, prec, precision]
   recall_at_k:

@@ -160,6 +160,15 @@ def test_the_names_of_retrieval(project):
     assert [claim["verdict"] for claim in verdicts(project, report)] == ["verified"] * len(names)
 
 
+def test_map_is_also_an_everyday_word(project):
+    qrels, run = collection()
+    write_trec(project, qrels, run)
+    first, second = (fmean(trec_eval(qrels, run, measure)) for measure in ("map", "P_5"))
+    report = "Each term is put in a map with 0.5 as its weight.\n\n| Measure | Score |\n|---|---|\n"
+    report += f"| Map | {first:.4f} |\n| P@5 | {second:.4f} |"
+    assert [claim["verdict"] for claim in verdicts(project, report)] == ["verified"] * 2
+
+
 def test_a_pasted_printout_is_read_without_its_single_queries(project):
     qrels, run = collection()
     write_trec(project, qrels, run)

@@ -39,6 +39,7 @@ class Runs:
     def __init__(self, folder: Source, files: Sequence[Source]) -> None:
         self._folder = folder
         named = [file for file in files if file.suffix in _TEXT or _is_named_so(file)]
+        named.sort(key=lambda file: not _is_named_so(file))  # a collection may fill the limit
         self._heads = {file: _head(file) for file in named[:_MOST_FILES]}
         self.results = [file for file in self._heads if self._is_trec_run(file)]
         tables = [file for file in self._heads if self._is_table_of_scores(file)]
@@ -72,7 +73,7 @@ class Runs:
                 task=task_with(has_queries=True).name,
                 file=relative_name(run, self._folder),
                 columns={},
-                path_words=subject_of(words),
+                path_words=tuple(dict.fromkeys(subject_of(words))),
                 truth_file=relative_name(truth, self._folder),
                 split=split_in(path_words(truth, self._folder)),
                 test_set=judged,
@@ -116,7 +117,7 @@ class Runs:
 
 
 def _is_named_so(file: Source) -> bool:
-    words = re.findall("[a-z]+", file.path.name.lower())
+    words = re.findall("[a-z]+", file.path.name.lower()[:100])
     is_data = file.suffix == ".gz" or not is_listed(file.suffix[1:], "files", "not_run")
     return is_data and says(words, "run", "predictions", "judgements", "trec", section="files")
 
