@@ -8,6 +8,7 @@ from functools import cache
 
 from metricaudit.core.reading import MEAN_SCORE, Reading
 from metricaudit.core.resources import vocabulary
+from metricaudit.manifest.model import SCORES
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _AT_K = re.compile(r"([a-z]+)[ _]?(?:@|[ _]at[ _]?)([1-9]\d{0,5})(?!\d)", re.IGNORECASE)
@@ -21,7 +22,7 @@ def score_reading(name: str) -> Reading:
         reading = Reading(metric).with_params(k=int(at_k[2]))
         return reading.but(label=_rest(name, *at_k.span()))
     words = list(_WORD.finditer(name))[:_MOST_WORDS]
-    known = _metrics("names", "capitals", "bare")
+    known = _metrics("names", "capitals", "bare") | _short_names()
     for size in range(len(words), 0, -1):
         for start in range(len(words) - size + 1):
             run = words[start : start + size]
@@ -48,6 +49,12 @@ def _rest(name: str, start: int, end: int) -> str | None:
     fillers = vocabulary("scores")["fillers"]
     kept = (word.strip("-./:") for word in words)
     return " ".join(word for word in kept if word and word.lower() not in fillers) or None
+
+
+def _short_names() -> dict[str, str]:
+    """Such as `HD`, which name a metric only as a column's header."""
+    of_task = vocabulary("task_metrics")[SCORES].items()
+    return {name: key for key, words in of_task for name in words.get("labels", ())}
 
 
 @cache

@@ -490,6 +490,9 @@ METRICS: dict[str, Metric] = {
     "perplexity": _loss("perplexity", "The exponential of the cross-entropy.", low=1),
     "dice": Metric("Dice", "Twice the overlap of two masks, over their sizes."),
     "iou": Metric("IoU", "Intersection over union, or Jaccard index."),
+    "lc_win_rate": Metric(
+        "length-controlled win rate", "As a regression puts it at equal lengths."
+    ),
     "hd95": _loss("HD95", "The 95th percentile of the distances between two surfaces."),
     "hausdorff": _loss("Hausdorff distance", "The largest of those distances."),
     "assd": _loss("ASSD", "Their mean."),

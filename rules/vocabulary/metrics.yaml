@@ -167,6 +167,8 @@ mar:
 mean_score: {}  # a manifest names each one
 win_rate:
   names: [win rate]
+lc_win_rate:
+  names: [lc win rate, length controlled win rate]
 hd95:
   names: [hd95, 95hd, 95 hd, hausdorff 95, hausdorff distance 95, 95 hausdorff distance,
           95% hausdorff distance, 95th percentile hausdorff distance]

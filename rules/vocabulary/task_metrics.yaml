@@ -44,3 +44,11 @@ tagging:
     names: [entity recall, entity level recall, span recall]
   accuracy:
     names: [token accuracy, token level accuracy, tag accuracy, tagging accuracy, word accuracy]
+
+scores:
+  accuracy:
+    names: [pass rate, solve rate, success rate, resolve rate, resolved rate]
+  hausdorff:
+    labels: [hd]
+  assd:
+    labels: [asd, msd]

@@ -302,3 +302,16 @@ def test_rows_that_sum_up_the_cases_are_left_out(project, header, columns):
     project.write("c.csv", f"{header}a,0.5\nb,0.7\nc,0.9\nMean,0.7\nstd,0.2\n")
     declare(project, "c.csv", columns)
     assert values_of(project) == pytest.approx({"dice": 0.7})
+
+
+def test_a_subtask_may_be_named_like_a_plain_word(project):
+    art, law = harness_run(project)
+    declare(project, "out/samples_*.jsonl")
+    whole, of_law = np.concatenate([art, law])[:, 0].mean(), law[:, 0].mean()
+    for report in (
+        f"Like any law of scale, it has an accuracy of {whole:.3f}.",
+        f"On law, it has an accuracy of {of_law:.3f}.",
+    ):
+        assert verdicts(project, report) == [("verified", None)]
+    in_table = f"| Task | acc |\n|---|---|\n| law | {whole:.3f} |\n"
+    assert verdicts(project, in_table) == [("mismatch", None)]

@@ -62,6 +62,8 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
     token = tokens[index]
     if token.kind == "model":
         scope.name("model", model_name(token))
+    elif token.kind == "slice" and token.is_("weak"):
+        _name_subtask(scope, tokens, index, is_label)
     elif token.kind in ("slice", "evaluation", "iou_type", "area"):
         scope.name(token.kind, token.value)
     elif token.kind == "split" and (is_label or _names_split(tokens, index)):
@@ -86,6 +88,17 @@ def _name(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None
         scope.cues.add("some_class")
     elif token.kind == "duration":
         scope.context.add(token.text)
+
+
+def _name_subtask(scope: Scope, tokens: list[Token], index: int, is_label: bool) -> None:
+    """Nobody declared it, and it may be a plain word, as MMLU's `other` and `marketing` are."""
+    before, value = at(tokens, index - 1), tokens[index].value
+    if is_label and not has(tokens, "word"):
+        scope.name("slice", value)
+    elif is_label or before.is_("measured_on", "evaluation"):
+        scope.name("slice", value, is_soft=True)
+    else:
+        scope.unlikely.append(("slice", value))
 
 
 def _are_adjacent(tokens: list[Token]) -> bool:

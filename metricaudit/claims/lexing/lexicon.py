@@ -80,7 +80,8 @@ class Lexicon:
         phrases.add(self.known_words, Term(None, tag="data"))
         for kind, names in (("slice", self.slices), ("label", self.classes)):
             for name, spellings in names.items():
-                phrases.add(filter(_is_wordy, spellings), Term(kind, name))
+                tag = "weak" if kind == "slice" and self.scores else None
+                phrases.add(filter(_is_wordy, spellings), Term(kind, name, tag))
         for model, relatives in self._relatives():
             _add_models(phrases, relatives, Term("model", model, "declared"))
         for name, aliases in self.evaluations.items():

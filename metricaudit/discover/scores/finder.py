@@ -25,6 +25,7 @@ from metricaudit.discover.scores.files import (
     of_a_table,
 )
 from metricaudit.discover.scores.report_names import hits, name_as_reported
+from metricaudit.metrics.estimators.stored_columns import holds
 
 
 class ScoreFinder:
@@ -91,7 +92,7 @@ class ScoreFinder:
         matches = [
             claim
             for claim, reading in hits(entry, claims)
-            if claim.reading.metric in (reading.metric, OTHER, MEAN_SCORE)
+            if claim.reading.metric in (OTHER, MEAN_SCORE) or holds(entry.sets[0], claim.reading)
             # Predictions give their accuracy too, and much else.
             if not (is_taken and any(other.traits.has_metric(reading.metric) for other in others))
         ]
