@@ -92,6 +92,8 @@ def overall_readings(
     primary = primary_reading(results)
     wanted = [] if primary is None else [primary.but(model=None, split=None, threshold=None)]
     wanted += held_readings(results, subject)
+    if results.traits.fitting_metrics and results.sets:
+        wanted += map(Reading, results.traits.fitting_metrics(results))
     for key in () if results.traits.has_stored_scores else results.traits.metrics:
         if key in results.traits.loose_metrics or (only and key not in only):
             continue

@@ -135,9 +135,9 @@ def plain_words(results: Results) -> Iterator[str]:
         yield f"{model} needs about {edited:,} corrections for every 100 words of the references."
     else:
         found = words.some(words.value_of(results, "recall"), "words of the reference")
-        yield f"On average, an answer of {model.replace('The model', 'the model')} has {found}."
+        yield f"{model} gives {found}, in an average answer."
     same = words.some(words.value_of(results, "exact_match"), "answers")
-    yield f"But for case, punctuation and articles, {same} equal a reference."
+    yield f"Ignoring case, punctuation and articles, {same} equal a reference."
     if empty := float(np.mean(answers == "")):
         yield f"It leaves {words.some(empty, 'answers')} empty."
 

@@ -226,8 +226,6 @@ cer:
   names: [cer, character error rate, char error rate]
 ser:
   names: [sentence error rate]
-  labels: [ser]
-  beside: [ser]
 ter:
   names: [translation edit rate]
   capitals: [TER]

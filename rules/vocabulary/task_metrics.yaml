@@ -31,6 +31,8 @@ text:
     labels: [b 4]
   f1:
     names: [token f1, token level f1, token f1 score, word f1, squad f1, answer f1, qa f1]
+  ser:
+    names: [ser]
   exact_match:
     names: [exact match accuracy, exact match ratio, exact match rate, em accuracy]
     labels: [em, exact]

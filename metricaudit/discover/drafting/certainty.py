@@ -78,8 +78,9 @@ def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
             draft.evaluations.remove(evaluation)
             why = "the report gives no result of this test set"
             draft.left_out |= {entry.file: why for entry in entries}
-    if len(draft.evaluations) == 1 and not draft.evaluations[0].traits.has_stored_scores:
-        draft.evaluations[0].name = None
+    first, *others = draft.evaluations
+    if not (others or first.traits.has_stored_scores or first.primary):  # or else a table needs it
+        first.name = None
 
 
 def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> str | None:

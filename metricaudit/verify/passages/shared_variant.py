@@ -22,6 +22,7 @@ from metricaudit.verify.describe import describe_reading
 from metricaudit.verify.passages.index import passage_of
 
 _MOST_VAIN_SEARCHES = 4  # after these, a passage is only tried with the variants found so far
+_ALL_BUT = 0.01
 _MOST_WITNESSES = 3
 _MOST_FAILURES = 2  # past these, five digits that match are no chance
 # Scripts that we do not run, such as ROUGE's Perl, land a little beyond the variants that we do.
@@ -153,9 +154,19 @@ class _Passage:
         if stray:
             match = self._scored(trial, stray).matches[0].candidate
             doubt = doubts.CHANCE_MATCH.about(describe_reading(match.reading, match.evidence))
-        held = self._scored(trial, names[0], may_be_rough=False)
+        held = self._scored(trial, self._nearest(trial, ends or (), names[0]), may_be_rough=False)
         held = held if held.outcomes and not held.matches else trial
         return replace(held, doubt=gravest(trial.doubt, doubt))
+
+    def _nearest(self, trial: Trial, names: Sequence[str], default: str) -> str:
+        """The variant that a number all but matches is the one to show beside it."""
+        stated = float(trial.claim.number.value)
+        gaps = {
+            abs(outcome.value * outcome.scale - stated): name
+            for name in names
+            for outcome in self._scored(trial, name).outcomes[:1]
+        }
+        return gaps[min(gaps)] if gaps and min(gaps) < _ALL_BUT * stated else default
 
     def _left_open(self, trial: Trial, right: list[Trial]) -> list[str]:
         """Another data set may be in another language, and settles nothing."""
