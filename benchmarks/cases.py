@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import shutil
 from collections.abc import Callable, Iterator
@@ -50,7 +51,7 @@ class Bench:
             unfinished = folder.with_suffix(".unfinished")
             shutil.rmtree(unfinished, ignore_errors=True)
             unfinished.mkdir(parents=True)
-            python("-m", "benchmarks.projects", kind, size, unfinished)
+            python("-m", "benchmarks.make", kind, size, unfinished)
             unfinished.rename(folder)
         return folder
 
@@ -67,9 +68,12 @@ class Bench:
         summary = re.findall(r"(?m)^[\d,]+ claims?:.*", run.output)[-1:] or [""]
         found = {
             verdict: int(number.replace(",", ""))
-            for number, verdict in re.findall(r"([\d,]+) (verified|wrong)", summary[0])
+            for number, verdict in re.findall(r"([\d,]+) (verified|logged|wrong)", summary[0])
         }
-        if found.get("verified", 0) < verified or found.get("wrong", 0) != wrong:
+        if (
+            found.get("verified", found.get("logged", 0)) < verified
+            or found.get("wrong", 0) != wrong
+        ):
             raise Invalid(
                 f"{manifest} should have {verified} numbers verified and {wrong} wrong:\n"
                 f"{run.output[-3000:]}"
@@ -104,7 +108,7 @@ def _also(pair: Pair, floor: str, holds: bool) -> Pair:
 def small(bench: Bench) -> Iterator[Pair]:
     folder = bench.project("csv_rows", 1000)
     ours = bench.check(folder, _NUMBERS)
-    pair = bench.faster("1,000 rows", _SCRIPT, ours, bench.script(folder), 1.5)
+    pair = bench.faster("1,000 rows", _SCRIPT, ours, bench.script(folder), 3.2)
     yield _also(pair, "under 1 s", bench.seconds(ours) < 1)
 
 
@@ -205,6 +209,50 @@ def models(bench: Bench) -> Iterator[Pair]:
     yield bench.grows(f"{size} models", str(size // 10), ours, tenth, 10)
 
 
+def lock(bench: Bench) -> Iterator[Pair]:
+    rows = bench.size(10_000_000, 1000)
+    ours = bench.check(bench.project("locked_clone", rows), _NUMBERS)
+    small = bench.check(bench.project("csv_rows", 1000), _NUMBERS)
+    yield bench.grows(f"The lock of {rows:,} rows", "1,000 rows", ours, small, 1.2)
+
+
+def review(bench: Bench) -> Iterator[Pair]:
+    """Its workers are not our children, so the clock counts, as if every core were busy."""
+
+    def timed(students: int) -> Run:
+        folder = bench.project("submissions", students)
+        command = ("-m", "metricaudit", "review", folder / "students", "-o", folder / "pages")
+        run = python(*command)
+        return replace(run, cpu=run.wall * min(os.cpu_count() or 1, 8))
+
+    many = bench.size(42, 4)
+    ours, few = (bench.best(partial(timed, students)) for students in (many, 2))
+    each = (bench.seconds(ours) - bench.seconds(few)) / (many - 2)
+    ratio, floors = f"{each:.2f} s for each further one", {"under 0.7 s": each < 0.7}
+    yield Pair(f"`review` of {many} submissions", "itself at 2", ours, few, ratio, floors)
+
+
+def repository(bench: Bench) -> Iterator[Pair]:
+    files = bench.size(100_000, 1000)
+    ours, tenth = _tenfold(bench, "repository", files, lambda _: _NUMBERS)
+    yield bench.grows(f"No manifest, {files:,} files", f"{files // 10:,}", ours, tenth, 12)
+
+
+def paper(bench: Bench) -> Iterator[Pair]:
+    cells = bench.size(5000, 1000)
+    ours, tenth = (
+        bench.check(bench.project("long_paper", size) / "paper.md", 0)
+        for size in (cells, cells // 10)
+    )
+    yield bench.grows(f"A paper with {cells:,} result cells", f"{cells // 10:,}", ours, tenth, 12)
+
+
+def answers(bench: Bench) -> Iterator[Pair]:
+    rows = bench.size(100_000, 1000)
+    ours, tenth = _tenfold(bench, "scored_answers", rows, lambda _: 1)
+    yield bench.grows(f"{rows:,} scored answers", f"{rows // 10:,}", ours, tenth, 12)
+
+
 CASES = {
     case.__name__.replace("_", "-"): case
     for case in (
@@ -220,5 +268,10 @@ CASES = {
         pdf,
         classes,
         models,
+        lock,
+        review,
+        repository,
+        paper,
+        answers,
     )
 }

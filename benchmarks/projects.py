@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -194,7 +193,3 @@ MAKERS = (
     long_pdf,
     detections,
 )
-
-if __name__ == "__main__":
-    kind, size, folder = sys.argv[1:]
-    next(make for make in MAKERS if make.__name__ == kind)(Path(folder), int(size))

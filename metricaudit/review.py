@@ -77,9 +77,7 @@ def _process_context() -> BaseContext:
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(
-        [__name__, "matplotlib.figure", "matplotlib.backends.backend_svg"]
-    )
+    context.set_forkserver_preload([__name__, "metricaudit.output.review.warm_up"])
     # The server inherits the ignored signal, so Ctrl-C during its imports shows no traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from metricaudit.core.resources import vocabulary
 from metricaudit.predictions.readers.table import header_key
@@ -48,6 +48,7 @@ def names_baseline(words: Words) -> bool:
     return says(words, "baseline", section="models")
 
 
+@lru_cache(maxsize=2**14)
 def words_of(name: str) -> Words:
     """`PredictedLabel` and `prob1` are two words each, but `AdaBoost` and `resnet50` are one."""
     words: list[str] = []

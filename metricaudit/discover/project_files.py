@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import deque
+import re
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +22,7 @@ from metricaudit.manifest.model import MANIFEST_NAMES
 
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _PROJECT_MARKS = frozenset({".git", *MANIFEST_NAMES})
+_DIGITS = re.compile(r"\d+")
 _REVIEW_MARK = b'<meta name="generator" content="metricaudit'
 
 
@@ -50,6 +52,17 @@ def list_project(folder: Source) -> Listing:
     kept.sort(key=lambda item: natural_order(item[0].path.as_posix()))
     files = [file for file, is_store in kept if not is_store]
     return Listing(files, [store for store, is_store in kept if is_store], is_cut_short)
+
+
+def without_data_sets(files: Sequence[Source]) -> list[Source]:
+    """Of many files whose paths differ only in their numbers, the first tell what all are."""
+    alike: Counter[str] = Counter()
+    kept = []
+    for file in files:
+        alike[pattern := _DIGITS.sub("", str(file.path))] += 1
+        if alike[pattern] <= limits.NUMBERED_FILES:
+            kept.append(file)
+    return kept
 
 
 def relative_name(source: Source, folder: Source) -> str:

@@ -13,7 +13,7 @@ def bench(project, monkeypatch):
     """At the smallest sizes, with our command and the data's makers run in this process."""
 
     def in_process(*arguments):
-        if arguments[1] == "benchmarks.projects":
+        if arguments[1] == "benchmarks.make":
             kind, size, folder = arguments[2:]
             return getattr(projects, kind)(folder, size)
         return Run(1, 1, 100, project.run(*arguments[2:]).output)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from metricaudit.checks.case import Case
-from metricaudit.checks.findings import Finding, NotChecked, about
+from metricaudit.checks.findings import DoesNotApply, Finding, NotChecked, about
 from metricaudit.checks.numbers.remedies import ignoring
 from metricaudit.claims import doubts
 from metricaudit.verify.describe import describe
@@ -26,6 +26,8 @@ def differs_from_log(case: Case) -> Iterator[Finding]:
                 cause=_passage(verdict),
                 rests_on_words=True,
             )
+    if case.held and not case.held.evaluation.logs:
+        raise DoesNotApply("there are predictions, and no logs")
     if not any(verdict.logged for verdict in case.verdicts):
         raise NotChecked("no claim was found in a log")
 

@@ -20,7 +20,12 @@ from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.drafting.settings import fill_in_settings
 from metricaudit.discover.drafting.unnamed_metrics import name_by_numbers
 from metricaudit.discover.logs import find_logs
-from metricaudit.discover.project_files import Listing, list_project, project_files
+from metricaudit.discover.project_files import (
+    Listing,
+    list_project,
+    project_files,
+    without_data_sets,
+)
 from metricaudit.discover.saved import is_saved, prefer_saved
 from metricaudit.discover.scores.finder import ScoreFinder
 from metricaudit.predictions.readers.formats import SUFFIXES
@@ -40,7 +45,7 @@ def draft_manifest(
         if alone.evaluations and not alone.left_out:
             return alone
     listing = list_project(folder)
-    files = listing.files
+    files = without_data_sets(listing.files)
     if given and not given[0].path.is_relative_to(folder.path):
         files += [file for file in given[0].parent.glob("*") if file.is_file()]
     files = [file for file in files if file not in reports]

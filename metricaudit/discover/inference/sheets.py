@@ -299,7 +299,7 @@ class Sheet:
     def is_named_as_predictions(self) -> bool:
         return self.is_given or names_predictions(self.words)
 
-    @property
+    @cached_property
     def is_named_as_truth(self) -> bool:
         return names_truth(stem_words(self.source))
 

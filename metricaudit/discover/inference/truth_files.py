@@ -34,7 +34,8 @@ def is_sibling_of_truth(sheet: Sheet, sheets: Sequence[Sheet]) -> bool:
     if sheet.is_named_as_truth or split_in(stem_words(sheet.source)) or sheet.table.is_bare:
         return False
     return any(
-        other.source.parent == sheet.source.parent
+        other.is_named_as_truth
+        and other.source.parent == sheet.source.parent
         and says(stem_words(other.source), "truth")
         and [column.name for column in other.fields] == header
         for other in sheets

@@ -26,7 +26,6 @@ POINT: dict[str, Any] = {"color": "#222222", "marker": "o", "linestyle": "", "zo
 _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
-    "figure.constrained_layout.use": True,
     "font.size": 9,
     "legend.fontsize": 8,
     "legend.frameon": False,
@@ -54,6 +53,10 @@ class Plot:
         with _styled(self.name):
             figure = Figure(figsize=(self.width, self.height))
             self.draw(figure.add_subplot())
+            # One pass, here. A layout engine would measure twice, and draw once more.
+            below = max((legend.get_window_extent().y1 for legend in figure.legends), default=0)
+            figure.tight_layout(pad=0.4, rect=(0, below / figure.bbox.height, 1, 1))
+            figure.set_layout_engine(None)
         return figure
 
     def saved(self, format: str) -> bytes:
@@ -109,7 +112,7 @@ def legend_below(axes: Axes) -> None:
     names = axes.get_legend_handles_labels()[1]
     columns = max(1, min(len(names), 66 // (max(map(len, names)) + 8)))
     figure = cast("Figure", axes.figure)
-    figure.legend(loc="outside lower center", ncols=columns, columnspacing=1)
+    figure.legend(loc="lower center", borderaxespad=0.2, ncols=columns, columnspacing=1)
     figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(names) // columns))
 
 

@@ -24,6 +24,11 @@ def render(template: str, **values: object) -> bytes:
     return html.encode(errors="replace")
 
 
+def compile_templates() -> None:
+    for template in _environment().list_templates(filter_func=lambda name: ".html" in name):
+        _environment().get_template(template)
+
+
 def _with_code(text: str) -> Markup:
     """Messages mark code with backticks."""
     parts = str(text).split("`")
