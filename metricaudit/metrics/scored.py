@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.tallies import (
+    ALL_ROWS,
     Confusion,
     Counts,
     Curve,
@@ -105,11 +106,8 @@ class Scored:
         reach = np.ptp(score, axis=1) if self.data.traits.picks_top_class else np.abs(score)
         return bool(reach.max() > _LARGEST_EXACT_LOGIT)
 
-    def is_class(self, position: int) -> Array:
-        truth = self.data.truth
-        if self.data.traits.has_queries:
-            return truth > 0
-        return truth[:, position] if truth.ndim > 1 else np.asarray(truth == position)
+    def is_class(self, position: int, rows: slice = ALL_ROWS) -> Array:
+        return _is_class(self.data, position, rows)
 
     def class_score(self, position: int) -> Array:
         """Scores that put the given class first, in which large logits keep their order."""
@@ -128,7 +126,8 @@ class Scored:
 
     def curve(self, position: int) -> Tally[Curve]:
         if position not in self._curves:
-            is_class, score = self.is_class(position), self.class_score(position)
+            # A bound method would make a cycle, which keeps the rows in memory until it is found.
+            is_class, score = partial(_is_class, self.data, position), self.class_score(position)
             self._curves[position] = tally_curve(is_class, score, self.data.count)
         return self._curves[position]
 
@@ -186,3 +185,10 @@ class Scored:
                 self.data.truth, self.decisions(threshold), self.rows.weights
             )
         return self._label_tallies[threshold]
+
+
+def _is_class(data: PredictionSet, position: int, rows: slice) -> Array:
+    truth = data.truth[rows]
+    if data.traits.has_queries:
+        return truth > 0
+    return truth[:, position] if truth.ndim > 1 else np.asarray(truth == position)

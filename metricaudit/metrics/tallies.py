@@ -16,6 +16,9 @@ import numpy as np
 from metricaudit.predictions.columns import Array
 
 S = TypeVar("S")
+Mask = Callable[[slice], Array]  # asked for a block at a time, so that it is never kept whole
+
+ALL_ROWS = slice(None)
 
 _BLOCK = 2**16  # values, so that temporary arrays stay in the processor's cache
 _MOST_SORTED_WHOLE = 2**24  # scores
@@ -218,7 +221,7 @@ def tally_confusion(
             weights = count_cells(pair, len(truth), count, classes**2)
         weights = weights[pairs]
     else:
-        pairs, cells = np.unique(pair(slice(None)), return_inverse=True)
+        pairs, cells = np.unique(pair(ALL_ROWS), return_inverse=True)
         weights = np.bincount(cells, count).astype(float)
     true, predicted = np.divmod(pairs, classes)
 
@@ -229,7 +232,7 @@ def tally_confusion(
         return Counts(tp, fp, fn, weights.sum(-1, keepdims=True) - tp - fp - fn)
 
     def cell_of_row() -> Array:
-        return np.searchsorted(pairs, pair(slice(None)))
+        return np.searchsorted(pairs, pair(ALL_ROWS))
 
     return Confusion(true, predicted, Tally(weights, summarise, cell_of_row))
 
@@ -250,7 +253,7 @@ def tally_labels(truth: Array, prediction: Array, weights: Array) -> Tally[Count
     return Tally(weights, summarise)
 
 
-def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[Curve]:
+def tally_curve(is_positive: Mask, score: Array, count: Array | None) -> Tally[Curve]:
     is_constant = score.strides == (0,)  # a baseline's one score, which needs no sorting
     ascending, at_level = _levels_of_positives(is_positive, score, is_constant)
     levels = len(ascending)
@@ -260,7 +263,7 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
         is_tied = np.append(ascending, np.nan)[lower] == score
         level = levels - 1 - lower
         return np.where(
-            is_positive, level, np.where(is_tied, levels + level, 2 * levels + level + 1)
+            is_positive(ALL_ROWS), level, np.where(is_tied, levels + level, 2 * levels + level + 1)
         )
 
     def summarise(weights: Array) -> Curve:
@@ -274,27 +277,26 @@ def tally_curve(is_positive: Array, score: Array, count: Array | None) -> Tally[
     del at_level
     if is_constant:
         curve.above[:] = 0
-        (curve.tied if levels else curve.above)[0] = len(score) - np.count_nonzero(is_positive)
+        (curve.tied if levels else curve.above)[0] = len(score) - curve.positives.sum()
     else:
         _place_negatives(score, ascending, curve)
     return Tally(weights, summarise, cell_of_row)
 
 
-def _levels_of_positives(
-    is_positive: Array, score: Array, is_constant: bool
-) -> tuple[Array, Array]:
+def _levels_of_positives(is_positive: Mask, score: Array, is_constant: bool) -> tuple[Array, Array]:
     """The distinct scores of the positives in ascending order, and how many have each."""
     if is_constant:
-        ascending = score[:1] if is_positive.any() else score[:0]
-        return ascending, np.full(len(ascending), np.count_nonzero(is_positive))
-    positives = _sorted_where(score, lambda rows: is_positive[rows])
+        size = sum(np.count_nonzero(is_positive(rows)) for rows in blocks(len(score)))
+        ascending = score[:1] if size else score[:0]
+        return ascending, np.full(len(ascending), size)
+    positives = _sorted_where(score, is_positive)
     is_edge = np.ones(len(positives) + 1, bool)
     is_edge[1:-1] = positives[1:] != positives[:-1]
     positives = positives[is_edge[:-1]]
     return positives, np.diff(np.flatnonzero(is_edge))
 
 
-def _sorted_where(values: Array, is_wanted: Callable[[slice], Array]) -> Array:
+def _sorted_where(values: Array, is_wanted: Mask) -> Array:
     # Room that is never written to costs no memory.
     room, end = np.empty(len(values), values.dtype), 0
     for rows in blocks(len(values)):

@@ -31,6 +31,7 @@ __all__ = [
 ]
 
 _BLOCK = 2**16
+_FEW_LABELS = 127
 
 
 @dataclass(frozen=True)
@@ -102,32 +103,46 @@ Column = Labels | Array
 
 
 class Pieces:
-    """A column that arrives in pieces. Numbers go straight to where they will stay."""
+    """A column that arrives in pieces. Numbers and a few labels go straight to where they stay."""
 
     def __init__(self) -> None:
         self._room: Array | None = None
         self._used = 0
+        self._codes: dict[str, int] = {}  # of the labels in the room
         self._rest: list[Column] = []
 
     def add(self, piece: Column, share: float) -> None:
         """`share` is how much of the input has been read, from which the length is guessed."""
-        if self._rest or isinstance(piece, Labels) or piece.dtype != float or piece.ndim > 1:
+        has_room = not self._rest and (self._room is not None or 0 < share < 0.5)
+        values = self._flat(piece) if has_room else None
+        if values is None:
             self._rest.append(piece)
             return
-        if self._room is None and 0 < share < 0.5:
+        if self._room is None:
             # Room that is never written to costs no memory.
-            self._room = np.empty(min(int(1.2 * len(piece) / share), limits.VALUES))
-        if self._room is None or self._used + len(piece) > len(self._room):
+            self._room = np.empty(min(int(1.2 * len(piece) / share), limits.VALUES), values.dtype)
+        if values.dtype != self._room.dtype or self._used + len(piece) > len(self._room):
             self._rest.append(piece)
             return
-        self._room[self._used : self._used + len(piece)] = piece
+        self._room[self._used : self._used + len(piece)] = values
         self._used += len(piece)
 
     def whole(self) -> Column:
         if self._room is not None:
-            self._rest.insert(0, self._room[: self._used])
-            self._room = None
+            filled, self._room = self._room[: self._used], None
+            self._rest.insert(
+                0, filled if filled.dtype == float else Labels(filled, [*self._codes])
+            )
         return concatenate(self._rest)
+
+    def _flat(self, piece: Column) -> Array | None:
+        """One number or one byte per row, if that will do."""
+        if not isinstance(piece, Labels):
+            return piece if piece.dtype == float and piece.ndim == 1 else None
+        if len(piece.names) > _FEW_LABELS or len({*self._codes, *piece.names}) > _FEW_LABELS:
+            return None
+        codes = [self._codes.setdefault(name, len(self._codes)) for name in piece.names]
+        return piece.lookup(codes, np.int8)
 
 
 def concatenate(parts: list[Column]) -> Column:

@@ -18,7 +18,7 @@ def test_a_curve_is_scikit_learns(monkeypatch, most_sorted_whole, separation, de
     truth = random.random(500) < 0.3
     score = random.normal(separation * truth).round(decimals)
 
-    tally = tallies.tally_curve(truth, score, None)
+    tally = tallies.tally_curve(truth.__getitem__, score, None)
 
     assert roc_auc_of(tally.observed) == pytest.approx(sk.roc_auc_score(truth, score), abs=1e-12)
     expected = sk.average_precision_score(truth, score)

@@ -94,8 +94,10 @@ def _has_certain_miss(scored: Scored) -> bool:
         return False
     scores = scored.scores()
     if scored.data.traits.has_positive_class:
-        truth, positive = scored.data.truth, scored.data.positive
-        misses = (abs(scores[rows] - (truth[rows] == positive)) for rows in blocks(len(scores)))
+        positive = scored.data.positive
+        misses = (
+            abs(scores[rows] - scored.is_class(positive, rows)) for rows in blocks(len(scores))
+        )
         return any(miss.max() > 1 - _CLIPPED for miss in misses)
     columns = range(scores.shape[1])
     return any((scores[scored.is_class(column), column] < _CLIPPED).any() for column in columns)

@@ -151,7 +151,9 @@ def _pooled(scored: Scored, classes: Array, area: Area) -> Estimator:
     score = np.concatenate([scored.class_score(position) for position in classes])
     truth = np.concatenate([scored.is_class(position) for position in classes])
     count = scored.data.count
-    curve = tally_curve(truth, score, None if count is None else np.tile(count, len(classes)))
+    curve = tally_curve(
+        truth.__getitem__, score, None if count is None else np.tile(count, len(classes))
+    )
 
     def pooled(weights: Array) -> Array:
         is_observed = weights is scored.rows.weights
@@ -170,7 +172,8 @@ def _one_vs_one(scored: Scored, variant: str) -> Estimator:
     for positive, negative in permutations(classes.tolist(), 2):
         rows = np.flatnonzero((data.truth == positive) | (data.truth == negative))
         score = scored.class_score(positive)[rows]
-        pairs.append((rows, tally_curve(data.truth[rows] == positive, score, None)))
+        is_positive = data.truth[rows] == positive
+        pairs.append((rows, tally_curve(is_positive.__getitem__, score, None)))
 
     def average(weights: Array) -> Array:
         areas = [roc_auc_of(tally.reweighted(weights[..., rows])) for rows, tally in pairs]

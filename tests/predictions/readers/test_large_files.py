@@ -19,7 +19,7 @@ from sklearn import metrics as sk
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.predictions import packed
-from metricaudit.predictions.columns import Labels, as_labels, concatenate
+from metricaudit.predictions.columns import Labels, Pieces, as_labels, concatenate
 from metricaudit.predictions.readers import delimited, json_tables, large_csv
 from metricaudit.predictions.readers.formats import open_table
 from metricaudit.predictions.rows import Rows
@@ -151,6 +151,25 @@ def test_short_labels_keep_their_rows_and_their_order(project, all_files_are_lar
     column = open_table(Source.at("p.csv")).fetch({"id": False, "y_true": False})["y_true"]
     assert [column.at(row) for row in range(len(labels))] == labels
     assert column.present() == cells
+
+
+@pytest.mark.parametrize("share", [0.01, 0.4, 1])
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [["a", "b"], ["c", "b"], ["a", "c"], ["d", "a"]],
+        [[f"c{number}" for number in range(start, start + 60)] for start in (0, 50, 100, 0)],
+        [["a", "b"], [0.5, 1.5], ["b", "c"]],
+        [[0.5, 1.5], ["a", "b"], [2.5, 0.5]],
+    ],
+)
+def test_pieces_of_labels_make_one_column(parts, share):
+    pieces = Pieces()
+    for part in parts:
+        pieces.add(Labels.of(part) if isinstance(part[0], str) else np.array(part), share)
+    column, cells = pieces.whole(), [str(cell) for part in parts for cell in part]
+    assert [column.at(row) for row in range(len(column))] == cells
+    assert sorted(column.names) == sorted(set(cells))
 
 
 def test_another_encoding_matters_only_in_a_column_that_is_read(project):
