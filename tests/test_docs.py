@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import ast
 import re
 import shlex
 import shutil
@@ -90,6 +91,21 @@ def test_links_lead_to_files_and_headings(page):
 def test_the_readme_lists_every_page():
     listed = set(re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text("utf-8")))
     assert listed == {page.name for page in PAGES[1:]}
+
+
+def test_no_refusal_has_a_limit_of_its_own():
+    """So the next test holds the manual to every one."""
+    sources = (path.read_text("utf-8") for path in (DOCS.parent / "metricaudit").rglob("*.py"))
+    calls = (
+        node
+        for source in sources
+        if "limits.enforce" in source
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "limits.enforce"
+    )
+    bounds = {ast.unparse(call.args[1]) for call in calls}
+    passed_on = {"limit", "min(allowed, limits.UNZIPPED_BYTES)"}
+    assert {bound for bound in bounds if not re.fullmatch(r"limits\.\w+", bound)} == passed_on
 
 
 def test_the_stated_limits_are_the_real_ones():

@@ -12,6 +12,7 @@ from functools import cached_property
 _FLOAT_NOISE = Fraction(1, 10**12)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
 _LARGEST_EXPONENT = 40
+_MOST_EXTRA_DIGITS = 8
 
 
 @dataclass(frozen=True)
@@ -80,10 +81,16 @@ class Printed:
         below, above = (unit, unit / 2) if self.value.is_signed() else (unit / 2, unit)
         return Span((value - below) / scale, (value + above) / scale)
 
+    def unlike(self, actual: float, extra_digits: int = 0) -> str:
+        """As `like`, with as many more digits as it takes to differ from this number."""
+        for digits in range(extra_digits, extra_digits + _MOST_EXTRA_DIGITS):
+            if self._rounded(actual, digits) != self.value:
+                return self.like(actual, digits)
+        return self.like(actual, extra_digits)
+
     def like(self, actual: float, extra_digits: int = 0) -> str:
         """`actual`, already on this number's scale, written the way this number is."""
-        step = Decimal(1).scaleb(-self.decimals - extra_digits)
-        rounded = Decimal(f"{actual:.15g}").quantize(step, ROUND_HALF_UP, Context(prec=500))
+        rounded = self._rounded(actual, extra_digits)
         typed = self.text.rstrip("% \u00a0\u202f\u2009")
         if _THOUSANDS.fullmatch(typed) and abs(self.value) >= 1000:
             text = f"{rounded:,f}"
@@ -93,3 +100,7 @@ class Printed:
         if typed.startswith("."):
             text = text.removeprefix("0")
         return text + self.text[len(typed) :]
+
+    def _rounded(self, actual: float, extra_digits: int) -> Decimal:
+        step = Decimal(1).scaleb(-self.decimals - extra_digits)
+        return Decimal(f"{actual:.15g}").quantize(step, ROUND_HALF_UP, Context(prec=500))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import io
 import os
+import re
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -23,6 +24,9 @@ from metricaudit.core.location import Location
 Snapshot = Mapping[Path, Callable[[], bytes]]
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SAVE_AS_UTF_8 = "Save it as UTF-8 text."
+# Near its start, a run of ASCII letters that each have a zero byte. It may be valid UTF-8 as well.
+_UNMARKED_UTF_16 = re.compile(rb"(?!\xff\xfe|\xfe\xff)[^\n]{0,400}?(?:[\n\r -~]\0){4}")
 _LFS_POINTER = b"version https://git-lfs"
 _OLE_CONTAINER = b"\xd0\xcf\x11\xe0"
 
@@ -207,7 +211,7 @@ class Source:
             return [replace(self, path=self.path / name) for name in matches]
         inside = [replace(self, path=self.path / name) for name in names]
         folders = [item for item in inside if not os.path.islink(item.path) and item.is_folder()]
-        limits.enforce(len(self.path.parts), 2 * limits.NESTING, "levels of folders", self.name)
+        limits.enforce(len(self.path.parts), limits.FOLDER_DEPTH, "levels of folders", self.name)
         return [self, *(below for folder in folders for below in folder._step(part))]
 
     def _listing(self) -> list[str]:
@@ -239,13 +243,24 @@ def decode(data: bytes, path: str) -> CharsetMatch:
     match = from_bytes(
         data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
+    if _UNMARKED_UTF_16.match(data):
+        message = "this file's encoding is UTF-16 without a byte order mark"
+        raise AuditError(message, Location(path), _SAVE_AS_UTF_8)
     if match is None:
-        raise AuditError(
-            "this file's encoding is not UTF-8, UTF-16 or Windows-1252, or it is not a text file",
-            Location(path),
-            "Save it as UTF-8 text.",
-        )
+        raise _not_decoded(data, path)
     return match
+
+
+def _not_decoded(data: bytes, path: str) -> AuditError:
+    message, line = "this file's encoding is not UTF-8, UTF-16 or Windows-1252", None
+    if b"\0" in data:
+        return AuditError(f"{message}, or it is not a text file", Location(path), _SAVE_AS_UTF_8)
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        message += f": the first byte that is not UTF-8 is 0x{data[error.start]:02X}, on this line"
+    return AuditError(message, Location(path, line), _SAVE_AS_UTF_8)
 
 
 def checked_zip(file: IO[bytes], path: str) -> zipfile.ZipFile:

@@ -32,7 +32,7 @@ _EMBEDDED_FILE = re.compile(r"base64,[A-Za-z0-9+/=]{200,}")
 def read_page(source: Source) -> list[Block]:
     # A page that was saved with its images and scripts inside is mostly those.
     text = Origin(source, source.read_text(limits.REPORT_BYTES)).text().without(_EMBEDDED_FILE)
-    limits.enforce(text.value.count("<"), limits.REPORT_CHARACTERS // 5, "tags", source.name)
+    limits.enforce(text.value.count("<"), limits.HTML_TAGS, "tags", source.name)
     return read_html(text, Layout(source.name))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from metricaudit.core import limits
 from metricaudit.documents.model import Table
+from metricaudit.documents.sizes import enforce_cells
 from metricaudit.documents.text import Text
 
 
@@ -21,10 +22,6 @@ def span(typed: str | None) -> int:
     """A huge span is an idiom for "the whole row", so it is cut down and not refused."""
     digits = (typed or "").strip()
     return min(max(int(digits[:9]), 1), limits.TABLE_SPAN) if digits.isdecimal() else 1
-
-
-def enforce_cells(count: int, path: str) -> None:
-    limits.enforce(count, limits.TABLE_CELLS, "table cells", path)
 
 
 class Layout:

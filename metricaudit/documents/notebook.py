@@ -14,6 +14,7 @@ from metricaudit.documents.markdown import read_markdown
 from metricaudit.documents.merged_cells import Layout
 from metricaudit.documents.model import Block, Picture
 from metricaudit.documents.postprocess import printout
+from metricaudit.documents.sizes import enforce_on_text
 from metricaudit.documents.text import Origin
 
 
@@ -22,20 +23,21 @@ def read_notebook(source: Source) -> Iterator[Block]:
     if not isinstance(notebook, dict) or not notebook.keys() & {"cells", "worksheets"}:
         raise ValueError("it has no cells")
     cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
-    size, layout = 0, Layout(source.name)
-    for index, cell in enumerate(cells):
-        for kind, content in _joined_streams(_parts(cell)):
-            size += len(content)
-            limits.enforce(size, limits.REPORT_CHARACTERS, "characters", source.name)
-            origin = Origin(source, content, cell=index)
-            if kind == "markdown":
-                yield from read_markdown(origin, layout)
-            elif kind == "html":
-                yield from read_html(origin.text(), layout)
-            elif kind == "image":
-                yield Picture(origin.text().strip())
-            else:
-                yield printout(origin.text())
+    parts = [
+        (index, *part) for index, cell in enumerate(cells) for part in _joined_streams(_parts(cell))
+    ]
+    enforce_on_text("".join(content for *_, content in parts), source.name)
+    layout = Layout(source.name)
+    for index, kind, content in parts:
+        origin = Origin(source, content, cell=index)
+        if kind == "markdown":
+            yield from read_markdown(origin, layout)
+        elif kind == "html":
+            yield from read_html(origin.text(), layout)
+        elif kind == "image":
+            yield Picture(origin.text().strip())
+        else:
+            yield printout(origin.text())
 
 
 def _parts(cell: dict[str, Any]) -> list[tuple[str, Any]]:

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from metricaudit.core import limits
 from metricaudit.core.errors import AuditError, reading_as
 from metricaudit.core.source import Source
-from metricaudit.documents.merged_cells import enforce_cells
 from metricaudit.documents.model import Block, Document, Gap, Picture, Table, texts_of
 from metricaudit.documents.postprocess import postprocess
+from metricaudit.documents.sizes import enforce_cells, enforce_characters, enforce_on_text
 from metricaudit.documents.text import Origin
 
 MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
@@ -71,7 +71,9 @@ def _blocks(source: Source, included: list[Source]) -> Iterable[Block]:
 
         return read_page(source)
 
-    origin = Origin(source, source.read_text(limits.REPORT_CHARACTERS))
+    content = source.read_text(limits.REPORT_CHARACTERS)
+    enforce_on_text(content, source.name, ",;|" if suffix in TABLES else "|&")
+    origin = Origin(source, content)
     if suffix in MARKDOWN:
         from metricaudit.documents.markdown import read_markdown
 
@@ -89,4 +91,4 @@ def _enforce_size(blocks: list[Block], path: str) -> None:
     tables = [block.rows for block in blocks if isinstance(block, Table) and block.rows]
     enforce_cells(sum(len(rows) * max(map(len, rows)) for rows in tables), path)
     characters = sum(len(text.value) for block in blocks for text in texts_of(block))
-    limits.enforce(characters, limits.REPORT_CHARACTERS, "characters", path)
+    enforce_characters(characters, path)

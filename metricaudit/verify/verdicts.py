@@ -36,7 +36,7 @@ class Logged:
 
     def shown(self, like: Printed) -> str:
         """In the claim's digits, but against a claim of 0.5, 0.96 is not given as 1.0."""
-        return like.like(self.value, int(like.decimals < 2 and abs(self.value) < 1))
+        return like.unlike(self.value, int(like.decimals < 2 and abs(self.value) < 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -89,3 +89,11 @@ def test_a_span_runs_from_the_half_below_to_the_next_digit():
 )
 def test_a_correction_keeps_the_style(text, actual, expected):
     assert Printed.parse(text).like(actual) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "actual", "shown"),
+    [("1", 0.96, "0.96"), ("100%", 99.96, "99.96%"), ("0.90", 0.85, "0.85"), ("3", 3, "3")],
+)
+def test_a_differing_value_never_reads_as_the_claim(text, actual, shown):
+    assert Printed.parse(text).unlike(actual) == shown

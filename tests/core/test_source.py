@@ -125,9 +125,18 @@ def test_valid_utf_8_is_never_taken_for_cp1252(text):
     assert str(decode(text.encode(), "a.txt")) == text
 
 
-@pytest.mark.parametrize("data", [bytes(range(256)), "精度、再現率".encode("shift_jis")])
-def test_other_bytes_are_not_text(data):
-    with pytest.raises(AuditError, match=r"encoding .* not a text file"):
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (bytes(range(256)), "a.txt: .* or it is not a text file"),
+        ("a,b\n精度、再現率".encode("shift_jis"), "a.txt:2: this file's encoding .* 0x90"),
+        ("“a”\n\nb ".encode() + b"\xb1", "a.txt:3: this file's encoding .* 0xB1"),
+        ("# Results\n".encode("utf-16-le"), "encoding is UTF-16 without a byte order mark"),
+        ("结果 F1 is 0.9".encode("utf-16-be"), "encoding is UTF-16 without a byte order mark"),
+    ],
+)
+def test_bytes_that_cannot_be_read_are_explained(data, message):
+    with pytest.raises(AuditError, match=message):
         decode(data, "a.txt")
 
 

@@ -74,6 +74,9 @@ def doubling(times):
 
 
 LONG = limits.REPORT_CHARACTERS + 1
+ROWS = limits.TABLE_CELLS // 100 + 1
+PIPES = "".join(f"|{text}" * 100 + "|\n" for text in "a-" + "1" * ROWS)
+SHORT_ROWS = "1\n" * 250
 WIDE_CELL = cell("1", '<w:gridSpan w:val="999999999"/>')
 REFUSED = {
     "size.md": (lambda: "a" * LONG, "bytes"),
@@ -102,6 +105,16 @@ REFUSED = {
         "table cells",
     ),
     "spans.docx": (lambda: word(word_table(*[[WIDE_CELL] * 100] * 60)), "table cells"),
+    "cells.md": (lambda: PIPES, "table cells"),
+    "cells.txt": (lambda: ("1  " * 100 + "\n") * ROWS, "table cells"),
+    "cells.csv": (lambda: ("1," * 99 + "1\n") * ROWS, "table cells"),
+    "cells.tex": (lambda: r"\begin{tabular}{l}" + ("1&" * 99 + "1\\\\\n") * ROWS, "table cells"),
+    "cells.docx": (lambda: word(f"<w:tbl><w:tr>{'<w:tc/>' * 100 * ROWS}</w:tr></w:tbl>"), "cells"),
+    "cells.ipynb": (
+        lambda: json.dumps({"cells": [{"cell_type": "markdown", "source": PIPES}]}),
+        "table cells",
+    ),
+    "ragged.md": (lambda: f"{'|a' * 250}|\n{'|-' * 250}|\n{SHORT_ROWS}\n" * 20, "table cells"),
     "ragged.csv": (lambda: "1," * 5000 + "\n1,1" * 5000, "table cells"),
 }
 

@@ -5,8 +5,7 @@ import re
 from itertools import product
 
 from metricaudit.checks.settings import check_options
-from metricaudit.discover.drafting.entries import MOST_TABLES
-from metricaudit.discover.drafting.reports import MOST_READ
+from metricaudit.core import limits
 from metricaudit.manifest.schema import schema_text
 from tests.manifest.loading import loaded
 from tests.support import REPOSITORY, table
@@ -26,7 +25,7 @@ def test_every_key_is_on_the_page():
 
 
 def test_the_stated_limits_are_the_real_ones():
-    assert f"up to {MOST_TABLES} tables and {MOST_READ} reports" in PAGE
+    assert f"up to {limits.GUESSED_TABLES} tables and {limits.GUESSED_REPORTS} reports" in PAGE
 
 
 def test_the_fragments_load():

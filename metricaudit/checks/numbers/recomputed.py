@@ -237,8 +237,10 @@ def _diagnosis(verdict: Verdict) -> Diagnosis | None:
 def _right_value(verdict: Verdict) -> str:
     """In the claim's digits, but against a claim of 0.5, a value of 0.96 is not given as 1.0."""
     claim = verdict.claim
-    is_coarse = claim.kind != "count" and not claim.number.percent and claim.number.decimals == 1
-    return verdict.shown(int(is_coarse and abs(claim.number.value) <= 1))
+    number = claim.number
+    is_coarse = claim.kind != "count" and not number.percent and abs(number.value) <= 1
+    extra_digits = 2 - number.decimals if is_coarse and 0 <= number.decimals < 2 else 0
+    return number.unlike((verdict.recomputed or 0) * verdict.scale, extra_digits)
 
 
 def _correction(verdict: Verdict) -> str:

@@ -43,9 +43,6 @@ from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
 from metricaudit.tasks.load import load_sets
 
-MOST_TABLES = 500
-# A file that must be read whole, and whose name says nothing, is not opened above this size.
-_UNNAMED_BYTES = 20 * limits.MB
 _WITH_HEADER = (".csv", ".tsv", ".gz", ".parquet", ".pq")
 _PICKLES = (".pkl", ".pickle", ".joblib", ".pt", ".pth")
 
@@ -102,10 +99,12 @@ class EntryFinder:
         taken = self.data_files | of_lines
         files = [file for file in self._files if file not in taken and self._may_be_table(file)]
         files.sort(key=lambda file: file not in self._given and not self._has_telling_name(file))
-        if len(files) > MOST_TABLES:
-            name = relative_name(files[MOST_TABLES], self._folder)
-            self._draft.left_out[f"{name} and later"] = f"only {MOST_TABLES} tables are looked at"
-        for file in files[:MOST_TABLES]:
+        if len(files) > limits.GUESSED_TABLES:
+            name = relative_name(files[limits.GUESSED_TABLES], self._folder)
+            self._draft.left_out[f"{name} and later"] = (
+                f"only {limits.GUESSED_TABLES} tables are looked at"
+            )
+        for file in files[: limits.GUESSED_TABLES]:
             would_be_missed = says(stem_words(file), "prediction") and not self._given
             with self._leaving_out(file, says_why=would_be_missed):
                 sheets = sheets_of(file, self._folder, file in self._given)
@@ -126,7 +125,7 @@ class EntryFinder:
             return self._has_telling_name(file) and not is_printout
         if file.suffix in SUFFIXES:
             with suppress(AuditError):
-                return file.size() <= _UNNAMED_BYTES or self._has_telling_name(file)
+                return file.size() <= limits.GUESSED_BYTES or self._has_telling_name(file)
         return False
 
     def _is_usable(self, entry: EntryDraft, is_reported: Callable[[EntryDraft], bool]) -> bool:

@@ -34,7 +34,6 @@ from metricaudit.manifest.score_names import label_spellings, score_reading, sol
 from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
-MOST_READ = 30
 _FEWEST_IN_NOTES = 4
 # A source stands before what is exported from it.
 _WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
@@ -91,7 +90,10 @@ class Reports:
         if reports := self._with_results(printed):
             return reports
         without_results = [file for file in written or working if file not in self._included]
-        return list(filter(_is_titled, without_results))[:MOST_READ] or without_results[:1]
+        return (
+            list(filter(_is_titled, without_results))[: limits.GUESSED_REPORTS]
+            or without_results[:1]
+        )
 
     def task(self) -> str:
         """The task that has most of the reported metrics."""
@@ -125,7 +127,7 @@ class Reports:
     @cached_property
     def _logged(self) -> list[Claim]:
         tables = [log for log in self._draft.logs if log.suffix in TABLES and _is_saved_output(log)]
-        read = filter(None, map(self._read, tables[:MOST_READ]))
+        read = filter(None, map(self._read, tables[: limits.GUESSED_REPORTS]))
         return self._recomputable(claim for statements in read for claim in statements.claims)
 
     def names(self, entry: EntryDraft) -> bool:
@@ -196,9 +198,12 @@ class Reports:
 
     def _with_results(self, files: list[Source]) -> list[Source]:
         ranked = sorted(files, key=lambda file: (not _is_titled(file), len(file.path.parts)))
-        stating = list(filter(self._states_results, ranked[:MOST_READ]))
-        if len(ranked) > MOST_READ:
-            self._leave_out(ranked[MOST_READ], f"only {MOST_READ} reports are looked at")
+        stating = list(filter(self._states_results, ranked[: limits.GUESSED_REPORTS]))
+        if len(ranked) > limits.GUESSED_REPORTS:
+            self._leave_out(
+                ranked[limits.GUESSED_REPORTS],
+                f"only {limits.GUESSED_REPORTS} reports are looked at",
+            )
         reports = [file for file in stating if file not in self._included]
         notes = _drafts_and_others_papers(reports)
         doubtful = [file for file in notes if not self._fits(file)]

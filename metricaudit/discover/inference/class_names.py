@@ -42,7 +42,7 @@ def listed_class_names(labels: Sequence[str], files: Sequence[Source]) -> dict[s
     for file in files:
         if file.suffix in (".txt", ".json") and is_listed(file.path.stem, "files", "class_names"):
             with suppress(AuditError, ValueError, RecursionError):
-                names = _names_in(file.read_text(limits.MB), file.suffix)
+                names = _names_in(file.read_text(limits.CLASS_NAMES_BYTES), file.suffix)
                 if set(names) == set(labels) and all(map(_is_word, names.values())):
                     found.append({label: names[label] for label in labels})
     return found[0] if found and all(names == found[0] for names in found) else {}

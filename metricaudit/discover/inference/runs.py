@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import EntryDraft
@@ -24,7 +25,6 @@ from metricaudit.tasks import task_with
 
 _TEXT = ("", ".txt", ".tsv", ".csv")
 _HEAD_BYTES = 2**12
-_MOST_FILES = 2000
 _MOST_TRIED = 4
 
 
@@ -40,7 +40,7 @@ class Runs:
         self._folder = folder
         named = [file for file in files if file.suffix in _TEXT or _is_named_so(file)]
         named.sort(key=lambda file: not _is_named_so(file))  # a collection may fill the limit
-        self._heads = {file: _head(file) for file in named[:_MOST_FILES]}
+        self._heads = {file: _head(file) for file in named[: limits.GUESSED_RUNS]}
         self.results = [file for file in self._heads if self._is_trec_run(file)]
         tables = [file for file in self._heads if self._is_table_of_scores(file)]
         self.results += tables if tables and self._judgements else []

@@ -38,8 +38,6 @@ from metricaudit.predictions.labels.texts import texts_in
 from metricaudit.predictions.readers.table import header_key
 from metricaudit.tasks import task_with
 
-_MOST_FILES = 300
-_LARGEST_BYTES = 20 * limits.MB
 # A text and its source in another language share names and numbers, and little else.
 _SAME_LANGUAGE = 0.2
 _COPY = 0.97  # as a reference is of itself, once tokenised
@@ -63,9 +61,12 @@ class Texts:
         seeds = []
         plain = (file for file in files if file in self._given or may_be_lines(file))
         ranked = sorted(plain, key=lambda file: file not in self._given and not file_role(file))
-        for file in ranked[:_MOST_FILES]:
+        for file in ranked[: limits.GUESSED_TEXTS]:
             with suppress(AuditError):
-                if split_in(words_of(file.path.name)) != "train" and file.size() <= _LARGEST_BYTES:
+                if (
+                    split_in(words_of(file.path.name)) != "train"
+                    and file.size() <= limits.GUESSED_BYTES
+                ):
                     sizes[file] = file.size()
                     is_named = file in self._given or file_role(file) not in (None, INPUT)
                     seeds += [file] if is_named or head_tags(file) == 2 else []
@@ -73,7 +74,7 @@ class Texts:
         for place in {file.parent.parent for file in seeds if file.parent != self._folder}:
             beside = (one for one in place.glob("*") if role_of((one.path.name,)) == REFERENCE)
             inside = (file for one in beside if one.is_folder() for file in one.glob("*"))
-            for file in islice(filter(may_be_lines, inside), _MOST_FILES):
+            for file in islice(filter(may_be_lines, inside), limits.GUESSED_TEXTS):
                 sizes |= {file: file.size()} if file.is_file() else {}
         return [
             file

@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from metricaudit.claims.statements import Claim
+from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.reading import MEAN_SCORE, OTHER
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Draft, EvaluationDraft
-from metricaudit.discover.drafting.entries import MOST_TABLES, load_entry, reason_of
+from metricaudit.discover.drafting.entries import load_entry, reason_of
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.reproduced_numbers import are_beyond_chance
 from metricaudit.discover.inference.sheets import Sheet
@@ -51,11 +52,13 @@ class ScoreFinder:
     def _found(self, sheets: Sequence[Sheet]) -> Iterator[ScoreFile]:
         of_harness = [file for file in self._given or self._files if file in self.files]
         runs = harness_runs(of_harness)
-        for benchmark, sources in runs[:MOST_TABLES]:
+        for benchmark, sources in runs[: limits.GUESSED_TABLES]:
             yield from self._loaded(sources[0], partial(of_a_harness, benchmark, sources), True)
-        if runs[MOST_TABLES:]:
-            name = relative_name(runs[MOST_TABLES][1][0], self._folder)
-            self._draft.left_out[f"{name} and later"] = f"only {MOST_TABLES} runs are looked at"
+        if runs[limits.GUESSED_TABLES :]:
+            name = relative_name(runs[limits.GUESSED_TABLES][1][0], self._folder)
+            self._draft.left_out[f"{name} and later"] = (
+                f"only {limits.GUESSED_TABLES} runs are looked at"
+            )
         for sheet in sheets:
             if sheet.is_cheap and (sheet.is_given or not self._given):
                 yield from self._loaded(sheet.source, partial(of_a_table, sheet), False)

@@ -10,6 +10,7 @@ from metricaudit.core import limits
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.documents.latex.tokens import Stream, Token, tokenize, typed
+from metricaudit.documents.sizes import enforce_on_text
 from metricaudit.documents.text import Origin
 
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse$)\w*")
@@ -119,6 +120,7 @@ class Expander:
             return "includes itself"
         self.included.append(source)
         self._count(len(content))
+        enforce_on_text(content, source.name)
         tokens = tokenize(Origin(source, content))
         self._stream.push(tokens[:-1] if tokens and tokens[-1].value.isspace() else tokens)
         return None

@@ -15,6 +15,7 @@ from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture
 from metricaudit.documents.office.slide_boxes import INCH, Extent, TextBox, arrange
 from metricaudit.documents.patterns import BULLET
+from metricaudit.documents.sizes import enforce_characters, enforce_on_xml
 from metricaudit.documents.text import Origin, Text, upright
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
@@ -24,12 +25,13 @@ _FOOTER_PARTS = ("sldNum", "ftr", "dt")
 def read_slides(source: Source) -> Iterator[Block]:
     slides = Presentation(io.BytesIO(source.read_office_file())).slides
     limits.enforce(len(slides), limits.PAGES, "slides", source.name)
+    enforce_on_xml((slide.element for slide in slides), source.name)
     layout, characters = Layout(source.name), 0
     for page, slide in enumerate(slides, 1):
         reader = _Reader(slide, Origin(source, page=page), layout)
         yield from reader.blocks()
         characters += reader.characters
-        limits.enforce(characters, limits.REPORT_CHARACTERS, "characters", source.name)
+        enforce_characters(characters, source.name)
 
 
 class _Reader:

@@ -8,13 +8,13 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from metricaudit.core import limits
 from metricaudit.core.errors import reading_as
 from metricaudit.core.source import Source
 from metricaudit.documents.merged_cells import Cell, Layout, span
 from metricaudit.documents.model import Block, Comment, Gap, Heading, Paragraph, Picture
 from metricaudit.documents.patterns import BULLET
 from metricaudit.documents.postprocess import printout
+from metricaudit.documents.sizes import enforce_characters, enforce_on_xml
 from metricaudit.documents.text import Origin, Text, upright
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -131,6 +131,7 @@ def _style_names(document: Any) -> dict[str | None, str]:
 class _Reader:
     def __init__(self, source: Source, document: Any) -> None:
         self._source, self._layout = source, Layout(source.name)
+        enforce_on_xml([document.element.body], source.name)
         paragraphs = document.element.body.iter(W + "p")
         self._origins = {
             paragraph: Origin(source, paragraph=number)
@@ -168,7 +169,7 @@ class _Reader:
             parts.append(text)
             offset += len(shown)
         self._characters += offset
-        limits.enforce(self._characters, limits.REPORT_CHARACTERS, "characters", origin.path)
+        enforce_characters(self._characters, origin.path)  # a note counts each time it is cited
         return Text.join(parts)
 
     def _paragraph(self, paragraph: Any) -> Iterator[Block]:

@@ -19,12 +19,14 @@ from metricaudit.documents.pdf.hyphens import Spelling
 from metricaudit.documents.pdf.lines import Box, Page, PageLine, read_page
 from metricaudit.documents.pdf.paragraphs import Flow
 from metricaudit.documents.pdf.rows import Row, page_rows
+from metricaudit.documents.sizes import enforce_characters
 from metricaudit.documents.text import Origin, Text
 
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–] \d{1,4} [-–]|(?:page )?\d{1,4}(?: ?(?:/|of|\| p ?a ?g ?e) ?\d{0,4})?"
 )
 _DOT_LEADER = re.compile(r"(?:\. ?){8}\d{1,4}$")
+_LONG_PAGES = 500  # from here on, counting the characters first is worth its time
 _UNMAPPED = re.compile("[\x00\x01\x03-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -66,6 +68,10 @@ def _pages(source: Source) -> list[Page]:
         raise
     try:
         limits.enforce(len(document), limits.PAGES, "pages", source.name)
+        if len(document) > _LONG_PAGES:
+            enforce_characters(
+                sum(page.get_textpage().count_chars() for page in document), source.name
+            )
         return list(_each_page(document, source))
     finally:
         document.close()
@@ -76,7 +82,7 @@ def _each_page(document: pypdfium2.PdfDocument, source: Source) -> Iterator[Page
     for number, page in enumerate(document, 1):
         text_page = page.get_textpage()
         characters += text_page.count_chars()
-        limits.enforce(characters, limits.REPORT_CHARACTERS, "characters", source.name)
+        enforce_characters(characters, source.name)
         read = read_page(page, text_page, Origin(source, page=number))
         page.close()
         content = "".join(line.value for line in read.lines)

@@ -101,7 +101,7 @@ class Questions:
         question, values = self._question[cells.row[kept]], cells.values[kept]
         widest = int(np.bincount(question).max())
         help = "Check that `id` names a question, and not a part of the benchmark."
-        limits.enforce(size * widest, limits.SHEET_CELLS, "tries", self._rows.name, help)
+        limits.enforce(size * widest, limits.TRIES, "tries", self._rows.name, help)
         blanks = np.bincount(question[np.isnan(values)], minlength=size)
         tries = Tries(name, by_question(question, values, size), blanks, cells.has_lists)
         if "answer" not in self._texts:
