@@ -96,7 +96,7 @@ def renumbered(found: Array, categories: Sequence[int]) -> Readings:
 def with_column(found: Array, column: int | slice, values: Array | Sequence[int]) -> Array:
     changed = found.copy()
     changed[:, column] = values
-    return changed
+    return np.asarray(changed)
 
 
 def _surest(found: Array, size: int) -> Array:

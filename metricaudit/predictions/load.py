@@ -228,8 +228,8 @@ class Loader:
             elif later:
                 positions = positions_after_join(entry, rows, truth_rows, later)
                 rows, truth_rows = rows.take(positions), truth_rows.take(positions)
-            if (positions := self._not_ignored(job, truth_rows, notify)) is not None:
-                rows, truth_rows = rows.take(positions), truth_rows.take(positions)
+            if (counted := self._not_ignored(job, truth_rows, notify)) is not None:
+                rows, truth_rows = rows.take(counted), truth_rows.take(counted)
             folds = rows.per_file(job.folds) if job.folds else None
             examples = Examples(
                 self.evaluation, self.task, entry, job.columns, rows, truth_rows, notify, folds

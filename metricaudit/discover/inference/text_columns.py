@@ -23,6 +23,7 @@ from metricaudit.predictions.readers.lines import by_utterance, is_plain_text, l
 ANSWER, REFERENCE, EITHER, INPUT = "answer", "reference", "either", "input"
 
 _HEAD_BYTES = 4096
+_PRINTED_VALUE = re.compile(r"\S+\s+(?:\S+\s+)?\d+\.\d+\s*")  # such as `map  all  0.38`
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 1000
 _FEWEST_ROWS = 3
 _SENTENCE_CHARACTERS = 25
@@ -117,6 +118,8 @@ def file_columns(source: Source, folder: Source) -> list[TextColumn]:
     lines = lines_of(source)
     while lines and not lines[-1]:
         lines.pop()
+    if 2 * sum(bool(_PRINTED_VALUE.fullmatch(line)) for line in lines[:100]) > len(lines[:100]):
+        return []
     keyed = by_utterance(lines)
     texts: dict[Hashable, str] = dict(keyed.items() if keyed else enumerate(lines))
     return [TextColumn(source, words, role, texts)] if _is_free_text(list(texts.values())) else []

@@ -58,7 +58,7 @@ def padded(question: Question) -> float:
 def over_full_batches(question: Question) -> float:
     """A sum over the rows, divided as if the last batch were full."""
     rows = question.data.rows
-    return question.value * rows / (rows + -rows % question.setting)
+    return question.value * rows / (rows + -rows % int(question.setting))
 
 
 def mean(question: Question, empty: float = 0) -> float:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -62,8 +62,8 @@ def _ece(form: str, description: str) -> Explanation:
     return Explanation("calibration-form", description, value, ["ece"], settings=_bins)
 
 
-def _class_left_out(**others: object) -> Iterator[Explanation]:
-    left_out = partial(Explanation, "class-left-out", **others)
+def _class_left_out(classes: Callable[[Question], list[str]], digits: int) -> Iterator[Explanation]:
+    left_out = partial(Explanation, "class-left-out", settings=classes, digits=digits)
     yield left_out(
         "the average without class `{0}`", ways.without_class, _BY_CLASS, _of_many_classes
     )
@@ -102,8 +102,8 @@ CONVENTIONS: tuple[Explanation, ...] = (
         ["roc_auc"],
         lambda q: q.reading.variant in ("macro", "weighted"),
     ),
-    *_class_left_out(settings=ways.background_classes, digits=2),
-    *_class_left_out(settings=ways.likely_backgrounds, digits=4),
+    *_class_left_out(ways.background_classes, digits=2),
+    *_class_left_out(ways.likely_backgrounds, digits=4),
     _rare(
         "one-vs-rest",
         "the mean over classes of each against the rest",
@@ -257,6 +257,12 @@ CONVENTIONS: tuple[Explanation, ...] = (
         "the value with the top share rounded up to {0:,} places",
         lambda q: q.with_params(k=q.setting),
         settings=ways.share_rounded_up,
+    ),
+    _rare(
+        "query-set",
+        "the mean of each query's own area",
+        lambda q: ways.mean_over(q, q.data.query),
+        ["roc_auc"],
     ),
     *forms("gain-form", ["ndcg"], {"exponential": "NDCG with exponential gains"}),
     *_rare_forms(

@@ -31,6 +31,12 @@ def _is_small(q: Question) -> bool:
     return q.data.rows <= _MOST_ROWS and q.data.count is None
 
 
+def _is_of_positive(q: Question) -> bool:
+    is_whole = q.reading.variant in (None, "binary")
+    is_own = q.reading.label in (None, q.results.positive)
+    return q.data.traits.has_positive_class and is_whole and is_own
+
+
 def _has_batch_values(q: Question) -> bool:
     return batches.may_be_batched(q) and not (q.metric.no_interval or q.metric.is_at_k)
 
@@ -117,6 +123,33 @@ GUESSES: tuple[Explanation, ...] = (
         settings=ways.some_classes,
     ),
     _guess(
+        "all-pairs",
+        "the agreement of every prediction with every truth, as shapes (n, 1) and (n,) give",
+        ways.labels_of_all_pairs,
+        ["accuracy"],
+        when=lambda q: q.data.traits.is_single_label and q.reading.label is None,
+    ),
+    _guess(
+        "changed-predictions",
+        "the value if every prediction is the first class, as `argmax` of one column gives",
+        ways.always_first_class,
+        when=lambda q: q.metric.uses_threshold and q.data.traits.is_single_label and _is_small(q),
+    ),
+    _guess(
+        "point-adjusted",
+        "the value when one alarm counts for a whole stretch of positive rows",
+        ways.point_adjusted,
+        when=lambda q: q.metric.uses_threshold and _is_of_positive(q) and _is_small(q),
+        digits=4,
+    ),
+    _guess(
+        "best-threshold",
+        "the value at the threshold that is best on these very rows",
+        ways.at_best_threshold,
+        ["f1", "accuracy", "balanced_accuracy", "mcc"],
+        when=_is_of_positive,
+    ),
+    _guess(
         "logit-threshold",
         "the value with the logits cut at 0.5, which is a probability of 0.62",
         lambda q: q.but(threshold=1 / (1 + math.exp(-0.5))),
@@ -171,6 +204,13 @@ GUESSES: tuple[Explanation, ...] = (
             ("under 0 raised to 0", partial(np.maximum, 0)),
         ),
     ),
+    _guess(
+        "shifted-rows",
+        "the value with the predictions shifted by one row",
+        ways.shifted,
+        _AMOUNTS,
+        settings=(1, -1),
+    ),
     _guess("uncentred-r2", "R² around 0, not the mean", lambda q: ways.r2_around(q, 0), ["r2"]),
     _guess("wrong-divisor", "half the MSE", lambda q: q.value / 2, ["mse"]),
     _guess("wrong-divisor", "the sum, not the mean", lambda q: q.value * q.data.size, _MEANS),
@@ -179,6 +219,19 @@ GUESSES: tuple[Explanation, ...] = (
         "the root of the sum over n, and not the root of the mean",
         lambda q: q.value / math.sqrt(q.data.size),
         ["rmse"],
+    ),
+    # Other rows.
+    _guess(
+        "pooled-splits",
+        "the value together with the {0} split, as a metric that is never reset gives",
+        ways.with_other_split,
+        _MEANS,
+        settings=ways.other_splits,
+    ),
+    _guess(
+        "group-mean",
+        "the mean over the groups, not over all rows",
+        lambda q: ways.mean_over(q, q.data.group),
     ),
     # Loops over batches.
     _last_batch(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from functools import lru_cache
 from statistics import fmean
 
@@ -11,13 +12,15 @@ import numpy as np
 from metricaudit.core.resources import vocabulary
 from metricaudit.evidence.recomputed.explanation import Question
 from metricaudit.metrics.estimators import stored
+from metricaudit.metrics.estimators.from_labels import OVERALL, per_class
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import NoValue
-from metricaudit.predictions.columns import Array, objects
+from metricaudit.metrics.tallies import NoValue, binary_counts
+from metricaudit.predictions.columns import Array, Labels, objects
 from metricaudit.predictions.labels.spelling import label_key
 from metricaudit.predictions.sets import PredictionSet
 
 _MOST_CLASSES = 50
+_MOST_GROUPS = 1000
 
 
 # Classes.
@@ -92,6 +95,33 @@ def top_label_is_first_true(question: Question) -> float:
     return question.over_runs(value)
 
 
+def labels_of_all_pairs(question: Question) -> float:
+    def value(run: Scored) -> float:
+        counts = run.counts(run.cut(question.reading)).observed
+        return float(counts.support @ counts.predicted) / run.data.size**2
+
+    return question.over_runs(value)
+
+
+def always_first_class(question: Question) -> float:
+    return question.on(
+        lambda run: run.data.but(prediction=np.zeros_like(run.data.truth)), threshold=None
+    )
+
+
+def point_adjusted(question: Question) -> float:
+    """One alarm within a stretch of positive rows counts for them all."""
+
+    def adjusted(run: Scored) -> PredictionSet:
+        data, said = run.data, run.decisions(run.cut(question.reading))
+        stretch = np.cumsum(np.append(0, np.diff(data.truth) != 0))
+        is_found = np.bincount(stretch, said == data.positive)[stretch] > 0
+        is_adjusted = is_found & run.is_class(data.positive)
+        return data.but(prediction=np.where(is_adjusted, data.truth, said))
+
+    return question.on(adjusted, threshold=None)
+
+
 def auc_of_labels(question: Question) -> float:
     """The mean of sensitivity and specificity. Without a threshold, `predict` cuts at 0.5."""
     results, reading = question.results, question.reading
@@ -126,6 +156,17 @@ def binned(question: Question) -> float:
         return run.data.but(score=np.searchsorted(edges, run.probabilities) * 1.0, score_kind="raw")
 
     return question.on(in_bins, params=question.reading.with_params(form=form).params)
+
+
+def at_best_threshold(question: Question) -> float:
+    def value(run: Scored) -> float:
+        curve = run.curve(run.data.positive).observed
+        sizes = int(curve.all_positives), int(curve.all_negatives)
+        counts, metric = binary_counts(curve.tp, curve.fp, *sizes), question.reading.metric
+        values = OVERALL[metric](counts) if metric in OVERALL else per_class(metric, counts)[:, 0]
+        return float(np.fmax.reduce(values, initial=-1))
+
+    return question.over_runs(value)
 
 
 def squashed_twice(question: Question) -> float:
@@ -225,6 +266,42 @@ def on_standardised_values(question: Question) -> float:
 
 def without_zero_truths(question: Question) -> float:
     return question.on(lambda run: run.data.subset(run.data.truth != 0))
+
+
+def shifted(question: Question) -> float:
+    """Each prediction against the truth of the row before or after."""
+
+    def changed(run: Scored) -> PredictionSet:
+        rows = np.arange(max(question.setting, 0), run.data.rows + min(question.setting, 0))
+        return run.data.subset(rows).but(prediction=run.decisions()[rows - question.setting])
+
+    return question.on(changed)
+
+
+# Other rows.
+
+
+def with_other_split(question: Question) -> float:
+    readings = (question.reading, question.reading.but(split=question.setting))
+    sizes = [question.results.scored(reading).data.size for reading in readings]
+    return fmean(map(question.results.value, readings), sizes)
+
+
+def other_splits(question: Question) -> list[str]:
+    splits = question.results.splits(question.reading.model)
+    return [split for split in splits if split != question.reading.split]
+
+
+def mean_over(question: Question, groups: Labels | None) -> float:
+    """Over the groups or queries in which the metric is defined."""
+    if groups is None or len(codes := np.unique(groups.codes)) > _MOST_GROUPS:
+        raise NoValue
+    values = []
+    for code in codes:
+        with suppress(NoValue):
+            part = Scored(question.data.subset(groups.codes == code))
+            values.append(question.results.value_on(question.reading, part))
+    return sum(values) / len(values)
 
 
 # Queries.

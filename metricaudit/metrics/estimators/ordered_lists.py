@@ -61,7 +61,7 @@ class OrderedLists:
         later_first = -np.argsort(np.argsort(np.array(found.ids.names)))[found.ids.codes]
         # trec_eval holds scores in single precision, where close ones tie.
         with np.errstate(over="ignore"):
-            keys = [-lists.score.astype(np.float32), later_first]
+            keys: list[Array] = [-lists.score.astype(np.float32), later_first]
         if form == "stated_ranks":
             keys = [lists.rank, np.arange(len(lists.rank))]
         elif form == "ties_in_file_order":

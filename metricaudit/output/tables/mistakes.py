@@ -22,6 +22,8 @@ def mistakes_grid(results: Results, most: int) -> Grid | None:
         return Grid(
             "The sentences with the most mistakes", ["Example", "Missed", "Marked wrongly"], rows
         )
+    if results.scored(results.headline).data.lists:
+        return Grid("The queries whose first relevant document stands lowest", header, rows)
     if mistakes[0].size is None:
         return Grid("The first mistakes, since there are no scores to rank them by", header, rows)
     for row, mistake in zip(rows, mistakes, strict=True):

@@ -83,7 +83,7 @@ def baseline_sentences(results: Results) -> Iterator[str | Gap]:
         rows = "these examples" if results.training_values is None else "the training targets"
         yield f"The {trivial} baseline always answers the {trivial} of {rows}."
     elif results.traits.has_queries:
-        yield "The random-order baseline gives every item the same score."
+        yield "The random-order baseline shuffles the same items."
     elif results.traits.has_classes:
         yield "The majority baseline ignores its input, and always gives the most frequent answer."
 

@@ -1,5 +1,6 @@
 """The conventions and slips of other libraries, each worked out here in the plainest way."""
 
+from itertools import groupby
 from statistics import fmean
 from types import SimpleNamespace
 
@@ -89,6 +90,17 @@ def _eleven_points(made):
     return fmean(precision[:-1][recall[:-1] >= tenth / 10].max() for tenth in range(11))
 
 
+def _best_mcc(made):
+    return max(np.corrcoef(made.y, made.forest >= cut)[0, 1] for cut in made.forest[made.y == 1])
+
+
+def _point_adjusted_f1(made):
+    stretches = groupby(zip(made.y, made.forest, strict=True), lambda row: row[0])
+    scores = [[score for _, score in rows] for label, rows in stretches if label]
+    hits = sum(len(stretch) for stretch in scores if max(stretch) >= 0.5)
+    return 2 * hits / (hits + made.y.sum() + (made.forest[made.y == 0] >= 0.5).sum())
+
+
 def _batches(function, size, rows):
     parts = [slice(start, start + size) for start in range(0, rows, size)]
     return lambda o: fmean(function(o, part) for part in parts)
@@ -172,6 +184,19 @@ CONVENTIONS = [
     ),
 ]
 MISTAKES = [
+    ("all-pairs", grades, "accuracy", lambda o: (o.y[:, None] == o.predicted).mean()),
+    ("shifted-rows", prices, "MAE", lambda o: np.abs(o.y[1:] - o.predicted[:-1]).mean()),
+    ("best-threshold", two_models, "MCC", _best_mcc),
+    ("point-adjusted", two_models, "F1", _point_adjusted_f1),
+    (
+        "group-mean",
+        lambda project: two_models(project, "group: region"),
+        "ROC-AUC",
+        lambda o: fmean(
+            sk.roc_auc_score(o.y[at], o.forest[at])
+            for at in (o.region == "north", o.region == "south")
+        ),
+    ),
     ("all-pairs", prices, "MAE", lambda o: np.abs(o.y[:, None] - o.predicted).mean()),
     ("all-pairs", prices, "RMSE", lambda o: np.sqrt(((o.y[:, None] - o.predicted) ** 2).mean())),
     ("other-scale", prices, "R²", lambda o: sk.r2_score(np.log1p(o.y), np.log1p(o.predicted))),
