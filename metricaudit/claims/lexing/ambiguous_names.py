@@ -138,7 +138,7 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
     is_name_before = before.is_unknown or before.kind == "quantity"
     if token.is_("label_only") and not token.gap and is_name_before:
         return True  # the end of a longer name, as in `volume_roc`
-    if _is_function(tokens, index):
+    if _is_function(tokens, index) or _is_inside_name(tokens, index):
         return True
     if is_letter(token):
         return any(map(is_symbol, tokens)) and len(metrics) == 1
@@ -168,3 +168,14 @@ def _is_function(tokens: list[Token], index: int) -> bool:
     token, after, argument = (at(tokens, index + step) for step in range(3))
     is_call = after.key == "(" and not after.gap and len(argument.key) == 1 and argument.is_unknown
     return is_call and len(token.text) == 2 and token.text.islower()
+
+
+def _is_inside_name(tokens: list[Token], index: int) -> bool:
+    """Initials that run on into other letters, as in `swinMAE`, `EMDmax` and `SpMax`."""
+    before, token, after = (at(tokens, index + step) for step in (-1, 0, 1))
+    is_qualifier = before.is_("split", "variant", "mean", "best", "declared", "label")
+    has_prefix = before.end == token.start and before.text.islower() and not is_qualifier
+    has_suffix = token.end == after.start and after.kind == "word" and after.text[0].isupper()
+    return (has_prefix and token.text.isupper() and len(before.text) < 5) or (
+        has_suffix and len(token.text) == 2 and token.text.isalpha()
+    )

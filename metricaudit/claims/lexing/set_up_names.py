@@ -52,8 +52,10 @@ def _is_other_loss(tokens: list[Token], index: int) -> bool:
     is_suffix = before.kind == "metric" and token.key == "loss" and token.gap != "\n"
     if is_suffix or before.is_("before_other_loss") or after.is_("after_other_loss"):
         return True
+    if token.key == "losses" and not has(tokens[index : index + 2 * _NEAR], "number"):
+        return True
     if not has(tokens, "number"):
-        return token.key == "losses" or _is_means(tokens, index)
+        return _is_means(tokens, index)
     # `a loss of accuracy` is a change in another metric.
     if after.key in ("of", "in") and at(tokens, index + 2).kind == "metric":
         return True

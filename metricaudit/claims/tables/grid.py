@@ -198,6 +198,7 @@ def _settle_abbreviations(rows: list[list[Cell]]) -> None:
         tokens = cell.tokens
         kept = [_as_named(tokens, index, has_symbols) for index in range(len(tokens))]
         cell.sentence = Sentence(cell.sentence.text, kept)
+    _settle_cited_methods(rows)
     named = {token.value.metric for cell in cells for token in cell.metrics}
     vouching = {key for key, names in vocabulary("metrics").items() if names.get("vouches")}
     for cell in cells:
@@ -216,6 +217,14 @@ def _settle_abbreviations(rows: list[list[Cell]]) -> None:
         cell.sentence = Sentence(cell.sentence.text, tokens)
 
 
+def _settle_cited_methods(rows: list[list[Cell]]) -> None:
+    """Among other cited methods, `MAE (He et al., 2022)` is a method too."""
+    cited = [row[0] for row in rows if row[0].sentence.has("citation")]
+    for cell in cited if not all(cell.metrics for cell in cited) else ():
+        tokens = [token.as_word() if token.kind == "metric" else token for token in cell.tokens]
+        cell.sentence = Sentence(cell.sentence.text, tokens)
+
+
 def _as_named(label: list[Token], index: int, has_symbols: bool) -> Token:
     """A metric's name may be only a part of another's: `s+p`, `F1-Thresh`, `κ` beside `η`."""
     token = label[index]
@@ -224,7 +233,7 @@ def _as_named(label: list[Token], index: int, has_symbols: bool) -> Token:
     rest = [other for other in label[index + 1 :] if other.key != "-" and other.kind != "name"]
     if len(rest) == 1 and rest[0].names_setting("threshold"):
         return token.as_word()
-    is_part = any(other.is_unknown or other.key == "+" for other in label)
+    is_part = any(other.is_unknown or other.key in ("+", "→") for other in label)
     is_part |= at(label, index - 1).key == "." and not token.gap  # as in `n.r.`
     is_other = (is_part and token.is_("label_only")) or (has_symbols and is_letter(token))
     return token.as_word() if is_other else token

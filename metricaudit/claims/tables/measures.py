@@ -85,9 +85,10 @@ def _without_spread(label: list[Token]) -> list[Token]:
 
 
 def _is_own_name(token: Token) -> bool:
-    """In capitals, even `AS` and `ON` are names."""
-    is_initials = token.text.isupper() and token.is_("grammar", "preposition", "link")
-    return (token.is_unknown and not token.is_("score_header")) or is_initials
+    """A letter is a name too, and so is a common word in capitals, such as `AS` or `ReCORD`."""
+    is_spelt_as_name = len(token.text) == 1 or not token.text[1:].islower()
+    is_name = token.is_unknown or (token.kind == "word" and is_spelt_as_name)
+    return is_name and not token.is_("score_header", "overall", "mean", "total", "results")
 
 
 def _has_unit(label: list[Token]) -> bool:

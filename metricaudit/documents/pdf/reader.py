@@ -19,6 +19,7 @@ from metricaudit.documents.pdf.hyphens import Spelling
 from metricaudit.documents.pdf.lines import Box, Page, PageLine, read_page
 from metricaudit.documents.pdf.paragraphs import Flow
 from metricaudit.documents.pdf.rows import Row, page_rows
+from metricaudit.documents.pdf.ticks import without_ticks
 from metricaudit.documents.sizes import enforce_characters
 from metricaudit.documents.text import Origin, Text
 
@@ -52,7 +53,7 @@ def read_pdf(source: Source) -> list[Block]:
     flow = Flow(lines, spelling)
     for start, end in pairwise([0, *sorted(breaks)]):
         prose = [rows[index] for index in range(start, end) if index not in in_tables]
-        flow.add([line for row in prose for line in row.drawn])
+        flow.add(without_ticks([line for row in prose for line in row.drawn]))
         flow.blocks += breaks[end]
     return flow.blocks
 

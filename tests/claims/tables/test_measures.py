@@ -82,3 +82,16 @@ def test_a_captioned_block_of_decimals_is_results_whatever_the_heading(caption, 
 
 def test_a_header_may_name_a_result_with_its_spread():
     assert others(table("Model|MRE (SD)", "A|7.69 (5.24)")) == "MRE (SD) 7.69"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["Method|A→P|A→R|P→R", "a|71.2|75.0|77.3"],
+        ["Method|EMDmax|SpMax", "a|0.4|0.5"],
+        ["Method|Birds", "swinMAE|0.4"],
+        ["Method|Birds", "MAE (He et al., 2022)|0.4", "DINO (Caron et al., 2021)|0.5"],
+    ],
+)
+def test_initials_inside_another_name_are_no_metric(rows):
+    assert {claim.reading.metric for claim in claims(table(*rows))} == {"other"}

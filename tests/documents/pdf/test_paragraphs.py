@@ -109,3 +109,9 @@ def test_axis_ticks_and_contents_are_no_table(project):
     ]
     document = read(project, "a.pdf", pdf(page))
     assert (tables(document), places(document, "Recall")) == ([], [])
+
+
+def test_the_ticks_of_a_plot_are_no_text(project):
+    page = lines("Accuracy", "0.9", "0.8", "0.7", "Epoch", "Recall", "0.91")
+    words = " ".join(prose(read(project, "a.pdf", pdf(page)))).split()
+    assert words == ["Accuracy", "Epoch", "Recall", "0.91"]
