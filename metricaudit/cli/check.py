@@ -80,7 +80,7 @@ def check(
         bool, Option("--verbose", "-v", help="List notes, every claim, and the rules not checked.")
     ] = False,
 ) -> None:
-    """Check a report's numbers against its predictions, and its method against the rules."""
+    """Check a report's numbers and its method."""
     sources = [Source.at(path) for path in paths or ()]
 
     def audit() -> Outcome:

@@ -5,6 +5,7 @@ import typer
 from metricaudit.auditing import run_audit
 from metricaudit.auditing.recording import lock_of
 from metricaudit.checks.audit import Audit
+from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
 from metricaudit.cli.console import FINDINGS, inform, say, with_clear_errors
 from metricaudit.cli.init import init
@@ -24,7 +25,7 @@ _MOST_LISTED = 20
 
 @with_clear_errors
 def lock(path: ManifestPath = ".") -> None:
-    """Record what the predictions give, so that the numbers stay guarded without them."""
+    """Record the right numbers, to guard them without the predictions."""
     source = Source.at(path)
     if source.is_folder() and not any(manifests_above(source)):
         init(path, no_input=True)
@@ -39,7 +40,8 @@ def lock(path: ManifestPath = ".") -> None:
     wrong = [
         finding
         for finding in audit.diagnosed
-        if not finding.waived and any(verdict.is_accused for verdict in finding.verdicts)
+        if not finding.waived and page(finding.rule).family == "numbers"
+        if any(verdict.is_accused for verdict in finding.verdicts)
     ]
     gone = [where_it_stood(number) for number in changes.gone] if changes else []
     say([*finding_lines(wrong, audit), *map(for_terminal, _summary(new, audit, gone))])

@@ -59,6 +59,8 @@ def _notices(draft: Draft, are_reports_given: bool) -> Iterator[str]:
     doubts = [evaluation.doubt for evaluation in draft.evaluations if evaluation.doubt]
     if doubts:
         yield f"not sure, so a number that differs is only a warning: {doubts[0]}"
+    if not draft.reports:
+        yield "found no report, so only the predictions were audited"
     if not draft.evaluations and not draft.logs:
         yield "found no predictions, so the text was audited alone"
 

@@ -137,3 +137,8 @@ def test_a_folder_with_nothing_to_audit_is_an_error(project):
     result = project.run("check")
     assert result.exit_code == 2
     assert "found no report" in result.stderr
+
+
+def test_predictions_with_no_report_say_so(project):
+    project.write("predictions.csv", "y_true,y_pred\n" + "1,1\n0,0\n0,0\n1,0\n" * 10)
+    assert "found no report, so only the predictions were audited" in project.check()["notices"]
