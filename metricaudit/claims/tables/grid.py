@@ -148,8 +148,16 @@ class Grid:
                 header, in_body = [*header, _spread(cells, header)], False
                 columns = [_filled(column) for column in zip(*reversed(header), strict=True)]
             else:
+                if not in_body and self._corner_names_metric(columns):
+                    columns = [[], *([*column, *columns[0]] for column in columns[1:])]
                 in_body = True
                 yield Row(index, cells, columns, above)
+
+    def _corner_names_metric(self, columns: list[list[Cell]]) -> bool:
+        """Above the rows' labels, the table's only metric stands over every column."""
+        naming = [cell for row in self.cells for cell in row if cell.metrics]
+        is_only = len(naming) == 1 == len(naming[0].metrics) and naming == columns[0]
+        return is_only and not any(row[0].figures for row in self.cells)
 
     def _is_header(
         self, index: int, filled: list[Cell], has_values: bool, in_body: bool, has_header: bool

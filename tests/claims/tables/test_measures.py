@@ -95,3 +95,10 @@ def test_a_header_may_name_a_result_with_its_spread():
 )
 def test_initials_inside_another_name_are_no_metric(rows):
     assert {claim.reading.metric for claim in claims(table(*rows))} == {"other"}
+
+
+def test_a_metric_in_the_corner_stands_over_every_column():
+    found = claims(table("Accuracy (%)|Birds|Cars", "ResNet|91.2|95.1"))
+    assert [claim.reading.metric for claim in found] == ["accuracy"] * 2
+    found = claims(table("Recall|Coverage", "0.91|0.4"))
+    assert [claim.reading.metric for claim in found] == ["recall", "other"]
