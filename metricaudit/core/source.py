@@ -17,7 +17,7 @@ from typing import IO, BinaryIO
 from charset_normalizer import CharsetMatch, from_bytes
 
 from metricaudit.core import limits
-from metricaudit.core.errors import AuditError, MissingFileError, reading_as, suggest
+from metricaudit.core.errors import AuditError, MissingFileError, suggest
 from metricaudit.core.file_names import natural_order
 from metricaudit.core.location import Location
 
@@ -128,8 +128,13 @@ class Source:
         archive = checked_zip(io.BytesIO(self.read_bytes(limits.WHOLE_FILE_BYTES)), self.name)
 
         def content(member: zipfile.ZipInfo) -> bytes:
-            with reading_as("zip file", self.name), archive.open(member) as file:
-                return file.read(member.file_size)
+            try:
+                with archive.open(member) as file:
+                    return file.read(member.file_size)
+            except Exception as error:  # each kind of damage has an exception of its own
+                state = "encrypted" if member.flag_bits & 1 else "corrupt, or packed in a rare way"
+                message, help = f"{member.filename} in this zip is {state}", "Zip it again."
+                raise AuditError(message, self.location, help) from error
 
         files = [member for member in archive.infolist() if not member.is_dir()]
         members = {self.child(member.filename).path: member for member in files}

@@ -36,6 +36,6 @@ def test_a_broken_zip_is_explained(project, damage):
     said = (
         project.run("review", "s01.zip", "-o", "out").output + Path("out/summary.csv").read_text()
     )
-    assert "not a readable zip file" in said or "corrupt" in said
+    assert "corrupt" in said
     assert "Errno" not in said
     assert "Path(" not in said
