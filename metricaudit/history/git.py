@@ -173,8 +173,10 @@ class Repository:
             )
         except FileNotFoundError:
             raise NoHistory("git is not installed") from None
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise NoHistory(f"git could not be run: {error}") from None
+        except subprocess.TimeoutExpired:
+            raise NoHistory(f"git gave no answer in {_SECONDS} seconds") from None
+        except OSError as error:
+            raise NoHistory(f"git could not be run: {error.strerror}") from None
         if done.returncode:
             complaint = done.stderr.decode(errors="replace").strip().split("\n")[0]
             if "not a git repository" in complaint:

@@ -88,6 +88,8 @@ class History:
 
     @cached_property
     def _repository(self) -> Repository:
+        if self._manifest.folder.snapshot is not None:
+            raise NoHistory("the project is read from a zip or a commit, without its git history")
         return Repository(self._manifest.folder.path, self._manifest.source.root)
 
     @cached_property

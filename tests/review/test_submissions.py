@@ -44,6 +44,7 @@ def test_folders_zips_and_reports_each_get_a_row_and_a_page(project, submit):
     assert (rows["bare"]["impossible"], rows["bare"]["basis"]) == ("1", "text alone")
     for name, why in (("corrupt", "PDF"), ("half", "corrupt"), ("absent", "no such file")):
         assert (rows[name]["outcome"], why in rows[name]["remark"]) == ("broken", True)
+    assert "without its git history" in Path("out/zipped.html").read_text("utf-8")
     index = Path("out/index.html").read_text("utf-8")
     for row in rows.values():
         assert f'href="{row["page"]}"' in index

@@ -132,3 +132,13 @@ def test_the_viva_answers_from_the_evaluation_that_is_asked_about(project):
     viva = sections(project)["viva"]
     assert "On small, there are 2 of class 1 and 1 of class 0." in viva
     assert "On large, there are 18 of class 0 and 9 of class 1." in viva
+
+
+def test_a_tagger_s_page_counts_entities_and_sentences(project):
+    project.write("test.txt", "Ann B-PER B-PER\nmet O O\nBob B-PER O\n\n" * 3)
+    project.write("report.md", "On the test set, the F1 is 0.67.")
+    project.manifest("task: tagging\npredictions: [{file: test.txt}]\nreports: [report.md]")
+    page = sections(project)
+    assert re.search(r"PER ?1.000 ?0.500 ?0.667 ?6", page["plots"])
+    assert "The test set has 3 sentences." in page["viva"]
+    assert "sentence 1 (missed: PER “Bob”" in page["viva"]

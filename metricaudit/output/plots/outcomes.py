@@ -143,7 +143,7 @@ def model_intervals(results: Results) -> Plot:
     has_intervals = any(isinstance(interval, Interval) for interval in ends)
     marks = ", with 95% intervals" if has_intervals else ""
     marks += ". A tick is one run" if results.each_run(leading) else ""
-    return Plot("models", f"The models side by side{marks}.", draw, _height(len(readings) * 2))
+    return Plot("models", f"The models side by side{marks}.", draw, _height(len(readings) * 2.4))
 
 
 def _scatter(results: Results, is_residual: bool) -> Plot:
@@ -170,5 +170,5 @@ def _scatter(results: Results, is_residual: bool) -> Plot:
     return Plot("predicted-against-actual", f"Actual against predicted values{sample}.", draw)
 
 
-def _height(bars: int) -> float:
+def _height(bars: float) -> float:
     return max(1.8, 0.7 + 0.17 * bars)

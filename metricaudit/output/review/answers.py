@@ -8,16 +8,18 @@ from metricaudit.checks.findings import with_value
 from metricaudit.core.phrasing import figure, listed, plural, shortened
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.listing import leading_reading, overall_readings
-from metricaudit.metrics.mistakes import weakest_class, worst_mistakes
+from metricaudit.metrics.mistakes import weakest_class
 from metricaudit.metrics.registry import metric_of
 from metricaudit.metrics.results import Results
 from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import interval
 from metricaudit.metrics.uncertainty.paired import rival
+from metricaudit.output.tables.mistakes import mistakes_grid
 from metricaudit.output.tables.summary import key_readings
 from metricaudit.predictions.sets import UNNAMED_MODEL
 
+MISTAKES = 10  # in the page's table, from whose top the viva quotes
 _EXAMPLES, _MOST_LISTED, _LONGEST_TEXT = 3, 12, 80
 _AREAS = ("roc_auc", "pr_auc")
 
@@ -45,14 +47,12 @@ def _weakest_class(results: Results) -> str:
 
 
 def _worst_mistakes(results: Results) -> str:
-    each = []
-    for mistake in worst_mistakes(results, results.headline, _EXAMPLES):
-        parts = {"truth": mistake.truth, "answer": mistake.prediction}
-        said = [f"{name}: {shortened(text, _LONGEST_TEXT)}" for name, text in parts.items() if text]
-        name = shortened(mistake.name, _LONGEST_TEXT)
-        each.append(f"{name} ({'; '.join(said)})" if said else name)
-    if not each:
+    if not (grid := mistakes_grid(results, MISTAKES)):
         raise NoValue("there are no mistakes to show")
+    header, each = [name.lower() for name in grid.header[1:3]], []
+    for row in grid.rows[:_EXAMPLES]:
+        name, *cells = (shortened(cell, _LONGEST_TEXT) for cell in row)
+        each.append(f"{name} ({'; '.join(map(': '.join, zip(header, cells, strict=False)))})")
     return f"for instance, {listed(each)}."
 
 
@@ -82,7 +82,9 @@ def _class_sizes(results: Results) -> str:
 
 def _size(results: Results) -> str:
     data = results.scored(results.headline).data
-    return f"the {results.headline.split} set has {plural(*data.extent)}."
+    size, noun = data.extent
+    noun = "sentence" if data.traits.has_spans and data.has_sentences else noun
+    return f"the {results.headline.split} set has {plural(size, noun)}."
 
 
 def _alarms(results: Results) -> str:

@@ -15,6 +15,7 @@ from metricaudit.core.grouping import grouped
 from metricaudit.metrics.results import Results
 from metricaudit.output.plots.by_task import plots_of
 from metricaudit.output.plots.canvas import Plot
+from metricaudit.output.review.answers import MISTAKES
 from metricaudit.output.review.checklist import STATUSES, checklist
 from metricaudit.output.review.marked_text import MarkedText, spanned_rows
 from metricaudit.output.review.overview import OUTCOMES, Overview
@@ -27,8 +28,6 @@ from metricaudit.predictions.sets import UNNAMED_MODEL
 from metricaudit.tasks.plain_words import plain_words
 
 INDEX, SUMMARY = "index.html", "summary.csv"
-
-_MISTAKES = 10
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ def _evaluation(results: Results) -> _Evaluation:
         list(filter(None, (make(results) for make in grids))),
         [(Markup(plot.inline_svg()), plot) for plot in plots_of(results)],
         f"{name}, run {run}" if run else name,
-        mistakes_grid(results, _MISTAKES),
+        mistakes_grid(results, MISTAKES),
     )
 
 

@@ -13,6 +13,7 @@ from metricaudit.core.phrasing import figure, listed
 from metricaudit.core.reading import Reading
 from metricaudit.metrics.registry import METRICS, Needs, title
 from metricaudit.metrics.results import Results
+from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.metrics.uncertainty.intervals import Interval, intervals
 from metricaudit.output.result import reading_fields
@@ -161,10 +162,16 @@ def is_overall(results: Results, reading: Reading) -> bool:
     return reading.label in (None, results.positive) or results.traits.has_stored_scores
 
 
+def _support(run: Scored, label: str) -> float:
+    if run.data.traits.has_spans and (counts := run.data.traits.counts):  # entities are not rows
+        return counts(run, Reading("support", label=label))[0]
+    return float(run.support[run.position(label)])
+
+
 def _class_facts(results: Results, subject: Reading, labels: list[str]) -> dict[str, list[str]]:
     """The last columns of the table by class: each one's size, and its own threshold."""
     runs, columns = results.runs(subject), {}
-    supports = {tuple(run.support[run.position(label)] for label in labels) for run in runs}
+    supports = {tuple(_support(run, label) for label in labels) for run in runs}
     if len(supports) == 1:  # runs that were each split anew have no one support
         name = "objects" if results.traits.has_boxes else "support"
         columns[name] = [f"{size:,.0f}" for size in supports.pop()]
