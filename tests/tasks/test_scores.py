@@ -315,3 +315,11 @@ def test_a_subtask_may_be_named_like_a_plain_word(project):
         assert verdicts(project, report) == [("verified", None)]
     in_table = f"| Task | acc |\n|---|---|\n| law | {whole:.3f} |\n"
     assert verdicts(project, in_table) == [("mismatch", None)]
+
+
+def test_a_declared_name_is_read_as_it_is_spelled(project):
+    project.write("c.csv", table(d=[1.5, 2.0, 4.0]))
+    declare(project, "c.csv", "columns: {scores: {msd_mm: d}}")
+    assert verdicts(project, "| Model | msd_mm |\n|---|---|\n| Ours | 2.50 |") == [
+        ("verified", None)
+    ]

@@ -91,7 +91,8 @@ class Lexicon:
                 if alias.lower() not in ("model", "classifier"):
                     phrases.add([alias], Term("model", name, "declared"), as_typed=len(alias) < 2)
         for name, reading in self.scores.items():
-            if reading.label or reading.metric == MEAN_SCORE:  # the vocabulary has the others
+            is_known = phrase_key(name) in phrases.terms or reading.param("k")
+            if reading.label or reading.metric == MEAN_SCORE or not is_known:
                 phrases.add([name], Term("metric", reading), as_typed=len(name) < 2)
         for metric, aliases in self.metric_aliases.items():
             phrases.add(aliases, Term("metric", Reading(metric)))
