@@ -124,6 +124,13 @@ class Remark:
         return says(self.words, name)
 
     @cached_property
+    def is_of_others(self) -> bool:
+        """Whether it supposes, or speaks of earlier work before it speaks of the author's."""
+        voices = (one for one in self.sentence.tokens if one.is_("citation", "cited", "author"))
+        first = next(voices, None)
+        return self.sentence.has("supposed", "target") or bool(first and not first.is_("author"))
+
+    @cached_property
     def tables(self) -> list[str]:
         """The numbers of those that it refers to."""
         return _TABLE_NUMBER.findall(self.words)

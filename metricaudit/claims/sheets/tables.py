@@ -128,7 +128,13 @@ def _rows(rows: list[Row], label_columns: int, ruled: frozenset[int]) -> Iterato
 def _line(index: int, cells: Sequence[Cell], group: int) -> Line:
     texts = [cell.sentence.text for cell in cells]
     labels = tuple(" ".join(text.value.split()) for text in texts)
-    readings = [token.value for cell in cells for token in cell.metrics]
+    # The `Acc` of `MEAcc` is only part of another name.
+    readings = [
+        token.value
+        for text, cell in zip(texts, cells, strict=True)
+        for token in cell.metrics
+        if not text.value[: token.start][-1:].isalpha()
+    ]
     known = {1 if metric_of(reading).higher_is_better else -1 for reading in readings}
     name = " ".join(labels)
     if says(name, "higher_is_better") or says(name, "lower_is_better"):

@@ -43,7 +43,7 @@ class Change(NamedTuple):
     @property
     def is_of_like_values(self) -> bool:
         small, large = sorted((abs(self.new.value), abs(self.old.value)))
-        return large <= 50 * small
+        return large <= 20 * small
 
     def slack(self, stated: Number) -> float:
         """The two were rounded, and the change rounded or cut short."""

@@ -192,6 +192,7 @@ def _slips(habit: _Habit, crossing: list[Line], pairings: list[_Pairing]) -> Ite
             follows(line.numbers[at], change.new, old)
             for old in (change.old, *habit.pairing.baselines)
         )
+        and change.is_of_like_values
         and not (crossing[at].is_mean or crossing[at].is_change)
     }
     inverted = wrong.keys() & habit.inverted

@@ -74,8 +74,7 @@ class Named:
         ties = bool(self.rows) + bool(self.columns or has_metric) + min(len(self.anchors), 2)
         if remark.metrics and sheet.metrics and not has_metric and not self.columns:
             ties -= 1
-        is_cited = remark.sentence.has("citation", "cited", "supposed", "target")
-        if is_cited and not (self.anchors or self.names_method):
+        if remark.is_of_others and not (self.anchors or self.names_method):
             ties = 0
         if not sheet.words.issuperset(remark.splits):
             ties = 0

@@ -60,7 +60,7 @@ def _slips(first: _Side, second: _Side) -> Iterator[Slip]:
     earlier, later = first.cells, second.cells
     pairs = [(earlier[name][1], *cell) for name, cell in later.items() if name in earlier]
     # Each table has its own baseline for a change, and may average other columns.
-    is_same_mean = earlier.keys() == later.keys()
+    is_same_mean = list(earlier) == list(later)
     differing = [
         (old, crossing, new)
         for old, crossing, new in pairs
@@ -71,6 +71,8 @@ def _slips(first: _Side, second: _Side) -> Iterator[Slip]:
     digits = sum(number.printed.digits - 1 for number in same.values() if number.step < 1)
     is_namesake = bool(set().union(*first.line.names[:1]) & set().union(*second.line.names[:1]))
     if len(same) < 2 * len(differing) or digits < (4 if is_namesake else 8) + 2 * len(differing):
+        return
+    if differing[1:] and not is_namesake:  # as `Best baseline` is of several rows
         return
     for old, crossing, new in differing:
         # A method's own row may stand for one result, but a column holds methods of any set-up.

@@ -45,6 +45,8 @@ def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:
         cell = place.number
         if cell.step >= 1 or (number.unit and cell.unit and number.unit != cell.unit):
             continue
+        if table.remark.is_of_others and (place.row.is_own or place.column.is_own):
+            continue
         # Of `HNSC | ExtraTrees`, it may name the task and another model.
         is_partly_named = table.rows and any(
             names and names.isdisjoint(table.names) for names in place.row.names[:1]
