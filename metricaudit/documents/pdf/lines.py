@@ -251,13 +251,16 @@ def _with_bold_numbers(
     text: Text, words: list[_Word], pieces: list[Piece], characters: _Characters
 ) -> Text:
     """Asking for a font is slow, so only numbers in what may be a table's row are asked."""
-    parts = []
-    for word, piece in zip(words, pieces, strict=True):
-        digit = _DIGIT.search(word.value)
-        is_bold = digit and _BOLD.search(characters.font(word.offset + digit.start()))
-        part = text.slice(piece.start, piece.end)
-        parts.append(part.in_bold() if is_bold else part)
-    return Text.join(parts, " ") if any(part.is_bold_at(0) for part in parts) else text
+    digits = (_DIGIT.search(word.value) for word in words)
+    are_bold = [
+        bool(digit and _BOLD.search(characters.font(word.offset + digit.start())))
+        for word, digit in zip(words, digits, strict=True)
+    ]
+    if not any(are_bold):
+        return text
+    parts = (text.slice(piece.start, piece.end) for piece in pieces)
+    pairs = zip(parts, are_bold, strict=True)
+    return Text.join((part.in_bold() if is_bold else part for part, is_bold in pairs), " ")
 
 
 def _line(words: list[_Word], origin: Origin, characters: _Characters) -> PageLine:

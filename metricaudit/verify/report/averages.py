@@ -16,6 +16,7 @@ from metricaudit.verify.report.slips import NOISE, Slip, bare, named, shown, sur
 _REACH = 30  # lines on either side in which any unbroken run is tried
 _MOST_FAR_REACHING = 24  # with more averages than this, each is of lines near it
 _SAMPLED = 16  # cells that choose among the runs
+_FIRST_TRIED = 4
 _MOST_SHOWN = 12
 
 Mean = Callable[[list[float]], float]
@@ -67,13 +68,16 @@ def _slips(
 ) -> Iterator[Slip]:
     places = list(line.numbers)
     sample = places[:: len(places) // _SAMPLED + 1]
-    choices = list(dict.fromkeys(part for part in _choices(line, lines) if len(part) > 1))
-    if not choices or line.says("other_mean"):
+    if line.says("other_mean"):
         return
     if len(places) == 1:
         yield from _outside_its_cells(line, lines, crossing[places[0]])
         return
-    averaged = max(choices, key=lambda part: _support(_trials(line, part, sample, _plain)))
+    choices = list(dict.fromkeys(part for part in _choices(line, lines) if len(part) > 1))
+    hopeful = [part for part in choices if _fits_any(line, part, sample[:_FIRST_TRIED])]
+    if not hopeful:
+        return
+    averaged = max(hopeful, key=lambda part: _support(_trials(line, part, sample, _plain)))
     trials = _trials(line, averaged, places, _plain)
     # A difference of averages, or a spread of them, is not an average of the cells beside it.
     trials = [trial for trial in trials if not crossing[trial.at].is_change]
@@ -135,13 +139,22 @@ def _choices(line: Line, lines: Sequence[Line]) -> Iterator[tuple[Line, ...]]:
         if own := cue("mean").sub("", label).strip(" .").lower():
             yield tuple(other for other in plain if own in other.name.lower())
     # Every line may be called a mean, as in `Mean Dice`.
-    unnamed = [other for other in others if other.index < line.index][::-1][:_REACH]
-    for side in (before[::-1][:_REACH], after[:_REACH], unnamed):
+    unnamed = [other for other in others if other.index < line.index]
+    for side in dict.fromkeys(map(tuple, (before[::-1], after, unnamed[::-1]))):
         for step in (1, 2, 3, 4):
             for start in range(4):
-                run = side[start::step]
-                for length in range(2, len(run) + 1):
-                    yield tuple(sorted(run[:length], key=lambda other: other.index))
+                run = side[start:_REACH:step]
+                order = -1 if run and run[0].index < line.index else 1
+                yield from (run[:length][::order] for length in range(2, len(run) + 1))
+
+
+def _fits_any(line: Line, averaged: Sequence[Line], places: list[int]) -> bool:
+    """A quick test that spares nearly every run the whole trial."""
+    for at in places:
+        values = [other.numbers[at].value for other in averaged if at in other.numbers]
+        if values and abs(_plain(values) - line.numbers[at].value) <= 2 * line.numbers[at].step:
+            return True
+    return False
 
 
 def _trials(line: Line, averaged: Sequence[Line], places: list[int], mean: Mean) -> list[_Trial]:

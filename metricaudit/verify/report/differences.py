@@ -16,6 +16,7 @@ from metricaudit.verify.report.changes import FORMS, RATIOS, Change, divides_by_
 from metricaudit.verify.report.slips import Slip, named, surprise
 
 _REACH = 12  # lines before a change, of which any two are tried
+_FIRST_TRIED = 3  # cells of which a pair must fit one
 _SAMPLED = 8  # cells that choose among the pairs
 _EVIDENCE_OF_SIGNS = 8  # in nats
 
@@ -35,6 +36,7 @@ class _Pairing:
 class _Habit:
     line: Line
     pairing: _Pairing
+    form: str
     changes: dict[int, Change]
 
     @cached_property
@@ -160,11 +162,14 @@ def _along(changes: Line, values: Line, crossing: list[Line]) -> Iterator[_Pairi
 def _habit(line: Line, pairings: list[_Pairing]) -> _Habit | None:
     places = list(line.numbers)
     sample = places[:: len(places) // _SAMPLED + 1]
-    tried = [habit for habit in _each_tried(line, pairings, sample) if habit.support]
-    if not tried:
+    hopeful = [
+        habit for habit in _each_tried(line, pairings, sample[:_FIRST_TRIED]) if habit.support
+    ]
+    if not hopeful:
         return None
+    tried = (_tried(line, habit.pairing, habit.form, sample) for habit in hopeful)
     best = max(tried, key=lambda habit: (habit.support, len(habit.fitting), round(habit.evidence)))
-    return _tried(line, best.pairing, next(iter(best.changes.values())).form, places)
+    return _tried(line, best.pairing, best.form, places)
 
 
 def _each_tried(line: Line, pairings: list[_Pairing], places: list[int]) -> Iterator[_Habit]:
@@ -180,7 +185,7 @@ def _tried(line: Line, pairing: _Pairing, form: str, places: list[int]) -> _Habi
         for at, (new, old) in pairs.items()
         if new and old and new is not old and (change := Change(new, old, form)).is_possible
     }
-    return _Habit(line, pairing, changes)
+    return _Habit(line, pairing, form, changes)
 
 
 def _slips(habit: _Habit, crossing: list[Line], pairings: list[_Pairing]) -> Iterator[Slip]:
