@@ -3,7 +3,7 @@
 # In a label of a table.
 mean: [avg*, average*, mean, ave, aver]
 # May be a mean too, if the numbers bear that out.
-pooled: [overall, all, total, macro, miou, map, macc, score]
+pooled: [overall, all, total, macro, miou, map, macc]
 other_mean: [weighted, micro, geometric, geo, harmonic, median, rank*]
 change: [Δ, ∆, △, delta, gain*, improv*, imp, impr, impv, diff, difference*, drop, change, gap, increase, decrease,
          reduction, boost, margin, degradation, vs, rel, relative, lift, uplift, saving*, speedup, speed up]

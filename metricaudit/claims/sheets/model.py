@@ -92,6 +92,10 @@ class Sheet:
         return set(pieces(" ".join([self.caption, *names])))
 
     @cached_property
+    def layout(self) -> list[tuple[str, ...]]:
+        return [line.labels[:1] for line in (*self.rows, *self.columns)]
+
+    @cached_property
     def number(self) -> str | None:
         """As its caption prints it. LaTeX source has none."""
         found = _TABLE_NUMBER.match(self.caption)

@@ -49,7 +49,7 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
             continue
         last_gain = index if is_gain else None
         (gains if is_gain else values).append(number)
-        if figure.relation != "=" or figure.upper:
+        if figure.relation != "=" or figure.upper or (is_gain and _is_limit(tokens, index)):
             bounds.add(number)
     # What is left of a table that could not be read has few words among its numbers.
     decimals = sum(number.step < 1 for number in (*values, *gains))
@@ -83,6 +83,12 @@ def _is_gain(tokens: list[Token], index: int) -> bool:
     if at(tokens, index + 1).key in ("/", "and") and at(tokens, index + 2).kind == "figure":
         index += 2 * (at(tokens, index + 3).kind != "figure" and not is_difference(tokens, index))
     return at(tokens, index - 1).key not in ("to", "from") and is_difference(tokens, index)
+
+
+def _is_limit(tokens: list[Token], index: int) -> bool:
+    """`up to 20%` is the largest of gains that the sentence need not give."""
+    before = at(tokens, index - 1)
+    return before.is_("best", "target") or (before.key, at(tokens, index - 2).key) == ("to", "up")
 
 
 def _goes_on(between: list[Token]) -> bool:

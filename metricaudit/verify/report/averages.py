@@ -7,9 +7,9 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from metricaudit.claims.sheets.cues import cue
+from metricaudit.claims.sheets.cues import cue, says
 from metricaudit.claims.sheets.model import Line, Number, Sheet
-from metricaudit.claims.sheets.names import MEAN
+from metricaudit.claims.sheets.names import MEAN, pieces
 from metricaudit.core.phrasing import plural
 from metricaudit.verify.report.slips import NOISE, Slip, bare, named, shown, surprise
 
@@ -18,6 +18,7 @@ _MOST_FAR_REACHING = 24  # with more averages than this, each is of lines near i
 _SAMPLED = 16  # cells that choose among the runs
 _FIRST_TRIED = 4
 _MOST_SHOWN = 12
+_NEGLIGIBLE = 0.0006  # of the value
 
 Mean = Callable[[list[float]], float]
 
@@ -39,6 +40,13 @@ class _Trial(NamedTuple):
         return self.stated.step + _plain([cell.step for cell in self.cells]) / 2 + NOISE
 
     @property
+    def is_wrong(self) -> bool:
+        """A last 0 may only pad the number, and a mean over examples differs a little."""
+        stated = self.stated
+        padding = 5 * stated.step if bare(stated).endswith("0") and stated.step < 0.1 else 0
+        return self.off > max(self.slack, padding, _NEGLIGIBLE * abs(stated.value))
+
+    @property
     def is_close(self) -> bool:
         """As rounding usually leaves it. A weighted mean often comes within the slack."""
         steps = _plain([cell.step for cell in self.cells]) / math.sqrt(len(self.cells))
@@ -58,13 +66,14 @@ def average_slips(sheet: Sheet) -> Iterator[Slip]:
         for line in averages:
             is_near = len(averages) > _MOST_FAR_REACHING
             near = lines[max(line.index - _REACH, 0) : line.index + _REACH] if is_near else lines
-            slips |= {slip.number: slip for slip in _slips(line, near, crossing, fitting)}
+            found = _slips(line, near, crossing, sheet.caption, fitting)
+            slips |= {slip.number: slip for slip in found}
     # Where two averages cross, the cell may be the mean of either.
     yield from (slip for number, slip in slips.items() if number not in fitting)
 
 
 def _slips(
-    line: Line, lines: Sequence[Line], crossing: list[Line], fitting: set[Number]
+    line: Line, lines: Sequence[Line], crossing: list[Line], caption: str, fitting: set[Number]
 ) -> Iterator[Slip]:
     places = list(line.numbers)
     sample = places[:: len(places) // _SAMPLED + 1]
@@ -86,16 +95,20 @@ def _slips(
     # Where a cell is missing, only another gap can tell how the average makes up for it.
     skips_gaps = any(trial.has_gap for trial in close)
     trials = [trial for trial in trials if skips_gaps or not trial.has_gap]
-    wrong = [trial for trial in trials if trial.off > trial.slack]
-    if not wrong or not _is_habit(line, trials, close, wrong, len(choices)):
+    wrong = [trial for trial in trials if trial.is_wrong]
+    # A row with digits of its own slid sideways, or holds another quantity.
+    steps = {cell.step for trial in close for cell in trial.cells}
+    wrong = [trial for trial in wrong if any(cell.step in steps for cell in trial.cells)]
+    is_named = _is_named_a_mean(line, averaged, caption)
+    if not wrong or not _is_habit(is_named, trials, close, wrong, len(choices)):
         return
     if _is_other_mean(line, averaged, len(wrong)):
         return
     for trial in wrong:
         is_far = trial.off > 3 * trial.slack
-        if not (is_far or line.is_mean):
+        if not (is_far or is_named):
             continue
-        is_certain = line.is_mean and len(close) >= 2 * len(wrong) and is_far and not trial.has_gap
+        is_certain = is_named and len(close) >= 2 * len(wrong) and is_far and not trial.has_gap
         yield Slip(
             "average",
             trial.stated,
@@ -179,13 +192,22 @@ def _support(trials: list[_Trial]) -> int:
     )
 
 
+def _is_named_a_mean(line: Line, averaged: Sequence[Line], caption: str) -> bool:
+    """As `Avg.` and `Mean Dice` are, but not `Mean blood pressure`."""
+    known = {*pieces(caption), *(piece for other in averaged for piece in pieces(other.name))}
+    rests = [cue("mean").sub("", label) for label in line.labels if says(label, "mean")]
+    is_of_means = all(other.is_mean for other in averaged)
+    is_plain = any(known.issuperset(pieces(rest)) for rest in rests)
+    return bool(rests) and not is_of_means and (is_plain or bool(line.direction))
+
+
 def _is_habit(
-    line: Line, trials: list[_Trial], close: list[_Trial], wrong: list[_Trial], choices: int
+    is_named: bool, trials: list[_Trial], close: list[_Trial], wrong: list[_Trial], choices: int
 ) -> bool:
     evidence = sum(trial.evidence for trial in close)
-    if not line.is_mean:
+    if not is_named:
         return len(close) >= 4 * len(wrong) and evidence > 10
-    is_usual = len(close) >= len(wrong) and 2 * len(close) >= len(trials)
+    is_usual = len(close) >= 2 * len(wrong) - 1 and 2 * len(close) >= len(trials)
     return is_usual and evidence > math.log(choices) + len(wrong)
 
 
@@ -195,7 +217,7 @@ def _is_other_mean(line: Line, averaged: Sequence[Line], wrong: int) -> bool:
     means += [statistics.geometric_mean, statistics.harmonic_mean] if is_positive else []
     for mean in means:
         trials = _trials(line, averaged, list(line.numbers), mean)
-        if sum(trial.off > trial.slack for trial in trials) < wrong:
+        if sum(trial.is_wrong for trial in trials) < wrong:
             return True
     return False
 

@@ -84,9 +84,16 @@ class Contest:
             rival
             for rival, number in self.entries.items()
             if direction * (number.value - mark.value) > 0.51 * max(number.step, mark.step)
-            and (number.unit, rival.direction) == (mark.unit, leader.direction)
+            and rival.direction == leader.direction
+            and _are_alike(number, mark)
         ]
         return sorted(ahead, key=lambda rival: -direction * self.entries[rival].value)
+
+
+def _are_alike(number: Number, other: Number) -> bool:
+    """A count among shares, or a cell that slid in from the next column, is no rival."""
+    has_same_unit = (number.unit, number.printed.percent) == (other.unit, other.printed.percent)
+    return has_same_unit and number.value * other.value >= 0
 
 
 class Defeat(NamedTuple):
@@ -203,7 +210,8 @@ def _directions(contests: list[Contest], is_uniform: bool) -> dict[Contest, int]
         own = usual if is_uniform else contest.shown_direction
         direction = contest.stated_direction or sum(leanings) or own or usual
         # Nobody slips from the best of several to the worst, so the direction was misread.
-        is_worst = len(contest.entries) > 2 and not contest.ahead(-direction)
+        behind = [rival for rival in contest.ahead(-direction) if not rival.says("reference")]
+        is_worst = len(contest.ahead(direction)) > 1 and not behind
         directions[contest] = -direction if is_worst else direction
     return directions
 
@@ -220,10 +228,12 @@ def _not_competing(ahead: dict[Contest, list[Line]]) -> set[Line]:
     """Lines that are never bold, and that are named as a bound or win too often to be missed."""
     wins = Counter(rival for rivals in ahead.values() for rival in rivals)
     entered = Counter(rival for contest in ahead for rival in contest.entries)
-    last = max((rival.group for contest in ahead for rival in contest.bold), default=0)
     unmarked = [rival for rival in wins if not rival.has_bold]
+    groups = {rival.group for contest in ahead for rival in contest.bold}
+    ends = {list(contest.entries)[at] for contest in ahead for at in (0, -1)}
+    apart = [rival for rival in unmarked if rival in ends or rival.group not in groups]
     return {
         *(rival for rival in unmarked if rival.says("reference") or rival.is_mean),
-        *(rival for rival in unmarked if 3 * wins[rival] >= max(entered[rival], 6)),
-        *(rival for rival in unmarked if rival.group > last),  # set apart at the end
+        *(rival for rival in apart if 3 * wins[rival] >= max(entered[rival], 6)),
+        *(rival for rival in unmarked if rival.group > max(groups)),  # set apart at the end
     }

@@ -205,7 +205,9 @@ def _slips(habit: _Habit, crossing: list[Line], pairings: list[_Pairing]) -> Ite
         wrong = {at: change for at, change in wrong.items() if at not in inverted}
     slipped = len(wrong.keys() - inverted)
     is_shown = habit.evidence > math.log(len(pairings)) + 2 * slipped
-    is_one_slip = slipped == 1 and all(wrong[at].is_near(line.numbers[at]) for at in wrong)
+    is_one_slip = slipped == 1 and all(
+        line.numbers[at].sign and wrong[at].is_near(line.numbers[at]) for at in wrong
+    )
     is_usual = fitting >= 2 * slipped and 2 * (fitting + len(inverted)) > len(line.numbers)
     if not is_shown or not (is_usual or (is_one_slip and len(line.numbers) == 2)):
         return

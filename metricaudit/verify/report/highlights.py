@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from metricaudit.claims.sheets.cues import says
 from metricaudit.claims.sheets.model import Line, Sheet
+from metricaudit.core.grouping import grouped
 from metricaudit.core.phrasing import plural
 from metricaudit.verify.report.contests import Defeat, partings
 from metricaudit.verify.report.slips import Slip, named
@@ -36,9 +37,12 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     is_fragment = not sheet.caption and not any(column.name for column in sheet.columns)
     if not bold_in or is_fragment or any(map(_marks_something_else, legends)):
         return
+    is_stated, whole = any(says(legend, "best") for legend in legends), _wholly_bold(sheet)
+    if whole and not is_stated and not _is_one_method(whole, sheet):
+        return
     best, *others = sorted(partings(sheet), key=lambda parting: parting.cost)
-    is_stated = any(says(legend, "best") for legend in legends)
-    needed = 0 if is_stated else 3 if _marks_whole_lines(sheet) else 2
+    is_in_one_row = sum(row.has_bold for row in sheet.rows) == 1
+    needed = 0 if is_stated else 3 if whole or is_in_one_row else 2
     slips = len(best.defeats)
     if best.kept < max(needed * slips, slips - 1) or slips > _MOST_SLIPS:
         return
@@ -51,7 +55,9 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
         is_alone = bold_in[defeat.number.spot.text] == 1 and defeat.number.printed.digits > 1
         is_bound = defeat.leader.says("reference") and not defeat.leader.is_own
         is_unread = not best.kept and not (defeat.best.name and defeat.contest.line.name)
-        if is_bound or is_unread or (not is_custom and _is_chosen(defeat.leader, sheet)):
+        if is_bound or is_unread or _is_of_other_league(defeat):
+            continue
+        if not is_custom and _is_chosen(defeat.leader, sheet):
             continue
         if is_alone and all(defeat.number in others for others in blamed):
             is_certain = is_stated and best.kept >= 2 * slips and _is_plain(defeat)
@@ -65,6 +71,15 @@ def _marks_something_else(legend: str) -> bool:
     return says(legend, "excepting") or any(says(clause, "not_best") for clause in clauses)
 
 
+def _is_of_other_league(defeat: Defeat) -> bool:
+    """A group without bold competes with a method that stands alone, but not with a whole group."""
+    contest, leader = defeat.contest, defeat.leader
+    groups = grouped(contest.entries, lambda rival: rival.group)
+    if any(rival.has_bold for rival in groups[defeat.best.group]):
+        return False
+    return bool(groups[leader.group][2:] or contest.ahead(defeat.direction)[2:])
+
+
 def _is_chosen(line: Line, sheet: Sheet) -> bool:
     """A bold name, with bold wherever the table has any, marks the method that was picked."""
     crossing = sheet.columns if line in sheet.rows else sheet.rows
@@ -72,12 +87,18 @@ def _is_chosen(line: Line, sheet: Sheet) -> bool:
     return line.has_bold_label and all(marks)
 
 
-def _marks_whole_lines(sheet: Sheet) -> bool:
-    """Bold from end to end of some lines, and nowhere else, may mark a method or the averages."""
-    return any(
-        all(len({number.is_bold for number in line.numbers.values()}) < 2 for line in lines)
-        for lines in (sheet.rows, sheet.columns)
-    )
+def _wholly_bold(sheet: Sheet) -> list[Line]:
+    """The lines that are bold from end to end, where nothing else is."""
+    for lines in (sheet.rows, sheet.columns):
+        if all(len({number.is_bold for number in line.numbers.values()}) < 2 for line in lines):
+            return [line for line in lines if line.has_bold]
+    return []
+
+
+def _is_one_method(lines: list[Line], sheet: Sheet) -> bool:
+    """As opposed to a column of totals, or several rows that the text dwells on."""
+    is_one_row = len({line.labels[:1] for line in lines}) == 1 and lines[0] in sheet.rows
+    return is_one_row or all(line.is_own for line in lines)
 
 
 def _is_plain(defeat: Defeat) -> bool:

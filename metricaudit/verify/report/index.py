@@ -74,7 +74,7 @@ class Named:
         ties = bool(self.rows) + bool(self.columns or has_metric) + min(len(self.anchors), 2)
         if remark.metrics and sheet.metrics and not has_metric and not self.columns:
             ties -= 1
-        if remark.is_of_others and not (self.anchors or self.names_method):
+        if remark.is_of_others and not self.anchors:
             ties = 0
         if not sheet.words.issuperset(remark.splits):
             ties = 0
@@ -95,7 +95,11 @@ class Named:
 
 
 class Index:
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
+    def __init__(self, sheets: Sequence[Sheet], remarks: Sequence[Remark]) -> None:
+        self._remarks: dict[float, set[Remark]] = defaultdict(set)
+        for remark in remarks:
+            for number in remark.values:
+                self._remarks[number.value].add(remark)
         self._sheets: dict[str, dict[Sheet, None]] = defaultdict(dict)
         places = []
         for sheet in sheets:
@@ -123,6 +127,10 @@ class Index:
             found += islice(agreeing, _MOST_FOUND)
         return found
 
+    def are_told_apart(self, number: Number, other: Number) -> bool:
+        """Whether some sentence gives both, so that the author knows them for two results."""
+        return not self._remarks[number.value].isdisjoint(self._remarks[other.value])
+
     def named_in(self, remark: Remark, held: Mapping[Number, list[Place]]) -> list[Named]:
         found: dict[Sheet, Named] = {}
         for name in self._names_in(remark):
@@ -131,7 +139,10 @@ class Index:
         for number, places in held.items():
             for place in places:
                 table = found.setdefault(place.sheet, Named(remark, place.sheet))
-                is_named = place.row in table.rows or place.column in table.columns
+                # A metric's name alone leaves a whole column to match by chance.
+                is_named = place.row in table.rows or (
+                    place.column in table.columns and not place.column.direction
+                )
                 if is_named or (number.printed.digits > 3 and agree(place.number, number)):
                     table.anchors.append(place)
         return list(found.values())

@@ -38,6 +38,8 @@ def is_typo(number: Number, cell: Number) -> bool:
     one, other = (
         "".join(map(str, either.printed.value.as_tuple().digits)) for either in (number, cell)
     )
+    if len(one.rstrip("0")) < 3 and len(other.rstrip("0")) < 3:  # round numbers are alike anyway
+        return False
     if not 0.5 < abs(number.value) * scale_between(number, cell) / (abs(cell.value) or 1) < 2:
         return False
     if len(one) != len(other):

@@ -52,7 +52,8 @@ def repeated_slips(sheets: Sequence[Sheet]) -> Iterator[Slip]:
         for pair in product(first, second)
     )
     for (first, second), count in shared.items():
-        if count > 1:
+        # Tables of one layout hold different experiments, which may share a baseline's scores.
+        if count > 1 and first.sheet.layout != second.sheet.layout:
             yield from _slips(first, second)
 
 
@@ -70,9 +71,7 @@ def _slips(first: _Side, second: _Side) -> Iterator[Slip]:
     same = {old.value: old for old, _, new in pairs if old.value == new.value}
     digits = sum(number.printed.digits - 1 for number in same.values() if number.step < 1)
     is_namesake = bool(set().union(*first.line.names[:1]) & set().union(*second.line.names[:1]))
-    if len(same) < 2 * len(differing) or digits < (4 if is_namesake else 8) + 2 * len(differing):
-        return
-    if differing[1:] and not is_namesake:  # as `Best baseline` is of several rows
+    if len(differing) != 1 or len(same) < 2 or digits < (6 if is_namesake else 10):
         return
     for old, crossing, new in differing:
         # A method's own row may stand for one result, but a column holds methods of any set-up.

@@ -28,7 +28,11 @@ def restated_slips(remark: Remark, index: Index) -> Iterator[Slip]:
         if not options or any(_is_mean(number, table) for table in tables):
             continue
         _, place = min(options, key=lambda option: option[0])
-        if not may_be_one(number, place.number):
+        # Beside a cell that is nearer still, it is that result from another source.
+        anchors = (one.number for table in tables for one in table.anchors)
+        if any(_off(number, other) < _off(number, place.number) / 2 for other in anchors):
+            continue
+        if not (may_be_one(number, place.number) or index.are_told_apart(number, place.number)):
             yield Slip(
                 "contradiction",
                 number,
@@ -37,6 +41,10 @@ def restated_slips(remark: Remark, index: Index) -> Iterator[Slip]:
                 f"no table has {number.text}",
                 (place.number,),
             )
+
+
+def _off(number: Number, cell: Number) -> float:
+    return abs(number.value - cell.value / scale_between(number, cell))
 
 
 def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:

@@ -14,7 +14,7 @@ from metricaudit.verify.report.matches import Comparison, Match, comparisons_in
 from metricaudit.verify.report.slips import NOISE, Slip, named
 
 _MOST_VALUES = 12
-_MOST_CHANCE = 0.7
+_MOST_CHANCE = 0.4
 
 
 class _Option(NamedTuple):
@@ -36,6 +36,11 @@ def table_gain_slips(remark: Remark, index: Index) -> Iterator[Slip]:
         if not options or _is_given(gain, remark, index):
             continue
         option = min(options, key=lambda option: option.chance)
+        # It may call a column by another name than the table does.
+        new, old, _ = option.match
+        shared = new.numbers.keys() & old.numbers.keys()
+        if any(follows(gain, new.numbers[at], old.numbers[at]) for at in shared):
+            continue
         if not any(_explains(one, gain, option.comparison) for one in comparisons):
             yield _slip(gain, option.match, option.change)
 
@@ -48,12 +53,12 @@ def _options(gain: Number, siblings: list[Number], comparison: Comparison) -> It
     fitting = [other for other in siblings if any(match.fits(other) for match in borne_out)]
     # How many of them would fit one of so many pairs by chance.
     by_chance = sum(3 * len(likely) * other.step / abs(other.value or 1) for other in fitting)
-    if 2 * len(fitting) >= len(siblings) and len(fitting) > 2 * by_chance:
+    if len(fitting) == len(siblings) and len(fitting) > 2 * by_chance:
         looseness = min(looseness, 1) / 2
         beside = (match for match in likely if any(map(match.is_beside, borne_out)))
         likely = [match for match in beside if match not in borne_out]
     elif siblings:
-        looseness *= 4
+        return
     for match in likely:
         change = nearest_change(gain, *match.numbers)
         off = change.off(gain) / max(abs(gain.value), abs(change.value), NOISE)

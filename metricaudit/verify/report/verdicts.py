@@ -52,7 +52,7 @@ def slips_in(sheets: Sequence[Sheet], remarks: Sequence[Remark]) -> Iterator[Sli
             yield from check(sheet)
     yield from repeated_slips(sheets)
     yield from highlight_slips(sheets)
-    index = Index(sheets)
+    index = Index(sheets, remarks)
     for before, remark in zip([None, *remarks], remarks, strict=False):
         is_same_passage = before and before.position == remark.position
         yield from restated_slips(remark, index)

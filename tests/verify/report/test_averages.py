@@ -132,11 +132,17 @@ def test_a_wrong_average_is_one_finding_though_it_is_bold_and_quoted(project):
 
 def test_a_cell_that_the_predictions_call_wrong_is_not_blamed_again(project):
     project.write("predictions.csv", confusion_table(tp=40, fn=10, fp=30, tn=920))
-    project.manifest("task: binary\npredictions: [{file: predictions.csv}]\nreports: [paper.tex]")
+    project.manifest("""
+        task: binary
+        positive: 1
+        threshold: 0.5
+        predictions: [{file: predictions.csv, model: Forest}]
+        reports: [paper.tex]
+    """)
     rows = """Model | Accuracy | Recall | Avg.
         Cited A | 0.900 | 0.700 | 0.800
         Cited B | 0.920 | 0.600 | 0.760
-        Ours | 0.960 | 0.850 | 0.880"""
+        Forest | 0.960 | 0.850 | 0.880"""
     project.write("paper.tex", table(rows))
     result = project.check(".")
     assert findings(result) == []
