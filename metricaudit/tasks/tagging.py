@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import chain, compress, count, pairwise
+from itertools import chain, count, filterfalse, pairwise
 
 import numpy as np
 
-from metricaudit.core.errors import AuditError
-from metricaudit.core.phrasing import plural, shortened
+from metricaudit.core.phrasing import shortened
 from metricaudit.core.reading import SCORING, Reading
 from metricaudit.metrics.estimators import entities
 from metricaudit.metrics.mistakes import Mistake, example_name, worst_rows
@@ -18,17 +16,16 @@ from metricaudit.metrics.scored import Scored
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.predictions.columns import objects
 from metricaudit.predictions.examples import Examples
-from metricaudit.predictions.labels.tags import OUTSIDE, Tags, marks_span, split_tag, tags_in
+from metricaudit.predictions.labels.tags import Tags, split_tag
 from metricaudit.predictions.load import OwnTables, RunFiles
 from metricaudit.predictions.missing import settle_blanks
 from metricaudit.predictions.readers.conll import is_conll, read_conll
-from metricaudit.predictions.roles import column_names, usual_column
-from metricaudit.predictions.rows import Rows
+from metricaudit.predictions.roles import column_names
+from metricaudit.predictions.sentences import read_sentences
 from metricaudit.predictions.sets import PredictionSet
 from metricaudit.tasks import plain_words as words
 from metricaudit.tasks.task import Task
 
-_PADDING = "-100"  # the truth of a piece of a word, which Transformers leaves out of every score
 _RUN, _LONGEST_SENTENCE = 20, 200  # tokens
 # From the right, the true and the predicted spans. conlleval ends a type's line with the last.
 _COUNTS: dict[str, Callable[[float, float, float], list[float]]] = {
@@ -54,126 +51,36 @@ def own_tables(files: RunFiles) -> OwnTables:
 
 
 def from_rows(examples: Examples) -> PredictionSet:
-    truth = _tags(examples, examples.truth_rows, "truth")
-    prediction = _tags(examples, examples.rows, "prediction")
-    tokens = _tokens(examples.truth_rows) or _tokens(examples.rows)
-    if max(map(len, (*truth, *prediction))) == 1:
-        starts = _sentence_starts(examples)
-        ends = [*starts[1:], len(truth)]
-        truth, prediction, tokens = (
-            [tuple(chain(*column[start:end])) for start, end in zip(starts, ends, strict=True)]
-            for column in (truth, prediction, tokens)
-        )
-        examples = _first_rows(examples, starts)
-    blank = np.array(
-        [bool(true and not given) for true, given in zip(truth, prediction, strict=True)]
-    )
-    for row, (true, given) in enumerate(zip(truth, prediction, strict=True)):
-        if blank[row] and examples.entry.missing:
-            given = (OUTSIDE,) * len(true)
-        if len(true) != len(given):
-            message = f"this sentence has {plural(len(true), 'tag')}, and {len(given):,} predicted"
-            help = "Give each token one tag. Fill a sentence that was cut short with O."
-            raise examples.rows.error(row, message, help)
-        kept = [tag != _PADDING for tag in true]
-        truth[row], prediction[row] = tuple(compress(true, kept)), tuple(compress(given, kept))
-    truth, prediction = _as_spans(truth, prediction, examples)
-    has_sentences = len(truth) > 1 or len(truth[0]) <= _LONGEST_SENTENCE
-    if not has_sentences:
-        examples.notify(f"nothing marks the sentences, so an example is a run of {_RUN} tokens")
-        ends = _ends_of_runs(truth[0], prediction[0])
-        truth, prediction, tokens = (
-            [whole[start:end] for whole in side for start, end in pairwise([0, *ends])]
-            for side in (truth, prediction, tokens)
-        )
-        examples, blank = _first_rows(examples, [0] * len(ends)), blank.repeat(len(ends))
-    kinds = {split_tag(tag)[1] for tag in set().union(*truth, *prediction)} - {""}
-    data = examples.as_set(
-        truth=objects(truth),
-        prediction=objects(prediction),
+    read = read_sentences(examples)
+    kinds = {split_tag(tag)[1] for tag in set().union(*read.truth, *read.prediction)} - {""}
+    data = read.examples.as_set(
+        truth=objects(read.truth),
+        prediction=objects(read.prediction),
         classes=tuple(sorted(kinds)),
-        tokens=objects(tokens) if any(tokens) else None,
-        has_sentences=has_sentences,
+        tokens=objects(read.tokens) if any(read.tokens) else None,
     )
-    return settle_blanks(data, blank, examples, lambda data, _: data)
+    data = settle_blanks(data, read.blank, examples, lambda filled, _: filled)
+    if data.rows > 1 or len(data.truth[0]) <= _LONGEST_SENTENCE:
+        return data
+    examples.notify(f"nothing marks the sentences, so an example is a run of {_RUN} tokens")
+    return _in_runs(data)
 
 
-def _tags(examples: Examples, rows: Rows, role: str) -> list[Tags]:
-    """A number is the tag that `classes` names for it."""
-    name, *others = column_names(examples.columns, role)
-    if others:
-        message, help = f"a tagging task takes one column of {role}", "Name the one with the tags."
-        raise AuditError(message, rows.place(0), help)
-    declared = examples.evaluation.classes.items()
-    named = {label: names[0] for label, names in declared if names and label.isdecimal()}
-    cells = rows.labels(name)
-    lists = (tuple(named.get(tag, tag) for tag in tags_in(cell)) for cell in cells.names)
-    return list(cells.lookup(objects(lists), object))
-
-
-def _tokens(rows: Rows) -> list[Tags]:
-    name = usual_column(rows.tables[0], "tokens", [])
-    if name is None:
-        return []
-    cells = rows.labels(name)
-    lists = (
-        tuple(tags_in(cell) if cell[:1] + cell[-1:] == "[]" else cell.split())
-        for cell in cells.names
+def _in_runs(data: PredictionSet) -> PredictionSet:
+    """Resampling needs many examples. A run goes on until no span is cut, so no score changes."""
+    assert data.prediction is not None
+    wholes = data.truth[0], data.prediction[0], () if data.tokens is None else data.tokens[0]
+    spans = (span for tags in wholes[:2] for span in entities.lenient_spans(tags))
+    inside = {place for span in spans for place in range(span.start + 1, span.end)}
+    size = len(wholes[0])
+    starts = [next(filterfalse(inside.__contains__, count(at))) for at in range(0, size, _RUN)]
+    truth, prediction, tokens = (
+        objects(whole[start:end] for start, end in pairwise([*starts, size])) for whole in wholes
     )
-    return list(cells.lookup(objects(lists), object))
-
-
-def _sentence_starts(examples: Examples) -> list[int]:
-    """In a table with one token a row. A sentence may be named on its first row alone."""
-    rows = examples.truth_rows
-    names = column_names(examples.columns, "group") or [
-        usual_column(rows.tables[0], "sentence", [])
-    ]
-    if names[0] is None:
-        return [0]
-    keys = rows.labels(names[0])
-    named = np.flatnonzero(~keys.is_(""))
-    return sorted({0, *named[1:][np.diff(keys.codes[named]) != 0].tolist()})
-
-
-def _ends_of_runs(truth: Tags, prediction: Tags) -> list[int]:
-    """Each is put off until no span is cut, so that every score stays as it is."""
-    inside = {
-        place
-        for tags in (truth, prediction)
-        for span in entities.lenient_spans(tags)
-        for place in range(span.start + 1, span.end)
-    }
-    starts = range(_RUN, len(truth), _RUN)
-    return [
-        *(next(end for end in count(start) if end not in inside) for start in starts),
-        len(truth),
-    ]
-
-
-def _first_rows(examples: Examples, starts: list[int]) -> Examples:
-    rows, folds = np.array(starts), examples.file_folds
-    return replace(
-        examples,
-        rows=examples.rows.take(rows),
-        truth_rows=examples.truth_rows.take(rows),
-        file_folds=None if folds is None else folds[rows],
-        count=None,
+    runs = data.subset(np.zeros(len(starts), int))
+    return runs.but(
+        truth=truth, prediction=prediction, tokens=tokens, ids=None, has_sentences=False
     )
-
-
-def _as_spans(
-    truth: list[Tags], prediction: list[Tags], examples: Examples
-) -> tuple[list[Tags], list[Tags]]:
-    """Where every token has a class, as with parts of speech, each is a span of its own."""
-    tags = set().union(*truth)
-    if all(tag.isdecimal() for tag in tags):
-        help = "Name them in the manifest, as in `classes: {0: O, 1: B-PER, 2: I-PER}`."
-        raise AuditError("the tags are numbers, which mark no spans", examples.rows.place(0), help)
-    if OUTSIDE in tags or all(map(marks_span, tags)):
-        return truth, prediction
-    single = [[tuple(f"S-{tag}" for tag in row) for row in side] for side in (truth, prediction)]
-    return single[0], single[1]
 
 
 def counts(scored: Scored, reading: Reading) -> list[float]:
@@ -226,7 +133,7 @@ def worst_mistakes(results: Results, scored: Scored, most: int) -> list[Mistake]
     return [
         Mistake(
             row,
-            example_name(data, row).replace("row", "sentence", data.ids is None),
+            example_name(data, row),
             spans(row, data.truth[row], predicted[row]),
             spans(row, predicted[row], data.truth[row]),
             None,

@@ -29,6 +29,7 @@ from metricaudit.predictions.readers.lines import (
     is_plain_text,
     lines_of,
 )
+from metricaudit.predictions.readers.squad import is_squad, read_squad
 from metricaudit.predictions.roles import column_names
 from metricaudit.predictions.sets import PredictionSet
 from metricaudit.tasks import plain_words as words
@@ -42,6 +43,8 @@ _TOKEN_METRICS = ("exact_match", "f1", "precision", "recall", "accuracy")
 
 
 def own_tables(files: RunFiles) -> OwnTables:
+    if files.truth and all(map(is_squad, files.truth)):
+        return [], list(map(read_squad, files.truth))
     declared = column_names(files.entry.columns)
     are_lines, are_true_lines = (
         bool(sources) and all(is_plain_text(source, declared) for source in sources)
@@ -63,8 +66,9 @@ def own_tables(files: RunFiles) -> OwnTables:
 
 def from_rows(examples: Examples) -> PredictionSet:
     truth = examples.columns["truth"]
-    is_squad = isinstance(truth, dict) and TEXT_KEY in truth
-    names = [truth[TEXT_KEY]] if is_squad else column_names(examples.columns, "truth")  # type: ignore[call-overload,index]
+    names = column_names(examples.columns, "truth")
+    if isinstance(truth, dict) and TEXT_KEY in truth:
+        names = [truth[TEXT_KEY]]
     columns = [examples.truth_rows.labels(name) for name in names]
     lists = [column.lookup(objects(map(texts_in, column.names)), object) for column in columns]
     references = objects(

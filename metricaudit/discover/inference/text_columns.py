@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -14,7 +13,7 @@ from metricaudit.core.source import Source
 from metricaudit.discover.inference.sheets import Field, Sheet
 from metricaudit.discover.names import Words, is_listed, says, words_of
 from metricaudit.discover.project_files import path_words
-from metricaudit.predictions.columns import as_labels
+from metricaudit.predictions.columns import as_labels, objects
 from metricaudit.predictions.labels.tags import OUTSIDE, marks_span, tags_in
 from metricaudit.predictions.labels.texts import texts_in
 from metricaudit.predictions.readers.conll import is_a_sentence_a_line, read_conll, sentences_in
@@ -26,7 +25,8 @@ _HEAD_BYTES = 4096
 _PRINTED_VALUE = re.compile(r"\S+\s+(?:\S+\s+)?\d+\.\d+\s*")  # such as `map  all  0.38`
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 60, 1000
 _FEWEST_ROWS = 3
-_SENTENCE_CHARACTERS = 25
+_MOST_CELLS = 1000
+_SENTENCE_CHARACTERS, _SENTENCE_JOINTS = 25, 3
 _FEWEST_SHORT_ANSWERS = 20
 
 
@@ -53,7 +53,7 @@ class TextColumn:
         given, true = ([column._pieces(key) for key in keys] for column in (self, truth))
         half = len(true) // 2
         aligned, shifted = (_overlap(given, side) for side in (true, true[half:] + true[:half]))
-        return aligned if aligned > 1.25 * shifted or len(keys) == 1 else 0
+        return aligned if aligned > min(1.25 * shifted, shifted + 0.05) or len(keys) == 1 else 0
 
     def _pieces(self, key: Hashable) -> set[object]:
         text = self.texts[key]
@@ -130,51 +130,86 @@ def _first_lines(source: Source) -> list[str]:
     return [line.strip() for line in lines[: -1 if source.size() > _HEAD_BYTES else None]]
 
 
-def sheet_columns(sheet: Sheet) -> Iterator[TextColumn]:
+def sheet_columns(sheet: Sheet) -> list[TextColumn]:
     """Only in a table in which some name suggests an answer or a reference."""
     roles = {field: role_of(field.words) for field in sheet.fields}
-    if sheet.table.is_bare or all(role in (None, INPUT) for role in roles.values()):
-        return
     named = [field for field, role in roles.items() if role not in (None, INPUT)]
     sheet.read(named)
-    if not any(_column(field, None) for field in named):
-        return
+    if sheet.table.is_bare or not any(map(_holds_texts, named)):
+        return []
     fields = sheet.fields if sheet.is_cheap else named
     sheet.read(fields)
-    yield from filter(None, (_column(field, roles[field]) for field in fields))
+    truths = [field for field in named if roles[field] == REFERENCE]
+    if truths and not any(map(_holds_texts, truths)):
+        return []  # the truth is a class or an amount, so the texts are what the model was given
+    # Answers may all be one word, or empty.
+    has_truth = any(map(_holds_texts, truths)) or any(map(_holds_lists, named))
+    return [
+        _column(field, roles[field])
+        for field in fields
+        if _holds_texts(field) or (has_truth and roles[field] == ANSWER and field.numbers is None)
+    ]
 
 
-def _column(field: Field, role: str | None) -> TextColumn | None:
+def _sample(field: Field) -> list[str]:
     if field.numbers is not None:
-        return None
+        return []
     labels = as_labels(field.sheet.table.column(field.name, numeric=True))
-    sample = [labels.at(row) for row in range(min(len(labels), 1000))]
-    has_tags = _are_tags([tag for cell in sample for tag in tags_in(cell)], share=0.98)
-    if not (has_tags or _is_free_text(sample)):
-        return None
-    cells = labels.lookup(labels.names, object)
+    return [labels.at(row) for row in range(min(len(labels), _MOST_CELLS))]
+
+
+def _holds_texts(field: Field) -> bool:
+    return _holds_tags(field) or _is_free_text(_sample(field)) or _holds_lists(field)
+
+
+def _holds_tags(field: Field) -> bool:
+    return _are_tags([tag for cell in _sample(field) for tag in tags_in(cell)], share=0.98)
+
+
+def _holds_lists(field: Field) -> bool:
+    """As the references of questions are, beside answers that are no lists."""
+
+    def are_lists(cells: list[str]) -> bool:
+        return any(cells) and all(texts_in(cell) != (cell,) for cell in filter(None, cells))
+
+    answers = (_sample(one) for one in field.sheet.fields if role_of(one.words) == ANSWER)
+    return are_lists(_sample(field)) and any(one and not are_lists(one) for one in answers)
+
+
+def _column(field: Field, role: str | None) -> TextColumn:
+    sheet, has_tags = field.sheet, _holds_tags(field)
+    labels = as_labels(sheet.table.column(field.name, numeric=True))
+    cells = labels.lookup(objects(labels.names), object)
     texts = cells if has_tags else (texts_in(cell)[0] for cell in cells)
-    sheet = field.sheet
     return TextColumn(sheet.source, sheet.words, role, dict(enumerate(texts)), has_tags, field)
 
 
 def _are_tags(tags: list[str], share: float) -> bool:
     """Single letters are classes or grades far more often."""
-    has_types = any(len(tag) > 2 and marks_span(tag) for tag in set(tags))
-    return has_types and OUTSIDE in tags and fmean(map(marks_span, tags)) >= share
+    if OUTSIDE not in tags:
+        return False
+    if any(len(tag) > 2 and marks_span(tag) for tag in set(tags)):
+        return fmean(map(marks_span, tags)) >= share
+    types = set(tags) - {OUTSIDE}  # with no marks, as in the IO scheme
+    are_types = bool(types) and all(len(tag) > 2 and tag.isupper() for tag in types)
+    return are_types and 2 * tags.count(OUTSIDE) > len(tags)
 
 
 def _is_free_text(cells: list[str]) -> bool:
     """Classes, and sets of them, are made of a few words that come again and again."""
-    distinct = set(filter(None, cells[:1000]))
-    words = Counter(word for cell in distinct for word in re.findall(r"[^\W\d]+", cell[:1000]))
-    if len(distinct) < _FEWEST_ROWS or len(words) < len(distinct) / 3:
+    cells = cells[:_MOST_CELLS]
+    distinct = {cell[:_SAMPLE_CHARACTERS] for cell in cells if cell}
+    if len(distinct) < _FEWEST_ROWS or all(" " not in cell and cell.isascii() for cell in distinct):
         return False
-    share = len(distinct) / len(cells[:1000])
-    has_spaces = any(" " in cell or not cell.isascii() for cell in distinct)
-    is_long = fmean(map(len, distinct)) >= _SENTENCE_CHARACTERS
+    share = len(distinct) / len(cells)
+    # Words with nothing but a space between them, where labels would have a comma.
+    joints = fmean(len(re.findall(r"[^\W\d] [^\W\d]", cell)) for cell in distinct)
+    if joints >= _SENTENCE_JOINTS and share > 0.5:
+        return True
+    words = {word for cell in distinct for word in re.findall(r"[^\W\d]+", cell)}
+    is_long = fmean(map(len, distinct)) >= _SENTENCE_CHARACTERS and share > 0.1
     is_varied = len(distinct) >= _FEWEST_SHORT_ANSWERS and share > 0.5
-    return has_spaces and ((is_long and share > 0.1) or is_varied)
+    return 3 * len(words) >= len(distinct) and (is_long or is_varied)
 
 
 def may_be_lines(source: Source) -> bool:

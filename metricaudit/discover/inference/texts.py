@@ -60,7 +60,7 @@ class Texts:
         sizes: dict[Source, int] = {}
         seeds = []
         plain = (file for file in files if file in self._given or may_be_lines(file))
-        ranked = sorted(plain, key=lambda file: file not in self._given and not file_role(file))
+        ranked = sorted(plain, key=self._precedence)
         for file in ranked[: limits.GUESSED_TEXTS]:
             with suppress(AuditError):
                 if (
@@ -81,6 +81,10 @@ class Texts:
             for file, size in sizes.items()
             if any(sizes[seed] / 30 < size < sizes[seed] * 30 for seed in seeds)
         ]
+
+    def _precedence(self, file: Source) -> tuple[bool, ...]:
+        """A folder's name may stand for thousands of documents."""
+        return file not in self._given, not role_of(words_of(file.path.name)), not file_role(file)
 
     def entries(self, sheets: Sequence[Sheet]) -> list[EntryDraft]:
         for sheet in sheets:
@@ -104,7 +108,7 @@ class Texts:
         sheet = answers.field and answers.field.sheet
         others = [one for one in self._columns if one is not answers and one.role != ANSWER]
         beside = [one for one in others if one.field and one.field.sheet is sheet]
-        if sheet and not self._may_be_answers(answers, beside):
+        if sheet and not self._may_be_answers(answers):
             return []
         if not any(one.role in (REFERENCE, EITHER) for one in beside):
             beside += [one for one in others if _can_join(answers, one)]
@@ -115,7 +119,7 @@ class Texts:
         family = [one for one in ranks if one.stem == best.stem and _home(one) == _home(best)]
         return family if best.role == REFERENCE and not best.has_tags else [best]
 
-    def _may_be_answers(self, column: TextColumn, beside: list[TextColumn]) -> bool:
+    def _may_be_answers(self, column: TextColumn) -> bool:
         assert column.field
         cells = islice(column.field.spellings.values(), 100)
         if not column.has_tags and (
@@ -182,7 +186,7 @@ def _rank(answers: TextColumn, truth: TextColumn) -> tuple[float, ...] | None:
         return None
     agreement = answers.agreement(truth)
     is_named = is_answer and truth.role in (REFERENCE, EITHER)
-    if is_named and answers.source == truth.source:
+    if is_named and answers.source == truth.source and (is_reference or agreement):
         return is_reference, 0, agreement
     if agreement <= (0 if is_named else _SAME_LANGUAGE) or (agreement > _COPY and not is_answer):
         return None

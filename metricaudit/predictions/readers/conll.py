@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
 from metricaudit.core.errors import AuditError
 from metricaudit.core.location import Location
@@ -38,20 +39,12 @@ def read_conll(source: Source, roles: Sequence[str]) -> Table:
             help = "Name the true tags under `truth_file`."
             raise AuditError("this file holds one list of tags a line", source.location, help)
         numbers = [number for number, line in enumerate(lines, 1) if line]
-        cells = Labels.of(filter(None, lines))
-        return LoadedTable(source, roles, lambda *_: cells, numbers.__getitem__)
+        lists = Labels.of(filter(None, lines))
+        return LoadedTable(source, roles, lambda *_: lists, numbers.__getitem__)
     sentences = list(sentences_in(lines))
     if not sentences:
         raise empty_file(source)
-    width = Counter(len(cells) for one in sentences for _, cells in one).most_common(1)[0][0]
-    for number, cells in (token for sentence in sentences for token in sentence):
-        if len(cells) < max(len(roles), width - 1) or (
-            not all(map(marks_span, cells[-1:])) and (len(cells) < width)
-        ):
-            wanted = " and the ".join(roles)
-            message = f"this line does not end with the tag of the {wanted}"
-            help = "Write one token a line, with its tags last."
-            raise AuditError(message, Location(source.name, number), help)
+    width = _width(sentences, roles, source)
     # Columns are counted from the right, since a token may be a space or hold one.
     places = [*range(-width, 0), *range(-len(roles), 0), *([0] if width > len(roles) else [])]
 
@@ -64,6 +57,20 @@ def read_conll(source: Source, roles: Sequence[str]) -> Table:
 
     header = [*by_position(width), *roles, WORDS][: len(places)]
     return LoadedTable(source, header, column_at, lambda row: sentences[row][0][0])
+
+
+def _width(sentences: list[Sentence], roles: Sequence[str], source: Source) -> int:
+    """How many cells a line has. One with fewer may lack its token, and not a tag."""
+    tokens = list(chain(*sentences))
+    width = Counter(len(cells) for _, cells in tokens).most_common(1)[0][0]
+    tags = {tag for _, cells in tokens if len(cells) == width for tag in cells[-len(roles) :]}
+    for number, cells in tokens:
+        lacks_tag = len(cells) < width and not tags.issuperset(cells[-len(roles) :])
+        if lacks_tag or len(cells) < len(roles):
+            message = f"this line does not end with the tag of the {' and of the '.join(roles)}"
+            help = "Write one token a line, with its tags last."
+            raise AuditError(message, Location(source.name, number), help)
+    return width
 
 
 def is_a_sentence_a_line(lines: Sequence[str]) -> bool:

@@ -68,7 +68,7 @@ def aligned_tables(
         streams = [list(chain(*streams))]
     if (keyed := by_utterance(given)) and all(truths := [*map(by_utterance, streams)]):
         cells = {key: json.dumps([one.get(key, "") for one in truths]) for key in truths[0]}
-        return _keyed_table(answers[0], keyed), _keyed_table(references[0], cells)
+        return keyed_table(answers[0], keyed), keyed_table(references[0], cells)
     size = len(given)
     # An editor may have added empty lines at the end of any file.
     if not any(line for lines in (given, *streams) for line in lines[min(map(len, streams)) :]):
@@ -81,7 +81,7 @@ def aligned_tables(
     return bare_table(answers[0], given[:size]), bare_table(references[0], lists)
 
 
-def _keyed_table(source: Source, texts: Mapping[str, str]) -> Table:
+def keyed_table(source: Source, texts: Mapping[str, str]) -> Table:
     return LoadedTable(
         source, ["id", "text"], lambda at, _: Labels.of(texts.values() if at else texts)
     )

@@ -83,7 +83,7 @@ class _Passage:
         lead = trials[0].outcomes[0].candidate
         self._default = lead.evidence.traits.variants[lead.reading.metric][0].name
         self._found: list[str] = []  # the variants that give some number here
-        self._under: dict[tuple[int, str], Trial] = {}
+        self._under: dict[tuple[int, str, bool], Trial] = {}
 
     def revised(self) -> Iterator[Trial]:
         unsettled = [trial for trial in self._trials if not _is_settled(trial)]
