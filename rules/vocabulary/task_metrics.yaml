@@ -35,7 +35,7 @@ text:
     names: [ser]
   exact_match:
     names: [exact match accuracy, exact match ratio, exact match rate, em accuracy]
-    labels: [em, exact]
+    labels: [exact]
 
 tagging:
   f1:

@@ -51,8 +51,8 @@ class TextColumn:
         if self.has_tags != truth.has_tags or len(keys) < min(len(self.texts), _SAMPLE_ROWS):
             return 0
         given, true = ([column._pieces(key) for key in keys] for column in (self, truth))
-        half = len(true) // 2
-        aligned, shifted = (_overlap(given, side) for side in (true, true[half:] + true[:half]))
+        shift = len(true) // 7 + 1  # past a document, and not onto the next model's rows
+        aligned, shifted = (_overlap(given, side) for side in (true, true[shift:] + true[:shift]))
         return aligned if aligned > min(1.25 * shifted, shifted + 0.05) or len(keys) == 1 else 0
 
     def _pieces(self, key: Hashable) -> set[object]:
