@@ -96,12 +96,12 @@ def renumbered(found: Array, categories: Sequence[int]) -> Readings:
 def with_column(found: Array, column: int | slice, values: Array | Sequence[int]) -> Array:
     changed = found.copy()
     changed[:, column] = values
-    return np.asarray(changed)
+    return changed
 
 
 def _surest(found: Array, size: int) -> Array:
     found = found[found[:, SCORE] >= np.partition(found[:, SCORE], -size)[-size]]
-    return found[np.argsort(-found[:, SCORE], kind="stable")[:size]]
+    return np.asarray(found[np.argsort(-found[:, SCORE], kind="stable")[:size]])
 
 
 def _overlap(first: Array, second: Array) -> Array:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import plural
 from metricaudit.predictions.columns import Array, CellError, as_numbers
 from metricaudit.predictions.labels.spelling import label_key
@@ -19,6 +20,7 @@ IGNORE_LABEL = "-100"  # of PyTorch's losses and of Hugging Face
 
 _MOST_TYPED_ROWS = 100_000  # nobody adds up a longer table in a spreadsheet
 _FEWEST_ROWS = 3
+_MOST_CLASSES = 20
 _MOST_TOTALS = 3  # such as a sum, a mean and a median
 
 
@@ -59,7 +61,10 @@ def _are_totals(rows: Rows, columns: list[Array], first: int) -> bool:
         return False
     words = set(map(header_key, header_words()["totals"]))
     for name in filter(None, rows.tables[0].header[:2]):
-        labels = rows.labels(name)
+        try:
+            labels = rows.labels(name)
+        except AuditError:  # nobody asked for this column, so a fault in it stops nothing
+            continue
         is_total = labels.lookup(
             [header_key(text).strip(":*") in words for text in labels.names], bool
         )
@@ -69,9 +74,10 @@ def _are_totals(rows: Rows, columns: list[Array], first: int) -> bool:
 
 
 def _is_mean_or_blank(values: Array, value: float) -> bool:
-    """A mean may be rounded to as few places as the values have."""
+    """A mean may be rounded, though not so far that it looks like a class."""
     mean = values.mean()
-    return math.isnan(value) or any(abs(round(mean, n) - value) < 1e-6 for n in range(7))
+    places = range(0 if np.ptp(values) > _MOST_CLASSES else 1, 7)
+    return math.isnan(value) or any(abs(round(mean, n) - value) < 1e-6 for n in places)
 
 
 def not_ignored(truth: Rows, column: str, classes: Collection[str], notify: Notify) -> Array | None:
