@@ -94,12 +94,13 @@ class Case:
             return self.reported[0].claim.location
         return self.report()
 
-    def require_understood(self) -> None:
+    def require_understood(self, *values: Verdict) -> None:
         """With no manifest, a few familiar numbers do not show what the whole report lacks."""
         reported = [verdict.claim for verdict in self.reported]
         if self.results:
             return
-        if from_report.is_barely_read(reported, self.documents):
+        basis = [verdict.claim for verdict in values] or reported
+        if from_report.is_barely_read(basis, self.documents):
             raise NotChecked("too little of the report was read as results")
         if not from_report.is_understood(reported, self.statements):
             raise NotChecked("many of the results are in metrics that this rule does not know")

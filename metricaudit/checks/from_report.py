@@ -37,7 +37,8 @@ def is_understood(reported: Sequence[Claim], statements: Statements) -> bool:
 def is_barely_read(reported: Sequence[Claim], documents: Sequence[Document]) -> bool:
     """In a long text, a few numbers that are all in doubt may well be no results."""
     is_long = sum(len(document.blocks) for document in documents) > _LONG
-    return is_long and len(reported) <= _FEW and all(claim.doubt.grade for claim in reported)
+    is_sure = any("tight" in claim.cues and not claim.doubt.grade for claim in reported)
+    return is_long and len(reported) <= _FEW and not is_sure
 
 
 def possible_tasks(reported: Sequence[Claim], statements: Statements) -> list[Task]:

@@ -13,7 +13,7 @@ def any_word(listed_as: str) -> str:
 # `Table 3 shows` starts a sentence, and is no caption.
 CAPTION = re.compile(
     rf"\W{{0,3}}(?:(?P<table>{any_word('table_captions')})|{any_word('figure_captions')})"
-    r"\s{0,2}(?:[A-Z]?\d[\d.-]{0,6}|[IVXⅠ-Ⅻ]{1,5}\b|(?=:))(?!\s{1,2}(?-i:[a-z]))",
+    r"\s{0,2}(?:[A-Z]?\d[\d.-]{0,6}+|[IVXⅠ-Ⅻ]{1,5}\b|(?=:))(?!\s{1,2}(?-i:[a-z]))",
     re.IGNORECASE,
 )
 LONE_VALUE = re.compile(r"\s{0,9}[~≈$]?-?\d[\d.,]{0,30}\s?%?\s{0,9}")

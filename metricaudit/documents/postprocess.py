@@ -142,6 +142,10 @@ def _is_its_picture(shown: Sequence[Block], index: int, step: int) -> bool:
     picture = shown[index + step] if 0 <= index + step < len(shown) else None
     if not isinstance(picture, Picture) or _page(picture) != _page(shown[index]):
         return False
+    other = shown[index - step] if 0 <= index - step < len(shown) else None
+    is_fragment = isinstance(other, Paragraph) and other.text.value[-1] not in ".:?!"
+    if other and is_fragment and _page(picture) and _page(other) == _page(picture):
+        return False  # that may be a row of a table of words
     below = next(
         (block for block in shown[index + step :][:_REACH] if not isinstance(block, Picture)), None
     )

@@ -22,7 +22,8 @@ _WITH_VARIANTS = (*metrics_with(is_f_score=True), "roc_auc", "pr_auc", "map")
 def unnamed_variant(case: Case) -> Iterator[Finding]:
     case.place_of_results()
     reported, unsure = set(case.reported), None
-    for verdict in case.verdicts:
+    # The finding stands at a number that has the name beside it.
+    for verdict in sorted(case.verdicts, key=lambda verdict: "tight" not in verdict.claim.cues):
         choices = _open_variants(case, verdict) if verdict in reported else None
         if choices is None:
             continue

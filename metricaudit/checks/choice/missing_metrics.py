@@ -41,6 +41,7 @@ def one_sided_metric(case: Case) -> Iterator[Finding]:
     # With no predictions to tell more, a score that both kinds of error lower will do.
     if not case.results and case.giving(*_F_SCORES):
         return
+    case.require_understood(*(recall or precision or accuracy))
     if recall and case.lacks(*metrics_with(punishes=FALSE_ALARMS, uses_threshold=True)):
         message = "recall is reported without precision or specificity, so false alarms do not show"
         yield about(recall[0], message, add(case, recall[0].reading.but(metric="precision")))

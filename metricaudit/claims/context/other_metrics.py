@@ -33,7 +33,8 @@ def names_no_result(label: Sequence[Token]) -> bool:
 
 def _is_sign(label: Sequence[Token]) -> bool:
     """Alone, `p` is a p-value or a probability, `%` a share, and a Greek letter a parameter."""
-    return len(label) == 1 and (label[0].text in ("p", "%") or is_letter(label[0]))
+    is_share = [token.key for token in label[:2]] == ["%", "of"]
+    return is_share or (len(label) == 1 and (label[0].text in ("p", "%") or is_letter(label[0])))
 
 
 def other_claims(

@@ -75,6 +75,11 @@ class Cell:
         return self.is_value and self.figures[0].printed.is_whole
 
     @property
+    def may_be_count(self) -> bool:
+        """`855 ± 50` was measured."""
+        return self.is_whole and not self.figures[0].spread
+
+    @property
     def says_percent(self) -> bool:
         return has_key(self.tokens, "%", "percent", "pct")
 

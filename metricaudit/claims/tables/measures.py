@@ -18,8 +18,8 @@ class Measures:
     def __init__(self, grid: Grid, around: Surroundings, caption: list[Token]) -> None:
         rows = [row for row in grid.rows if any(cell.is_value for cell in row.cells)]
         values = [pair for row in rows for pair in enumerate(row.cells) if pair[1].is_value]
-        self._whole = Counter(column for column, cell in values if cell.is_whole)
-        self._decimal = Counter(column for column, cell in values if not cell.is_whole)
+        self._whole = Counter(column for column, cell in values if cell.may_be_count)
+        self._decimal = Counter(column for column, cell in values if not cell.may_be_count)
         columns = rows[0].headers if rows else [[]]
         headers = [cell for column in self._decimal for cell in columns[column]]
         over = tokens_of(headers)
@@ -65,7 +65,7 @@ class Measures:
         labels = beside if is_by_row else headers
         # Whole numbers are counts and settings far more often than scores.
         is_among_decimals = not is_by_row and self._decimal[column] > self._whole[column]
-        if not self._holds_results or not labels or (cell.is_whole and not is_among_decimals):
+        if not self._holds_results or not labels or (cell.may_be_count and not is_among_decimals):
             return None
         names = (_without_spread(label.tokens) for label in (labels[0], *headers[:1]))
         is_excluded = any(map(names_no_result, names))

@@ -102,3 +102,7 @@ def test_a_metric_in_the_corner_stands_over_every_column():
     assert [claim.reading.metric for claim in found] == ["accuracy"] * 2
     found = claims(table("Recall|Coverage", "0.91|0.4"))
     assert [claim.reading.metric for claim in found] == ["recall", "other"]
+
+
+def test_a_whole_number_with_a_spread_is_a_result():
+    assert others(table("Model|Control|Trees", "A|855 ± 50|200")) == "Control 855"
