@@ -29,6 +29,7 @@ def without_totals(rows: Rows, answers: Sequence[tuple[str, bool]], notify: Noti
     if (
         not answers
         or rows.selection is not None
+        or rows.tables[0].source.suffix == ".npz"  # its arrays need not be columns of one table
         or not _FEWEST_ROWS < len(rows) <= _MOST_TYPED_ROWS
     ):
         return rows
@@ -38,7 +39,7 @@ def without_totals(rows: Rows, answers: Sequence[tuple[str, bool]], notify: Noti
         ]
     except CellError:
         return rows
-    if any(column.ndim > 1 for column in columns):
+    if any(column.ndim > 1 or np.isinf(column).any() for column in columns):
         return rows
     for first in range(max(len(rows) - _MOST_TOTALS, _FEWEST_ROWS), len(rows)):
         if _are_totals(rows, columns, first):
