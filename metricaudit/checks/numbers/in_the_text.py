@@ -10,6 +10,7 @@ from metricaudit.checks.case import Case
 from metricaudit.checks.findings import Finding, NotChecked, Related, about
 from metricaudit.checks.numbers.within_report import slips_of
 from metricaudit.core.phrasing import plural, shortened
+from metricaudit.metrics.registry import title
 from metricaudit.verify.consistency.contradictions import contradictions
 from metricaudit.verify.describe import describe
 from metricaudit.verify.verdicts import Verdict
@@ -29,18 +30,19 @@ def impossible_number(case: Case) -> Iterator[Finding]:
             help = f"Recompute it.{means}"
             yield about(verdict, message, help, related=related, rests_on_words=True)
         elif verdict.is_suspect:
-            yield _other_average(verdict)
+            yield _other_definition(verdict)
         elif verdict.claim.parts and not verdict.was_checked:
             yield _wrong_total(verdict)
     if not case.values:
         case.place_of_results()
 
 
-def _other_average(verdict: Verdict) -> Finding:
+def _other_definition(verdict: Verdict) -> Finding:
     claim = verdict.claim
-    message = f"F1 {claim.number.text} does not fit the numbers beside it: {verdict.reason}"
-    help = "If F1 is averaged over the classes and the other two are not, say so."
-    cause = claim.position.document
+    name = title(claim.reading)
+    message = f"{name} {claim.number.text} does not fit the numbers beside it: {verdict.reason}"
+    help = "If it is another average than they are, or of another target, say so."
+    cause = claim.position.document, name
     return about(verdict, message, help, cause=cause, at_most="warning", rests_on_words=True)
 
 

@@ -246,6 +246,8 @@ def _as_named(label: list[Token], index: int, has_symbols: bool) -> Token:
     rest = [other for other in label[index + 1 :] if other.key != "-" and other.kind != "name"]
     if len(rest) == 1 and rest[0].names_setting("threshold"):
         return token.as_word()
+    if index > 1 and label[index - 1].key == "+" and label[index - 2].key != "(":
+        return token.as_word()  # a term of a loss, as in `BCE + MAE`
     is_part = any(other.is_unknown or other.key in ("+", "→") for other in label)
     is_part |= at(label, index - 1).key == "." and not token.gap  # as in `n.r.`
     is_other = (is_part and token.is_("label_only")) or (has_symbols and is_letter(token))

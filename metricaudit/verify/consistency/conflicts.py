@@ -8,7 +8,7 @@ from dataclasses import replace
 from metricaudit.claims import doubts
 from metricaudit.claims.statements import Claim, Statements
 from metricaudit.verify.consistency import identities, matrices, per_class, ranges, supports
-from metricaudit.verify.consistency.other_average import as_suspects
+from metricaudit.verify.consistency.other_definitions import as_suspects
 from metricaudit.verify.consistency.sets import Conflict, Together, sets_of, with_open_average
 from metricaudit.verify.verdicts import Verdict
 

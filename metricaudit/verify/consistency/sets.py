@@ -61,7 +61,17 @@ class Together:
 
 def is_stated_result(claim: Claim) -> bool:
     is_wished = claim.doubt in (doubts.SUPPOSED, doubts.MAYBE_SUPPOSED)
-    return claim.relation == "=" and not is_wished and not claim.cues & {"log", "restated"}
+    is_other = is_wished or claim.cues & {"log", "restated"} or _is_change(claim)
+    return claim.relation == "=" and not is_other
+
+
+def _is_change(claim: Claim) -> bool:
+    """As under the labels `Fairness gap`, `Improv.` and `Accuracy loss`."""
+    labels = ([token for token in label if token.kind != "mark"] for label in claim.words)
+    is_lost = claim.name is not None and claim.name.words.lower().endswith(" loss")
+    return (is_lost and metric_of(claim.reading).higher_is_better) or any(
+        has(label[-1:], "change") and not has(label, "figure") for label in labels
+    )
 
 
 def with_open_average(claim: Claim) -> Claim:
@@ -135,8 +145,7 @@ def _section(claim: Claim) -> object:
 def _can_join(claim: Claim) -> bool:
     is_named_here = claim.kind == "count" or "tight" in claim.cues or claim.name is not None
     is_plain = claim.reading.of("").params == claim.reading.params
-    is_gap = any(has(label[-1:], "change") for label in claim.words)  # a row such as `Fairness gap`
-    return is_named_here and is_plain and not is_gap and claim.reading.metric != "confusion"
+    return is_named_here and is_plain and claim.reading.metric != "confusion"
 
 
 def _subject(claim: Claim) -> object:
