@@ -19,11 +19,13 @@ ranking:
 
 text:
   rouge_1:
-    names: [r 1, rg 1]
+    capitals: [R-1, RG-1]
+    labels: [r 1]
   rouge_2:
     names: [r 2, rg 2]
   rouge_l:
-    names: [r l, rg l]
+    capitals: [R-L, RG-L]
+    labels: [r l]
   rouge_lsum:
     names: [r l sum]
   bleu:

@@ -21,7 +21,6 @@ from metricaudit.verify.comparing.values import outcomes_of
 from metricaudit.verify.describe import describe_reading
 from metricaudit.verify.passages.index import passage_of
 
-_MOST_VAIN_SEARCHES = 4  # after these, a passage is only tried with the variants found so far
 _ALL_BUT = 0.01
 _MOST_WITNESSES = 3
 _MOST_FAILURES = 2  # past these, five digits that match are no chance
@@ -105,12 +104,11 @@ class _Passage:
 
     def _search(self, trials: list[Trial]) -> None:
         """Each variant costs a pass over the predictions, so the search stops early."""
-        vain = 0
         for trial in sorted(trials, key=lambda trial: -trial.claim.number.digits):
             is_found = any(
                 self._digits(trial, one) >= trial.claim.number.digits for one in self._found
             )
-            if is_found or vain == _MOST_VAIN_SEARCHES:
+            if is_found:
                 continue
             usual, rare = self._names(trial)
             name = self._first_fit(trial, usual)
@@ -118,7 +116,6 @@ class _Passage:
             if name is None and not (is_slow and self._bracket(trial, usual)):
                 name = self._first_fit(trial, rare)
             self._found += [name] if name and name not in self._found else []
-            vain += name is None
 
     def _first_fit(self, trial: Trial, names: Sequence[str]) -> str | None:
         """The first that gives the number exactly, or else the first that comes close."""

@@ -169,6 +169,13 @@ def test_rouge_is_rouge_scores(seed, scoring, stems, part):
     assert expected["rouge_l"] < expected["rouge_lsum"]
 
 
+def test_cocos_rouge_takes_the_best_precision_and_the_best_recall():
+    precision, recall = 3 / 4, 2 / 2
+    expected = (1 + 1.2**2) * precision * recall / (recall + 1.2**2 * precision)
+    value = ours(["a b c d"], [["a b"], ["a b c x y z"]], "rouge_l", "as in the COCO caption tools")
+    assert value == pytest.approx(expected)
+
+
 def test_rouge_of_another_script():
     russian = ["кошка спит дома"]
     assert ours(russian, [russian], "rouge_1") == 0

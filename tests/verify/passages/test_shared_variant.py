@@ -142,3 +142,11 @@ def test_only_what_a_number_needs_is_computed(audit):
         counted.append(translation._bleu_counts.cache_info().misses)
     # The default, then the right variant too, and one before it that a sample rules out.
     assert counted[0] <= 1000 < counted[1] <= 2300
+
+
+def test_rouges_short_names_and_a_list_of_its_kinds(audit):
+    found = audit(
+        "Marian has ROUGE-1/2/L of 41.2/20.3/35.4, and an R-L of 35.4 with `rw-r-- 1 12`."
+    )
+    metrics = [claim["metric"] for claim in found["claims"]]
+    assert metrics == ["rouge_1", "rouge_2", "rouge_l", "rouge_l"]

@@ -30,6 +30,7 @@ Overlap = tuple[int, int, int]  # how much is shared, is in the answer, and is i
 _LINE_BREAK = "\n"
 _SENTENCE_END = r"\n|<n>|<q>|(?<=[.!?])\s+|(?<=[.!?][\"'”’)])\s+"
 _FULL_STOP = r"\."
+_COCO_BETA = 1.2
 _PRECISION, _RECALL, _F = range(3)
 
 
@@ -38,6 +39,7 @@ class Rouge:
     words: str = "ascii"  # a key of `_TOKENISERS`
     breaks: str | None = None  # where ROUGE-L splits sentences. Lsum splits at line breaks anyway
     counts_distinct: bool = False
+    is_coco: bool = False  # the best precision and the best recall, in an F that favours recall
     part: int = _F
     kind: str = "rouge_l"  # what a bare "ROUGE" is
 
@@ -51,6 +53,8 @@ ROUGE_VARIANTS = (
     Variant("stemmed, L by sentences", Rouge("stems", _SENTENCE_END)),
     Variant("split at spaces", Rouge("spaced")),
     Variant("distinct n-grams, as in the `rouge` package", Rouge("spaced", _FULL_STOP, True)),
+    Variant("as in the COCO caption tools", Rouge("spaced", is_coco=True)),
+    Variant("COCO caption tools, no punctuation", Rouge("any", is_coco=True), rare),
     Variant("words of any script", Rouge("any"), is_not_latin),
     Variant("by characters", Rouge("characters"), is_not_latin),
     Variant("distinct characters", Rouge("characters", _FULL_STOP, True), is_not_latin),
@@ -86,11 +90,15 @@ def rouge(scored: Scored, reading: Reading) -> Estimator:
 def _best_scores(answer: str, references: References, how: Rouge) -> tuple[float, float, float]:
     given = _sentences(answer, how.words, how.breaks)
     overlaps = (_overlap(given, _sentences(one, how.words, how.breaks), how) for one in references)
-    scores = (
+    scores = [
         (shared / size, shared / true_size, 2 * shared / (size + true_size))
         for shared, size, true_size in overlaps
         if shared
-    )
+    ]
+    if how.is_coco and scores:
+        precision, recall, _ = map(max, zip(*scores, strict=True))
+        weight = _COCO_BETA**2
+        return precision, recall, (1 + weight) * precision * recall / (recall + weight * precision)
     return max(scores, key=lambda score: score[_F], default=(0, 0, 0))
 
 
