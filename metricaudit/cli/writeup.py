@@ -8,7 +8,7 @@ from typer import Option
 from metricaudit.checks.settings import Choices, setting_of
 from metricaudit.cli.console import inform, say, with_clear_errors, write_document
 from metricaudit.cli.inputs import ManifestPath, load_evaluations
-from metricaudit.core.atomic import OutputFolder
+from metricaudit.core.atomic import BLANK_SEAL, replace_sealed
 from metricaudit.core.errors import AuditError
 from metricaudit.core.phrasing import plural
 from metricaudit.core.source import Source
@@ -54,20 +54,19 @@ def writeup(
 
 
 def _save_plots(
-    evaluations: Sequence[Results], path: Path, format: Format
+    evaluations: Sequence[Results], folder: Path, format: Format
 ) -> "dict[Results, list[Figure]]":
     from metricaudit.output.plots.by_task import plots_of
     from metricaudit.output.writeup.parts import Figure
 
-    folder, kind = OutputFolder(path, "figures"), "pdf" if format == "latex" else "svg"
+    folder.mkdir(parents=True, exist_ok=True)
+    kind = "pdf" if format == "latex" else "svg"
     stems = for_file_names(results.evaluation.name or "" for results in evaluations)
     saved: dict[Results, list[Figure]] = {results: [] for results in evaluations}
-    try:
-        for results, stem in zip(evaluations, stems, strict=True):
-            for plot in plots_of(results):
-                name = f"{stem + '-' if results.evaluation.name else ''}{plot.name}.{kind}"
-                folder.write(name, plot.saved(kind))
-                saved[results].append(Figure((path / name).as_posix(), plot.caption, plot.is_wide))
-    finally:
-        inform(folder.notices)
+    for results, stem in zip(evaluations, stems, strict=True):
+        for plot in plots_of(results):
+            path = folder / f"{stem + '-' if results.evaluation.name else ''}{plot.name}.{kind}"
+            if notice := replace_sealed(path, plot.saved(kind, BLANK_SEAL)):
+                inform([notice])
+            saved[results].append(Figure(path.as_posix(), plot.caption, plot.is_wide))
     return saved

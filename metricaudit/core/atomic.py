@@ -6,6 +6,7 @@ import errno
 import hashlib
 import json
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,9 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+BLANK_SEAL = "metricaudit-" + "0" * 64
+
+_SEAL = re.compile(rb"metricaudit-[0-9a-f]{64}")
 _NOT_WRITTEN = "cannot be written: "
 
 
@@ -58,6 +62,20 @@ def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.stem}.{ending}{path.suffix}") for ending in endings)
     with _naming(path):
         return path.rename(next(name for name in names if not os.path.lexists(name)))
+
+
+def replace_sealed(path: Path, data: bytes) -> str | None:
+    """For a file that is copied about alone: its `BLANK_SEAL` becomes the digest of the rest.
+
+    A file in the way whose seal does not fit is set aside, and the notice of that is returned.
+    """
+    notice = None
+    if _is_plain_file(path) and not (
+        _SEAL.search(old := path.read_bytes()) and old == _sealed(old)
+    ):
+        notice = f"{path} may be your own work, so it is kept as {set_aside(path).name}"
+    replace_file(path, _sealed(data))
+    return notice
 
 
 class OutputFolder:
@@ -128,6 +146,11 @@ class OutputFolder:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def _sealed(data: bytes) -> bytes:
+    digest = _digest(_SEAL.sub(BLANK_SEAL.encode(), data))
+    return _SEAL.sub(f"metricaudit-{digest}".encode(), data)
 
 
 def _is_plain_file(path: Path) -> bool:

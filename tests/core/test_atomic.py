@@ -78,6 +78,22 @@ def test_figures_replace_a_link_and_keep_a_changed_file(project, report):
     assert Path("fig/confusion-matrix.kept.svg").read_text() == "my drawing"
 
 
+@pytest.mark.parametrize(("format", "kind"), [("markdown", "svg"), ("latex", "pdf")])
+def test_new_figures_replace_only_untouched_ones(project, format, kind):
+    project.manifest("task: regression\npredictions: [{file: a.csv}]")
+    command = ("writeup", "--figures", "fig", "--format", format)
+    project.write("a.csv", "y_true,y_pred\n1,1.5\n2,2.5\n3,2\n")
+    project.run(*command)
+    changed = project.write(f"fig/models.{kind}", contents("fig")[f"models.{kind}"] + b" ")
+    before = contents("fig")
+    project.write("a.csv", "y_true,y_pred\n1,1.1\n2,2.7\n3,2\n")
+    project.run(*command)
+    after = contents("fig")
+    assert after.pop(f"models.kept.{kind}") == before[changed.name]
+    assert after.keys() == before.keys()
+    assert not set(after.values()) & set(before.values())
+
+
 def test_evaluations_with_alike_names_keep_their_own_figures(project):
     project.write("a.csv", "y_true,y_pred\n1,1.5\n2,2.5\n3,2\n")
     entry = "task: regression, predictions: [{file: a.csv}]"

@@ -59,11 +59,12 @@ class Plot:
             figure.set_layout_engine(None)
         return figure
 
-    def saved(self, format: str) -> bytes:
+    def saved(self, format: str, keyword: str | None = None) -> bytes:
         data = io.BytesIO()
         undated = {"svg": ("Date", "Creator", "Format", "Type"), "pdf": ("CreationDate",)}[format]
+        metadata = dict.fromkeys(undated) | ({"Keywords": keyword} if keyword else {})
         with _styled(self.name):
-            self.figure().savefig(data, format=format, metadata=dict.fromkeys(undated))
+            self.figure().savefig(data, format=format, metadata=metadata)
         return data.getvalue()
 
     def inline_svg(self) -> str:

@@ -43,6 +43,8 @@ def _spread(results: Results) -> str:
 def _weakest_class(results: Results) -> str:
     _classified(results)
     weakest = weakest_class(results, results.headline)
+    if results.value(weakest) == 1:
+        return "none: every class has an F1 of 1."
     return f"the lowest is {results.title(weakest)}, at {figure(results.value(weakest))}."
 
 
@@ -83,7 +85,9 @@ def _class_sizes(results: Results) -> str:
 def _size(results: Results) -> str:
     data = results.scored(results.headline).data
     size, noun = data.extent
-    noun = "sentence" if data.traits.has_spans and data.has_sentences else noun
+    if data.traits.has_spans and not data.has_sentences:
+        raise NoValue("nothing marks the sentences")
+    noun = "sentence" if data.traits.has_spans else noun
     return f"the {results.headline.split} set has {plural(size, noun)}."
 
 
@@ -128,7 +132,7 @@ def _scores(results: Results, readings: Iterable[Reading], model: str | None = N
     if not each:
         raise NoValue("none of them has a value")
     model = model or results.headline.model
-    name = "the model" if model == UNNAMED_MODEL else model
+    name = "the model" if model == UNNAMED_MODEL else f"the model “{model}”"
     return f"{name} gets {listed(each, most=_MOST_LISTED)}."
 
 
