@@ -138,7 +138,7 @@ class Rows:
         if position == ABSENT:
             return "a row with no prediction"
         file = f" of {table.source.path.name}" if len(self.tables) > 1 else ""
-        return f"row {position + 1:,}{file}"
+        return f"{table.row_noun} {position + 1:,}{file}"
 
     def error(self, row: int, message: str, help: str) -> AuditError:
         place = self.place(row)

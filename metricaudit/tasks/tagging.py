@@ -79,7 +79,12 @@ def _in_runs(data: PredictionSet) -> PredictionSet:
     )
     runs = data.subset(np.zeros(len(starts), int))
     return runs.but(
-        truth=truth, prediction=prediction, tokens=tokens, ids=None, has_sentences=False
+        truth=truth,
+        prediction=prediction,
+        tokens=tokens,
+        ids=None,
+        has_sentences=False,
+        row_name=lambda run: f"the tokens from no. {starts[run] + 1:,}",
     )
 
 

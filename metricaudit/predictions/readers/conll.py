@@ -23,6 +23,10 @@ _BOUNDARIES = ("-DOCSTART-", "-X-")
 Sentence = list[tuple[int, list[str]]]  # each token's line, and its cells
 
 
+class _Sentences(LoadedTable):
+    row_noun = "sentence"
+
+
 def is_conll(source: Source, declared: Collection[str]) -> bool:
     """A file named .tsv is one too, if it has no header and has empty lines between its rows."""
     if source.suffix != ".tsv" or not source.size():
@@ -40,7 +44,7 @@ def read_conll(source: Source, roles: Sequence[str]) -> Table:
             raise AuditError("this file holds one list of tags a line", source.location, help)
         numbers = [number for number, line in enumerate(lines, 1) if line]
         lists = Labels.of(filter(None, lines))
-        return LoadedTable(source, roles, lambda *_: lists, numbers.__getitem__)
+        return _Sentences(source, roles, lambda *_: lists, numbers.__getitem__)
     sentences = list(sentences_in(lines))
     if not sentences:
         raise empty_file(source)
@@ -56,7 +60,7 @@ def read_conll(source: Source, roles: Sequence[str]) -> Table:
         )
 
     header = [*by_position(width), *roles, WORDS][: len(places)]
-    return LoadedTable(source, header, column_at, lambda row: sentences[row][0][0])
+    return _Sentences(source, header, column_at, lambda row: sentences[row][0][0])
 
 
 def _width(sentences: list[Sentence], roles: Sequence[str], source: Source) -> int:

@@ -23,6 +23,7 @@ class Table:
     is_ragged = False  # the columns are separate lists, whose lengths may differ
     is_one_of_many = False  # so much is to be read in all that a fast start does not matter
     is_spare_part = False  # a part with no rows, as Spark writes for an empty partition
+    row_noun = "row"  # what a person who opens the file would count
 
     def __init__(self, source: Source, header: Sequence[str]) -> None:
         limits.enforce(len(header), limits.COLUMNS, "columns", source.name)
