@@ -58,10 +58,8 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str, notify: No
     for source in found:
         help = f"Each detection needs image_id, category_id, score and {shape}."
         with _parsing("results", source, help):
-            data = read_json(source)
-            records = data["annotations"] if isinstance(data, dict) else data
-            images, *other_images = _image_numbers(records, by_id, by_name, source)
-            rows = _results(records, images, shape)
+            records, (images, *other_images), rows = _detections(source, shape, by_id, by_name)
+            rows[:, IMAGE] = images
             if objects and len(rows):
                 rows = _as_meant(rows, other_images, objects, names, notify)
             parts.append(_with_known_categories(rows, names, source))
@@ -74,6 +72,20 @@ def read_coco(found: list[Source], truth_file: Source, iou_type: str, notify: No
         help = "Save boxes as x, y, width and height in pixels."
         raise AuditError(message, found[0].location, help)
     return Boxes(truth, results if shape == "bbox" and len(results) else masks, iou_type, in_pixels)
+
+
+def _detections(
+    source: Source, shape: str, by_id: dict[str, int], by_name: dict[str, int]
+) -> tuple[list[Record], list[list[int]], Array]:
+    """The records, which only masks need, the ways to number their images, and their rows."""
+    from metricaudit.predictions.readers.coco_boxes import plain_boxes
+
+    if shape == "bbox" and (plain := plain_boxes(source)):
+        ids, rows = plain
+        return [], _images_of_ids(ids, by_id, by_name, source), rows
+    data = read_json(source)
+    records = data["annotations"] if isinstance(data, dict) else data
+    return records, _image_numbers(records, by_id, by_name, source), _results(records, shape)
 
 
 def _as_meant(
@@ -143,7 +155,12 @@ def _image_numbers(
         # Images in several folders may share a name.
         if all(by_file.values()) and len(set(by_name.values())) == len(by_id):
             return [list(map(by_file.__getitem__, files))]
-    given = [record["image_id"] for record in records]
+    return _images_of_ids([record["image_id"] for record in records], by_id, by_name, source)
+
+
+def _images_of_ids(
+    given: list[Any], by_id: dict[str, int], by_name: dict[str, int], source: Source
+) -> list[list[int]]:
     texts = {image: cell_text(image) for image in set(given)}
     numbers = min(by_id, by_name, key=lambda known: len(set(texts.values()) - known.keys()))
     if strangers := {image for image, text in texts.items() if text not in numbers}:
@@ -176,10 +193,9 @@ def _annotations(
         }
 
 
-def _results(records: list[Record], images: list[int], shape: str) -> Array:
-    """One row per detection: image, x, y, width, height, score and category."""
+def _results(records: list[Record], shape: str) -> Array:
+    """One row per detection: room for its image, then x, y, width, height, score and category."""
     rows = np.zeros((len(records), 7))
-    rows[:, 0] = images
     for column, key in ((5, "score"), (6, "category_id")):
         rows[:, column] = np.fromiter(map(itemgetter(key), records), float)
     if shape == "bbox":

@@ -96,10 +96,13 @@ class Stream:
             yield read(io.TextIOWrapper(file, self.encoding, "surrogateescape", newline=""))
 
     def text(self) -> str:
+        return str(decode(self.data(), self.source.name))
+
+    def data(self) -> bytes:
         help = "Save it as JSON Lines, CSV or Parquet, which are read in pieces."
         limits.enforce(self.size, limits.WHOLE_FILE_BYTES, "bytes", self.source.name, help)
         with self.open() as file:
-            return str(decode(file.read(), self.source.name))
+            return file.read()
 
     def _unzipped(self, stored: IO[bytes]) -> IO[bytes]:
         if self._is_gzip:

@@ -92,6 +92,15 @@ def test_coco_results_name_their_image_in_several_ways(project, name):
     assert recomputed(project, write_coco(project, found=found)) == coco_map()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("extra", [{"note": "café"}, {"area": float("nan")}, {"file_name": None}])
+def test_detections_may_hold_more_in_any_encoding(project, encoding, extra):
+    entry = write_coco(project)
+    text = json.dumps([record | extra for record in FOUND], ensure_ascii=False)
+    project.write("found.json", text.encode(encoding))
+    assert recomputed(project, entry) == coco_map()
+
+
 def test_coco_masks(project):
     from pycocotools import mask
 
