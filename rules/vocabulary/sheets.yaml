@@ -14,13 +14,12 @@ own: [ours, our, proposed, this work]
 reference: [oracle*, upper*, bound, human*, expert*, teacher, ceiling, skyline, topline, ground truth, gt, gold, ideal,
             optimal, real, reference, supervised, full*, joint*, centrali*, offline, dense, original, fp16, fp32,
             bf16, retrain*, clean]
-lower_is_better: [↓, err*, loss, time, latency, runtime, cost, memory, fid, lpips, ppl, hd, hd95, asd, assd,
+lower_is_better: [err*, loss, time, latency, runtime, cost, memory, fid, lpips, ppl, hd, hd95, asd, assd,
                   distance, rank, regret, forgetting, params, flops]
-higher_is_better: [↑]
 
 # In a caption.
 bold: [bold*, embolden*, highlighted]
-best: [best, highest, lowest, top, better, strongest, optimal, winner*, maximum, minimum, largest, smallest, higher,
+best: [best, highest, lowest, top, better, strongest, winner*, maximum, minimum, largest, smallest, higher,
        lower, first]
 # Beside `bold`, says that it marks something other than the best of all.
 not_best: [significan*, statistical*, p value, t test, wilcoxon, default, chosen, selected, worst, closest, nearest,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -30,6 +31,7 @@ class Number:
     unit: str | None = None
     sign: int = 0  # 1 or -1 where a sign or an arrow is printed
     change: Number | None = None  # as in `85.4 (+3.7)`
+    others: Sequence[Number] = ()  # that follow it in its cell
 
     @property
     def text(self) -> str:

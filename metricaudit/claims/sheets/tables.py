@@ -67,6 +67,7 @@ def _sections(grid: Grid) -> Iterator[tuple[Headers, list[Row]]]:
 def _lines(
     headers: Headers, rows: list[Row], ruled: frozenset[int], position: Position
 ) -> tuple[list[Line], list[Line]]:
+    rows = _in_line(rows)
     stacks = list(zip(*(row.cells for row in rows), strict=True))
     valued = [index for index, stack in enumerate(stacks) if _holds_values(stack)]
     if valued[2:] and valued[0] == 0 and _is_sorted(stacks[0]):  # a setting that names the rows
@@ -99,6 +100,24 @@ def _suppose_own(rows: list[Line], columns: list[Line]) -> None:
     methods = [row for row in rows if row.names and not (row.is_mean or row.is_change)]
     if methods and not any(line.is_own for line in (*rows, *columns)):
         methods[-1].names[0].add(OWN)
+
+
+def _in_line(rows: list[Row]) -> list[Row]:
+    """Without the rows that slid sideways: they hold several kinds of thing in the wrong place."""
+    kinds = [[_kind(cell) for cell in row.cells] for row in rows]
+    usual = [Counter(stack).most_common(1)[0][0] for stack in zip(*kinds, strict=True)]
+    kept = []
+    for row, own in zip(rows, kinds, strict=True):
+        misfits = {kind for kind, due in zip(own, usual, strict=True) if due and kind != due}
+        if not {"share", "number"} <= misfits:
+            kept.append(row)
+    return kept
+
+
+def _kind(cell: Cell) -> str | None:
+    if not cell.is_value:
+        return None
+    return "share" if cell.figures[0].printed.percent else "number"
 
 
 def _holds_values(cells: Sequence[Cell]) -> bool:
@@ -137,8 +156,9 @@ def _line(index: int, cells: Sequence[Cell], group: int) -> Line:
     ]
     known = {1 if metric_of(reading).higher_is_better else -1 for reading in readings}
     name = " ".join(labels)
-    if says(name, "higher_is_better") or says(name, "lower_is_better"):
-        known = {1 if says(name, "higher_is_better") else -1}
+    # A word in a label further out may be about something else, but an arrow is not.
+    if "↑" in name or "↓" in name or says(" ".join(labels[:1]), "lower_is_better"):
+        known = {1 if "↑" in name else -1}
     is_bold = any(run.is_bold for text in texts[:1] for run in text.runs)
     return Line(index, labels, group, tuple(map(_names, cells)), sum(known), is_bold)
 
@@ -169,6 +189,7 @@ def _numbers(row: Row, at: int, position: Position) -> list[Number]:
         return []
     if len(numbers) > 1 and text.value.count("/") == len(numbers) - 1:
         return numbers
+    numbers[0].others = numbers[1:]
     if len(numbers) == 2 and numbers[1].sign and "±" not in text.value[numbers[1].spot.start :]:
         numbers[0].change = numbers[1]
     return numbers[:1]

@@ -93,7 +93,8 @@ class Contest:
 def _are_alike(number: Number, other: Number) -> bool:
     """A count among shares, or a cell that slid in from the next column, is no rival."""
     has_same_unit = (number.unit, number.printed.percent) == (other.unit, other.printed.percent)
-    return has_same_unit and number.value * other.value >= 0
+    has_same_digits = (number.step < 1) == (other.step < 1)
+    return has_same_unit and has_same_digits and number.value * other.value >= 0
 
 
 class Defeat(NamedTuple):
@@ -127,7 +128,9 @@ def partings(sheet: Sheet) -> Iterator[Parting]:
         rivals = [rival for rival in rivals if not rival.is_change]
         for groups, is_shown in _groupings(rivals):
             contests = list(_contests(marked, groups))
-            yield _parting(contests, cost + _GROUPS_NOT_SHOWN * (not is_shown), is_uniform)
+            parting = _parting(contests, cost + _GROUPS_NOT_SHOWN * (not is_shown), is_uniform)
+            # Groups that nothing shows may excuse a table, but accuse none.
+            yield parting if is_shown else parting._replace(defeats=[])
         # Whole groups may be listed only for reference.
         ruled = grouped(rivals, lambda rival: rival.group).values()
         groups = [group for group in ruled if any(rival.has_bold for rival in group)]
@@ -192,8 +195,22 @@ def _parting(contests: list[Contest], cost: float, is_uniform: bool) -> Parting:
     by_direction = Counter(direction for _, direction in unstated)
     cost += _OWN_DIRECTION * min(by_direction[1], by_direction[-1])
     odd = _by_another_rule(decided, [defeat.contest for defeat in defeats])
-    plain = [defeat for defeat in defeats if defeat.contest not in odd]
+    lower = sum(direction < 0 for direction in directions.values())
+    plain = [
+        defeat
+        for defeat in defeats
+        if defeat.contest not in odd and _is_clear(defeat, 2 * lower > len(directions))
+    ]
     return Parting(cost, len(decided) - len(defeats), plain)
+
+
+def _is_clear(defeat: Defeat, is_mostly_lower: bool) -> bool:
+    """Where no label gives the direction, a slip is a runner-up in the table's usual direction."""
+    contest = defeat.contest
+    if contest.stated_direction:
+        return True
+    ahead, behind = (len(contest.ahead(sign * defeat.direction)) for sign in (1, -1))
+    return (defeat.direction < 0) == is_mostly_lower and ahead <= max(min(behind, 3), 1)
 
 
 def _directions(contests: list[Contest], is_uniform: bool) -> dict[Contest, int]:

@@ -109,6 +109,7 @@ class Index:
             for row in sheet.rows:
                 places += [Place(sheet, row, sheet.columns[at]) for at in row.numbers]
         self._places = sorted(places, key=lambda place: abs(place.number.value))
+        self._beside = {abs(other.value) for place in places for other in place.number.others}
         self._values = [abs(place.number.value) for place in self._places]
 
     def holding(self, number: Number) -> list[Place]:
@@ -126,6 +127,9 @@ class Index:
             )
             found += islice(agreeing, _MOST_FOUND)
         return found
+
+    def has_beside_a_cell(self, number: Number) -> bool:
+        return abs(number.value) in self._beside
 
     def are_told_apart(self, number: Number, other: Number) -> bool:
         """Whether some sentence gives both, so that the author knows them for two results."""

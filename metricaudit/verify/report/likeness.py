@@ -50,10 +50,11 @@ def is_typo(number: Number, cell: Number) -> bool:
     return len(differing) == 1 or (is_swap and sorted(one) == sorted(other))
 
 
-def chance_of(number: Number, cell: Number) -> float:
+def chance_of(number: Number, cell: Number, spread: float | None = None) -> float:
     """That another result in the same metric would be as like the cell as this number is."""
     scale = scale_between(number, cell)
     width = 2 * abs(abs(number.value) * scale - abs(cell.value))
     if is_typo(number, cell) and width < 0.4 * abs(cell.value):
         width = min(width, _TYPOS * min(number.step * scale, cell.step))
-    return width / (_USUAL_RANGE * abs(cell.value) or NOISE)
+    usual = _USUAL_RANGE * abs(cell.value)
+    return width / (min(spread or usual, usual) or NOISE)

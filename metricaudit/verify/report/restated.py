@@ -25,7 +25,9 @@ def restated_slips(remark: Remark, index: Index) -> Iterator[Slip]:
     tables = index.named_in(remark, held)
     for number in loose:
         options = [option for table in tables for option in _options(number, table)]
-        if not options or any(_is_mean(number, table) for table in tables):
+        if not options or index.has_beside_a_cell(number):
+            continue
+        if any(_is_mean(number, table) for table in tables):
             continue
         _, place = min(options, key=lambda option: option[0])
         # Beside a cell that is nearer still, it is that result from another source.
@@ -49,6 +51,8 @@ def _off(number: Number, cell: Number) -> float:
 
 def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:
     places = table.open_places
+    values = [place.number.value for place in places]
+    spread = max(values) - min(values) if values[3:] else None
     for place in places:
         cell = place.number
         if cell.step >= 1 or (number.unit and cell.unit and number.unit != cell.unit):
@@ -59,7 +63,12 @@ def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:
         is_partly_named = table.rows and any(
             names and names.isdisjoint(table.names) for names in place.row.names[:1]
         )
-        chance = len(places) * chance_of(number, cell) * table.looseness
+        is_sure_of_it = not places[2:] and (
+            table.names_method or place.row.is_own or place.column.is_own
+        )
+        if not (is_sure_of_it or is_typo(number, cell)):
+            continue
+        chance = len(places) * chance_of(number, cell, spread) * table.looseness
         chance *= 4 if is_partly_named else 1
         if (chance < _MOST_CHANCE and not table.is_narrowed) or (
             chance < _MOST_CHANCE_IF_NARROWED and is_typo(number, cell)

@@ -73,7 +73,7 @@ def _is_given(gain: Number, remark: Remark, index: Index) -> bool:
         return True
     places = index.holding(gain)
     is_change = any(place.row.is_change or place.column.is_change for place in places)
-    return is_change or (bool(places) and gain.printed.digits > 2)
+    return is_change or index.has_beside_a_cell(gain) or (bool(places) and gain.printed.digits > 2)
 
 
 def _explains(comparison: Comparison, gain: Number, chosen: Comparison) -> bool:
