@@ -1,6 +1,15 @@
 import pytest
+from hypothesis import Phase, settings
 
 from tests.support import Project
+
+# Property tests try the same examples on every run. Shrinking a failure can take many minutes,
+# so it is left to `pytest --hypothesis-profile=shrink`.
+settings.register_profile("shrink", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "quick", settings.get_profile("shrink"), phases=[Phase.explicit, Phase.generate]
+)
+settings.load_profile("quick")
 
 
 @pytest.fixture

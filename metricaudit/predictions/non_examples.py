@@ -50,6 +50,7 @@ def without_totals(rows: Rows, answers: Sequence[tuple[str, bool]], notify: Noti
     return rows
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a sum that overflows is no row's total
 def _are_totals(rows: Rows, columns: list[Array], first: int) -> bool:
     """By their name and their size or, with no name, by two sums that no example comes near."""
     above, own = [column[:first] for column in columns], [column[first] for column in columns]

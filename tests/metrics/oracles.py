@@ -244,3 +244,21 @@ def delong_covariance(is_positive, scores):
     )
     parts = (np.cov(wins.mean(axis=axis)) / wins.shape[3 - axis] for axis in (1, 2))
     return wins.mean(axis=(1, 2)), sum(parts)
+
+
+def _passes_among_any_three(tries):
+    """By trying every choice, where the product has a closed form."""
+    return np.mean([[any(chosen) for chosen in combinations(own, 3)] for own in tries])
+
+
+def _wins_and_half_the_ties(tries):
+    verdicts = [verdict for own in tries for verdict in own]
+    return (verdicts.count(1) + verdicts.count(0.5) / 2) / len(verdicts)
+
+
+# A metric's name in a manifest, the scores that a try can get, and its value from all the tries.
+SCORE_ORACLES = {
+    "mean_score": ("score", [0.1, 0.25, 0.9], lambda tries: np.mean(np.mean(tries, axis=1))),
+    "pass_at_k": ("pass@3", [0, 0, 0, 1], _passes_among_any_three),
+    "win_rate": ("win rate", [0, 0.5, 1], _wins_and_half_the_ties),
+}

@@ -20,7 +20,7 @@ from tests.metrics.examples import (
     results_of,
     seeded,
 )
-from tests.metrics.oracles import ORACLES
+from tests.metrics.oracles import ORACLES, SCORE_ORACLES
 from tests.support import table
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:sklearn")
@@ -37,7 +37,8 @@ def test_no_metric_is_left_out():
     assert held_to_pycocotools == {"map", "mar"}
     recomputed = {name for task in TASKS.values() for name in task.metrics}
     held_to_libraries_of_text = set(TASKS["text"].metrics)  # in estimators/test_texts.py
-    recomputed -= set(TASKS["scores"].metrics)  # held to their formulas in tests/tasks
+    assert set(TASKS["scores"].metrics) == set(SCORE_ORACLES)
+    recomputed -= set(SCORE_ORACLES)
     assert recomputed == set(ORACLES) | held_to_pycocotools | held_to_libraries_of_text
     defined = {
         (task, reading.metric) for task in TABLE_TASKS for reading in values(random_set(task, 1))
@@ -170,3 +171,15 @@ def test_the_type_of_the_labels_does_not_matter(project, task, names):
 )
 def test_a_title_names_the_variant(reading, expected):
     assert title(reading) == expected
+
+
+@pytest.mark.parametrize("metric", SCORE_ORACLES)
+def test_every_stored_score_agrees_with_its_oracle(project, metric):
+    name, scores, oracle = SCORE_ORACLES[metric]
+    tries = np.random.default_rng(0).choice(scores, (20, 6)).tolist()
+    rows = [(question, score) for question, own in enumerate(tries) for score in own]
+    project.write("s.csv", table(id=[row[0] for row in rows], x=[row[1] for row in rows]))
+    columns = f"columns: {{id: id, scores: {{{name}: x}}}}"
+    project.manifest(f"task: scores\npredictions: [{{file: s.csv}}]\n{columns}")
+    first = project.json("metrics")["metrics"][0]
+    assert (first["metric"], first["value"]) == (metric, pytest.approx(oracle(tries)))

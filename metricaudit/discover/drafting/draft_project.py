@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from metricaudit.core.errors import AuditError
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Ask, Draft, ask_nobody
@@ -52,6 +54,7 @@ def draft_manifest(
     return _drafted(folder, listing._replace(files=files), reports, given, ask)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # any column is tried, however large its numbers
 def _drafted(
     folder: Source, listing: Listing, reports: Sequence[Source], given: list[Source], ask: Ask
 ) -> Draft:

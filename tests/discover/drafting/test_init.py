@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from metricaudit.cli import init
@@ -115,6 +115,7 @@ TABLES = st.dictionaries(st.sampled_from(HEADERS), COLUMNS, min_size=1, max_size
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @settings(derandomize=True, max_examples=120, deadline=None)
 @given(st.dictionaries(st.sampled_from(["preds", "gold", "val_preds", "svm"]), TABLES, max_size=3))
+@example({"preds": {"y_true": ["1e308", "1e308", "2", "3.5"], "y_pred": ["1e308"] * 3 + ["2.5"]}})
 def test_any_tables_give_a_manifest_that_loads(files):
     with tempfile.TemporaryDirectory() as folder:
         for name, columns in files.items():
