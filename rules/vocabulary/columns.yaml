@@ -81,6 +81,8 @@ non_answers: [unparseable, unparsable, unparsed, parse_error, invalid, error, fa
 
 # Words in the name of a file.
 files:
+  # In a report's title, the word before one of these is the positive class.
+  search: [prediction, predictor, detection, detector]
   predictions: [submission, scored, inference, output, outputs, score, scores, result, results]
   truth: [solution, solutions, answers, annotations]
   # Some of the rows, or no model's answers at all.

@@ -25,7 +25,7 @@ split:
          test images, testing images, test examples, test cases, test period, test results,
          test performance, test comparison, test metrics, test evaluation, test time, test scores, données de test,
          jeu de test, ensemble de test, conjunto de prueba, conjunto de teste, data uji, 测试集]
-  held-out: [held out, hold out, held out set, hold out set, unseen data, out of sample]
+  held-out: [held out, hold out, held out set, hold out set, unseen data, unseen test, out of sample]
   validation: [validation set, validation data, validation dataset, validation split, val set, dev set,
                development set, validation data set, validation samples, validation images,
                validation results, validation performance, validation metrics, validation fold,
@@ -107,7 +107,7 @@ example: [examples, samples, rows, records, cases, observations, data points, in
           entries, pairs, houses, students, individuals, tracings, molecules, compounds, videos]
 
 currency: [€, £, ₹, ¥, ₩, usd, eur, gbp, inr, sgd, rs, rm, rp]
-unit: [kg, g, mg, t, tons, tonnes, ha, m, cm, mm, km, miles, ft, s, sec, seconds, ms, min, mins, minutes,
+unit: [kg, g, mg, t, tons, tonnes, ha, m, cm, mm, km, µm, μm, nm, miles, ft, s, sec, seconds, ms, min, mins, minutes,
        h, hr, hrs, hours, days, weeks, months, years, yrs, cycles, units, dollars, usd, eur, euros, gbp,
        pounds, rupees, inr, sgd, yuan, kw, kwh, mw, mwh, gw, gwh, wh, billion, crore, w, degrees, °c, °f, c, ev, mev, kcal, mol, mpa,
        bpm, mmhg, db, ppm, mph, mpg, px, pixels, stars, thousand, million, lakh, lakhs, k, €, £, ₹]

@@ -52,7 +52,9 @@ def paraphrase_at(tokens: list[Token], index: int) -> Paraphrase | None:
     if outcome.label is None and is_of_class and not is_of_model:
         return None
     metric = _SHARES[outcome.is_right][is_of_class]
-    is_loose = bool(outcome.strange) or (is_of_class and outcome.label is None)
+    # `When it predicts fraud, it is right 52% of the time` is no accuracy.
+    is_conditional = has(tokens[: index - len(before)], "excludes")
+    is_loose = is_conditional or bool(outcome.strange) or (is_of_class and outcome.label is None)
     return Paraphrase(metric, outcome.cue, outcome.wording, outcome.label, is_loose)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from metricaudit.claims.context.scope import OURS
 from metricaudit.claims.lexing.lexicon import bare_model_key, family_of
@@ -12,7 +13,7 @@ from metricaudit.discover.draft import EntryDraft, EvaluationDraft
 from metricaudit.discover.drafting.evaluations import name_by_place
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.reproduced_numbers import are_beyond_chance, distinct
-from metricaudit.discover.names import folded, model_in, words_of
+from metricaudit.discover.names import folded, model_in, says, words_of
 from metricaudit.predictions.sets import UNNAMED_MODEL
 
 _SHORTEST_PREFIX = 3
@@ -161,6 +162,19 @@ def name_classes(evaluation: EvaluationDraft, reports: Reports) -> None:
         if label and name[0].isalpha():
             names.setdefault(label, name)
     evaluation.class_names = dict(sorted((names | evaluation.class_names).items()))
+
+
+def name_positive_class(evaluation: EvaluationDraft, reports: Reports) -> None:
+    """Under the title `Churn prediction`, churn is class 1 if that is the rarer one."""
+    data = evaluation.sets[0]
+    if evaluation.class_names or list(data.classes) != ["0", "1"] or data.truth.mean() >= 0.5:
+        return
+    pairs = (pair for title in reports.titles for pair in pairwise(words_of(title.casefold())))
+    names = {name for name, after in pairs if says([after], "search", section="files")}
+    # Only a word that the report gives results for is known to be a class.
+    said = {(claim.reading.label or claim.doubt.detail).casefold() for claim in reports.claims}
+    if len(names := names & said) == 1:
+        evaluation.class_names = {"1": names.pop()}
 
 
 def name_split(evaluation: EvaluationDraft, reports: Reports) -> None:

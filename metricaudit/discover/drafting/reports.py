@@ -26,7 +26,7 @@ from metricaudit.discover.inference.reproduced_numbers import (
 )
 from metricaudit.discover.names import is_listed, listed_words, says, words_of
 from metricaudit.discover.project_files import relative_name, stem_words
-from metricaudit.documents.model import Document
+from metricaudit.documents.model import Document, Heading
 from metricaudit.documents.read import HTML, LATEX, MARKDOWN, TABLES, read_document
 from metricaudit.evidence.logs.words import names_metric
 from metricaudit.manifest.model import TRIVIAL_BASELINES
@@ -171,6 +171,12 @@ class Reports:
             if definition.position == fact.position and definition.is_sure
             if any(name.metric == definition.reading.metric for name in fact.metrics)
         }
+
+    @property
+    def titles(self) -> list[str]:
+        read = filter(self._read, self._draft.reports)
+        firsts = (block for file in read for block in self._documents[file].blocks[:1])
+        return [block.text.value for block in firsts if isinstance(block, Heading)]
 
     def stating(self, fact: str) -> list[Fact]:
         return [found for report in self._chosen for found in report.stating(fact)]

@@ -13,7 +13,12 @@ from metricaudit.core.phrasing import figure
 from metricaudit.core.source import Source
 from metricaudit.discover.draft import Ask, EntryDraft, EvaluationDraft, Threshold
 from metricaudit.discover.drafting.evaluations import headline_split
-from metricaudit.discover.drafting.report_names import name_classes, name_models, name_split
+from metricaudit.discover.drafting.report_names import (
+    name_classes,
+    name_models,
+    name_positive_class,
+    name_split,
+)
 from metricaudit.discover.drafting.reports import Reports
 from metricaudit.discover.inference.class_names import listed_class_names
 from metricaudit.discover.inference.detections import protocol_doubt
@@ -40,6 +45,7 @@ def fill_in_settings(
     name_classes(evaluation, reports)
     evaluation.baseline = _baseline(evaluation, reports)
     if evaluation.traits.has_positive_class:
+        name_positive_class(evaluation, reports)
         _set_positive(evaluation, ask)
     if evaluation.traits.has_threshold:
         _set_threshold(evaluation, reports, ask)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from metricaudit.core.source import Source
-from metricaudit.discover.names import is_listed, says, words_of
+from metricaudit.discover.names import is_listed, names_predictions, says, words_of
 from metricaudit.discover.project_files import stem_words
 from metricaudit.predictions.columns import Array
 from metricaudit.predictions.sets import PredictionSet
@@ -33,6 +33,8 @@ def objection(data: PredictionSet, source: Source) -> str | None:
         with np.errstate(all="ignore"):
             is_far = np.mean((data.prediction - data.truth) ** 2) > 10 * np.var(data.truth) > 0
         return "its predictions and its truth seem to be on different scales" if is_far else None
+    if np.array_equal(data.prediction, data.truth) and not names_predictions(stem_words(source)):
+        return "every prediction in it is right, so it looks like a list of chosen examples"
     if data.traits.has_classes and not (data.prediction == data.truth).any():
         return "every prediction in it is wrong, so it looks like a list of mistakes"
     if data.traits.picks_top_class:

@@ -17,6 +17,8 @@ def unit_doubt(verdict: Verdict) -> Doubt:
     claim, name = verdict.claim, verdict.reading.metric
     metric = METRICS[name]
     if claim.number.value < 0 and not metric.higher_is_better:
+        if claim.number.percent and metric.unit_power:
+            return doubts.UNPAIRED  # an error that fell by so much
         return doubts.OTHER_DEFINITION.about("it may be one of scikit-learn's negated scores")
     if claim.number.percent and not metric.is_share and name != "brier":
         return doubts.OTHER_UNIT

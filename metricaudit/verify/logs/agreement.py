@@ -16,6 +16,7 @@ from metricaudit.verify.comparing.matching import exacting, match
 
 _FEWEST_DECIMALS = 2  # a logged 0.9 is 0.90, not a rounding to one decimal
 _NEAR = 0.05
+_SURE_DIGITS = 4
 
 
 def scaled(claim: Claim, value: float) -> float:
@@ -37,6 +38,15 @@ def agrees(claim: Claim, entry: Entry, decimals: int) -> bool:
     decimals = min(max(logged.decimals, decimals, fewest), 12)
     padded = logged.value.quantize(Decimal(1).scaleb(-decimals))
     return replace(logged, value=padded).rounds_from(float(number.value) / scale)
+
+
+def is_stored_form(entry: Entry, value: float) -> bool:
+    """Whether a logged number is this value, to more digits than chance would give."""
+    logged = Printed.parse(entry.text)
+    if logged is None or logged.digits < _SURE_DIGITS:
+        return False
+    leeway = max(float(logged.unit), abs(entry.value) * 1e-6)
+    return any(abs(value * scale - entry.value) <= leeway for scale in (1, 100))
 
 
 def gap(claim: Claim, entry: Entry) -> float:

@@ -15,13 +15,20 @@ from metricaudit.documents.model import Heading, Paragraph
 from metricaudit.evidence.logs.model import Log
 from metricaudit.evidence.logs.words import is_one_of
 from metricaudit.metrics.registry import metric_of
-from metricaudit.verify.logs.agreement import gap
+from metricaudit.verify.logs.agreement import gap, is_stored_form
 from metricaudit.verify.logs.names import families_in, lexed, name_of, said, spellings
 from metricaudit.verify.logs.options import Option
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.trials import Pairing, Run, Trial
+from metricaudit.verify.verdicts import Verdict
 
 _NAMES_A_SUBJECT = (doubts.QUALIFIER.id, doubts.UNKNOWN_SUBJECT.id, doubts.MODEL_VARIANT.id)
+_NAMES_A_MODEL_OR_CLASS = (
+    doubts.UNDECLARED_MODEL.id,
+    doubts.UNDECLARED_CLASS.id,
+    doubts.MODEL_VARIANT.id,
+    doubts.QUALIFIER.id,
+)
 _MILD = (doubts.FOLLOWS_ON.id, doubts.FAR_METRIC.id, doubts.STARTING_VALUE.id)
 _REVALIDATION_NOISE = 0.025
 _FAR = 0.25
@@ -143,6 +150,21 @@ class Disagreements:
             if is_beside or (not series.reading.split and len(splits - {HELD_OUT, None}) > 1):
                 return True
         return False
+
+
+def settles_doubt(trial: Trial, verdict: Verdict) -> bool:
+    """Whether the log has the recomputed value under the claim's words, so that only it differs."""
+    is_guess, document = verdict.doubt.id == doubts.GUESSED.id, trial.claim.position.document
+    if trial.matches or not (is_guess or verdict.doubt.id in _NAMES_A_MODEL_OR_CLASS):
+        return False
+    if verdict.recomputed is None or (document and document.source.suffix == ".ipynb"):
+        return False  # a notebook shows earlier runs too
+    words = frozenset() if is_guess else _pieces(verdict.doubt.detail)
+    return (is_guess or bool(words)) and any(
+        is_stored_form(pairing.entry, verdict.recomputed)
+        and not _unsaid(words, pairing.option.series)
+        for pairing in trial.meant
+    )
 
 
 def _has_parts(trial: Trial, best: Sequence[Option]) -> bool:

@@ -12,7 +12,7 @@ from metricaudit.core.grouping import grouped
 from metricaudit.evidence.interface import Cause
 from metricaudit.evidence.logs.model import Entry, Log
 from metricaudit.verify.logs.agreement import agrees, gap, scaled
-from metricaudit.verify.logs.disagreement import Disagreements
+from metricaudit.verify.logs.disagreement import Disagreements, settles_doubt
 from metricaudit.verify.logs.index import Index
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.trials import Pairing, Trial, favourite_runs, settle
@@ -50,11 +50,14 @@ def _of_report(
     settled = {trial.claim: settle(trial, runs[trial.claim.group], owners) for trial in trials}
     accepted = {claim: pairing for claim, pairing in settled.items() if pairing}
     results = [trial for trial in trials if trial.claim.kind == "metric"]
+    tried = {trial.claim: trial for trial in results}
     differing = Disagreements(results, accepted, runs).find()
     for claim in claims:
         verdict = verdicts[claim]
         if claim in accepted:
             yield _agreeing(verdict, accepted[claim])
+        elif verdict.is_doubtful and claim in tried and settles_doubt(tried[claim], verdict):
+            yield verdict.failing(doubts.SURE)
         elif verdict.was_checked:
             continue
         elif claim in differing:

@@ -16,6 +16,7 @@ from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.phrasing import shortened
 from metricaudit.core.resources import vocabulary
+from metricaudit.documents.model import Document
 from metricaudit.verify.comparing.judging import TELLING_DIGITS
 from metricaudit.verify.consistency.contradictions import differ, stand_side_by_side
 from metricaudit.verify.passages.index import SameReading, passage_of, section_of, telling_digits
@@ -116,7 +117,8 @@ class _Report:
         """Whether the words may tell a wrong number from another value of the same reading."""
         claim, second = verdict.claim, other.claim
         # A second report that is up to date is no excuse for the first.
-        if self._main_document is claim.position.document is not second.position.document:
+        document = claim.position.document
+        if document is not second.position.document and self._is_main(document):
             return False
         is_later = claim.location.order < second.location.order
         is_revised = _is_revised(second, claim) and (is_later or other.is_accepted)
@@ -150,6 +152,10 @@ class _Report:
         is_second_table = passage_of(second)[0] == "table"
         is_marked = bool(_unknown_words(claim) - second.context)
         return is_marked and not self._is_borne_out(verdict, by_other_rows=not is_second_table)
+
+    def _is_main(self, document: Document | None) -> bool:
+        is_readme = document is not None and document.source.path.stem.casefold() == "readme"
+        return is_readme or document is self._main_document
 
     def _fails_as_a_whole(self, verdict: Verdict) -> bool:
         """Whether several numbers are wrong, and not all through a mistake that we know."""

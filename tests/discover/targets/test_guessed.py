@@ -142,3 +142,38 @@ def test_a_folder_with_nothing_to_audit_is_an_error(project):
 def test_predictions_with_no_report_say_so(project):
     project.write("predictions.csv", "y_true,y_pred\n" + "1,1\n0,0\n0,0\n1,0\n" * 10)
     assert "found no report, so only the predictions were audited" in project.check()["notices"]
+
+
+# TP 40, FN 10, FP 30 and TN 920.
+RARE_ONES = "y_true,y_pred\n" + "1,1\n" * 40 + "1,0\n" * 10 + "0,1\n" * 30 + "0,0\n" * 920
+
+
+def verdicts_of(project):
+    return {claim["text"]: claim["verdict"] for claim in project.check()["claims"]}
+
+
+def test_the_title_names_the_positive_class(project):
+    project.write("predictions.csv", RARE_ONES)
+    project.write("README.md", "# Churn prediction\n\n- Churn recall: 0.760")
+    assert verdicts_of(project) == {"0.760": "mismatch"}
+    project.write("README.md", "# Churn or loyalty\n\n- Churn recall: 0.760")
+    assert verdicts_of(project) == {"0.760": "unchecked"}
+
+
+def test_a_share_right_under_a_condition_is_not_accused(project):
+    project.write("predictions.csv", RARE_ONES)
+    project.write("README.md", "When we predict fraud, we are correct 57% of the time.")
+    assert verdicts_of(project) == {"57%": "unchecked"}
+
+
+def test_a_list_of_right_answers_is_no_test_set(project):
+    project.write("predictions.csv", RARE_ONES)
+    project.write("low_confidence.csv", "y_true,y_pred\n" + "1,1\n0,0\n" * 10)
+    project.write("README.md", "The accuracy is 0.960.")
+    assert any("every prediction in it is right" in line for line in project.check()["notices"])
+
+
+def test_a_fall_in_percent_is_no_error_in_the_targets_unit(project):
+    project.write("predictions.csv", "y_true,y_pred\n" + "1.5,2.5\n3.5,2.5\n6.1,7.1\n" * 5)
+    project.write("README.md", "| Metric | Value | Impact |\n|-|-|-|\n| MAE | 1.00 | -13.5% |")
+    assert "doubtful-number" not in {found["rule"] for found in project.check()["findings"]}

@@ -5,6 +5,8 @@ import random
 
 import pytest
 
+from tests.support import confusion_table
+
 MODELS = """
     model,accuracy,f1_macro,f1_macro_std
     RandomForest,0.9112,0.8834,0.0121
@@ -299,3 +301,13 @@ def test_a_log_of_another_model_or_of_one_class_tells_nothing(audit, report, nam
     report += "\n\nThe loss is 0.3127."
     found = outcomes(audit(report, {name: log, "metrics.json": {"loss": 0.3127}}))
     assert found == {"0.8423": "unchecked", "0.3127": "logged"}
+
+
+@pytest.mark.parametrize(("logged", "verdict"), [("0.571429", "mismatch"), ("0.6124", "unchecked")])
+def test_a_log_that_holds_the_recomputed_value_settles_a_doubt(audit, project, logged, verdict):
+    project.write("test.csv", confusion_table())  # the precision is 40 / 70
+    log = {"models.csv": f"model,precision\nSVM,{logged}\nKNN,0.4012"}
+    more = "task: binary\nthreshold: 0.5\npredictions: [{file: test.csv, model: Final}]"
+    table = "| Model | Precision |\n|-|-|\n| SVM | 0.548 |\n| KNN | 0.401 |"
+    claim, _ = audit(table, log, more)["claims"]
+    assert claim["verdict"] == verdict
