@@ -14,7 +14,7 @@ from metricaudit.evidence.recomputed.explanation import Question
 from metricaudit.metrics.estimators import stored
 from metricaudit.metrics.estimators.from_labels import OVERALL, per_class
 from metricaudit.metrics.scored import Scored
-from metricaudit.metrics.tallies import NoValue, binary_counts
+from metricaudit.metrics.tallies import NoValue, binary_counts, blocks
 from metricaudit.predictions.columns import Array, Labels, objects
 from metricaudit.predictions.labels.spelling import label_key
 from metricaudit.predictions.sets import PredictionSet
@@ -150,12 +150,22 @@ def _swapped(scored: Scored, threshold: float | None) -> PredictionSet:
 def binned(question: Question) -> float:
     """On evenly spaced thresholds, with or without Keras's interpolation."""
     thresholds, form = question.setting
-    edges = np.linspace(0, 1, thresholds)[1:-1]
 
     def in_bins(run: Scored) -> PredictionSet:
-        return run.data.but(score=np.searchsorted(edges, run.probabilities) * 1.0, score_kind="raw")
+        return run.data.but(score=_bins(run.probabilities, thresholds), score_kind="raw")
 
     return question.on(in_bins, params=question.reading.with_params(form=form).params)
+
+
+def _bins(probabilities: Array, thresholds: int) -> Array:
+    """How many of the inner thresholds lie below each. A binary search is ten times as slow."""
+    edges, bins = np.linspace(0, 1, thresholds), np.empty(probabilities.shape)
+    for rows in blocks(len(bins), bins[0].size):
+        given = probabilities[rows]
+        nearest = (given * (thresholds - 1) + 0.5).astype(np.intp)
+        is_above = given > edges.take(nearest, mode="clip")
+        bins[rows] = (nearest - 1 + is_above).clip(0, thresholds - 2)
+    return bins
 
 
 def at_best_threshold(question: Question) -> float:
