@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import Phase, settings
 
@@ -10,6 +12,14 @@ settings.register_profile(
     "quick", settings.get_profile("shrink"), phases=[Phase.explicit, Phase.generate]
 )
 settings.load_profile("quick")
+
+
+def pytest_sessionstart():
+    gc.set_threshold(50_000, 20, 20)  # searching for cycles is mostly wasted time
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture

@@ -49,9 +49,8 @@ class Project:
         return self.write("metricaudit.yaml", "version: 1\n" + dedent(text).lstrip("\n"))
 
     def run(self, *arguments, input=None):
-        return CliRunner().invoke(
-            command_line(), list(map(str, arguments)), input, catch_exceptions=False
-        )
+        words = list(map(str, arguments))
+        return CliRunner().invoke(command_line(words), words, input, catch_exceptions=False)
 
     def json(self, *arguments):
         result = self.run(*arguments, "--format", "json")

@@ -30,7 +30,7 @@ def tagged(seed, marks):
 
 def ours(truth, prediction, metric, scoring=None, **parts):
     true, given = (objects(map(tuple, side)) for side in (truth, prediction))
-    data = PredictionSet(TASKS["tagging"], "m", "test", "a", true, None, None, TYPES)
+    data = PredictionSet(TASKS["tagging"], "m", "test", "a", true, None, classes=TYPES)
     results = results_of(Evaluation("tagging", {}), [data.but(prediction=given)])
     return results.value(results.complete(Reading(metric, **parts).with_params(scoring=scoring)))
 
