@@ -206,6 +206,7 @@ rouge:
 rouge_1:
   names: [rouge 1, rouge 1 f, rouge 1 f1, rouge 1 f measure]
 rouge_2:
+  vouches: true
   names: [rouge 2, rouge 2 f, rouge 2 f1, rouge 2 f measure]
 rouge_l:
   names: [rouge l, rouge l f, rouge l f1, rouge l f measure]
