@@ -45,7 +45,8 @@ def cell_counts(
     """`named` is the count that a label names, such as `support` or `tp`."""
     for figure, name in _counted(cell, labels, named):
         number, metric = figure.number, name or "support"
-        if number.value.value != int(number.value.value) or number.value.percent:
+        # `95K` is rounded.
+        if number.value.value != int(number.value.value) or number.value.percent or figure.unit:
             continue
         claim = claim_of("count", cell.sentence.text, number, Reading(metric), scopes, around)
         if metric == "support" and claim.reading.label is None:

@@ -22,6 +22,7 @@ from metricaudit.discover.inference.reproduced_numbers import (
     is_telling,
 )
 from metricaudit.discover.names import says, words_of
+from metricaudit.tasks import task_with
 
 _LEAST_SHARE = 0.25  # with fewer right, the report is mostly about runs that left no file
 
@@ -60,6 +61,17 @@ def leave_out_other_versions(evaluation: EvaluationDraft, draft: Draft, reports:
             evaluation.entries.remove(entry)
             name = name_by_place(entry, entries) if entry.file == kept.file else entry.file
             draft.left_out[name] = f"the report seems to be about `{kept.model}` in {kept.file}"
+
+
+def leave_out_unreported_texts(draft: Draft, reports: Reports) -> None:
+    """Any two files of as many lines could be answers and references, so the report must say so."""
+    of_labels = task_with(picks_top_class=True)
+    metrics = {claim.reading.metric for claim in reports.claims}
+    for evaluation in [one for one in draft.evaluations if one.traits.has_texts]:
+        own = (key for key in metrics if not of_labels.has_metric(key))
+        is_reported = any(map(evaluation.traits.has_metric, own)) or _given_by(evaluation, reports)
+        if not is_reported and all(one.doubts and not one.is_given for one in evaluation.entries):
+            draft.evaluations.remove(evaluation)
 
 
 def leave_out_bystanders(draft: Draft, reports: Reports) -> None:

@@ -14,6 +14,7 @@ from metricaudit.discover.drafting.certainty import (
     doubt_about,
     leave_out_bystanders,
     leave_out_other_versions,
+    leave_out_unreported_texts,
 )
 from metricaudit.discover.drafting.entries import EntryFinder
 from metricaudit.discover.drafting.evaluations import evaluations_of
@@ -86,6 +87,7 @@ def _drafted(
     if not saved:
         for evaluation in draft.evaluations:
             leave_out_other_versions(evaluation, draft, reader)
+        leave_out_unreported_texts(draft, reader)
         leave_out_bystanders(draft, reader)
     for evaluation in draft.evaluations:
         if not evaluation.is_saved:

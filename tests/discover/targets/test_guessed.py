@@ -177,3 +177,16 @@ def test_a_fall_in_percent_is_no_error_in_the_targets_unit(project):
     project.write("predictions.csv", "y_true,y_pred\n" + "1.5,2.5\n3.5,2.5\n6.1,7.1\n" * 5)
     project.write("README.md", "| Metric | Value | Impact |\n|-|-|-|\n| MAE | 1.00 | -13.5% |")
     assert "doubtful-number" not in {found["rule"] for found in project.check()["findings"]}
+
+
+def test_two_files_of_code_are_no_answers_and_references(project):
+    lines = "".join(f"register the plugin number {number} here\n" for number in range(12))
+    project.write("app/generated_plugins.cc", lines)
+    project.write("app/plugins.swift", lines.replace("here", "now"))
+    project.write("README.md", "The accuracy is 0.91.")
+    assert not any("the task is text" in notice for notice in project.check()["notices"])
+
+
+def test_counts_in_thousands_convict_nothing(project):
+    project.write("README.md", "| Recall | FN | TP |\n|-|-|-|\n| 0.25 | 11K | 3K |")
+    assert verdicts_of(project) == {"0.25": "unchecked"}
