@@ -194,3 +194,12 @@ def test_a_table_is_guessed_with_a_column_that_tells_its_systems_apart(project):
     project.write("results.jsonl", records(rows))
     project.write("README.md", "| Model | EM |\n|---|---|\n| rag | 66.67 |\n| plain | 33.33 |\n")
     assert verdicts(project) == ["verified", "verified"]
+
+
+def test_a_table_that_names_no_metric_is_tied_to_the_files_by_its_numbers(project):
+    for model, right in (("kimi", 20), ("claude", 10)):
+        rows = ({"gold": ["yes"], "pred": "yes" if row < right else "no"} for row in range(30))
+        project.write(f"results/{model}.jsonl", records(rows))
+    table = "| Task | kimi | claude |\n|---|---|---|\n| En.QA | 66.67% | 31.11% |\n"
+    project.write("README.md", f"# Results\n\n{table}")
+    assert verdicts(project) == ["verified", "mismatch"]

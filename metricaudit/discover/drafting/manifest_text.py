@@ -58,7 +58,9 @@ def _evaluations(draft: Draft) -> Iterator[str]:
 
 def _needs_name(evaluation: EvaluationDraft) -> bool:
     """A benchmark's name often stands for its metric."""
-    return evaluation.traits.has_stored_scores and evaluation.name is not None
+    return evaluation.name is not None and (
+        evaluation.traits.has_stored_scores or bool(evaluation.primary)
+    )
 
 
 def _reports(draft: Draft) -> Iterator[str]:
