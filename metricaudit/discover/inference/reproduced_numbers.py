@@ -22,7 +22,7 @@ from metricaudit.metrics.uncertainty.screening import rough_range
 from metricaudit.predictions.sets import PredictionSet
 from metricaudit.tasks.load import results_of
 
-_TELLING_DIGITS = 3  # fewer match by chance
+TELLING_DIGITS = 3  # fewer match by chance
 _MOST_CLASSES_TRIED = 12
 _NEAR = 0.25
 
@@ -36,7 +36,7 @@ def is_telling(claim: Claim) -> bool:
     """A perfect score tells nothing, since any number of models may have it."""
     number = claim.number
     is_exact = claim.relation == "=" and claim.doubt.grade < Grade.FOREIGN
-    return is_exact and number.digits >= _TELLING_DIGITS and number.value not in (1, 100)
+    return is_exact and number.digits >= TELLING_DIGITS and number.value not in (1, 100)
 
 
 def distinct(claims: Iterable[Claim]) -> int:
@@ -46,7 +46,7 @@ def distinct(claims: Iterable[Claim]) -> int:
 
 def are_beyond_chance(claims: Sequence[Claim]) -> bool:
     """Two matches of three digits, or one of more."""
-    return distinct(claims) > 1 or any(claim.number.digits > _TELLING_DIGITS for claim in claims)
+    return distinct(claims) > 1 or any(claim.number.digits > TELLING_DIGITS for claim in claims)
 
 
 def reproduced_by(

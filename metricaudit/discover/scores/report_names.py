@@ -9,8 +9,9 @@ from itertools import accumulate
 from metricaudit.claims.lexing.lexicon import phrase_key, phrase_keys
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
-from metricaudit.core.reading import OTHER, SCORING, Reading
+from metricaudit.core.reading import SCORING, Reading
 from metricaudit.discover.draft import EntryDraft, EvaluationDraft
+from metricaudit.discover.inference.headers import fitting_headers, header_of
 from metricaudit.discover.inference.reproduced_numbers import is_telling
 from metricaudit.manifest.model import SCORES, Evaluation
 from metricaudit.manifest.score_names import sole_metric
@@ -27,7 +28,7 @@ def name_as_reported(evaluations: Sequence[EvaluationDraft], claims: Sequence[Cl
     """Words decide where they can, so that two swapped numbers do not swap the names."""
     for evaluation in evaluations:
         _name_models(evaluation, claims)
-    free = list(dict.fromkeys(map(_header, filter(_header, claims))))
+    free = list(dict.fromkeys(map(header_of, filter(header_of, claims))))
     by_words = {evaluation: _spelled_alike(evaluation, free) for evaluation in evaluations}
     for evaluation, headers in by_words.items():
         is_shared = any(
@@ -39,7 +40,7 @@ def name_as_reported(evaluations: Sequence[EvaluationDraft], claims: Sequence[Cl
     for evaluation in evaluations:
         if not evaluation.aliases:
             _name_by_numbers(
-                evaluation, [claim for claim in claims if _header(claim) in free], free
+                evaluation, [claim for claim in claims if header_of(claim) in free], free
             )
 
 
@@ -66,10 +67,6 @@ def _variants(results: Results, subject: Reading) -> Iterator[Reading]:
     for held in held_readings(results, subject):
         for name in stored.variant_names(results.scored(subject).data, held)[0]:
             yield held.with_params(**{SCORING: name}).over(subject)
-
-
-def _header(claim: Claim) -> str:
-    return claim.name.words if claim.name and claim.reading.metric == OTHER else ""
 
 
 def _name_models(evaluation: EvaluationDraft, claims: Sequence[Claim]) -> None:
@@ -118,14 +115,16 @@ def _name_benchmark(evaluation: EvaluationDraft, name: str) -> None:
 def _name_by_numbers(evaluation: EvaluationDraft, claims: list[Claim], free: list[str]) -> None:
     """A header under which the files give their own models' numbers."""
     models = {entry.model for entry in evaluation.entries}
-    votes, readings = Counter[str](), {}
+    given, own, readings = [], [], {}
     for entry in evaluation.entries:
         for claim, reading in dict(hits(entry, claims)).items():
             is_own = entry.model is not None and claim.reading.model == entry.model
             if is_own or claim.reading.model not in models - {None}:
-                votes[_header(claim)] += claim.number.digits + is_own
-                readings[_header(claim)] = reading.but(model=None)
-    found = [header for header, count in votes.most_common() if count > _SHORTEST_NAME]
+                given.append(claim)
+                own += [claim] if is_own else []
+                readings[header_of(claim)] = reading.but(model=None)
+    votes = fitting_headers(given, own)
+    found = list(votes)
     if found and sole_metric(evaluation.score_names):
         if all(votes[other] < votes[found[0]] for other in found[1:]):
             evaluation.name = evaluation.name or found[0]
