@@ -12,6 +12,8 @@ INTERRUPTED = 130
 def main() -> None:
     # A run is short and makes few cycles, so searching for them is mostly wasted time.
     gc.set_threshold(200_000, 50, 50)
+    # NumPy's threads cost more to start than our few matrix products could save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # An exception would not do: in the middle of an import it can come out as an ImportError.
     usual = signal.getsignal(signal.SIGINT)
     if usual is signal.default_int_handler:
@@ -29,6 +31,8 @@ def main() -> None:
         app(prog_name="metricaudit")
     except KeyboardInterrupt:
         _stop()
+    finally:
+        gc.freeze()  # or the exit would search every object once more
 
 
 def _stop(*_: object) -> None:
