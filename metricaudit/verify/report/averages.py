@@ -92,9 +92,8 @@ def _slips(
     trials = [trial for trial in trials if not crossing[trial.at].is_change]
     close = [trial for trial in trials if trial.is_close]
     fitting.update(trial.stated for trial in close if close[1:])
-    # Where a cell is missing, only another gap can tell how the average makes up for it.
-    skips_gaps = any(trial.has_gap for trial in close)
-    trials = [trial for trial in trials if skips_gaps or not trial.has_gap]
+    # A missing cell may count as 0, or be one that could not be read.
+    trials = [trial for trial in trials if trial.is_close or not trial.has_gap]
     wrong = [trial for trial in trials if trial.is_wrong]
     # A row with digits of its own slid sideways, or holds another quantity.
     steps = {cell.step for trial in close for cell in trial.cells}
@@ -108,7 +107,7 @@ def _slips(
         is_far = trial.off > 3 * trial.slack
         if not (is_far or is_named):
             continue
-        is_certain = is_named and len(close) >= 2 * len(wrong) and is_far and not trial.has_gap
+        is_certain = is_named and len(close) >= 2 * len(wrong) and is_far
         yield Slip(
             "average",
             trial.stated,

@@ -14,6 +14,7 @@ from metricaudit.verify.report.contests import Defeat, partings
 from metricaudit.verify.report.slips import Slip, named
 
 _MOST_SLIPS = 6  # with more in one table, its bold was more likely misunderstood
+_SMALL_TABLE = 40  # numbers; a larger table must show its habit, whatever its caption says
 _NEARLY_AS_LIKELY = 1  # in nats
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2})[.;] ?")
 _CLAUSE_END = re.compile(r", | and ")
@@ -43,6 +44,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     best, *others = sorted(partings(sheet), key=lambda parting: parting.cost)
     is_in_one_row = sum(row.has_bold for row in sheet.rows) == 1
     needed = 0 if is_stated else 3 if whole or is_in_one_row else 2
+    if len(numbers) > _SMALL_TABLE:
+        needed = max(needed, 2)
     slips = len(best.defeats)
     if best.kept < max(needed * slips, slips - 1) or slips > _MOST_SLIPS:
         return

@@ -149,3 +149,12 @@ def test_a_cell_that_the_predictions_call_wrong_is_not_blamed_again(project):
     assert [claim["text"] for claim in result["claims"] if claim["verdict"] == "mismatch"] == [
         "0.850"
     ]
+
+
+def test_a_row_with_a_gap_is_never_blamed(project):
+    rows = """M | A | B | C | Avg
+        a | 70.0 | 60.0 | 50.0 | 60.0
+        b | 72.0 | 63.0 | 51.0 | 62.0
+        c | 75.0 | -- | 55.0 | 65.0
+        d | 76.0 | -- | 58.0 | 65.3"""
+    assert blamed(project, table(rows)) == []
