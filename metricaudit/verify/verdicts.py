@@ -57,7 +57,7 @@ class Verdict:
     related: tuple[Claim, ...] = ()
     other_run: OtherRun | None = None
     logged: Logged | None = None
-    is_suspect: bool = False  # it is impossible, unless it is defined unlike its neighbours
+    is_suspect: bool = False  # it is impossible, unless it is misread or defined otherwise
     slip: Slip | None = None  # what the rest of its report has against it
 
     @property

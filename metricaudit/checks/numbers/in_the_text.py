@@ -30,18 +30,23 @@ def impossible_number(case: Case) -> Iterator[Finding]:
             help = f"Recompute it.{means}"
             yield about(verdict, message, help, related=related, rests_on_words=True)
         elif verdict.is_suspect:
-            yield _other_definition(verdict)
+            yield _questioned(verdict)
         elif verdict.claim.parts and not verdict.was_checked:
             yield _wrong_total(verdict)
     if not case.values:
         case.place_of_results()
 
 
-def _other_definition(verdict: Verdict) -> Finding:
+def _questioned(verdict: Verdict) -> Finding:
     claim = verdict.claim
     name = title(claim.reading)
-    message = f"{name} {claim.number.text} does not fit the numbers beside it: {verdict.reason}"
-    help = "If it is another average than they are, or of another target, say so."
+    if verdict.related:
+        fault = "does not fit the numbers beside it"
+        help = "If it is another average than they are, or of another target, say so."
+    else:
+        fault = "is out of range"
+        help = "If it is a change, or on another scale, say so in its label."
+    message = f"{name} {claim.number.text} {fault}: {verdict.reason}"
     cause = claim.position.document, name
     return about(verdict, message, help, cause=cause, at_most="warning", rests_on_words=True)
 

@@ -10,6 +10,7 @@ from metricaudit.claims.statements import Claim, Statements
 from metricaudit.verify.consistency import identities, matrices, per_class, ranges, supports
 from metricaudit.verify.consistency.other_definitions import as_suspects
 from metricaudit.verify.consistency.sets import Conflict, Together, sets_of, with_open_average
+from metricaudit.verify.consistency.sure_readings import unsure
 from metricaudit.verify.verdicts import Verdict
 
 # The plainest arithmetic comes first, since a number is blamed once.
@@ -45,7 +46,7 @@ def with_impossible(
         for conflict in _conflicts(together, opened):
             opened |= _blamed(conflict, opened)
     blamed = list(opened.values())
-    return {verdict.claim: verdict for verdict in (*blamed, *as_suspects(blamed))}
+    return {verdict.claim: verdict for verdict in (*blamed, *unsure(blamed), *as_suspects(blamed))}
 
 
 def _conflicts(together: Together, verdicts: Mapping[Claim, Verdict]) -> Iterator[Conflict]:

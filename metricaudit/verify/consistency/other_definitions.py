@@ -1,4 +1,4 @@
-"""A number that does not fit its neighbours may be another average, or of another target."""
+"""An F1 that does not fit its precision and recall may be another average than they are."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
-from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.consistency.bounds import centre, outside
 from metricaudit.verify.consistency.identities import harmonic
 from metricaudit.verify.verdicts import Verdict
@@ -20,7 +19,6 @@ _SLACK = 0.005
 def as_suspects(verdicts: Sequence[Verdict]) -> Iterator[Verdict]:
     """The impossible numbers that are no slips, with a verdict that only questions them."""
     for in_report in grouped(verdicts, lambda verdict: verdict.claim.position.document).values():
-        yield from _of_other_targets(in_report)
         values = [verdict.claim for verdict in in_report if _is_unqualified(verdict.claim)]
         by_metric = {(claim.group, claim.reading.metric): claim for claim in values}
         misfits = list(filter(_is_misfit, in_report))
@@ -30,20 +28,6 @@ def as_suspects(verdicts: Sequence[Verdict]) -> Iterator[Verdict]:
         for verdict in misfits:
             if is_habit or _is_average(verdict, by_metric.get((verdict.claim.group, "accuracy"))):
                 yield replace(verdict, status="unchecked", is_suspect=True)
-
-
-def _of_other_targets(verdicts: Sequence[Verdict]) -> Iterator[Verdict]:
-    """Row after row of one table, an MSE and an MAE do not fit."""
-    misfits = [
-        verdict
-        for verdict in verdicts
-        if verdict.status == "impossible"
-        and verdict.related
-        and all(metric_of(claim.reading).unit_power for claim in verdict.related)
-    ]
-    for in_block in grouped(misfits, lambda verdict: verdict.claim.position.block).values():
-        if len(in_block) >= _FEWEST:
-            yield from (replace(one, status="unchecked", is_suspect=True) for one in in_block)
 
 
 def _is_unqualified(claim: Claim) -> bool:

@@ -11,10 +11,17 @@ from metricaudit.claims.statements import Claim, Statements
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.consistency.bounds import bounds, outside
 from metricaudit.verify.consistency.sets import Conflict, is_stated_result
+from metricaudit.verify.consistency.sure_readings import on_another_scale
 
 
 def range_conflicts(statements: Statements) -> Iterator[Conflict]:
     values = [claim for claim in statements.claims if claim.kind == "metric"]
+    beyond = {conflict.claims[0]: conflict for conflict in _beyond_range(values, statements)}
+    rescaled = on_another_scale(set(beyond), values) if beyond else set()
+    return (conflict for claim, conflict in beyond.items() if claim not in rescaled)
+
+
+def _beyond_range(values: list[Claim], statements: Statements) -> Iterator[Conflict]:
     negated = {fact.position.document for fact in statements.stating("negated_errors")}
     in_percent = {claim.position.document for claim in values if _is_bare_percentage(claim)}
     signed = Counter(claim.group for claim in values if _is_signed(claim))
