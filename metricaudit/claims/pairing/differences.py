@@ -2,22 +2,55 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.lexing.tokens import Token, at, has_key, places_of
+from metricaudit.claims.lexing.tokens import Token, at, has, has_key, places_of
 from metricaudit.claims.pairing.adjacent_names import named_before
 
 _OF_METRIC = ("variant", "split", "mean", "best", "determiner")
 _LARGEST_CHANGE = 0.25
 _LONGEST_RUN = 12
+_LONGEST_ITEM = 8  # tokens
 
 
 def is_difference(tokens: list[Token], index: int) -> bool:
     """The words before or after a list, as in `by 4% and 7%`, hold for each of its figures."""
     first, last = (_end_of_run(tokens, index, step) for step in (-1, 1))
+    is_long_or_small = last - first > 3 or (
+        _is_small(tokens[index]) and named_before(tokens, first) is None
+    )
     return (
         _is_difference(tokens, index)
         or (first < index and _is_difference(tokens, first) and not _is_signed(tokens[first]))
-        or (last > index and _change_follows(tokens, last) and last - first > 3)
+        or (last > index and is_long_or_small and _change_follows(tokens, last))
+        or _continues_gains(tokens, index)
+        or _is_size_of_change(tokens, index)
     )
+
+
+def _continues_gains(tokens: list[Token], index: int) -> bool:
+    """The second figure of `by 3.2% in AUROC and 7.5% in AUPR`."""
+    for _ in range(_LONGEST_RUN):
+        head = tokens[max(index - _LONGEST_ITEM, 0) : index]
+        earlier = places_of(head, "figure")
+        if not earlier or head[-1].key not in (",", "and"):
+            return False
+        between = head[earlier[-1] + 1 :]
+        figure, after, index = tokens[index], at(tokens, index + 1), index - len(between) - 1
+        is_parallel = after.key == between[0].key or after.kind == between[0].kind == "metric"
+        is_alike = figure.is_percent == tokens[index].is_percent and _is_small(figure)
+        if not (is_parallel and is_alike) or has(between, "reports") or has_key(between, "to"):
+            return False
+        if _is_difference(tokens, index):
+            return True
+    return False
+
+
+def _is_size_of_change(tokens: list[Token], index: int) -> bool:
+    """As in `the improvement on hard data sets is up to 17% in accuracy`."""
+    is_in_metric = at(tokens, index + 1).key == "in" and at(tokens, index + 2).kind == "metric"
+    if not (is_in_metric and _is_small(tokens[index]) and tokens[index].is_percent):
+        return False
+    earlier = places_of(tokens[:index], "change", "figure", "separator")
+    return bool(earlier) and tokens[earlier[-1]].is_("change")
 
 
 def _end_of_run(tokens: list[Token], index: int, step: int) -> int:
@@ -83,6 +116,8 @@ def metric_near(tokens: list[Token], index: int) -> int | None:
 def _change_follows(tokens: list[Token], index: int) -> bool:
     near = tokens[index + 1 : index + 4]
     after = [token for token in near if token.kind not in ("metric", "variant", "split")]
+    if at(near, 0).kind == "metric" and at(after, 0).key == "score":
+        del after[0]
     word = at(after, 0)
     if word.gap == "\n" or not word.is_("points", "change", "comparative"):
         return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from metricaudit.claims.lexing.ambiguous_names import is_symbol
 from metricaudit.claims.lexing.figures import Figure, is_year
 from metricaudit.claims.lexing.tokens import Token, at, has, preceding
 from metricaudit.core.printed import Printed
@@ -65,6 +66,7 @@ def is_free(tokens: list[Token], index: int, traits: Metric) -> bool:
         and not (number.percent and after.key == "chance")
         and not _is_option(tokens, index)
         and not _is_interval_end(tokens, index)
+        and not _is_of_symbol(tokens, index)
         and before.key not in (".", "…")
     )
 
@@ -75,6 +77,17 @@ def _is_interval_end(tokens: list[Token], index: int) -> bool:
         if token.kind not in ("mark", "figure") or token.opens < 0:
             return token.is_("interval")
     return False
+
+
+def _is_of_symbol(tokens: list[Token], index: int) -> bool:
+    """Any figure of `α ∈ {0.1, 0.5}`, `ϵ: 0.2, 0.02` or `λ ≤ 0.3`."""
+    cursor = index - 1
+    while at(tokens, cursor).kind in ("figure", "mark"):
+        cursor -= 1
+    signs = [token.key for token in tokens[cursor + 1 : index]]
+    is_related = signs[0] in (":", "=", "∈") if signs else tokens[index].value.relation in "<>"
+    is_closed = ")" in signs or "]" in signs
+    return is_symbol(at(tokens, cursor)) and is_related and not is_closed
 
 
 def _is_option(tokens: list[Token], index: int) -> bool:

@@ -15,6 +15,7 @@ from metricaudit.claims.lexing.tokens import Token, at, has, has_key, places_of
 from metricaudit.claims.pairing.pairs import Carried, Pair, pair_figures
 from metricaudit.claims.pairing.plausible_values import is_called_score
 from metricaudit.claims.prose.clauses import Clauses
+from metricaudit.claims.prose.debris import is_debris
 from metricaudit.claims.prose.non_results import unreported
 from metricaudit.claims.prose.whose import rivals_in, subject_before
 from metricaudit.claims.statements import Claim, Spot
@@ -41,7 +42,7 @@ def sentence_claims(
     claims: list[Claim] = []
     is_unreported = list(unreported(tokens, pairs, clauses.starts))
     for position, pair in enumerate(pairs):
-        if is_unreported[position]:
+        if is_unreported[position] or is_debris(sentence, pair):
             continue
         scopes = clauses.scopes(position)
         if is_labelled_value and around.metric_is_near and scopes[0].doubt == doubts.FAR_METRIC:
