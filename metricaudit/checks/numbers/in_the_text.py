@@ -47,7 +47,7 @@ def _questioned(verdict: Verdict) -> Finding:
         fault = "is out of range"
         help = "If it is a change, or on another scale, say so in its label."
     message = f"{name} {claim.number.text} {fault}: {verdict.reason}"
-    cause = claim.position.document, name
+    cause = claim.position.document, claim.reading.metric
     return about(verdict, message, help, cause=cause, at_most="warning", rests_on_words=True)
 
 
