@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence, Set
 
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT, OURS
-from metricaudit.claims.doubts import Grade
+from metricaudit.claims.doubts import Doubt, Grade
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
@@ -155,16 +155,20 @@ class Disagreements:
 def settles_doubt(trial: Trial, verdict: Verdict) -> bool:
     """Whether the log has the recomputed value under the claim's words, so that only it differs."""
     is_guess, document = verdict.doubt.id == doubts.GUESSED.id, trial.claim.position.document
-    if trial.matches or not (is_guess or verdict.doubt.id in _NAMES_A_MODEL_OR_CLASS):
+    is_notebook = document and document.source.suffix == ".ipynb"  # it shows earlier runs too
+    if trial.matches or is_notebook or verdict.recomputed is None:
         return False
-    if verdict.recomputed is None or (document and document.source.suffix == ".ipynb"):
-        return False  # a notebook shows earlier runs too
-    words = frozenset() if is_guess else _pieces(verdict.doubt.detail)
-    return (is_guess or bool(words)) and any(
+    return any(
         is_stored_form(pairing.entry, verdict.recomputed)
-        and not _unsaid(words, pairing.option.series)
+        and (is_guess or names_doubted(pairing, verdict.doubt))
         for pairing in trial.meant
     )
+
+
+def names_doubted(pairing: Pairing, doubt: Doubt) -> bool:
+    """Whether a logged number stands under the very words that the predictions don't know."""
+    words = _pieces(doubt.detail) if doubt.id in _NAMES_A_MODEL_OR_CLASS else frozenset()
+    return bool(words) and not _unsaid(words, pairing.option.series)
 
 
 def _has_parts(trial: Trial, best: Sequence[Option]) -> bool:

@@ -69,6 +69,12 @@ class Wording:
         is_other = self.claim.reading.metric == "other" and self.claim.name
         return name_of(lexed(self.claim.name.words)) if is_other and self.claim.name else ()
 
+    @cached_property
+    def _announced(self) -> str | None:
+        """The metric of a table whose columns are named otherwise, as by data sets."""
+        named = (token for title in self.claim.titles for token in title if token.kind == "metric")
+        return next((token.value.metric for token in named), None) if self.measure else None
+
     def options(self, held: Sequence[Series]) -> list[Option]:
         """The likeliest first."""
         found = (self._option(series) for series in held)
@@ -94,7 +100,7 @@ class Wording:
         rank = (
             is_same,
             [len(pieces) for pieces in by_layer],
-            [self.folder in series.folders, *said_whole],
+            [self.folder in series.folders, logged.metric == self._announced, *said_whole],
             logged.variant is not None and logged.variant == readings[0].variant,
             -len(unsaid),
             logged.split == (readings[0].split or "test"),

@@ -113,6 +113,9 @@ class Trial:
             return False
         return not self.wording.allows_time(series, pairing.entry)
 
+    def is_unasked_fold(self, pairing: Pairing) -> bool:
+        return bool(pairing.option.series.reading.fold) and not self.claim.reading.fold
+
     def is_rivals(self, pairing: Pairing) -> bool:
         """Whether the words name another row or run than this one, in the same place."""
         series = pairing.option.series
@@ -147,7 +150,7 @@ def settle(
     matches = [
         pairing
         for pairing in trial.matches
-        if is_telling or not trial.is_rivals(pairing)
+        if is_telling or not (trial.is_rivals(pairing) or trial.is_unasked_fold(pairing))
         if not (pairing.option.series in owners and trial.names_another(pairing))
     ]
     matches.sort(key=lambda pairing: (pairing.option.is_validation, pairing not in trial.meant))

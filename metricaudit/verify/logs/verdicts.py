@@ -12,7 +12,7 @@ from metricaudit.core.grouping import grouped
 from metricaudit.evidence.interface import Cause
 from metricaudit.evidence.logs.model import Entry, Log
 from metricaudit.verify.logs.agreement import agrees, gap, scaled
-from metricaudit.verify.logs.disagreement import Disagreements, settles_doubt
+from metricaudit.verify.logs.disagreement import Disagreements, names_doubted, settles_doubt
 from metricaudit.verify.logs.index import Index
 from metricaudit.verify.logs.series import Series
 from metricaudit.verify.logs.trials import Pairing, Trial, favourite_runs, settle
@@ -73,6 +73,8 @@ def _of_report(
 def _agreeing(verdict: Verdict, pairing: Pairing) -> Verdict:
     series, claim = pairing.option.series, verdict.claim
     logged = _logged(claim, series, pairing.entry)
+    if verdict.is_doubtful and names_doubted(pairing, verdict.doubt):
+        verdict = Verdict(claim, claim.reading)  # the predictions are of something else
     if verdict.differs and verdict.was_checked:
         place = f"what {logged.path} logged ({logged.key}), perhaps in another run"
         cause = Cause("logged", place, logged.value / verdict.scale)

@@ -309,5 +309,11 @@ def test_a_log_that_holds_the_recomputed_value_settles_a_doubt(audit, project, l
     log = {"models.csv": f"model,precision\nSVM,{logged}\nKNN,0.4012"}
     more = "task: binary\nthreshold: 0.5\npredictions: [{file: test.csv, model: Final}]"
     table = "| Model | Precision |\n|-|-|\n| SVM | 0.548 |\n| KNN | 0.401 |"
-    claim, _ = audit(table, log, more)["claims"]
-    assert claim["verdict"] == verdict
+    assert [claim["verdict"] for claim in audit(table, log, more)["claims"]] == [verdict, "logged"]
+
+
+def test_the_title_gives_the_metric_of_columns_that_are_data_sets(audit):
+    rows = [f"{name},0.3956,0.137,724,0.046" for name in ("fleurs", "vaani")]
+    log = {"results.csv": "\n".join(["dataset,wer,cer,samples,rtf", *rows])}
+    report = "## WER (%)\n\n| Model | FLEURS | Vaani |\n|-|-|-|\n| Ours | 37.98 | 37.97 |"
+    assert set(outcomes(audit(report, log)).values()) == {"differs-from-log"}
