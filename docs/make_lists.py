@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from metricaudit.core.grouping import grouped
 from metricaudit.metrics.registry import METRICS, Metric
 from metricaudit.tasks import TASKS
 
@@ -39,19 +40,19 @@ def with_table(page: str) -> str:
 
 
 def _table() -> Iterator[str]:
-    yield "| Metric | Definition | Tasks | Range | `params` | Undefined when |\n"
-    yield "|---|---|---|---|---|---|\n"
-    for key, metric in METRICS.items():
-        tasks = ", ".join(name for name, task in TASKS.items() if key in task.metrics)
-        params = ", ".join(f"`{name}`" for name in metric.params)
-        cells = f"`{key}`", metric.definition, tasks or "none", _range(metric), params
-        undefined = "" if metric.undefined_when == Metric.undefined_when else metric.undefined_when
-        yield f"| {' | '.join(cells)} | {undefined} |\n"
+    by_tasks = grouped(METRICS, lambda key: tuple(n for n in TASKS if key in TASKS[n].metrics))
+    yield "| Metric | Definition | Range |\n|---|---|---|\n"
+    for tasks in sorted(by_tasks, key=lambda tasks: not tasks):
+        yield f"| | **{', '.join(tasks) or 'read, and not recomputed'}** | |\n"
+        for key in by_tasks[tasks]:
+            params = ", ".join(METRICS[key].params)
+            name = f"`{key}` ({params})" if params else f"`{key}`"
+            yield f"| {name} | {METRICS[key].definition} | {_range(METRICS[key])} |\n"
 
 
 def _range(metric: Metric) -> str:
-    ends = f"{metric.low:g} to {metric.high:g}".replace("inf", "∞").replace("-", "−")
-    return ends if metric.higher_is_better else f"{ends}, lower is better"
+    ends = f"{metric.low:g}…{metric.high:g}".replace("inf", "∞").replace("-", "−")
+    return ends if metric.higher_is_better else f"{ends} ↓"
 
 
 REWRITERS = {

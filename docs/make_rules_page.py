@@ -13,12 +13,12 @@ END = "<!-- End of the catalogue. -->\n"
 
 def catalogue() -> Iterator[str]:
     for family, heading in FAMILIES.items():
-        yield f"\n### {heading}\n\n| Rule | Severity | Passes when | Options |\n|---|---|---|---|\n"
+        yield f"\n### {heading}\n\n| Rule | Severity | Passes when |\n|---|---|---|\n"
         for own in map(page, (*RULES, UNUSED_WAIVER)):
             if own.family == family:
                 link = f"[`{own.name}`](../rules/{own.name}.md)"
-                options = ", ".join(f"`{name}: {value}`" for name, value in own.options.items())
-                yield f"| {link} | {own.severity} | {own.summary} | {options} |\n"
+                severity = "off" if own.is_optional else own.severity
+                yield f"| {link} | {severity} | {own.summary} |\n"
 
 
 def updated(text: str) -> str:

@@ -59,7 +59,7 @@ def test_sessions_print_what_the_page_shows(project, page, capsys):
 
 def test_the_readme_shows_what_the_flawed_example_prints(project):
     shutil.copytree(REPOSITORY / "fixtures/flawed", project.folder / "fixtures/flawed")
-    (_, command), (_, shown), *_ = blocks(PAGES[0])
+    _, (_, command), (_, shown), *_ = blocks(PAGES[0])
     run_session(project, f"$ {command.split('.venv/bin/')[-1]}{shown}")
 
 

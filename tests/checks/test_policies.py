@@ -113,7 +113,7 @@ def test_the_screening_policy_fails_a_sound_report_until_it_gives_what_clinician
     assert project.check("--policy", SCREENING)["findings"] == []
 
 
-@pytest.mark.parametrize("page", ["rules.md", "policies.md"])
+@pytest.mark.parametrize("page", ["rules.md", "supervisors.md"])
 def test_the_policies_in_the_docs_are_valid(project, page):
     text = (REPOSITORY / "docs" / page).read_text(encoding="utf-8")
     examples = re.findall(r"```yaml.*?\n(.*?)```", text, re.DOTALL)

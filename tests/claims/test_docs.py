@@ -1,4 +1,4 @@
-"""The examples in docs/claims.md are read as the page says."""
+"""The examples in docs/reports.md are read as the page says."""
 
 import re
 
@@ -7,7 +7,7 @@ import pytest
 from tests.claims.reading import claims, is_firm, statements, values
 from tests.support import REPOSITORY
 
-PAGE = (REPOSITORY / "docs" / "claims.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs" / "reports.md").read_text(encoding="utf-8")
 
 
 def examples(header):

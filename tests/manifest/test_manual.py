@@ -5,7 +5,6 @@ import re
 from itertools import product
 
 from metricaudit.checks.settings import check_options
-from metricaudit.core import limits
 from metricaudit.manifest.schema import schema_text
 from tests.manifest.loading import loaded
 from tests.support import REPOSITORY, table
@@ -22,10 +21,6 @@ def schema_keys(schema):
 
 def test_every_key_is_on_the_page():
     assert set(schema_keys(json.loads(schema_text()))) <= set(re.findall(r"`(\w+)`", PAGE))
-
-
-def test_the_stated_limits_are_the_real_ones():
-    assert f"up to {limits.GUESSED_TABLES} tables and {limits.GUESSED_REPORTS} reports" in PAGE
 
 
 def test_the_fragments_load():

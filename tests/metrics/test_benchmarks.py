@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks import cases, projects
+from benchmarks import accuracy, cases, projects
 from benchmarks.measure import Invalid, Run, python
 
 
@@ -45,3 +45,24 @@ def test_a_process_is_measured_and_must_succeed():
     assert json.loads(python("-c", "print([1])").output) == [1]
     with pytest.raises(Invalid, match="ended with 3"):
         python("-c", "raise SystemExit(3)")
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("0.950", "0.912"), ("1,200", "1,152"), ("0.02", "0.05"), ("50", "47")]
+)
+def test_a_planted_error_keeps_its_form(right, wrong):
+    assert accuracy.moved(right) == wrong
+
+
+def test_accuracy_counts_each_outcome_and_restores_the_report(project):
+    project.write("predictions.csv", "y_true,y_pred\n" + "1,1\n0,0\n0,0\n1,0\n" * 10)
+    report = project.write("README.md", "The accuracy is 75.0%.\n\nThe MCC is 0.21.\n\nSee 0.5.")
+    before = report.read_bytes()
+    right, wrong = [(1, 17, "75.0")], [(3, 12, "0.21"), (5, 5, "0.5")]
+    assert list(accuracy.outcomes(project.folder, "README.md", right, wrong)) == [
+        ("right", "accepted"),
+        ("wrong", "error"),
+        ("wrong", "silent"),
+        ("planted", "error"),
+    ]
+    assert report.read_bytes() == before

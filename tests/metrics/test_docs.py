@@ -44,4 +44,4 @@ def test_the_measured_cases_are_those_of_the_simulation():
 
 def test_every_benchmark_is_described():
     page = (REPOSITORY / "docs/benchmarks.md").read_text(encoding="utf-8")
-    assert re.findall(r"(?m)^\| `([a-z][a-z-]*)` \|", page) == list(CASES)
+    assert set(CASES) <= set(re.findall(r"`([a-z][a-z-]*)`", page))

@@ -1,4 +1,4 @@
-"""The recipes in the manual's page on hooks and CI."""
+"""The recipes in the manual's guide for researchers."""
 
 import json
 import re
@@ -8,18 +8,17 @@ import yaml
 
 from tests.support import REPOSITORY, confusion_table
 
-PAGE = (REPOSITORY / "docs/ci.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs/researchers.md").read_text(encoding="utf-8")
 LOCAL_HOOK, CLONED_HOOK, _, SCAN = map(yaml.safe_load, re.findall(r"(?s)```yaml\n(.*?)```", PAGE))
 
 
-def run_step(project, workflow):
+def run_step(project, steps):
     project.write("test.csv", confusion_table())
     project.write("report.md", "The test accuracy is 0.91.\n")
     project.manifest(
         "task: binary\nthreshold: 0.5\npredictions: [{file: test.csv}]\nreports: report.md"
     )
-    (job,) = workflow["jobs"].values()
-    (command,) = (s["run"] for s in job["steps"] if s.get("run", "").startswith("metricaudit"))
+    (command,) = (s["run"] for s in steps if s.get("run", "").startswith("metricaudit"))
     return project.run(*shlex.split(command.split(">")[0])[1:])
 
 

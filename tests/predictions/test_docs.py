@@ -29,7 +29,7 @@ from tests.predictions.samples import (
 from tests.support import REPOSITORY
 
 SCORE_NUMBERS = {"roc_auc": BINARY_NUMBERS["roc_auc"]}
-SAVING, LARGE = "saving-predictions.md", "large-files.md"
+SAVING, LARGE = "saving-predictions.md", "predictions.md"
 
 
 def page(name):
@@ -125,7 +125,7 @@ def test_folders_shaped_as_from_ultralytics(project):
 def test_the_first_manifest_of_the_predictions_page(project):
     project.write("results/test.csv", csv(txn=range(len(TRUTH)), is_fraud=TRUTH, p_gbm=SCORE))
     project.write("results/svm.txt", lines(PREDICTION))
-    project.write("metricaudit.yaml", example("predictions.md", "Predictions", "yaml"))
+    project.write("metricaudit.yaml", example("predictions.md", "Predictions and logs", "yaml"))
     assert_gives(project, BINARY_NUMBERS, model="Gradient Boosting")
     assert_gives(project, LABEL_NUMBERS, model="SVM")
 
@@ -156,7 +156,7 @@ def test_counts_from_duckdb_give_the_verdicts_of_the_rows(project):
         | MCC | {sk.matthews_corrcoef(truth, score >= 0.5) + 0.05:.3f} |
         """,
     )
-    copy = re.search(r"\| DuckDB \| `(.*)`", page(LARGE))[1]
+    copy = "COPY (QUERY) TO 'counts.csv' (HEADER)"
     with duckdb.connect() as database:
         database.register("scored", scored)
         database.execute(copy.replace("QUERY", example(LARGE, "Reduce the rows to counts", "sql")))

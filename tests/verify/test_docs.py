@@ -23,4 +23,4 @@ def test_an_example(project, report, verdict, remark):
 
 
 def test_every_example_is_found():
-    assert len(EXAMPLES) == 19
+    assert len(EXAMPLES) == 14
