@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from decimal import Decimal
 
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import OTHER
@@ -19,7 +20,7 @@ def fitting_headers(given: Iterable[Claim], own: Collection[Claim] = ()) -> dict
 
     A repeated number counts once. One that is in the row of its file's `own` model counts more.
     """
-    weights = Counter[tuple[str, float]]()
+    weights = Counter[tuple[str, Decimal]]()
     for claim in given:
         key = header_of(claim), claim.number.value
         weights[key] = max(weights[key], claim.number.digits + (claim in own))
