@@ -59,7 +59,8 @@ def test_json_has_the_promised_fields(worked):
     finding = result["findings"][0]
     assert set(finding) >= {"rule", "severity", "message", "help", "location", "related", "waived"}
     assert (finding["rule"], finding["location"]) == ("wrong-number", claim["location"])
-    assert set(result["rules"][0]) == {"rule", "status", "reason", "manifest", "evaluation"}
+    rule = result["rules"][0]
+    assert set(rule) == {"rule", "status", "reason", "applies", "manifest", "evaluation"}
     assert result["summary"]["claims"] == {
         **dict.fromkeys(["close", "logged", "impossible", "unchecked"], 0),
         "verified": 1,
