@@ -122,4 +122,8 @@ _RANKS = {id: rank for rank, id in enumerate([*TABLE, SURE.id])}
 
 
 def gravest(*doubts: Doubt) -> Doubt:
-    return min(doubts, key=lambda doubt: _RANKS[doubt.id], default=SURE)
+    found = SURE
+    for doubt in doubts:
+        if _RANKS[doubt.id] < _RANKS[found.id]:
+            found = doubt
+    return found

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice, product
 from typing import Any
 
@@ -72,10 +73,14 @@ class Resolved:
 
 
 def resolve(metric: Reading, scopes: Sequence[Scope]) -> Resolved:
-    options = {part: _options(part, scopes) for part in (*READING_PARTS, *_PARAMS)}
+    named = {part for scope in scopes for part in (*scope.parts, *dict(scope.unlikely))}
+    options = {
+        part: _options(part, scopes) if part in named else [None]
+        for part in (*READING_PARTS, *_PARAMS)
+    }
     options["average"] = _averages(metric.metric, scopes)
     choices = islice(product(*options.values()), _MOST_READINGS)
-    readings = (_reading(metric, dict(zip(options, values, strict=True))) for values in choices)
+    readings = (_reading(metric, tuple(zip(options, values, strict=True))) for values in choices)
     cues = [scope.cues for scope in scopes[:3]]
     cues += [scope.cues - {"baseline"} for scope in scopes[3:]]
     context = {word for scope in scopes for word in scope.context}
@@ -102,8 +107,10 @@ def _doubt(scopes: Sequence[Scope]) -> Doubt:
     return found
 
 
-def _reading(metric: Reading, chosen: dict[str, Any]) -> Reading:
+@lru_cache(maxsize=2**10)
+def _reading(metric: Reading, choices: tuple[tuple[str, Any], ...]) -> Reading:
     """The metric as its name gives it, with one choice for each part that the name leaves open."""
+    chosen = dict(choices)
     variant, label = chosen["average"]
     reading = Reading(
         metric.metric, variant, label, **{part: chosen[part] for part in READING_PARTS}

@@ -117,7 +117,11 @@ def at(tokens: list[Token], index: int) -> Token:
 
 
 def has(tokens: Iterable[Token], *roles: str) -> bool:
-    return any(token.is_(*roles) for token in tokens)
+    # Spelt out, since nothing is called more often.
+    for token in tokens:  # noqa: SIM110
+        if token.kind in roles or not token.tags.isdisjoint(roles):
+            return True
+    return False
 
 
 def has_key(tokens: Iterable[Token], *keys: str) -> bool:
@@ -125,7 +129,11 @@ def has_key(tokens: Iterable[Token], *keys: str) -> bool:
 
 
 def places_of(tokens: list[Token], *roles: str) -> list[int]:
-    return [place for place, token in enumerate(tokens) if token.is_(*roles)]
+    return [
+        place
+        for place, token in enumerate(tokens)
+        if token.kind in roles or not token.tags.isdisjoint(roles)
+    ]
 
 
 def preceding(tokens: list[Token], index: int, count: int) -> list[Token]:
