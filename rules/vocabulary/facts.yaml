@@ -141,7 +141,7 @@ negated_errors:
   - [[neg, negative, negated, cross val*, grid search*, best score, <cv>]]
 
 roc:
-  - [[roc, auroc, receiver operating, tpr, true positive rate, c statistic, c index, concordance]]
+  - [[roc, auroc, receiver operat*, tpr, true positive rate, c statistic, c index, concordance]]
 
 baseline:
   - [[baseline*, base line, benchmark*, dummy, no skill, chance, random guess*, no information rate, null model,

@@ -82,6 +82,7 @@ roc_auc:
   names: [roc auc, auc roc, auroc, aucroc, roc area, area under the roc curve, area under roc curve,
           area under the roc, area under roc, area under the receiver operating characteristic curve,
           area under the receiver operating characteristic, area under the receiver operating curve,
+          area under the receiver operator curve, area under the receiver operator characteristic,
           c statistic, c index, concordance statistic, concordance index, roc score]
   bare: [auc, area under the curve, area under curve]
   labels: [roc]

@@ -142,6 +142,8 @@ def _is_another_sense(tokens: list[Token], index: int, metrics: set[str]) -> boo
         return True
     if is_letter(token):
         return any(map(is_symbol, tokens)) and len(metrics) == 1
+    if token.key == "se" and before.key == "(" and at(tokens, index - 2).kind == "figure":
+        return "specificity" not in metrics  # the standard error of `0.29 (SE: 0.11)`
     if token.is_("beside_value"):
         is_before = after.key == "(" and at(tokens, index + 2).kind == "figure"
         is_before |= after.kind == "figure" and at(tokens, index + 4).key == "time"

@@ -58,12 +58,22 @@ def _end_of_run(tokens: list[Token], index: int, step: int) -> int:
         following = index + step
         while at(tokens, following).key in (",", "and"):
             following += step
+        is_joined = following != index + step
+        following = _before_aside(tokens, following) if step < 0 else following
         other = at(tokens, following)
         is_alike = other.kind == "figure" and other.is_percent == tokens[index].is_percent
-        if not is_alike or following == index + step:
+        if not (is_alike and is_joined):
             break
         index = following
     return index
+
+
+def _before_aside(tokens: list[Token], last: int) -> int:
+    """In `by 4% (CI 3-5%) and 7%`, a bracket stands between two figures of one list."""
+    if at(tokens, last).key != ")":
+        return last
+    places = range(last, max(last - _LONGEST_ITEM, 0), -1)
+    return next((place - 1 for place in places if tokens[place].key == "("), last)
 
 
 def _is_signed(figure: Token) -> bool:

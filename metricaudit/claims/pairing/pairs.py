@@ -153,6 +153,8 @@ class _Pairing:
         number, last = (self.tokens[place].value.printed for place in (index, run[-1]))
         if number.is_whole and not last.percent and not at(self.tokens, run[0] - 1).is_("states"):
             return None
+        if last.percent and at(self.tokens, run[-1] + 1).is_("partitive"):
+            return None  # `the FPR and FNR bounds held 96% and 77% of the time`
         is_possible = in_range(number, self._traits(metric)) or not number.is_whole
         return self._pair(index, metric, is_tight=True) if is_possible else None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from metricaudit.claims.lexing.ambiguous_names import is_symbol
+from metricaudit.claims.lexing.ambiguous_names import is_letter, is_symbol
 from metricaudit.claims.lexing.figures import Figure, is_year
 from metricaudit.claims.lexing.tokens import Token, at, has, preceding
 from metricaudit.core.printed import Printed
@@ -67,27 +67,41 @@ def is_free(tokens: list[Token], index: int, traits: Metric) -> bool:
         and not _is_option(tokens, index)
         and not _is_interval_end(tokens, index)
         and not _is_of_symbol(tokens, index)
+        and not _is_of_other_name(tokens, index)
         and before.key not in (".", "…")
     )
 
 
 def _is_interval_end(tokens: list[Token], index: int) -> bool:
-    """As in `CI: [0.7, 0.8]`, where no value stands before it."""
+    """As in `CI: [0.7, 0.8]` or `(3-5% at 95% CI)`, where no value stands before it."""
+    if tokens[index].value.upper and has(tokens[index + 1 : index + 4], "interval"):
+        return True
     for token in preceding(tokens, index, 6)[::-1]:
         if token.kind not in ("mark", "figure") or token.opens < 0:
             return token.is_("interval")
     return False
 
 
+def _is_of_other_name(tokens: list[Token], index: int) -> bool:
+    """As in `a standard error of 0.04`, or `an MR of 15%`."""
+    name = at(tokens, index - 2)
+    is_initials = name.is_unknown and name.text.isupper() and len(name.text) > 1
+    is_other = name.is_("deviation", "standard_error") or is_initials
+    is_part_of_metric = has(preceding(tokens, index, 4), "metric")
+    return at(tokens, index - 1).key == "of" and is_other and not is_part_of_metric
+
+
 def _is_of_symbol(tokens: list[Token], index: int) -> bool:
-    """Any figure of `α ∈ {0.1, 0.5}`, `ϵ: 0.2, 0.02` or `λ ≤ 0.3`."""
+    """Any figure of `α ∈ {0.1, 0.5}`, `ϵ: 0.2, 0.02`, `λ ≤ 0.3` or `ρ2 = 0.1`."""
     cursor = index - 1
     while at(tokens, cursor).kind in ("figure", "mark"):
         cursor -= 1
     signs = [token.key for token in tokens[cursor + 1 : index]]
     is_related = signs[0] in (":", "=", "∈") if signs else tokens[index].value.relation in "<>"
     is_closed = ")" in signs or "]" in signs
-    return is_symbol(at(tokens, cursor)) and is_related and not is_closed
+    name = at(tokens, cursor)
+    is_subscript = name.kind == "name" and not name.gap and is_letter(at(tokens, cursor - 1))
+    return (is_subscript or is_symbol(name)) and is_related and not is_closed
 
 
 def _is_option(tokens: list[Token], index: int) -> bool:

@@ -60,6 +60,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
         is_unread = not best.kept and not (defeat.best.name and defeat.contest.line.name)
         if is_bound or is_unread or _is_of_other_league(defeat):
             continue
+        if _holds_counts(defeat.best) and not _holds_counts(defeat.leader):
+            continue
         if not is_custom and _is_chosen(defeat.leader, sheet):
             continue
         if is_alone and all(defeat.number in others for others in blamed):
@@ -81,6 +83,10 @@ def _is_of_other_league(defeat: Defeat) -> bool:
     if any(rival.has_bold for rival in groups[defeat.best.group]):
         return False
     return bool(groups[leader.group][2:] or contest.ahead(defeat.direction)[2:])
+
+
+def _holds_counts(line: Line) -> bool:
+    return all(number.step >= 1 for number in line.numbers.values())
 
 
 def _is_chosen(line: Line, sheet: Sheet) -> bool:
