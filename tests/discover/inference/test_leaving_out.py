@@ -110,11 +110,18 @@ def test_doubtful_predictions_are_left_out_with_the_reason(project, reason):
 
 
 def test_a_model_that_is_left_out_takes_its_claims_with_it(project):
-    project.write("out.csv", table(actual=PETS, svm_pred=PETS, llama_pred=[*PETS[:-1], "error"]))
+    project.write("preds.csv", table(actual=PETS, svm_pred=PETS, llama_pred=[*PETS[:-1], "error"]))
     project.write("report.md", "The SVM has an accuracy of 1.00. Llama has an accuracy of 0.95.\n")
     drafted(project)
     assert [claim["verdict"] for claim in project.check()["claims"]] == ["verified", "unchecked"]
     assert "prediction: llama_pred" in comments(project)
+
+
+def test_a_file_with_no_mistake_may_list_chosen_examples(project):
+    project.write("out.csv", table(actual=PETS, svm_pred=PETS))
+    project.write("report.md", "The SVM has an accuracy of 0.85.\n")
+    assert "predictions" not in drafted(project)
+    assert "every prediction in it is right" in comments(project)
 
 
 def test_a_fault_in_another_table_is_not_held_against_the_predictions(project):
