@@ -11,6 +11,13 @@ _LONGEST_RUN = 12
 _LONGEST_ITEM = 8  # tokens
 
 
+def may_hold_difference(tokens: list[Token]) -> bool:
+    """Most sentences have no cue of one, which spares a look at each of their figures."""
+    return has(tokens, "moves", "points", "change", "comparative") or any(
+        token.key == "by" or (token.kind == "figure" and _is_signed(token)) for token in tokens
+    )
+
+
 def is_difference(tokens: list[Token], index: int) -> bool:
     """The words before or after a list, as in `by 4% and 7%`, hold for each of its figures."""
     first, last = (_end_of_run(tokens, index, step) for step in (-1, 1))

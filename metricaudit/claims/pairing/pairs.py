@@ -20,6 +20,7 @@ from metricaudit.claims.pairing.differences import (
     is_change_in,
     is_difference,
     is_margin,
+    may_hold_difference,
     metric_near,
 )
 from metricaudit.claims.pairing.parallel_lists import Listed, listed_figures
@@ -97,13 +98,19 @@ class _Pairing:
     def may_paraphrase(self) -> bool:
         return has(self.tokens, *PARAPHRASE_CUES)
 
+    @cached_property
+    def may_differ(self) -> bool:
+        return may_hold_difference(self.tokens)
+
     def take(self, index: int) -> None:
+        if not (self.has_metric or self.may_differ or self.may_paraphrase):
+            return
         tokens = self.tokens
         is_factor = tokens[index].value.unit == "×" and at(tokens, index + 1).kind == "metric"
         if is_factor and self._traits(index + 1).is_share:
             return  # a weight in a formula
         pair = self._in_list(index) if self.has_metric else None
-        if is_difference(tokens, index):
+        if self.may_differ and is_difference(tokens, index):
             if tokens[index].value.unit == "×":
                 return  # a ratio
             pair = self._in_words(index) or self._difference(index)

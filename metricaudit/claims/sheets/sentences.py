@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from metricaudit.claims.context.scope import HELD_OUT
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.lexing.tokens import Token, at
-from metricaudit.claims.pairing.differences import is_difference
+from metricaudit.claims.pairing.differences import is_difference, may_hold_difference
 from metricaudit.claims.sheets.model import Number, Remark
 from metricaudit.claims.sheets.names import metrics_in, pieces
 from metricaudit.claims.sheets.tables import number_of
@@ -38,13 +38,14 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
     gains: list[Number] = []
     bounds: set[Number] = set()
     tokens, last_gain = sentence.tokens, None
+    may_gain = may_hold_difference(tokens)
     for index, token in enumerate(tokens):
         if token.kind != "figure" or at(tokens, index - 1).is_("numbered"):
             continue
         figure = token.value
         number = number_of(figure, sentence.text, position)
         is_listed = last_gain is not None and _goes_on(tokens[last_gain + 1 : index])
-        is_gain = is_listed or bool(number.sign > 0) or _is_gain(tokens, index)
+        is_gain = is_listed or bool(number.sign > 0) or (may_gain and _is_gain(tokens, index))
         if _is_part_of_name(tokens, index):
             continue
         last_gain = index if is_gain else None

@@ -55,8 +55,9 @@ def slips_in(sheets: Sequence[Sheet], remarks: Sequence[Remark]) -> Iterator[Sli
     index = Index(sheets, remarks)
     for before, remark in zip([None, *remarks], remarks, strict=False):
         is_same_passage = before and before.position == remark.position
-        yield from restated_slips(remark, index)
-        yield from misplaced_slips(remark, index)
+        if sheets:
+            yield from restated_slips(remark, index)
+            yield from misplaced_slips(remark, index)
         yield from gain_slips(remark, before.values if before and is_same_passage else ())
         yield from table_gain_slips(remark, index)
 
