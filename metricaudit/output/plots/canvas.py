@@ -53,9 +53,9 @@ class Plot:
         with _styled(self.name):
             figure = Figure(figsize=(self.width, self.height))
             self.draw(figure.add_subplot())
-            # One pass, here. A layout engine would measure twice, and draw once more.
+            # One pass, for speed. The margin on the right is for a tick that only then appears.
             below = max((legend.get_window_extent().y1 for legend in figure.legends), default=0)
-            figure.tight_layout(pad=0.4, rect=(0, below / figure.bbox.height, 1, 1))
+            figure.tight_layout(pad=0.4, rect=(0, below / figure.bbox.height, 0.97, 1))
             figure.set_layout_engine(None)
         return figure
 
