@@ -42,12 +42,12 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
     for index, token in enumerate(tokens):
         if token.kind != "figure" or at(tokens, index - 1).is_("numbered"):
             continue
+        if _is_part_of_name(tokens, index):
+            continue
         figure = token.value
         number = number_of(figure, sentence.text, position)
         is_listed = last_gain is not None and _goes_on(tokens[last_gain + 1 : index])
         is_gain = is_listed or bool(number.sign > 0) or (may_gain and _is_gain(tokens, index))
-        if _is_part_of_name(tokens, index):
-            continue
         last_gain = index if is_gain else None
         (gains if is_gain else values).append(number)
         if figure.relation != "=" or figure.upper or (is_gain and _is_limit(tokens, index)):

@@ -55,7 +55,7 @@ class Box(NamedTuple):
 
     def is_level_with(self, other: Box) -> bool:
         shared = min(self.top, other.top) - max(self.bottom, other.bottom)
-        return shared > 0.6 * min(self.height, other.height)
+        return shared > 0.6 * min(self.top - self.bottom, other.top - other.bottom)
 
 
 class _Word(NamedTuple):
@@ -183,12 +183,13 @@ def _words(characters: _Characters) -> Iterator[_Word]:
     sample = [characters.quarter_turns(start) for start, _ in spans[:: len(spans) // 15 + 1]]
     turns = max(range(4), key=sample.count)
 
-    def box_of(index: int) -> Box:
+    def turned_box(index: int) -> Box:
         box = characters.box(index)
         for _ in range(turns):  # a page of sideways text is read as if it stood upright
             box = Box(-box.top, box.left, -box.bottom, box.right)
         return box
 
+    box_of = turned_box if turns else characters.box
     for start, end in spans:
         yield _word(characters.content[start:end], start, box_of)
 
@@ -222,7 +223,7 @@ def _lines(characters: _Characters) -> list[list[_Word]]:
 
 
 def _starts_line(box: Box, last: Box) -> bool:
-    is_level = _is_superscript(box, last) or box.is_level_with(last)
+    is_level = box.is_level_with(last) or _is_superscript(box, last)
     return not is_level or box.left - last.right < -0.5 * last.height
 
 
