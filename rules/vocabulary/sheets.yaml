@@ -9,6 +9,7 @@ change: [Δ, ∆, △, delta, gain*, improv*, imp, impr, impv, diff, difference*
          reduction, boost, margin, degradation, vs, rel, relative, lift, uplift, saving*, speedup, speed up]
 betterment: [gain*, improv*, imp, impr, impv, boost, margin, lift, uplift, saving*]
 speed: [speed*, fast*, accelerat*, throughput]
+test: [p value*, pval*, p val]
 own: [ours, our, proposed, this work]
 # A row that is shown for reference, and does not compete.
 reference: [oracle*, upper*, bound, human*, expert*, teacher, ceiling, skyline, topline, ground truth, gt, gold, ideal,

@@ -42,7 +42,7 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
     for index, token in enumerate(tokens):
         if token.kind != "figure" or at(tokens, index - 1).is_("numbered"):
             continue
-        if _is_part_of_name(tokens, index):
+        if _is_part_of_name(tokens, index) or at(tokens, index - 1).key == "±":
             continue
         figure = token.value
         number = number_of(figure, sentence.text, position)
@@ -50,7 +50,8 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
         is_gain = is_listed or bool(number.sign > 0) or (may_gain and _is_gain(tokens, index))
         last_gain = index if is_gain else None
         (gains if is_gain else values).append(number)
-        if figure.relation != "=" or figure.upper or (is_gain and _is_limit(tokens, index)):
+        is_of_many = is_gain and (figure.is_plus_minus or _is_limit(tokens, index))
+        if figure.relation != "=" or figure.upper or is_of_many:
             bounds.add(number)
     # What is left of a table that could not be read has few words among its numbers.
     decimals = sum(number.step < 1 for number in (*values, *gains))

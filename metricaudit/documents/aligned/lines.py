@@ -21,7 +21,8 @@ _VALUE = re.compile(
 _RULE = re.compile(r"[-=_+|:─━═┼╪│┃┡┩└┘┌┐├┤┬┴╇╒╕╞╡╘╛╤╧┏┓┳\s]*")
 _WORD = re.compile(r"[^\s│┃]+")
 _WORD_BETWEEN_BARS = re.compile(r"[^\s|│┃]+")
-_TRAILS_A_VALUE = re.compile(r"%|±|\+/?-|[(\[±].*|[↑↓*†]+")
+_TRAILS_A_VALUE = re.compile(r"[%±/]|\+/?-|[(\[±].*|[↑↓*†]+")
+_POWER_OF_TEN = re.compile(r"[×x·] ?10[⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹^]")
 _LONG_WORD = re.compile("[a-z]{4}")
 _ONE_SPACE = (" ", "\xa0", "\u2009")
 _LONGEST_ROW = 600
@@ -32,9 +33,9 @@ def is_number(typed: str) -> bool:
 
 
 def _is_unfinished(value: str) -> bool:
-    """Whether a value goes on: inside brackets, or after a plus-minus sign."""
+    """Whether a value goes on: inside brackets, or after a sign that joins two numbers."""
     is_unclosed = value.count("(") + value.count("[") > value.count(")") + value.count("]")
-    return is_unclosed or value.endswith(("±", "+/-", "+-"))
+    return is_unclosed or value.endswith(("±", "+/-", "+-", " /"))
 
 
 class Piece(NamedTuple):
@@ -110,7 +111,7 @@ class Line:
         for index, word in enumerate(self.words):
             typed, last = self.value(word), cells[-1] if cells else None
             is_value = self._is_value(word, last)
-            if last and last.is_value and (_is_unfinished(self.value(last)) or self._trails(word)):
+            if last and last.is_value and self._goes_on(last, word):
                 cells[-1] = last.through(word, is_value=True)
             elif not last or word.after_gap or self._starts_cell(last, index, is_value):
                 cells.append(word._replace(is_value=is_value))
@@ -168,9 +169,15 @@ class Line:
         is_likely = self.has_gaps or not _LONG_WORD.search(value, min(50, len(value) - 4))
         return is_likely and len(value) <= _LONGEST_ROW and bool(re.search(r"\d", value))
 
-    def _trails(self, word: Piece) -> bool:
-        typed = self.value(word)
-        return bool(_TRAILS_A_VALUE.fullmatch(typed)) and (not word.after_gap or typed[0] in "±%")
+    def _goes_on(self, value: Piece, word: Piece) -> bool:
+        text, typed = self.text.value, self.value(word)
+        is_power = any(_POWER_OF_TEN.match(text, start) for start in (word.start, value.end - 1))
+        if is_power or _is_unfinished(self.value(value)):
+            return True
+        # A bold space, or a double one, is wider than a space but narrower than two digits.
+        digit = (value.right - value.left) / (value.end - value.start)
+        is_near = not word.after_gap or (self.is_positioned and word.left - value.right < 2 * digit)
+        return bool(_TRAILS_A_VALUE.fullmatch(typed)) and (is_near or typed[0] in "±%")
 
     def _starts_cell(self, last: Piece, index: int, is_value: bool) -> bool:
         if last.is_value:

@@ -125,7 +125,7 @@ def partings(sheet: Sheet) -> Iterator[Parting]:
         cost = turned * _ACROSS_THE_PAGE + _LINE_WITHOUT_BOLD * (len(lines) - len(marked))
         # The author's method is one of the rivals, and seldom a contest to itself.
         cost += _BOLD_IS_BEATEN * (any(line.is_own for line in lines) and len(rivals) > 1)
-        rivals = [rival for rival in rivals if not rival.is_change]
+        rivals = [rival for rival in rivals if not (rival.is_change or rival.says("test"))]
         for groups, is_shown in _groupings(rivals):
             contests = list(_contests(marked, groups))
             parting = _parting(contests, cost + _GROUPS_NOT_SHOWN * (not is_shown), is_uniform)

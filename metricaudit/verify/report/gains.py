@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations, takewhile
+from itertools import dropwhile, pairwise, permutations, takewhile
 
 from metricaudit.claims.sheets.cues import cue
 from metricaudit.claims.sheets.model import Number, Remark
@@ -74,7 +74,10 @@ def _is_linked(gain: Number, new: Number, old: Number, remark: Remark) -> bool:
         return False
     if ends[0] is gain:
         return not any(token.key in ("when", "if", "as") for token in between)
-    # After the pair, a metric or an `on …` of its own makes it another change.
+    # After the pair, a rival, a metric or an `on …` of its own makes it another change.
+    beaten = dropwhile(lambda token: not token.is_("beats", "trails"), between)
+    if any(token.is_unknown or token.is_("model") for token in beaten):
+        return False
     after = takewhile(lambda token: not token.is_("separator"), remark.between(gain, None))
     has_own_scope = any(token.is_("restricts") or token.key == "to" for token in after)
     return not has_own_scope and not any(token.is_("metric") for token in between[:-3])
@@ -88,11 +91,12 @@ def _breaks(remark: Remark, first: Number, second: Number) -> bool:
 def _slip(gain: Number, change: Change, is_joined: bool) -> Slip:
     new, old = change.new, change.old
     cause = ", which divides by the new value" if divides_by_new(gain, new, old) else ""
+    is_plain = change.is_near(gain) and change.off(gain) > 3 * change.slack(gain)
     return Slip(
         "difference",
         gain,
         f"the change from {old.text} to {new.text} is {change.shown(gain)}, not {gain.text}{cause}",
         change.arithmetic(gain),
         (new, old),
-        is_certain=is_joined and not cause and change.is_near(gain) and new.step < 1,
+        is_certain=is_joined and not cause and is_plain and new.step < 1,
     )

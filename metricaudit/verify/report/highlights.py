@@ -62,6 +62,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
             continue
         if _holds_counts(defeat.best) and not _holds_counts(defeat.leader):
             continue
+        if whole and not is_stated and _is_no_metric(defeat.contest.line, sheet):
+            continue
         if not is_custom and _is_chosen(defeat.leader, sheet):
             continue
         if is_alone and all(defeat.number in others for others in blamed):
@@ -87,6 +89,12 @@ def _is_of_other_league(defeat: Defeat) -> bool:
 
 def _holds_counts(line: Line) -> bool:
     return all(number.step >= 1 for number in line.numbers.values())
+
+
+def _is_no_metric(line: Line, sheet: Sheet) -> bool:
+    """Among known metrics, another quantity may have no better end."""
+    lines = sheet.rows if line in sheet.rows else sheet.columns
+    return not line.direction and 2 * sum(bool(other.direction) for other in lines) > len(lines)
 
 
 def _is_chosen(line: Line, sheet: Sheet) -> bool:

@@ -136,3 +136,15 @@ def test_a_pasted_classification_report(project, font):
         ["accuracy", "", "", "0.88", "130"],
         ["macro avg", "0.85", "0.80", "0.82", "130"],
     ]
+
+
+@pytest.mark.parametrize("value", ["3.1 x 10^-5", "+3.8% / +6.9%", ".848 (.846, .851)"])
+def test_a_value_of_several_words_is_one_cell(project, value):
+    rows = [["Model", "First", "Second"], ["A", value, value], ["B", value, value]]
+    assert cells(read(project, "a.pdf", pdf(drawn(rows, step=120)))) == rows
+
+
+def test_a_wide_space_does_not_part_a_value_from_its_interval(project):
+    page = [*drawn(PLAIN), At(72 + 180 + 19.5 + 8, 114, "(0.79, 0.83)")]
+    page.sort(key=lambda at: (at.y, at.x))
+    assert cells(read(project, "a.pdf", pdf(page)))[1] == [*PLAIN[1][:2], "0.81 (0.79, 0.83)"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.verify.report.papers import blamed, table
+from tests.verify.report.papers import audited, blamed, findings, table
 
 WRONG = {
     "a column": (
@@ -127,12 +127,21 @@ def test_another_reading_is_left_alone(project, name):
         ("Accuracy rises from 80.0% to 85.0%, a 25% reduction in error.", []),
         ("Accuracy rises from 61.2% to 63.9%, and latency drops by 4.7%.", []),
         ("Accuracy rises from 61.2% to 63.9%, with a gain of 4.7 points on hard cases.", []),
+        ("Accuracy rises from 47.39% to 55.27%, outperforming Adapters by 2.55%.", []),
+        ("Accuracy falls from 45.16% to 33.84%, which lags behind Probing by 0.96%.", []),
+        ("It beats pruning by +3.02% in accuracy, with less noise (±1.5 vs. ±3.6).", []),
         ("Going from 6 to 12 layers improves accuracy by 4.7 points.", []),
         ("Raising dropout from 0.1 to 0.3 improves accuracy by 1.5 points.", []),
     ],
 )
 def test_a_gain_follows_from_its_sentence(project, sentence, wrong):
     assert blamed(project, sentence) == wrong
+
+
+@pytest.mark.parametrize(("gain", "severity"), [("2.4", "warning"), ("3.7", "error")])
+def test_a_gain_just_beyond_rounding_is_no_error(project, gain, severity):
+    result = audited(project, f"Accuracy rises from 61.2 to 63.9, a gain of {gain} points.")
+    assert [finding["severity"] for finding in findings(result)] == [severity]
 
 
 @pytest.mark.parametrize(
@@ -144,6 +153,7 @@ def test_a_gain_follows_from_its_sentence(project, sentence, wrong):
         ("On SQuAD, our model outperforms RoBERTa by 2.3 points.", []),
         ("On SQuAD, our model outperforms RoBERTa by 2.7%.", []),
         ("Our model outperforms RoBERTa by 3.1 points on average.", []),
+        ("On SQuAD, our model outperforms RoBERTa by 3.3 ± 0.4 points.", []),
         ("On long questions of SQuAD, our model outperforms RoBERTa by 3.3 points.", []),
         ("Our model is trained for 2.5 days, which improves recall by 3.3 points.", []),
     ],

@@ -90,6 +90,22 @@ RIGHT = {
         "M | A | B\nL1 | 90.0 | 61.0\nL2 | 69.0 | 85.0\n-\na | *71.2 | 60.1\nb | 70.0 | *62.3",
         BEST,
     ),
+    "p-values beside the methods": (
+        """Set | A | B | P value
+        x | *0.84 | 0.82 | 0.004
+        y | 0.52 | *0.58 | 0.018
+        z | *0.36 | 0.35 | 0.369
+        w | *0.79 | 0.72 | 0.003""",
+        BEST,
+    ),
+    "another quantity in the row that was picked": (
+        """Dropout | Accuracy | F1 | Spread | AUROC
+        0.3 | 91.0 | 89.8 | 0.15 | 92.4
+        0.4 | 92.2 | 90.7 | 0.19 | 93.6
+        0.5 | *93.5 | *91.5 | *0.20 | *94.2
+        0.6 | 91.2 | 88.9 | 0.23 | 91.7""",
+        "Sensitivity to dropout.",
+    ),
     "an unknown measure in which less is better": (
         "M | Score | Drift\na | 71.2 | 0.52\nb | *74.0 | *0.31",
         BEST,
