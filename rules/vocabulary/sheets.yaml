@@ -16,7 +16,7 @@ reference: [oracle*, upper*, bound, human*, expert*, teacher, ceiling, skyline, 
             optimal, real, reference, supervised, full*, joint*, centrali*, offline, dense, original, fp16, fp32,
             bf16, retrain*, clean]
 lower_is_better: [err*, loss, time, latency, runtime, cost, memory, fid, lpips, ppl, hd, hd95, asd, assd,
-                  distance, rank, regret, forgetting, params, flops]
+                  distance, rank, regret, forgetting, param*, flops, gflops, macs]
 
 # In a caption.
 bold: [bold*, embolden*, highlighted]

@@ -30,6 +30,7 @@ class Number:
     step: float  # of its last digit
     unit: str | None = None
     sign: int = 0  # 1 or -1 where a sign or an arrow is printed
+    has_spread: bool = False
     change: Number | None = None  # as in `85.4 (+3.7)`
     others: Sequence[Number] = ()  # that follow it in its cell
 

@@ -43,7 +43,8 @@ def number_of(figure: Figure, text: Text, position: Position) -> Number:
     mark = mark or _ARROW_AFTER.match(text.value, token.end)
     sign = _SIGNS.get(printed.text[0]) or (_SIGNS[mark[0][-1]] if mark else 0)
     spot, step = Spot(text, token.start, token.end), 10.0**-printed.decimals
-    return Number(printed, spot, position, float(printed.value), step, figure.unit, sign)
+    value, has_spread = float(printed.value), figure.spread is not None
+    return Number(printed, spot, position, value, step, figure.unit, sign, has_spread)
 
 
 def _sections(grid: Grid) -> Iterator[tuple[Headers, list[Row]]]:
@@ -126,7 +127,7 @@ def _holds_values(cells: Sequence[Cell]) -> bool:
 
 
 def _is_whole(cells: Sequence[Cell]) -> bool:
-    return all(cell.is_whole for cell in cells if cell.is_value)
+    return all(cell.may_be_count for cell in cells if cell.is_value)
 
 
 def _is_sorted(cells: Sequence[Cell]) -> bool:

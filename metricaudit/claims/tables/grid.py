@@ -246,6 +246,8 @@ def _as_named(label: list[Token], index: int, has_symbols: bool) -> Token:
     rest = [other for other in label[index + 1 :] if other.key != "-" and other.kind != "name"]
     if len(rest) == 1 and rest[0].names_setting("threshold"):
         return token.as_word()
+    if index == len(label) - 2 and label[-1].key == "-" and not label[-1].gap:
+        return token.as_word()  # `F1−` is of the negative class, or of something else
     if index > 1 and label[index - 1].key == "+" and label[index - 2].key != "(":
         return token.as_word()  # a term of a loss, as in `BCE + MAE`
     is_part = any(other.is_unknown or other.key in ("+", "→") for other in label)

@@ -248,7 +248,9 @@ def _not_competing(ahead: dict[Contest, list[Line]]) -> set[Line]:
     unmarked = [rival for rival in wins if not rival.has_bold]
     groups = {rival.group for contest in ahead for rival in contest.bold}
     ends = {list(contest.entries)[at] for contest in ahead for at in (0, -1)}
-    apart = [rival for rival in unmarked if rival in ends or rival.group not in groups]
+    # An author who sets rivals in bold too would not overlook the same one again and again.
+    is_fair = len({rival for contest in ahead for rival in contest.bold}) > 1
+    apart = [rival for rival in unmarked if is_fair or rival in ends or rival.group not in groups]
     return {
         *(rival for rival in unmarked if rival.says("reference") or rival.is_mean),
         *(rival for rival in apart if 3 * wins[rival] >= max(entered[rival], 6)),

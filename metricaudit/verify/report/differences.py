@@ -30,6 +30,7 @@ class _Pairing:
     pair_at: Callable[[int], Pair]
     knows_old: bool = False  # the table shows which of the two is the baseline
     baselines: Sequence[Number] = ()  # that any one place may be set against instead
+    is_best_rival: bool = False
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def _pairings(
                     if best
                     else partial(_nearer, changes, new, olds)
                 )
-                yield _Pairing(pair_at, knows_old=True)
+                yield _Pairing(pair_at, knows_old=True, is_best_rival=True)
 
 
 def _across(new: Line, olds: Sequence[Line], best: Callable[..., Number], at: int) -> Pair:
@@ -147,7 +148,9 @@ def _along(changes: Line, values: Line, crossing: list[Line]) -> Iterator[_Pairi
     def pairing(base_of: Callable[[int], int]) -> _Pairing:
         baselines = [values.numbers[at] for at in bases[:_REACH]]
         number = values.numbers.get
-        return _Pairing(lambda at: (number(at), number(base_of(at))), True, baselines)
+        # What stands after all the changes may be the author's method as well as a baseline.
+        knows_old = any(at > bases[0] for at in changes.numbers)
+        return _Pairing(lambda at: (number(at), number(base_of(at))), knows_old, baselines)
 
     if bases:
         yield pairing(lambda at: bases[max(bisect(bases, at) - 1, 0)])
@@ -216,7 +219,11 @@ def _slips(habit: _Habit, crossing: list[Line], pairings: list[_Pairing]) -> Ite
     if any(other.fitting[1:] and other.evidence > math.log(len(others)) for other in others):
         return
     doubted = {at for other in others for at in other.fitting if other.pairing.knows_old} | inverted
+    # The usual baseline may be the best rival in all places but this one.
+    bests = [other for other in others if other.pairing.is_best_rival and other.form == habit.form]
     for at, change in wrong.items():
+        if any(at in other.fitting and other.changes[at].new is change.new for other in bests):
+            continue
         stated = line.numbers[at]
         cause = ", which divides by the new value" if at in inverted else ""
         yield Slip(

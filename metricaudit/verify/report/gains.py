@@ -19,7 +19,8 @@ def gain_slips(remark: Remark, earlier: Sequence[Number]) -> Iterator[Slip]:
     """`earlier` are the values of the sentence before."""
     gains = [gain for gain in remark.gains if gain not in remark.bounds]
     for new, old, is_joined in _pairs(remark) if gains else ():
-        if any(follows(gain, new, old) for gain in gains):
+        shares = [one for one in remark.values if one.printed.percent and one not in (new, old)]
+        if any(follows(stated, new, old) for stated in (*gains, *shares)):
             continue
         for gain in gains:
             change = nearest_change(gain, new, old)

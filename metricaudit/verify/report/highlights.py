@@ -38,6 +38,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     is_fragment = not sheet.caption and not any(column.name for column in sheet.columns)
     if not bold_in or is_fragment or any(map(_marks_something_else, legends)):
         return
+    if _is_diagonal(sheet):
+        return
     is_stated, whole = any(says(legend, "best") for legend in legends), _wholly_bold(sheet)
     if whole and not is_stated and not _is_one_method(whole, sheet):
         return
@@ -51,6 +53,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
         return
     if best.cost > 4 * slips + best.kept + 2:  # no reading accounts for its bold
         return
+    if any(not other.defeats and other.kept > 1.5 * (best.kept + slips) for other in others):
+        return  # smaller contests, some of them without bold, account for far more of it
     rivals = [other for other in others if other.cost < best.cost + _NEARLY_AS_LIKELY]
     blamed = [{defeat.number for defeat in other.defeats} for other in rivals]
     for defeat in best.defeats:
@@ -78,6 +82,16 @@ def _marks_something_else(legend: str) -> bool:
     return says(legend, "excepting") or any(says(clause, "not_best") for clause in clauses)
 
 
+def _is_diagonal(sheet: Sheet) -> bool:
+    """Where rows and columns name the same things, bold may mark where each meets itself."""
+    return all(
+        row.name and row.labels[:1] == sheet.columns[at].labels[:1]
+        for row in sheet.rows
+        for at, number in row.numbers.items()
+        if number.is_bold and not (row.is_mean and sheet.columns[at].is_mean)
+    )
+
+
 def _is_of_other_league(defeat: Defeat) -> bool:
     """A group without bold competes with a method that stands alone, but not with a whole group."""
     contest, leader = defeat.contest, defeat.leader
@@ -88,7 +102,7 @@ def _is_of_other_league(defeat: Defeat) -> bool:
 
 
 def _holds_counts(line: Line) -> bool:
-    return all(number.step >= 1 for number in line.numbers.values())
+    return all(number.step >= 1 and not number.has_spread for number in line.numbers.values())
 
 
 def _is_no_metric(line: Line, sheet: Sheet) -> bool:

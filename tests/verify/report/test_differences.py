@@ -82,6 +82,14 @@ RIGHT = {
         -
         Large | 80.0 | --
         + a | 80.9 | +0.9""",
+    "the best rival, which is mostly the row above": """M | A | B | C | D | E
+        a | 26.46 | 31.33 | 8.56 | 83.17 | 25.95
+        b | 27.87 | 33.14 | 9.96 | 83.50 | 23.41
+        Ours | 28.38 | 33.81 | 12.73 | 85.96 | 26.94
+        Δ | +0.51 | +0.67 | +2.77 | +2.46 | +0.99""",
+    "each rival's gap to the last": """M | Near | Far | Local | Planner
+        Length | 360.9 | 349.8 | 343.9 | 306.4
+        Gap | 15.1% | 12.4% | 10.9% | 0%""",
     "a baseline that is not shown": """Model | Acc | Δ
         a | 71.5 | +1.5
         b | 73.2 | +3.2
@@ -130,6 +138,7 @@ def test_another_reading_is_left_alone(project, name):
         ("Accuracy rises from 47.39% to 55.27%, outperforming Adapters by 2.55%.", []),
         ("Accuracy falls from 45.16% to 33.84%, which lags behind Probing by 0.96%.", []),
         ("It beats pruning by +3.02% in accuracy, with less noise (±1.5 vs. ±3.6).", []),
+        ("It drives 31% faster (16.4 km/h vs 12.5 km/h), with 4.5 times lower MAE.", []),
         ("Going from 6 to 12 layers improves accuracy by 4.7 points.", []),
         ("Raising dropout from 0.1 to 0.3 improves accuracy by 1.5 points.", []),
     ],

@@ -106,6 +106,41 @@ RIGHT = {
         0.6 | 91.2 | 88.9 | 0.23 | 91.7""",
         "Sensitivity to dropout.",
     ),
+    "the diagonal": (
+        """Train | S1 | S2 | S3 | S4
+        S1 | *5.3 | 16.9 | 14.2 | 16.8
+        S2 | 8.3 | *7.7 | 16.1 | 6.4
+        S3 | 6.9 | 17.2 | *3.3 | 17.2
+        S4 | 8.7 | 7.8 | 6.8 | *6.9""",
+        "Mean absolute error across sites.",
+    ),
+    "a setting beside means of whole numbers": (
+        """Task | Demos | A | B
+        Door | 100 | 2725 ± 139 | *3015 ± 3
+        Door | 500 | 2931 ± 32 | *3025 ± 1
+        Door | 4000 | 3025 ± 3 | *3033 ± 3
+        Pen | 100 | *3712 ± 32 | 3600 ± 8
+        Pen | 500 | 3808 ± 6 | *4141 ± 38""",
+        BEST,
+    ),
+    "our wins within each pair": (
+        """Base | M | A | B | C
+        S | a | 72.22 | 51.17 | 53.33
+        S | Ours | 70.71 | *54.97 | *55.67
+        M | a | 70.96 | 52.05 | 44.00
+        M | Ours | *71.59 | 50.88 | 43.33
+        L | a | 87.88 | 64.92 | 68.00
+        L | Ours | *88.64 | *72.22 | 66.00""",
+        "Results.",
+    ),
+    "a rival that is out of the running": (
+        """M | A | B | C | D | E | F
+        a | 60.1 | 18.2 | 50.8 | 86.4 | 59.5 | 52.1
+        b | 81.3 | 57.2 | 50.9 | 83.5 | 51.7 | 49.1
+        c | 53.8 | 10.5 | 57.5 | 84.4 | 57.6 | *65.1
+        d | *69.3 | *47.9 | *80.4 | *87.2 | *61.8 | 44.3""",
+        "Models in grey mostly fail.",
+    ),
     "an unknown measure in which less is better": (
         "M | Score | Drift\na | 71.2 | 0.52\nb | *74.0 | *0.31",
         BEST,
