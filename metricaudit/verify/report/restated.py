@@ -66,10 +66,14 @@ def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:
         is_sure_of_it = not places[2:] and (
             table.names_method or place.row.is_own or place.column.is_own
         )
-        if not (is_sure_of_it or is_typo(number, cell)):
-            continue
         chance = len(places) * chance_of(number, cell, spread) * table.looseness
         chance *= 4 if is_partly_named else 1
+        # The sentence's other values fix the column, and its words the row.
+        is_in_list = place.row in table.rows and any(
+            anchor.column is place.column and anchor.row in table.rows for anchor in table.anchors
+        )
+        if not (is_sure_of_it or is_in_list or is_typo(number, cell)):
+            continue
         if (chance < _MOST_CHANCE and not table.is_narrowed) or (
             chance < _MOST_CHANCE_IF_NARROWED and is_typo(number, cell)
         ):

@@ -19,6 +19,7 @@ MAIN = table(
         ("Our method achieves 83.2% accuracy.", ["83.2%"]),
         ("The Transformer has a recall of 0.6563.", ["0.6563"]),
         ("FastNet scores 82.17, 29.45 and 69.80.", ["69.80"]),
+        ("FastNet leads (69.08%), then the Transformer (66.53%) and LSTM (59.98%).", ["59.98%"]),
         ("FastNet achieves a recall of 82.17%.", ["82.17%"]),
         ("The LSTM reaches an accuracy of 78.40%.", ["78.40%"]),
         ("FastNet reaches an accuracy of 82.2%.", []),
