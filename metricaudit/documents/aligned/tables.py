@@ -90,9 +90,22 @@ def _drawn_end(lines: Sequence[Line], first: int) -> int:
             if index > end or space > widest_space + 0.7 or not lines_up(line, last_full_row):
                 break
             end = index + 1
+        elif index == end and _is_between_rows(lines[index - 1 : index + 2]):
+            continue
         elif index - end > 1 or len(line.words) > 5 or line.text.value[-1:] in ":.":
             break  # too much to be the label of the next rows
     return end
+
+
+def _is_between_rows(three: Sequence[Line]) -> bool:
+    """A line of any length is a title of rows, if a like row follows with no header of its own."""
+    if len(three) < 3 or three[1].text.value.endswith("."):
+        return False
+    above, _, below = three
+    is_close = all(line.space_above is not None and line.space_above < 2 for line in three[1:])
+    return (
+        is_close and below.is_data and below.values == above.values > 1 and lines_up(below, above)
+    )
 
 
 def _body(lines: Sequence[Line], columns: list[Piece]) -> list[Row]:

@@ -113,6 +113,12 @@ def test_neighbouring_tables_stay_apart(project, place, size):
     assert found == [PLAIN[:size], other]
 
 
+def test_a_long_title_of_rows_does_not_end_the_table(project):
+    title = ["Zero-shot transfer, with no training on the target:", "", ""]
+    rows = [*PLAIN, title, ["Boosting", "0.88", "0.79"]]
+    assert cells(read(project, "a.pdf", pdf(drawn(rows)))) == rows
+
+
 def test_a_table_that_is_drawn_column_by_column(project):
     page = sorted(drawn(PLAIN), key=lambda at: at.x)
     assert cells(read(project, "a.pdf", pdf(page))) == PLAIN
