@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from metricaudit.claims.context.scope import HELD_OUT
+from metricaudit.claims.lexing.figures import is_year
 from metricaudit.claims.lexing.sentences import Sentence
 from metricaudit.claims.lexing.tokens import Token, at
 from metricaudit.claims.pairing.differences import is_difference, may_hold_difference
@@ -42,9 +43,9 @@ def remark_of(sentence: Sentence, position: Position) -> Remark | None:
     for index, token in enumerate(tokens):
         if token.kind != "figure" or at(tokens, index - 1).is_("numbered"):
             continue
-        if _is_part_of_name(tokens, index) or at(tokens, index - 1).key == "±":
+        figure, is_spread = token.value, at(tokens, index - 1).key == "±"
+        if is_spread or is_year(figure.printed) or _is_part_of_name(tokens, index):
             continue
-        figure = token.value
         number = number_of(figure, sentence.text, position)
         is_listed = last_gain is not None and _goes_on(tokens[last_gain + 1 : index])
         is_gain = is_listed or bool(number.sign > 0) or (may_gain and _is_gain(tokens, index))

@@ -12,6 +12,7 @@ from metricaudit.verify.consistency.bounds import bounds, centre, like, outside
 from metricaudit.verify.consistency.sets import Conflict, Together
 
 _PICKED = ("median", "best", "worst")
+_UNTOLD_RUNS = 0.0005  # by which a mean over like runs falls short of the F1 of its mean P and R
 
 
 def harmonic(precision: float, recall: float) -> float:
@@ -30,7 +31,7 @@ def f1_conflicts(together: Together) -> Iterator[Conflict]:
         (p_low, p_high), (r_low, r_high) = bounds(precision), bounds(recall)
         is_one_class = together.is_exact and (label is not None or variant in ("binary", "micro"))
         least = 0 if together.says("best") else p_low + r_low - 1
-        low = harmonic(p_low, r_low) if is_one_class else least
+        low = harmonic(p_low, r_low) - _UNTOLD_RUNS if is_one_class else least
         if not outside(f1, low, harmonic(p_high, r_high)):
             continue
         limit = like(f1, harmonic(centre(precision), centre(recall)))

@@ -193,7 +193,8 @@ def _support(trials: list[_Trial]) -> int:
 
 def _is_named_a_mean(line: Line, averaged: Sequence[Line], caption: str) -> bool:
     """As `Avg.` and `Mean Dice` are, but not `Mean blood pressure`."""
-    known = {*pieces(caption), *(piece for other in averaged for piece in pieces(other.name))}
+    names = [other.name for other in averaged if not other.is_mean]
+    known = set(pieces(" ".join([caption, *names])))
     rests = [cue("mean").sub("", label) for label in line.labels if says(label, "mean")]
     is_of_means = all(other.is_mean for other in averaged)
     is_plain = any(known.issuperset(pieces(rest)) for rest in rests)

@@ -14,6 +14,7 @@ from metricaudit.verify.report.contests import Defeat, partings
 from metricaudit.verify.report.slips import Slip, named
 
 _MOST_SLIPS = 6  # with more in one table, its bold was more likely misunderstood
+_MOST_IN_A_BOLD_ROW = 3  # with more, the row is bold for being the author's
 _SMALL_TABLE = 40  # numbers; a larger table must show its habit, whatever its caption says
 _NEARLY_AS_LIKELY = 1  # in nats
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{2})[.;] ?")
@@ -49,7 +50,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     if len(numbers) > _SMALL_TABLE:
         needed = max(needed, 2)
     slips = len(best.defeats)
-    if best.kept < max(needed * slips, slips - 1) or slips > _MOST_SLIPS:
+    most = _MOST_IN_A_BOLD_ROW if whole and not is_stated else _MOST_SLIPS
+    if best.kept < max(needed * slips, slips - 1) or slips > most:
         return
     if best.cost > 4 * slips + best.kept + 2:  # no reading accounts for its bold
         return

@@ -79,6 +79,11 @@ CASES = [
         "precision 0.60 and recall 0.80 give an F1 of 0.69",
     ),
     (
+        "Micro precision is 89.62%, micro recall is 52.58% and micro-F1 is {}.",
+        ("66.10%", "66.26%"),
+        "precision 89.62% and recall 52.58% give an F1 of 66.28%",
+    ),
+    (
         "Macro precision is 0.90, macro recall is 0.80 and macro-F1 is {}.",
         ("0.62", "0.75"),
         "precision 0.90 and recall 0.80 give an F1 of at least 0.70",

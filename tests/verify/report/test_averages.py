@@ -59,6 +59,12 @@ WRONG = {
     ),
 }
 RIGHT = {
+    "a way of pooling": """Pooling | A | B | C
+        masked mean | 0.580 | 0.597 | 0.868
+        gating | 0.573 | 0.583 | 0.871
+        masked mean | 0.627 | 0.633 | 0.657
+        attention | 0.609 | 0.622 | 0.649
+        masked mean | 0.600 | 0.608 | 0.856""",
     "weighted": """M | A | B | Avg
         a | 70.0 | 40.0 | 67.0
         b | 80.0 | 60.0 | 78.0

@@ -106,6 +106,12 @@ RIGHT = {
         0.6 | 91.2 | 88.9 | 0.23 | 91.7""",
         "Sensitivity to dropout.",
     ),
+    "our row, which often loses": (
+        "M | " + " | ".join("ABCDEFGHIJKLMNOPQ") + "\n"
+        "a | " + " | ".join(["70.1"] * 4 + ["50.2"] * 13) + "\n"
+        "Ours | " + " | ".join(["*60.3"] * 17),
+        "Ablation.",
+    ),
     "the diagonal": (
         """Train | S1 | S2 | S3 | S4
         S1 | *5.3 | 16.9 | 14.2 | 16.8
