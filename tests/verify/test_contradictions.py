@@ -63,3 +63,9 @@ def test_a_wrong_number_is_not_also_a_contradiction(project):
     project.manifest(fraud(project) + "reports: [report.md]\n")
     assert contradictions(project) == []
     assert [claim["verdict"] for claim in project.check()["claims"]] == ["mismatch", "verified"]
+
+
+def test_saved_tables_of_two_targets_do_not_contradict_each_other(project):
+    project.write("hours.csv", "Model,MAE,RMSE\nRidge,0.122,0.155\n")
+    project.write("energy.csv", "Model,MAE,RMSE\nRidge,4.008,5.332\n")
+    assert contradictions(project, "hours.csv", "energy.csv") == []

@@ -81,7 +81,9 @@ def _drafted(
     draft.reports = list(reports) or reader.among(others)
     if name_by_numbers(draft.evaluations, reader.results):
         reader = Reports(draft)
-    draft.logs = [log for log in draft.logs if log not in draft.reports]
+    # Where programs wrote the reports too, a log that differs is only of another run.
+    are_logs = not reports and draft.reports and set(draft.reports) <= set(draft.logs)
+    draft.logs = [] if are_logs else [log for log in draft.logs if log not in draft.reports]
     for evaluation in draft.evaluations:
         fill_in_settings(evaluation, files, reader, ask)
     if not saved:

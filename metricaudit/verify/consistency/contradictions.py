@@ -11,6 +11,8 @@ from metricaudit.claims.doubts import Grade
 from metricaudit.claims.lexing.lexicon import bare_model_key
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import OTHER, Reading
+from metricaudit.documents.model import Document
+from metricaudit.documents.read import TABLES
 from metricaudit.metrics.registry import metric_of
 from metricaudit.verify.comparing.matching import span_of
 from metricaudit.verify.verdicts import Verdict
@@ -39,7 +41,7 @@ def contradictions(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdi
         if is_full and _is_plain(verdict.claim) and (stated.model or not names_models):
             model = verdict.reading.model and bare_model_key(verdict.reading.model)
             reading = stated.but(model=model, split=verdict.reading.split)
-            alike[reading, _own_name(verdict.claim)].append(verdict)
+            alike[reading, _own_name(verdict.claim), _saved_table(verdict.claim)].append(verdict)
     for twins in alike.values():
         if pair := _contradiction(twins[:MOST_COMPARED]):
             yield pair
@@ -47,6 +49,12 @@ def contradictions(verdicts: Sequence[Verdict]) -> Iterator[tuple[Verdict, Verdi
 
 def _own_name(claim: Claim) -> str | None:
     return claim.name.words if claim.name and claim.reading.metric == OTHER else None
+
+
+def _saved_table(claim: Claim) -> Document | None:
+    """A program writes each run or target to a file of its own, which alone says what it holds."""
+    document = claim.position.document
+    return document if document and document.source.suffix in TABLES else None
 
 
 def _stated_parts(reading: Reading) -> set[str]:

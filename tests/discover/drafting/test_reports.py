@@ -39,6 +39,14 @@ def test_with_no_results_in_writing_the_saved_output_is_the_report(project, name
     assert drafted(project)["reports"] == [name]
 
 
+def test_saved_output_is_not_held_against_other_saved_output(project):
+    project.write("results/hours_results.csv", "Model,MAE\nRidge,0.122\n")
+    project.write("results/metrics.json", '{"mae": 4.008}')
+    manifest = drafted(project)
+    assert manifest["reports"] == ["results/hours_results.csv"]
+    assert "logs" not in manifest
+
+
 def test_a_report_with_no_results_yet_is_still_listed(project):
     project.write("report.md", "# Results\n\nTo come.\n")
     assert drafted(project)["reports"] == ["report.md"]
