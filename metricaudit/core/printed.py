@@ -66,6 +66,8 @@ class Printed:
         return Fraction(10) ** -self.decimals
 
     def rounds_from(self, actual: float) -> bool:
+        if abs(actual - float(self.value)) > 10.0**-self.decimals + abs(actual) * 1e-9:
+            return False  # most are far off, and exact arithmetic is slow
         exact = Fraction(actual)
         return abs(exact - Fraction(self.value)) <= self.unit / 2 + abs(exact) * _FLOAT_NOISE
 

@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 Param = int | float | str
@@ -32,7 +32,7 @@ class Reading:
     fold: str | None = None
 
     def but(self, **changes: Any) -> Reading:
-        return replace(self, **changes)
+        return Reading(**vars(self) | changes)
 
     def param(self, name: str) -> Param | None:
         return dict(self.params).get(name)

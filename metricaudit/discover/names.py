@@ -75,7 +75,8 @@ def subject_of(words: Sequence[str]) -> Words:
     return tuple(word for word in words if word in model or not (says([word]) or split_named(word)))
 
 
-def split_in(words: Sequence[str]) -> str | None:
+@lru_cache(maxsize=2**14)
+def split_in(words: Words) -> str | None:
     """The last split that these words name. A vague word such as `eval` yields to any other."""
     named = [word for word in words if split_named(word)]
     clear = [word for word in named if not is_listed(word, "vague_splits")]

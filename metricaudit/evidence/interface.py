@@ -127,7 +127,8 @@ class Evidence(ABC):
 
     def variants(self, reading: Reading) -> tuple[list[str], list[str]]:
         """The names of a metric's usual variants, the default first, and of its rare ones."""
-        return [variant.name for variant in self.traits.variants[reading.metric]], []
+        table = self.traits.variants.get(reading.metric, ())
+        return [variant.name for variant in table], []
 
     def rough_range(self, reading: Reading) -> tuple[float, float] | None:
         """Where a variant's value lies, if that is far quicker to tell than the value."""

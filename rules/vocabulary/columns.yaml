@@ -84,6 +84,8 @@ files:
   # In a report's title, the word before one of these is the positive class.
   search: [prediction, predictor, detection, detector]
   predictions: [submission, scored, inference, output, outputs, score, scores, result, results]
+  # A name that starts so is of a model's input, whatever its folder is called.
+  features: [x, features, embeddings]
   truth: [solution, solutions, answers, annotations]
   # Some of the rows, or no model's answers at all.
   partial: [sample, samples, example, examples, demo, dummy, template, misclassified,

@@ -10,10 +10,10 @@ link: [of, is, was, are, were, be, been, at, score, scores, value, values, equal
 # May stand between a value and the name that follows it.
 lead: [of, in, on, in terms of, for, as, the, de, d', "'", overall, average, mean, classification, prediction, "-"]
 # Ends what is said about one number and starts the next.
-separator: [",", ";", "/", "|", "&", "—", and, or, but, while, whereas, although, though, then, followed by,
-            which, so, because, since, respectively, yet, indicating, meaning, showing, suggesting, et, y,
-            indicates, indicate, means, suggests, reflects, reflecting, implies, implying, confirms, confirming,
-            demonstrating, highlighting, signifies, signifying, represents, representing, tells, "…"]
+separator: [",", ";", "/", "|", "·", "&", "—", and, or, but, while, whereas, although, though, then,
+            followed by, which, so, because, since, respectively, yet, indicating, meaning, showing, suggesting,
+            et, y, indicates, indicate, means, suggests, reflects, reflecting, implies, implying, confirms,
+            confirming, demonstrating, highlighting, signifies, signifying, represents, representing, tells, "…"]
 # Starts a clause with a subject of its own.
 new_clause: [";", while, whereas, but, although, though]
 reason: [because, since, so]

@@ -203,3 +203,21 @@ def test_a_table_that_names_no_metric_is_tied_to_the_files_by_its_numbers(projec
     table = "| Task | kimi | claude |\n|---|---|---|\n| En.QA | 66.67% | 31.11% |\n"
     project.write("README.md", f"# Results\n\n{table}")
     assert verdicts(project) == ["verified", "mismatch"]
+
+
+def test_a_number_may_be_of_texts_or_of_classes(project):
+    project.write("answers.csv", "truth,answer\nthe cat,The cat\na dog,a bird\nfish,fish\n")
+    project.write("classes.csv", "y_true,y_pred\n1,1\n0,1\n1,0\n0,0\n")
+    project.write("report.md", "The accuracy is 0.912.\n")
+    project.manifest("""
+        reports: [report.md]
+        evaluations:
+          - name: questions
+            task: text
+            columns: {truth: truth, prediction: answer}
+            predictions: [{file: answers.csv}]
+          - name: spam
+            task: binary
+            predictions: [{file: classes.csv}]
+    """)
+    assert [claim["verdict"] != "verified" for claim in project.check()["claims"]] == [True]

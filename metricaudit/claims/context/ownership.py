@@ -64,6 +64,7 @@ def cites(words: list[Token], is_ours: bool) -> bool:
             is_boast = is_boast or at(words, index + 1).is_("metric", "results", "separator")
             is_adjective = at(words, index - 1).is_("indefinite") and token.key == "stateoftheart"
             is_adjective |= token.key == "stateoftheart" and at(words, index + 2).key == ":"
+            is_adjective |= token.key == "stateoftheart" and has(leading[-1:], "reports")
             if not (is_adjective or (is_ours and is_boast)):
                 return True
     return False

@@ -45,6 +45,8 @@ def gather_figures(tokens: list[Token], text: str) -> list[Token]:
         token = tokens[index]
         if _is_level(token) and at(tokens, index + 1).is_("interval"):
             token = token._replace(kind="level")
+        elif token.kind == "number" and [one.key for one in kept[-2:]] == ["(", "±"]:
+            token = token._replace(kind="name")  # the spread of a value that stands further off
         elif token.kind == "number":
             figure = Figure(token, is_money=_is_money(tokens, index, text))
             first = _take_lead(figure, kept)

@@ -166,7 +166,8 @@ def _in_name(tokens: list[Token], index: int, last: int, kept: list[Token]) -> T
         if (is_whole and not hyphen) if owner.kind == "metric" else (is_whole or not hyphen):
             return token._replace(kind="name")
     is_compound = last > index + 1 and noun.key.isalpha() and not noun.gap and is_whole
-    is_compound = is_compound and not at(tokens, last + 1).is_("split")  # `a 500-row test set`
+    if noun.is_("example") and at(tokens, last + 1).is_("split"):  # `a 500-row test set`
+        is_compound = False
     is_ordinal = not after.gap and after.key in _ORDINALS
     return token._replace(kind="name") if is_compound or is_ordinal else token
 

@@ -23,7 +23,7 @@ from metricaudit.documents.model import Table
 from metricaudit.documents.text import Text
 
 _BLANKS = ("", "n", "a", "na", "nan", "none", "null")
-_NEEDS = {"p": {"recall"}, "r": {"precision"}, "f": {"recall"}}
+_NEEDS = {"p": {"recall", "recall_at_k"}, "r": {"precision", "precision_at_k"}, "f": {"recall"}}
 _ELLIPSES = ("...", "…", "⋮", "⋯", "..", r"\vdots", r"$\vdots$", r"\dots", "etc.")
 _MOST_HEADER_ROWS = 6
 

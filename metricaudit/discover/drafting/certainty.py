@@ -25,6 +25,8 @@ from metricaudit.discover.names import says, words_of
 from metricaudit.tasks import task_with
 
 _LEAST_SHARE = 0.25  # with fewer right, the report is mostly about runs that left no file
+_MOST_SETS_TOLD_APART = 3
+_SEVERAL_SETS = "the files hold several test sets, and the report does not name them as they do"
 
 
 @dataclass
@@ -99,8 +101,24 @@ def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> 
     """Why a number that differs may still be right, or None if the guess is sure."""
     if reports.are_notebooks:
         return "a notebook often shows other runs than the one that was saved"
+    # Among so many, that some numbers are of this test set says little of the others.
+    alike = [one for one in draft.evaluations if _shares_task(evaluation, [one])]
+    if len(alike) > _MOST_SETS_TOLD_APART and not _is_named(evaluation, reports):
+        return _SEVERAL_SETS
+    if not all(map(reports.given_by, _longer_files(evaluation))):
+        return "the files hold different numbers of rows, and the report may score those they share"
     reason = next(_reasons(evaluation, draft, reports), None)
     return None if reason and _is_borne_out(evaluation, draft, reports) else reason
+
+
+def _longer_files(evaluation: EvaluationDraft) -> list[EntryDraft]:
+    sizes = {
+        entry: data.size
+        for entry in evaluation.entries
+        for data in entry.sets
+        if data.split == evaluation.split
+    }
+    return [entry for entry, size in sizes.items() if size > min(sizes.values())]
 
 
 def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Iterator[str]:
@@ -112,7 +130,7 @@ def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Ite
     if _shares_task(evaluation, others) and not _is_named(evaluation, reports):
         taken = {entry.model for other in others for entry in other.entries}
         if any(entry.model in taken or not reports.names(entry) for entry in entries):
-            yield "the files hold several test sets, and the report does not name them as they do"
+            yield _SEVERAL_SETS
     if unnamed := _mistakable(entries, reports):
         files = listed((entry.file for entry in unnamed), most=2)
         yield f"the report does not show which model is in {files}"
@@ -125,14 +143,14 @@ def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Ite
 def _mistakable(entries: list[EntryDraft], reports: Reports) -> list[EntryDraft]:
     """The files that the report does not name, where that could set a number against the wrong one.
 
-    A number of no model is tried on every file, and one of an unknown model is doubted anyway.
+    A number of an unknown model is doubted anyway, but one of no model may be of none of them.
     """
     own = [entry for entry in entries if not entry.is_baseline]
     named = [entry for entry in own if reports.names(entry)]
     unnamed = [entry for entry in own if entry not in named]
     if named:
         return [entry for entry in unnamed if any(is_version_of(entry, other) for other in named)]
-    return unnamed if len(reports.other_models) > 1 else []
+    return unnamed if len(reports.other_models) > 1 or len(unnamed) > 1 else []
 
 
 def _is_borne_out(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> bool:

@@ -35,6 +35,8 @@ from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
 _FEWEST_IN_NOTES = 4
+_MOST_OWN_PDFS = 4
+_MAY_BE_ANOTHERS = "it may not be your report. Add it under `reports` if it is"
 # A source stands before what is exported from it.
 _WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
 _WORKING = (".ipynb", *HTML)
@@ -65,6 +67,7 @@ class Reports:
         )
         self._entries = entries
         self._matches: dict[EntryDraft, list[Reproduced]] = {}
+        self._logged_by: dict[EntryDraft, list[Claim]] = {}
         self.are_notebooks = False  # and were found, not named
         self._statements: dict[Source, Statements | None] = {}
         self._documents: dict[Source, Document] = {}
@@ -74,6 +77,7 @@ class Reports:
         """What was written for readers; failing that notebooks, and failing those saved output."""
         files = [file for file in files if not _is_other_document(file)]
         written = _without_exports([file for file in files if file.suffix in _WRITTEN])
+        written = self._without_library(written)
         working = [file for file in files if file.suffix in _WORKING]
         printed = [file for file in files if file.suffix in _PRINTED and _is_saved_output(file)]
         if reports := self._with_results(written):
@@ -122,7 +126,10 @@ class Reports:
 
     def logged_by(self, entry: EntryDraft) -> list[Claim]:
         """The numbers that it gives in the saved tables of metrics, which do not go stale."""
-        return [match.claim for match in reproduced_by(entry, self._logged, None)]
+        if entry not in self._logged_by:
+            matches = reproduced_by(entry, self._logged, None)
+            self._logged_by[entry] = [match.claim for match in matches]
+        return self._logged_by[entry]
 
     @cached_property
     def _logged(self) -> list[Claim]:
@@ -202,6 +209,14 @@ class Reports:
     def _chosen(self) -> list[Statements]:
         return list(filter(None, map(self._read, self._draft.reports)))
 
+    def _without_library(self, files: list[Source]) -> list[Source]:
+        """A heap of PDFs beside a report is its reading list, which would take minutes to open."""
+        pdfs = [file for file in _drafts_and_others_papers(files) if file.suffix == ".pdf"]
+        library = pdfs if len(pdfs) > _MOST_OWN_PDFS else []
+        for file in library:
+            self._leave_out(file, _MAY_BE_ANOTHERS)
+        return [file for file in files if file not in library]
+
     def _with_results(self, files: list[Source]) -> list[Source]:
         ranked = sorted(files, key=lambda file: (not _is_titled(file), len(file.path.parts)))
         stating = list(filter(self._states_results, ranked[: limits.GUESSED_REPORTS]))
@@ -214,7 +229,7 @@ class Reports:
         notes = _drafts_and_others_papers(reports)
         doubtful = [file for file in notes if not self._fits(file)]
         for file in doubtful:
-            self._leave_out(file, "it may not be your report. Add it under `reports` if it is")
+            self._leave_out(file, _MAY_BE_ANOTHERS)
         reports = [file for file in reports if file not in doubtful]
         apart = [file for file in reports[1:] if self._is_about_other_work(file)]
         if not apart or not any(map(self._given_in, reports)):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import isclose
 from typing import NamedTuple
 
 from metricaudit.claims.doubts import Grade
 from metricaudit.claims.statements import Claim
 from metricaudit.core.grouping import grouped
-from metricaudit.core.reading import SCORING, Reading
+from metricaudit.core.reading import SCORING, Params, Reading
 from metricaudit.discover.draft import EntryDraft, first_held_out
 from metricaudit.discover.inference.threshold_range import USUAL_THRESHOLD
 from metricaudit.manifest.model import Evaluation, Split
@@ -94,16 +94,24 @@ def _values(
     results = results_for(entry)
     if data.prediction is None and entry.traits.has_threshold and threshold is None:
         threshold = USUAL_THRESHOLD
-    values: dict[Reading, float | None] = {}
+    usual_cut = threshold if data.prediction is None else None
+    value_of = cache(results.value_or_none)
+
+    @cache
+    def readings_of(
+        metric: str, average: str | None, label: str | None, params: Params, cut: float | None
+    ) -> list[Reading]:
+        return [
+            results.complete(reading.but(threshold=cut).with_params(**{SCORING: variant}))
+            for reading in _readings(Reading(metric, average, label, params), results)
+        ]
+
     for claim in claims:
-        cut = claim.reading.threshold or (threshold if data.prediction is None else None)
-        for reading in _readings(claim.reading, results):
-            reading = results.complete(reading.but(threshold=cut).with_params(**{SCORING: variant}))
-            if variant and _is_far(claim, reading, results):
-                continue
-            if reading not in values:
-                values[reading] = results.value_or_none(reading)
-            if (value := values[reading]) is not None:
+        said = claim.reading
+        cut = said.threshold or usual_cut
+        for reading in readings_of(said.metric, said.variant, said.label, said.params, cut):
+            is_far = variant and _is_far(claim, reading, results)
+            if not is_far and (value := value_of(reading)) is not None:
                 for scale in _scales(claim):
                     yield Reproduced(claim, reading.label), value * scale
 

@@ -30,9 +30,8 @@ def objection(data: PredictionSet, source: Source) -> str | None:
         is_inverted = _rough_auc(data.score, data.truth == data.positive) < _INVERTED
         return "its scores are higher for the negative class" if is_inverted else None
     if data.traits.has_unit:
-        with np.errstate(all="ignore"):
-            is_far = np.mean((data.prediction - data.truth) ** 2) > 10 * np.var(data.truth) > 0
-        return "its predictions and its truth seem to be on different scales" if is_far else None
+        is_apart = _differ_in_scale(data.prediction, data.truth)
+        return "its predictions and its truth seem to be on different scales" if is_apart else None
     if np.array_equal(data.prediction, data.truth) and not names_predictions(stem_words(source)):
         return "every prediction in it is right, so it looks like a list of chosen examples"
     if data.traits.has_classes and not (data.prediction == data.truth).any():
@@ -43,6 +42,13 @@ def objection(data: PredictionSet, source: Source) -> str | None:
                 why = "the report may have left those rows out"
                 return f"some predictions are `{label}`, and {why}"
     return None
+
+
+@np.errstate(all="ignore")
+def _differ_in_scale(prediction: Array, truth: Array) -> bool:
+    """A forecast of a steady series may be far off too, but is of the same size."""
+    is_far = np.mean((prediction - truth) ** 2) > 10 * np.var(truth) > 0
+    return bool(is_far and not 0.5 < np.mean(abs(prediction)) / np.mean(abs(truth)) < 2)
 
 
 def has_stray_scores(data: PredictionSet) -> bool:

@@ -293,11 +293,16 @@ class Sheet:
 
     @property
     def is_summary(self) -> bool:
-        return says(self.table.header, section="summaries")
+        names = [field.name for field in self._fields[:_MOST_READ_AT_ONCE]]
+        is_of_metrics = 2 * sum(map(names_metric, names)) > len(names) > 1
+        is_of_metrics = is_of_metrics and not self.hinting("truth")
+        return is_of_metrics or says(self.table.header, section="summaries")
 
     @property
     def is_named_as_predictions(self) -> bool:
-        return self.is_given or names_predictions(self.words)
+        stem = stem_words(self.source)
+        words = stem if says(stem[:1], "features", section="files") else self.words
+        return self.is_given or names_predictions(words)
 
     @cached_property
     def is_named_as_truth(self) -> bool:

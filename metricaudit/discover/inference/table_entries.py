@@ -26,6 +26,7 @@ from metricaudit.discover.inference.truth_columns import (
 from metricaudit.discover.names import (
     folded,
     names_baseline,
+    names_predictions,
     says,
     split_in,
     subject_of,
@@ -36,6 +37,7 @@ from metricaudit.predictions.readers.table import header_key
 Item = TypeVar("Item")
 
 _FEWEST_ROWS = 4
+_FEWEST_UNNAMED_ROWS = 20  # with fewer, and no name to tell, a row is a run or a seed
 _DATA_SET_COLUMNS = 4  # more than this, with no answer among them, are features
 _MOST_SLICES = 12
 
@@ -90,7 +92,10 @@ class TableGuesser:
     def _with_truth_beside(self, sheet: Sheet, truths: list[Truth]) -> list[EntryDraft]:
         if not truths:
             return []
-        if len(truths[0].first) < _FEWEST_ROWS and not sheet.is_given:
+        is_plain = sheet.hinting("truth", "outcome", *SURE_HINTS)
+        is_named = names_predictions(stem_words(sheet.source))
+        fewest = _FEWEST_ROWS if is_plain or is_named else _FEWEST_UNNAMED_ROWS
+        if len(truths[0].first) < fewest and not sheet.is_given:
             if _claims_to_be_predictions(sheet):
                 raise Unsure(f"it has only {plural(len(truths[0].first), 'row')}")
             return []

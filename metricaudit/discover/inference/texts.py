@@ -110,6 +110,8 @@ class Texts:
         beside = [one for one in others if one.field and one.field.sheet is sheet]
         if sheet and not self._may_be_answers(answers):
             return []
+        if any(one.role == REFERENCE for one in beside):
+            beside = [one for one in beside if one.role is not None]
         if not any(one.role in (REFERENCE, EITHER) for one in beside):
             beside += [one for one in others if _can_join(answers, one)]
         ranks = {one: rank for one in beside if (rank := _rank(answers, one))}
@@ -157,9 +159,11 @@ class Texts:
             entry.doubts.append(
                 f"do the utterances that {entry.file} lacks count? Here they do not"
             )
+        name = f"`{truth.field.name}`" if truth.field else truth_file
         if truths and truth.role != REFERENCE:
-            name = f"`{truth.field.name}`" if truth.field else truth_file
             entry.doubts.append(f"does {name} hold the references? Its name does not say so")
+        elif truths and not answers.agreement(truth):
+            entry.doubts.append(f"does {name} hold the references? The answers do not follow it")
         return entry
 
 
@@ -187,11 +191,22 @@ def _rank(answers: TextColumn, truth: TextColumn) -> tuple[float, ...] | None:
     agreement = answers.agreement(truth)
     is_named = is_answer and truth.role in (REFERENCE, EITHER)
     if is_named and answers.source == truth.source and (is_reference or agreement):
+        if not agreement and _are_of_two_things(answers, truth):
+            return None
         return is_reference, 0, agreement
     if agreement <= (0 if is_named else _SAME_LANGUAGE) or (agreement > _COPY and not is_answer):
         return None
     shared = len(folded(answers.words) & folded(truth.words))
     return is_reference and agreement > _SAME_LANGUAGE / 2, shared, agreement
+
+
+def _are_of_two_things(answers: TextColumn, truth: TextColumn) -> bool:
+    """As `pred.cause` and `gold.lines` are, beside `gold.cause`."""
+    if not (answers.field and truth.field):
+        return False
+    subject = _subject(answers.field.words)
+    others = (one for one in truth.field.sheet.hinting("truth") if one is not truth.field)
+    return bool(subject) and any(_subject(other.words) == subject for other in others)
 
 
 def _subject(words: Words) -> Words:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from metricaudit.documents.patterns import any_word
 from metricaudit.documents.text import Text
 
-_NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,]{0,40}(?:[eE][-+]?\d{1,3})?%?"
+_NUMBER = r"[-+−~≈<>]?(?:[A-Z]{0,2}[$€£])?\.?\d[\d.,\u2009]{0,40}(?:[eE][-+]?\d{1,3})?%?"
 _BARE_NUMBER = re.compile(_NUMBER)
 _VALUE_AND_REMARK = re.compile(rf"{_NUMBER}(?: ?%| ?[(\[±].*)")
 _VALUE = re.compile(

@@ -26,6 +26,7 @@ _BOLD = re.compile(
     rb"(?i:bold|black|demi|heavy|-medi|cmbx|sfbx|cmssbx|cmb\d|cmmib|txb|-bd)|Lin[A-Za-z]+[TO]B|\.B$"
 )
 _DIGIT = re.compile(r"\d")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:\u2009\d{3})* \d{3}(?!\d)")
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 _PADDING = "\u2060"
 _COLUMN_GAP = 0.62  # in text heights: wider than a stretched space, narrower than a column gap
@@ -217,6 +218,9 @@ def _lines(characters: _Characters) -> list[list[_Word]]:
             lines.append([word])
         elif _is_attached(word, lines[-1][-1].box):
             lines[-1][-1] = _joined(lines[-1][-1], word)
+        elif _are_thousands(last := lines[-1][-1], word):
+            whole = last.box._replace(right=word.box.right)
+            lines[-1][-1] = _Word(f"{last.value}\u2009{word.value}", whole, last.offset)
         else:
             lines[-1].append(word)
     return lines
@@ -231,6 +235,12 @@ def _is_attached(word: _Word, last: Box) -> bool:
     """An exponent, a footnote mark, a subscript or a comma belongs to the word before it."""
     touches = word.box.left - last.right < (0.1 if word.value.isalpha() else 0.2) * last.height
     return touches and (word.box.height < 0.85 * last.height or word.value[0] in ",.;:)")
+
+
+def _are_thousands(first: _Word, second: _Word) -> bool:
+    """`31 166.13` is one number where only a thin space parts it."""
+    is_thin = second.box.left - first.box.right < 0.25 * first.box.height
+    return is_thin and bool(_THOUSANDS.match(f"{first.value} {second.value}"))
 
 
 def _joined(word: _Word, ending: _Word) -> _Word:

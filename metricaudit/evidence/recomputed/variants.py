@@ -18,7 +18,7 @@ _STRAY = 0.15
 def usual_and_rare(results: Results, reading: Reading) -> tuple[list[str], list[str]]:
     if results.traits.variant_names:
         return results.traits.variant_names(results.scored(reading).data, reading)
-    data, table = results.scored(reading).data, results.traits.variants[reading.metric]
+    data, table = results.scored(reading).data, results.traits.variants.get(reading.metric, ())
     usual = [variant.name for variant in table if variant.is_usual_for(data)]
     return usual, [variant.name for variant in table if variant.name not in usual]
 

@@ -22,7 +22,9 @@ _SURE_DIGITS = 4
 def scaled(claim: Claim, value: float) -> float:
     """A logged value on the scale that is nearest to the claim. Logs mix 0.85 and 85."""
     number = float(claim.number.value)
-    return min((value * scale for scale in _scales(claim)), key=lambda one: _ratio(one, number))
+    is_fraction = abs(value) <= 1 and (claim.of or claim).reading.metric in METRICS
+    scales = (scale for scale in _scales(claim) if not (is_fraction and scale == 0.01))
+    return min((value * scale for scale in scales), key=lambda one: _ratio(one, number))
 
 
 def agrees(claim: Claim, entry: Entry, decimals: int) -> bool:

@@ -75,7 +75,7 @@ class Disagreements:
         """The logged number that the claim would be, if it is in the log at all."""
         claim = trial.claim
         is_others = claim.doubt.grade == Grade.FOREIGN and claim.doubt != doubts.TRAINING_LOG
-        if is_others or claim.relation not in ("=", "~") or not trial.meant:
+        if is_others or _is_progress(claim) or claim.relation not in ("=", "~") or not trial.meant:
             return None
         best = dict.fromkeys(pairing.option for pairing in trial.meant)
         runs = self._runs[claim.group]
@@ -198,6 +198,12 @@ def _is_printed(claim: Claim) -> bool:
     document = claim.position.document
     block = document.blocks[claim.position.block] if document else None
     return isinstance(block, Paragraph) and block.role == "printed"
+
+
+def _is_progress(claim: Claim) -> bool:
+    """What a trainer printed in a notebook is a log itself, and nobody's statement."""
+    document = claim.position.document
+    return "log" in claim.cues and document is not None and document.source.suffix == ".ipynb"
 
 
 def _title_pieces(claim: Claim) -> frozenset[str]:

@@ -25,7 +25,7 @@ _SHORTEST_ABBREVIATION = 4
 @lru_cache(maxsize=2**14)
 def lexed(name: str) -> list[Token]:
     """A key's words. The `p` of `SR-p53` is no precision, though a whole key `P` may be."""
-    spaced = re.sub(r"[_/]|(?<!\d)\.|\.(?!\d)", " ", name)
+    spaced = re.sub(r"[_/]|(?<!\d)\.|\.(?!\d)", " ", re.sub(r"_at_(?=[1-9])", "@", name))
     tokens = read_label(Text(spaced), _plain_lexicon()).tokens
     if not any(token.is_unknown or token.is_("name", "figure") for token in tokens):
         return tokens

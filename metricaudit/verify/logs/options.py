@@ -88,6 +88,8 @@ class Wording:
         readings = tuple(reading for reading in readings if self._may_be(reading, series))
         splits = {reading.split for reading in readings}
         fits_split = any(_is_split(stated, logged.split) for stated in splits)
+        # A line of a training log mixes the splits, whatever the text above it says.
+        fits_split |= bool(splits) and self.claim.doubt == doubts.TRAINING_LOG
         is_validation = splits == {"test"} and logged.split == "validation"
         if not fits_split and not is_validation:
             return None

@@ -47,6 +47,11 @@ class _Trial(NamedTuple):
         return self.off > max(self.slack, padding, _NEGLIGIBLE * abs(stated.value))
 
     @property
+    def is_sum(self) -> bool:
+        """A row of averages adds up its counts and times."""
+        return abs(self.stated.value - self.mean * len(self.cells)) <= self.slack * len(self.cells)
+
+    @property
     def is_close(self) -> bool:
         """As rounding usually leaves it. A weighted mean often comes within the slack."""
         steps = _plain([cell.step for cell in self.cells]) / math.sqrt(len(self.cells))
@@ -94,7 +99,7 @@ def _slips(
     fitting.update(trial.stated for trial in close if close[1:])
     # A missing cell may count as 0, or be one that could not be read.
     trials = [trial for trial in trials if trial.is_close or not trial.has_gap]
-    wrong = [trial for trial in trials if trial.is_wrong]
+    wrong = [trial for trial in trials if trial.is_wrong and not trial.is_sum]
     # A row with digits of its own slid sideways, or holds another quantity.
     steps = {cell.step for trial in close for cell in trial.cells}
     wrong = [trial for trial in wrong if any(cell.step in steps for cell in trial.cells)]
@@ -147,6 +152,8 @@ def _choices(line: Line, lines: Sequence[Line]) -> Iterator[tuple[Line, ...]]:
     after = plain[len(before) :]
     yield from map(tuple, (before, after, plain, [other for other in others if other.is_mean]))
     yield tuple(other for other in plain if other.group == line.group)
+    # A task may only sound like a change, as `Object Drop` does.
+    yield tuple(other for other in lines if not other.is_mean and other is not line)
     for label in line.labels:
         if own := cue("mean").sub("", label).strip(" .").lower():
             yield tuple(other for other in plain if own in other.name.lower())

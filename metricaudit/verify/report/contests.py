@@ -140,7 +140,7 @@ def partings(sheet: Sheet) -> Iterator[Parting]:
 
 
 def _groupings(rivals: Sequence[Line]) -> Iterator[tuple[list[list[Line]], bool]]:
-    """Each with whether rules or labels show it. The rest are blocks, or every nth line."""
+    """Each with whether rules or labels show it. The rest are blocks, every nth, or kin."""
     shown: list[Sequence[Hashable]] = [[0] * len(rivals), [rival.group for rival in rivals]]
     shown.append(_after_each_mark(rivals))
     for level in range(max((len(rival.labels) for rival in rivals), default=0)):
@@ -151,8 +151,9 @@ def _groupings(rivals: Sequence[Line]) -> Iterator[tuple[list[list[Line]], bool]
     sizes = [size for size in range(2, _LARGEST_BLOCK + 1) if len(rivals) % size == 0]
     blocks = [[place // size for place in places] for size in sizes]
     strides = [[place % size for place in places] for size in sizes]
+    bases = [rival.name.partition("+")[0].strip() for rival in rivals]  # `A` and `A + ours`
     seen = set()
-    for index, keys in enumerate([*shown, *blocks, *strides]):
+    for index, keys in enumerate([*shown, *blocks, *strides, bases]):
         groups: dict[Hashable, list[Line]] = defaultdict(list)
         for rival, key in zip(rivals, keys, strict=True):
             groups[key].append(rival)

@@ -29,6 +29,7 @@ def gain_slips(remark: Remark, earlier: Sequence[Number]) -> Iterator[Slip]:
             is_whole = min(new.step, old.step) >= 1
             is_plausible = change.is_near(gain) or (is_tied and new.printed.digits > 2)
             is_plausible &= bool(remark.metrics) or not is_whole
+            is_plausible &= gain.step < 1 or gain.unit in (None, "×", new.unit)  # `by 50 hours`
             if not is_plausible or is_tied != is_joined:
                 continue
             others = [one for one in (*remark.values, *remark.gains, *earlier) if one is not gain]

@@ -138,7 +138,10 @@ def _is_plain(defeat: Defeat) -> bool:
     """Whether nothing sets the better number apart, and its direction is beyond doubt."""
     contest = defeat.contest
     is_directed = contest.stated_direction or contest.ahead(-defeat.direction)
-    return bool(is_directed) and defeat.best.group == defeat.leader.group
+    # The first or the last line may be there for reference, if it is never bold.
+    first, *_, last = contest.entries
+    competes = defeat.best.has_bold or defeat.best not in (first, last)
+    return bool(is_directed) and competes and defeat.best.group == defeat.leader.group
 
 
 def _slip(defeat: Defeat, kept: int, is_certain: bool) -> Slip:

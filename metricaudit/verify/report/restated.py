@@ -66,6 +66,10 @@ def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:
         is_sure_of_it = not places[2:] and (
             table.names_method or place.row.is_own or place.column.is_own
         )
+        # With several values in the sentence, its names may belong to the others.
+        is_sure_of_it &= sum(value.step < 1 for value in table.remark.values) == 1 or any(
+            anchor.row is place.row for anchor in table.anchors
+        )
         chance = len(places) * chance_of(number, cell, spread) * table.looseness
         chance *= 4 if is_partly_named else 1
         # The sentence's other values fix the column, and its words the row.

@@ -89,6 +89,10 @@ def test_no_count(text):
     assert counts(text) == []
 
 
+def test_a_span_of_time_is_no_size():
+    assert counts("The models are scored on a 1-year test set.") == []
+
+
 def test_8_of_10_is_an_approximate_recall():
     [claim] = claims("It catches 8 of 10 frauds.", DECLARED)
     assert (claim.reading.metric, claim.reading.label) == ("recall", "1")

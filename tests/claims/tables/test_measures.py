@@ -21,6 +21,7 @@ def others(text):
         ("Runs", ["Model|Year|Rank|Params (M)|lr|Trees|F1", "A|2020|1|2.5|0.1|50|0.7"], ""),
         ("Runs", ["Model|F1|F1-Thresh|Std", "A|0.7|0.45|0.02"], ""),
         ("Runs", ["Model|F1|F1−", "A|0.47|0.77"], "F1− 0.77"),
+        ("Runs", ["Model|P@5|R@5", "A|0.20|0.24"], ""),
         ("Hyperparameters", ["Model|Shrinkage|Mix", "A|0.1|0.8"], ""),
         ("Dataset statistics", ["Corpus|Density", "A|0.12"], ""),
         ("Prices", ["Model|Input|Output", "A|0.50|1.50"], ""),

@@ -1,5 +1,7 @@
 """With no manifest: which file is which model, and when a difference is an error."""
 
+import json
+
 import pytest
 
 from tests.discover.drafts import drafted
@@ -135,3 +137,53 @@ def test_a_primary_metric_that_the_report_rejects_is_not_declared(project, words
     project.write("predictions.csv", STRONG_FILE)
     project.write("README.md", f"{RIGHT}\nAccuracy is {words} headline metric, because of size.\n")
     assert drafted(project).get("primary") == primary
+
+
+WRONG = "The test accuracy is 0.9012 and the precision is 0.8511.\n"
+
+
+def test_models_that_the_report_never_names_accuse_nothing(project):
+    files = {"results.csv": table(true_label=TRUTH, kmeans=WEAK, ward=STRONG), "README.md": WRONG}
+    assert set(verdicts(project, files).values()) == {"unchecked"}
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(300, "mismatch"), (250, "unchecked")])
+def test_files_of_different_lengths_may_be_scored_on_the_rows_they_share(project, rows, verdict):
+    files = {
+        "svm_predictions.csv": table(y_true=TRUTH[:rows], y_pred=WEAK[:rows]),
+        "random_forest_predictions.csv": STRONG_FILE,
+    }
+    assert verdicts(project, {**files, "README.md": STALE})["0.9012"] == verdict
+
+
+def test_among_many_unnamed_test_sets_a_match_proves_nothing_of_other_numbers(project):
+    files = {
+        f"runs/{model}_predictions.csv": table(y_true=TRUTH[20 * cut :], y_pred=STRONG[20 * cut :])
+        for cut, model in enumerate(["svm", "xgboost", "knn", "lasso", "lightgbm"])
+    }
+    rows = ["SVM | 0.9233 | 0.8738", "XGBoost | 0.9012 | 0.8511"]
+    rows += [f"{model} | 0.7514 | 0.7016" for model in ("kNN", "Lasso", "LightGBM")]
+    found = verdicts(project, {**files, "README.md": results(*rows)})
+    assert (found["0.9233"], found["0.9012"]) == ("verified", "unchecked")
+
+
+def test_a_field_of_a_record_is_held_against_its_namesake(project):
+    names = ["disk is full", "token has expired"]
+    rows = [
+        {
+            "gold": {"cause": names[true], "lines": [row, row + 1]},
+            "prediction": {"cause": names[said], "lines": [row + 1]},
+        }
+        for row, (true, said) in enumerate(zip(TRUTH, STRONG, strict=True))
+    ]
+    files = {"predictions.jsonl": "\n".join(map(json.dumps, rows)), "README.md": RIGHT}
+    assert verdicts(project, files)["0.9233"] == "verified"
+
+
+def test_a_biased_forecast_is_on_the_scale_of_its_truth(project):
+    truth = [150 + day % 5 for day in range(40)]
+    files = {
+        "predictions.csv": table(y_true=truth, y_pred=[value - 25.5 for value in truth]),
+        "README.md": "The MAE is ~25.5.\n",
+    }
+    assert verdicts(project, files) == {"25.5": "verified"}

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.discover.drafts import comments, drafted
+from tests.documents.files import lines, pdf
 
 CLAIM = "The test accuracy is 0.75.\n"
 NOTEBOOK = json.dumps({"cells": [{"cell_type": "markdown", "source": CLAIM}]})
@@ -63,3 +64,11 @@ def test_a_report_with_no_results_yet_is_still_listed(project):
 def test_with_no_predictions_the_task_comes_from_the_report(project, text, task):
     project.write("report.md", text)
     assert drafted(project)["task"] == task
+
+
+def test_a_reading_list_is_left_out_unopened(project):
+    project.write("README.md", CLAIM)
+    for year in range(2020, 2026):
+        project.write(f"pdfs/lee{year}.pdf", pdf(lines(CLAIM.strip())))
+    assert drafted(project)["reports"] == ["README.md"]
+    assert "and 4 more: it may not be your report" in comments(project)

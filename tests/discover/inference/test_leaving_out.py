@@ -24,6 +24,7 @@ from tests.support import table
 PLAIN = table(y_true=TRUTH, y_pred=LABELS)
 CLAIM = "The test accuracy is 0.75.\n"
 FEATURES = {"age": range(20), "height": SCORES, "sex": BETTER}
+BY_TYPE = {"heat_r2": 0.865, "mass_r2": 0.189, "mass_rmse": 0.149}
 
 NOT_PREDICTIONS = {
     "data/train.csv": table(risk_score=SCORES, flag=LABELS, label=TRUTH),
@@ -36,6 +37,8 @@ NOT_PREDICTIONS = {
     "results/confusion.csv": ",Predicted 0,Predicted 1\nActual 0,9,3\nActual 1,2,6\n",
     "results/reliability.csv": table(prob_true=SCORES, prob_pred=SCORES),
     "results/history.json": json.dumps({"loss": SCORES, "val_loss": SCORES}),
+    "results/a/test_metrics.json": json.dumps({"types": dict.fromkeys("FGKM", BY_TYPE)}),
+    "results/b/test_metrics.json": json.dumps({"types": dict.fromkeys("FGKM", BY_TYPE)}),
     "requirements.txt": "numpy==2.0\n",
     "package.json": '{"name": "site"}',
     "env/pyvenv.cfg": "",
@@ -45,6 +48,13 @@ NOT_PREDICTIONS = {
     "other/metricaudit.yaml": "version: 1",
     "other/preds.csv": PLAIN,
 }
+
+
+def test_features_in_a_folder_of_results_are_no_scores(project):
+    project.write("report.md", CLAIM)
+    project.write("results/X_test_pca.npy", array_file([[1 - one, one] for one in SCORES]))
+    project.write("results/y_test.npy", array_file(TRUTH))
+    assert "predictions" not in drafted(project)
 
 
 def test_data_and_result_tables_are_passed_over_in_silence(project):

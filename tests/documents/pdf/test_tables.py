@@ -119,6 +119,16 @@ def test_a_long_title_of_rows_does_not_end_the_table(project):
     assert cells(read(project, "a.pdf", pdf(drawn(rows)))) == rows
 
 
+def test_a_thin_space_parts_only_thousands(project):
+    page = [
+        *drawn([PLAIN[0], ["SVM", "0.72", "31"], PLAIN[1]]),
+        At(252 + 11.2 + 2.2, 114, "166.13"),
+    ]
+    page.sort(key=lambda at: (at.y, at.x))
+    *row, last = cells(read(project, "a.pdf", pdf(page)))[1]
+    assert (row, last.replace("\u2009", "")) == (["SVM", "0.72"], "31166.13")
+
+
 def test_a_table_that_is_drawn_column_by_column(project):
     page = sorted(drawn(PLAIN), key=lambda at: at.x)
     assert cells(read(project, "a.pdf", pdf(page))) == PLAIN

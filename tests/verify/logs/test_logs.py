@@ -317,3 +317,30 @@ def test_the_title_gives_the_metric_of_columns_that_are_data_sets(audit):
     log = {"results.csv": "\n".join(["dataset,wer,cer,samples,rtf", *rows])}
     report = "## WER (%)\n\n| Model | FLEURS | Vaani |\n|-|-|-|\n| Ours | 37.98 | 37.97 |"
     assert set(outcomes(audit(report, log)).values()) == {"differs-from-log"}
+
+
+def test_a_logged_fraction_is_never_shown_as_a_hundredth_of_itself(audit):
+    result = audit("The precision is 0.0260.", {"metrics.json": {"precision": 0.9245}})
+    (message,) = (one["message"] for one in result["findings"] if one["rule"] == "differs-from-log")
+    assert "but 0.9245 in" in message
+
+
+def test_a_key_may_spell_out_its_cut_off(audit):
+    result = audit("The HR@10 is 0.7057.", {"metrics.json": {"test_HR_at_10": 0.70571}})
+    assert outcomes(result) == {"0.7057": "logged"}
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        "**88.0% test accuracy · 0.877 macro F1 · 11 classes · 28,388 training examples**",
+        "EfficientNet achieves state-of-the-art results, with a macro F1 of 0.877.",
+        "The macro F1 is 0.877. The spread of the F1 is wide ($\\pm 0.35$).",
+    ],
+)
+def test_words_nearby_do_not_set_a_headline_aside(audit, report):
+    found = outcomes(
+        audit(report, {"metrics.json": {"test": {"accuracy": 0.88, "macro_f1": 0.877}}})
+    )
+    assert found["0.877"] == "logged"
+    assert "differs-from-log" not in found.values()

@@ -59,6 +59,15 @@ WRONG = {
     ),
 }
 RIGHT = {
+    "a count in the row of averages": """Class | N | P | R | A | B | C
+        cat | 8 | 0.812 | 0.750 | 0.901 | 0.512 | 0.333
+        dog | 3 | 0.758 | 0.896 | 0.925 | 0.664 | 0.471
+        Average | 11 | 0.785 | 0.823 | 0.913 | 0.588 | 0.402""",
+    "a task that sounds like a change": """M | A | B | Cell Diff. | C | Mean
+        a | 0.280 | 0.457 | 0.122 | 0.405 | 0.316
+        b | 0.170 | 0.090 | 0.127 | 0.120 | 0.127
+        c | 0.056 | 0.336 | 0.256 | 0.375 | 0.256
+        d | 0.029 | 0.138 | 0.068 | 0.038 | 0.068""",
     "a way of pooling": """Pooling | A | B | C
         masked mean | 0.580 | 0.597 | 0.868
         gating | 0.573 | 0.583 | 0.871

@@ -140,6 +140,7 @@ def test_another_reading_is_left_alone(project, name):
         ("It beats pruning by +3.02% in accuracy, with less noise (±1.5 vs. ±3.6).", []),
         ("It drives 31% faster (16.4 km/h vs 12.5 km/h), with 4.5 times lower MAE.", []),
         ("Sales rise from 4.86 billion in 2024 to 23.93 billion by 2032, for MAE.", []),
+        ("WER drops from 28.02% to 7.89% by 50 hours.", []),
         ("Going from 6 to 12 layers improves accuracy by 4.7 points.", []),
         ("Raising dropout from 0.1 to 0.3 improves accuracy by 1.5 points.", []),
     ],

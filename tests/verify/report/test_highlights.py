@@ -112,6 +112,15 @@ RIGHT = {
         "Ours | " + " | ".join(["*60.3"] * 17),
         "Ablation.",
     ),
+    "an add-on that beats its own base": (
+        """M | A | B | C | D
+        Dense | 74.81 | 54.34 | 74.81 | 71.74
+        RTN | 51.90 | 26.05 | 73.72 | 70.78
+        RTN + ours | *52.72 | *26.60 | *73.77 | *71.16
+        GPTQ | 71.38 | 48.19 | 73.99 | 70.46
+        GPTQ + ours | *71.57 | *54.12 | 73.66 | *71.23""",
+        "Results.",
+    ),
     "the diagonal": (
         """Train | S1 | S2 | S3 | S4
         S1 | *5.3 | 16.9 | 14.2 | 16.8
@@ -163,6 +172,15 @@ def test_the_exception_is_flagged(project, name):
 @pytest.mark.parametrize("name", RIGHT)
 def test_another_use_of_bold_is_left_alone(project, name):
     assert blamed(project, table(*RIGHT[name])) == []
+
+
+def test_a_first_row_that_is_never_bold_may_be_a_reference(project):
+    rows = """M | A | B | C
+        Fresh | 76.6 | 61.0 | 55.0
+        a | *70.7 | 60.1 | *58.1
+        b | 65.0 | *62.3 | 57.9"""
+    result = audited(project, table(rows, "The best cached result is in bold."))
+    assert [finding["severity"] for finding in findings(result)] == ["warning"]
 
 
 @pytest.mark.parametrize(("caption", "severity"), [(BEST, "error"), ("Results.", "warning")])
