@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-INTERRUPTED = 130
+FINDINGS, COULD_NOT_AUDIT, INTERRUPTED = 1, 2, 130
 
 
 def main() -> None:
@@ -31,6 +31,12 @@ def main() -> None:
         app(prog_name="metricaudit")
     except KeyboardInterrupt:
         _stop()
+    except Exception:  # Python's own status would be 1, which says that the report is at fault
+        import traceback
+
+        traceback.print_exc()
+        print("error: this is a fault in metricaudit, so nothing was audited", file=sys.stderr)
+        sys.exit(COULD_NOT_AUDIT)
     finally:
         gc.freeze()  # or the exit would search every object once more
 

@@ -9,7 +9,8 @@ from metricaudit.auditing import run_audit
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
-from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, collecting, say, with_clear_errors
+from metricaudit.cli import COULD_NOT_AUDIT, FINDINGS
+from metricaudit.cli.console import collecting, say, with_clear_errors
 from metricaudit.cli.inputs import PolicyFile, read_policy
 from metricaudit.cli.reporting import Format, report
 from metricaudit.core.errors import AuditError

@@ -12,15 +12,13 @@ from typing import ParamSpec
 
 import typer
 
-from metricaudit.cli import INTERRUPTED
+from metricaudit.cli import COULD_NOT_AUDIT, INTERRUPTED
 from metricaudit.core.errors import AuditError, Problem, in_plain_words
 from metricaudit.metrics.tallies import NoValue
 from metricaudit.output.escaping import for_terminal
 from metricaudit.output.terminal import problem_lines
 
 P = ParamSpec("P")
-
-FINDINGS, COULD_NOT_AUDIT = 1, 2
 
 
 def say(lines: Iterable[str], is_error: bool = False) -> None:

@@ -7,7 +7,8 @@ from metricaudit.auditing.recording import lock_of
 from metricaudit.checks.audit import Audit
 from metricaudit.checks.pages import page
 from metricaudit.checks.settings import Choices
-from metricaudit.cli.console import FINDINGS, inform, say, with_clear_errors
+from metricaudit.cli import FINDINGS
+from metricaudit.cli.console import inform, say, with_clear_errors
 from metricaudit.cli.init import init
 from metricaudit.cli.inputs import ManifestPath
 from metricaudit.core.atomic import edit_file

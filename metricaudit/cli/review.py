@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from metricaudit.cli.console import COULD_NOT_AUDIT, FINDINGS, inform, say, with_clear_errors
+from metricaudit.cli import COULD_NOT_AUDIT, FINDINGS
+from metricaudit.cli.console import inform, say, with_clear_errors
 from metricaudit.cli.inputs import PolicyFile, read_policy
 from metricaudit.core.atomic import OutputFolder
 from metricaudit.core.phrasing import listed, plural

@@ -164,3 +164,12 @@ def test_an_error_says_what_to_do(project, name, content, arguments, advice):
     project.write(name, content)
     result = project.run(*arguments)
     assert (result.exit_code, advice in result.stderr) == (2, True)
+
+
+def test_a_fault_of_our_own_is_not_the_status_of_a_finding(project):
+    program = "from metricaudit import auditing, cli; auditing.verify_claims = None; cli.main()"
+    project.write("report.md", "The accuracy is 0.9.")
+    command = [sys.executable, "-c", program, "check"]
+    run = subprocess.run(command, cwd=project.folder, capture_output=True, text=True)
+    assert run.returncode == 2
+    assert run.stderr.endswith("this is a fault in metricaudit, so nothing was audited\n")

@@ -10,7 +10,7 @@ import numpy as np
 
 from metricaudit.claims import doubts
 from metricaudit.claims.context.scope import HELD_OUT
-from metricaudit.claims.lexing.tokens import Token
+from metricaudit.claims.lexing.tokens import Token, has
 from metricaudit.claims.statements import Claim
 from metricaudit.core.reading import Reading
 from metricaudit.core.resources import vocabulary
@@ -75,6 +75,12 @@ class Wording:
         named = (token for title in self.claim.titles for token in title if token.kind == "metric")
         return next((token.value.metric for token in named), None) if self.measure else None
 
+    @cached_property
+    def _is_of_any_split(self) -> bool:
+        """A line of a training log mixes the splits, whatever the text above it says."""
+        names_split = any(has(layer, "split") for layer in self.claim.words)
+        return self.claim.doubt == doubts.TRAINING_LOG and not names_split
+
     def options(self, held: Sequence[Series]) -> list[Option]:
         """The likeliest first."""
         found = (self._option(series) for series in held)
@@ -88,8 +94,7 @@ class Wording:
         readings = tuple(reading for reading in readings if self._may_be(reading, series))
         splits = {reading.split for reading in readings}
         fits_split = any(_is_split(stated, logged.split) for stated in splits)
-        # A line of a training log mixes the splits, whatever the text above it says.
-        fits_split |= bool(splits) and self.claim.doubt == doubts.TRAINING_LOG
+        fits_split |= bool(splits) and self._is_of_any_split
         is_validation = splits == {"test"} and logged.split == "validation"
         if not fits_split and not is_validation:
             return None
