@@ -35,7 +35,6 @@ from metricaudit.metrics.registry import metric_of
 from metricaudit.tasks import TASKS
 
 _FEWEST_IN_NOTES = 4
-_MOST_OWN_PDFS = 4
 _MAY_BE_ANOTHERS = "it may not be your report. Add it under `reports` if it is"
 # A source stands before what is exported from it.
 _WRITTEN = (*MARKDOWN, *LATEX, ".rst", ".docx", ".pptx", ".pdf")
@@ -212,7 +211,7 @@ class Reports:
     def _without_library(self, files: list[Source]) -> list[Source]:
         """A heap of PDFs beside a report is its reading list, which would take minutes to open."""
         pdfs = [file for file in _drafts_and_others_papers(files) if file.suffix == ".pdf"]
-        library = pdfs if len(pdfs) > _MOST_OWN_PDFS else []
+        library = pdfs if len(pdfs) > limits.GUESSED_PDFS else []
         for file in library:
             self._leave_out(file, _MAY_BE_ANOTHERS)
         return [file for file in files if file not in library]
