@@ -75,6 +75,9 @@ OPERATING_POINT = _foreign("operating-point", "it is at an operating point that 
 DIFFERS_FROM_LOG = _likely("differs-from-log", "it differs from the log")
 VALIDATION_FIGURE = _likely("validation-figure", "the log has it as a validation result")
 GUESSED = _likely("guessed", "{}", Remedy.MANIFEST)
+LOGGED_OTHERWISE = _likely(
+    "logged-otherwise", "a log has it, so the file may hold other rows", Remedy.MANIFEST
+)
 UNACCOUNTED = _likely(
     "unaccounted", "no result in the report matches the predictions, though here {}", Remedy.PIN
 )

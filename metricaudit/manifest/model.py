@@ -138,6 +138,7 @@ class Evaluation:
     claims: tuple[DeclaredClaim, ...] = ()
     logs: tuple[LogEntry, ...] = ()
     doubt: str | None = None  # why a guess at its predictions may be wrong
+    guessed: bool = False
 
     @property
     def score_names(self) -> list[str]:

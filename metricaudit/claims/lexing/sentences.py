@@ -119,10 +119,10 @@ def _finish(text: Text, tokens: list[Token], lexicon: Lexicon) -> Sentence:
 
 
 def _as_adverb(tokens: list[Token], index: int) -> Token:
-    """`clearly` narrows nothing, but `the elderly`, `in Italy` and `monthly MAE` do."""
+    """`clearly` narrows nothing, but `the elderly`, `monthly MAE` and `MAE daily` do."""
     before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
     is_noun = before.is_("determiner", "preposition") and not after.is_("rating", "comparative")
-    is_label = len(tokens) == 1
+    is_label = len(tokens) == 1 or (before.kind == "metric" and after.is_("edge", "mark"))
     if is_noun or is_label or (after.kind == "metric" and not after.is_("beside_value")):
         return token
     return token._replace(tags=token.tags - {"unknown"} | {"grammar"})

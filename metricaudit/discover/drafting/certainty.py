@@ -101,6 +101,8 @@ def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> 
     """Why a number that differs may still be right, or None if the guess is sure."""
     if reports.are_notebooks:
         return "a notebook often shows other runs than the one that was saved"
+    if reports.are_saved_output and draft.reports[1:]:
+        return "each file of saved output may be of another model or run"
     # Among so many, that some numbers are of this test set says little of the others.
     alike = [one for one in draft.evaluations if _shares_task(evaluation, [one])]
     if len(alike) > _MOST_SETS_TOLD_APART and not _is_named(evaluation, reports):

@@ -32,7 +32,10 @@ _HEADER = "Drafted by `metricaudit init`. Correct what is wrong, then run `metri
 def guessed_manifest(draft: Draft) -> Manifest:
     """The draft as a manifest that is in no file."""
     text = manifest_text(replace(draft, reports=[]))
-    return replace(load_manifest(draft.folder.child(_GUESSED_NAME), text), guessed=True)
+    manifest = load_manifest(draft.folder.child(_GUESSED_NAME), text)
+    is_saved = any(evaluation.is_saved for evaluation in draft.evaluations)
+    evaluations = tuple(replace(one, guessed=not is_saved) for one in manifest.evaluations)
+    return replace(manifest, evaluations=evaluations, guessed=True)
 
 
 def manifest_text(draft: Draft) -> str:

@@ -12,11 +12,16 @@ from metricaudit.core.grouping import grouped
 from metricaudit.discover.draft import EntryDraft, EvaluationDraft
 from metricaudit.discover.drafting.evaluations import name_by_place
 from metricaudit.discover.drafting.reports import Reports
-from metricaudit.discover.inference.reproduced_numbers import are_beyond_chance, distinct
+from metricaudit.discover.inference.reproduced_numbers import (
+    are_beyond_chance,
+    distinct,
+    is_telling,
+)
 from metricaudit.discover.names import folded, model_in, says, words_of
 from metricaudit.predictions.sets import UNNAMED_MODEL
 
 _SHORTEST_PREFIX = 3
+_MOST_BESIDE_ONE_MATCH = 2
 
 
 def name_models(evaluation: EvaluationDraft, reports: Reports) -> None:
@@ -93,11 +98,17 @@ def _is_part(word: str, full: str) -> bool:
 
 def _by_numbers(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:
     free = reports.other_models
-    return _best_given(
+    name = _best_given(
         entry,
         evaluation,
         lambda file: [claim for claim in reports.given_by(file) if claim.reading.model in free],
     )
+    # Among the many numbers of a table of rivals, one matches by chance.
+    stated, given = (
+        distinct(claim for claim in claims if claim.reading.model == name and is_telling(claim))
+        for claims in (reports.claims, reports.given_by(entry))
+    )
+    return name if given > 1 or stated <= _MOST_BESIDE_ONE_MATCH else None
 
 
 def _by_logs(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:

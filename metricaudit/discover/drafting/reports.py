@@ -68,6 +68,7 @@ class Reports:
         self._matches: dict[EntryDraft, list[Reproduced]] = {}
         self._logged_by: dict[EntryDraft, list[Claim]] = {}
         self.are_notebooks = False  # and were found, not named
+        self.are_saved_output = False
         self._statements: dict[Source, Statements | None] = {}
         self._documents: dict[Source, Document] = {}
         self._included: set[Source] = set()
@@ -91,6 +92,7 @@ class Reports:
         if (written or working) and not self._draft.evaluations:
             printed = [file for file in printed if file not in self._draft.logs]
         if reports := self._with_results(printed):
+            self.are_saved_output = True
             return reports
         without_results = [file for file in written or working if file not in self._included]
         return (

@@ -218,12 +218,9 @@ def _lines(characters: _Characters) -> list[list[_Word]]:
             lines.append([word])
         elif _is_attached(word, lines[-1][-1].box):
             lines[-1][-1] = _joined(lines[-1][-1], word)
-        elif _are_thousands(last := lines[-1][-1], word):
-            whole = last.box._replace(right=word.box.right)
-            lines[-1][-1] = _Word(f"{last.value}\u2009{word.value}", whole, last.offset)
         else:
             lines[-1].append(word)
-    return lines
+    return list(map(_with_thousands, lines))
 
 
 def _starts_line(box: Box, last: Box) -> bool:
@@ -237,10 +234,20 @@ def _is_attached(word: _Word, last: Box) -> bool:
     return touches and (word.box.height < 0.85 * last.height or word.value[0] in ",.;:)")
 
 
-def _are_thousands(first: _Word, second: _Word) -> bool:
-    """`31 166.13` is one number where only a thin space parts it."""
-    is_thin = second.box.left - first.box.right < 0.25 * first.box.height
-    return is_thin and bool(_THOUSANDS.match(f"{first.value} {second.value}"))
+def _with_thousands(words: list[_Word]) -> list[_Word]:
+    """`31 166.13` is one number if its space is thin, or far narrower than those between cells."""
+    kept = words[:1]
+    for word in words[1:]:
+        last = kept[-1]
+        if last.value[-1].isdigit() and _THOUSANDS.match(f"{last.value} {word.value}"):
+            widest = max(later.box.left - earlier.box.right for earlier, later in pairwise(words))
+            space = 0.4 if widest > 2 * _COLUMN_GAP * last.box.height else 0.25
+            if word.box.left - last.box.right < space * last.box.height:
+                whole = last.box._replace(right=word.box.right)
+                kept[-1] = _Word(f"{last.value}\u2009{word.value}", whole, last.offset)
+                continue
+        kept.append(word)
+    return kept
 
 
 def _joined(word: _Word, ending: _Word) -> _Word:

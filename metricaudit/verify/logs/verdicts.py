@@ -78,6 +78,8 @@ def _agreeing(verdict: Verdict, pairing: Pairing) -> Verdict:
     if verdict.differs and verdict.was_checked:
         place = f"what {logged.path} logged ({logged.key}), perhaps in another run"
         cause = Cause("logged", place, logged.value / verdict.scale)
+        if verdict.status == "mismatch" and _is_guessed_among_several(verdict):
+            verdict = verdict.failing(doubts.LOGGED_OTHERWISE)
         return replace(verdict, causes=(*verdict.causes, cause))
     if verdict.was_checked or verdict.differs:
         return verdict
@@ -89,6 +91,12 @@ def _agreeing(verdict: Verdict, pairing: Pairing) -> Verdict:
     if pairing.option.is_validation:
         return verdict.failing(doubts.VALIDATION_FIGURE)
     return replace(verdict, status="logged", reason=None, doubt=claim.doubt)
+
+
+def _is_guessed_among_several(verdict: Verdict) -> bool:
+    """A file for comparing models is often cut to the rows that they share."""
+    evaluation = verdict.evidence.evaluation if verdict.evidence else None
+    return bool(evaluation and evaluation.guessed and evaluation.entries[1:])
 
 
 def _differing(verdict: Verdict, series: Series, entry: Entry) -> Verdict:

@@ -88,3 +88,10 @@ def test_a_value_given_twice_is_not_a_spread():
 def test_value_and_unit(text, value, unit):
     [claim] = claims(text)
     assert (claim.number.value, claim.unit) == (Decimal(value), unit)
+
+
+@pytest.mark.parametrize(
+    "text", ["The RMSE is 27 202 612 €.", "| Model | RMSE |\n|---|---|\n| Ridge | 27 202 612 |"]
+)
+def test_plain_spaces_part_thousands_where_nothing_else_is_possible(text):
+    assert [claim.number.value for claim in claims(text)] == [27202612]

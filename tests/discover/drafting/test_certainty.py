@@ -187,3 +187,32 @@ def test_a_biased_forecast_is_on_the_scale_of_its_truth(project):
         "README.md": "The MAE is ~25.5.\n",
     }
     assert verdicts(project, files) == {"25.5": "verified"}
+
+
+def test_one_match_among_a_rivals_numbers_does_not_name_a_file(project):
+    report = "| Model | Accuracy | Precision | Recall | F1 |\n|---|---|---|---|---|\n"
+    report += "| DeepRival | 0.9233 | 0.8511 | 0.8122 | 0.8312 |\n| Other | 0.7514 | - | - | - |\n"
+    files = {"results.csv": table(y_true=TRUTH, pred_equal=STRONG, pred_plain=WEAK)}
+    assert "mismatch" not in verdicts(project, {**files, "README.md": report}).values()
+
+
+def test_saved_output_of_several_runs_accuses_nothing(project):
+    files = {"results/bert_metrics.txt": RIGHT, "results/gemma_metrics.txt": WRONG}
+    found = verdicts(project, {**files, "results/bert_predictions.csv": STRONG_FILE})
+    assert (found["0.9233"], found["0.9012"]) == ("verified", "unchecked")
+
+
+@pytest.mark.parametrize(("logged", "verdict"), [("0.9012", "unchecked"), ("0.9233", "mismatch")])
+def test_a_file_of_several_models_may_hold_other_rows_than_the_log_scored(project, logged, verdict):
+    files = {
+        "predictions.csv": table(y_true=TRUTH, random_forest=STRONG, svm=WEAK),
+        "metrics.json": json.dumps({"random_forest": {"accuracy": float(logged)}}),
+        "README.md": results("Random Forest | 0.9012 | 0.8738", "SVM | 0.8233 | 0.7196"),
+    }
+    assert verdicts(project, files)["0.9012"] == verdict
+
+
+def test_a_word_in_ly_after_a_metric_narrows_it(project):
+    report = "| Model | Accuracy daily (%) |\n|---|---|\n| SVM | 90.12 |\n"
+    found = verdicts(project, {"svm_predictions.csv": STRONG_FILE, "README.md": report})
+    assert found == {"90.12": "unchecked"}

@@ -129,6 +129,12 @@ def test_a_thin_space_parts_only_thousands(project):
     assert (row, last.replace("\u2009", "")) == (["SVM", "0.72"], "31166.13")
 
 
+def test_a_space_in_a_cell_parts_only_thousands(project):
+    rows = [["Metric", "Value"], ["RMSE", "27 202 612"], ["MAE", "16 352 092"]]
+    found = cells(read(project, "a.pdf", pdf(drawn(rows))))
+    assert [[cell.replace("\u2009", " ") for cell in row] for row in found] == rows
+
+
 def test_a_table_that_is_drawn_column_by_column(project):
     page = sorted(drawn(PLAIN), key=lambda at: at.x)
     assert cells(read(project, "a.pdf", pdf(page))) == PLAIN
