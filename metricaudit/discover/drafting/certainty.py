@@ -107,25 +107,19 @@ def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> 
     alike = [one for one in draft.evaluations if _shares_task(evaluation, [one])]
     if len(alike) > _MOST_SETS_TOLD_APART and not _is_named(evaluation, reports):
         return _SEVERAL_SETS
-    if not all(map(reports.given_by, _longer_files(evaluation))):
-        return "the files hold different numbers of rows, and the report may score those they share"
+    held_out = [entry for entry in evaluation.entries if entry.split in (None, evaluation.split)]
+    is_uneven = len({entry.test_set for entry in held_out}) > 1
+    if is_uneven and not all(map(reports.given_by, held_out)):
+        return "the files hold different examples, and the report may score those they share"
     reason = next(_reasons(evaluation, draft, reports), None)
     return None if reason and _is_borne_out(evaluation, draft, reports) else reason
-
-
-def _longer_files(evaluation: EvaluationDraft) -> list[EntryDraft]:
-    sizes = {
-        entry: data.size
-        for entry in evaluation.entries
-        for data in entry.sets
-        if data.split == evaluation.split
-    }
-    return [entry for entry, size in sizes.items() if size > min(sizes.values())]
 
 
 def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Iterator[str]:
     entries = evaluation.entries
     yield from (doubt for entry in entries for doubt in entry.doubts)
+    if all(entry.is_baseline for entry in entries):
+        yield "the only predictions seem to be a baseline's"
     if "split" in evaluation.doubts:
         yield evaluation.doubts["split"]
     others = [other for other in draft.evaluations if other is not evaluation]

@@ -21,7 +21,7 @@ from metricaudit.discover.names import folded, model_in, says, words_of
 from metricaudit.predictions.sets import UNNAMED_MODEL
 
 _SHORTEST_PREFIX = 3
-_MOST_BESIDE_ONE_MATCH = 2
+_MOST_TRIES_FOR_ONE_MATCH = 4
 
 
 def name_models(evaluation: EvaluationDraft, reports: Reports) -> None:
@@ -108,7 +108,8 @@ def _by_numbers(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports
         distinct(claim for claim in claims if claim.reading.model == name and is_telling(claim))
         for claims in (reports.claims, reports.given_by(entry))
     )
-    return name if given > 1 or stated <= _MOST_BESIDE_ONE_MATCH else None
+    tries = stated * len(evaluation.entries)
+    return name if given > 1 or tries <= _MOST_TRIES_FOR_ONE_MATCH else None
 
 
 def _by_logs(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports) -> str | None:

@@ -19,6 +19,8 @@ from metricaudit.verify.comparing.judging import TELLING_DIGITS
 from metricaudit.verify.passages.index import SameReading, passage_of, section_of, telling_digits
 from metricaudit.verify.verdicts import Verdict
 
+_FEW_MODELS = 3
+
 
 def weigh_words(verdicts: Sequence[Verdict]) -> list[Verdict]:
     labelled: dict[object, list[Verdict]] = defaultdict(list)
@@ -44,6 +46,8 @@ def weigh_words(verdicts: Sequence[Verdict]) -> list[Verdict]:
         if _names_a_variant(under, right):
             winners = []
         is_named_model = under[0].doubt.id == doubts.UNDECLARED_MODEL.id
+        # A name that is tried on many models matches one of them once by chance.
+        is_chance = is_named_model and not right[1:] and _has_many_models(under[0])
         passages = {passage_of(winner.claim) for winner in winners}
         for verdict in under:
             if passage_of(verdict.claim) in passages or (winners and is_named_model):
@@ -51,6 +55,7 @@ def weigh_words(verdicts: Sequence[Verdict]) -> list[Verdict]:
             elif (
                 verdict.is_doubtful
                 and label in matching
+                and not is_chance
                 and telling_digits(right, verdict.claim) > TELLING_DIGITS
             ):
                 revised[verdict] = verdict.failing(SURE)
@@ -73,6 +78,10 @@ def _names_a_variant(under: list[Verdict], right: list[Verdict]) -> bool:
     words = set(phrase_keys(first.doubt.detail))
     is_named = not words.isdisjoint(vocabulary("scoring")["words"])
     return is_named or any(verdict.reading.param(SCORING) for verdict in right)
+
+
+def _has_many_models(verdict: Verdict) -> bool:
+    return bool(verdict.evidence and verdict.evidence.evaluation.entries[_FEW_MODELS:])
 
 
 def _mostly_match(verdicts: Sequence[Verdict]) -> bool:

@@ -216,3 +216,17 @@ def test_a_word_in_ly_after_a_metric_narrows_it(project):
     report = "| Model | Accuracy daily (%) |\n|---|---|\n| SVM | 90.12 |\n"
     found = verdicts(project, {"svm_predictions.csv": STRONG_FILE, "README.md": report})
     assert found == {"90.12": "unchecked"}
+
+
+def test_a_lone_baseline_is_not_the_model_that_the_report_is_about(project):
+    found = verdicts(project, {"baseline_predictions.csv": WEAK_FILE, "README.md": WRONG})
+    assert set(found.values()) == {"unchecked"}
+
+
+def test_a_rival_that_matches_one_of_many_models_once_is_not_accused(project):
+    columns = {f"pred_{name}": WEAK[cut:] + WEAK[:cut] for cut, name in enumerate("abc")}
+    files = {
+        "predictions.csv": table(y_true=TRUTH, pred_equal=STRONG, **columns),
+        "README.md": results("DeepRival | 0.9233 | 0.8511", "OtherRival | 0.7514 | 0.7016"),
+    }
+    assert "mismatch" not in verdicts(project, files).values()
