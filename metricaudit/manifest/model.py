@@ -138,7 +138,7 @@ class Evaluation:
     claims: tuple[DeclaredClaim, ...] = ()
     logs: tuple[LogEntry, ...] = ()
     doubt: str | None = None  # why a guess at its predictions may be wrong
-    guessed: bool = False
+    guessed: bool = False  # neither a manifest nor `save` declared it
 
     @property
     def score_names(self) -> list[str]:

@@ -62,9 +62,11 @@ def cites(words: list[Token], is_ours: bool) -> bool:
             leading = preceding(words, index, 3)
             is_boast = has(leading, "reports", "beats", "above")
             is_boast = is_boast or at(words, index + 1).is_("metric", "results", "separator")
-            is_adjective = at(words, index - 1).is_("indefinite") and token.key == "stateoftheart"
-            is_adjective |= token.key == "stateoftheart" and at(words, index + 2).key == ":"
-            is_adjective |= token.key == "stateoftheart" and has(leading[-1:], "reports")
+            is_adjective = token.key == "stateoftheart" and (
+                at(words, index - 1).is_("indefinite")
+                or at(words, index + 2).key == ":"
+                or has(leading[-1:], "reports")
+            )
             if not (is_adjective or (is_ours and is_boast)):
                 return True
     return False

@@ -99,11 +99,18 @@ def leave_out_bystanders(draft: Draft, reports: Reports) -> None:
 
 def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> str | None:
     """Why a number that differs may still be right, or None if the guess is sure."""
+    if lasting := _lasting_reason(evaluation, draft, reports):
+        return lasting
+    reason = next(_reasons(evaluation, draft, reports), None)
+    return None if reason and _is_borne_out(evaluation, draft, reports) else reason
+
+
+def _lasting_reason(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> str | None:
+    """One that stands although other numbers of the report match."""
     if reports.are_notebooks:
         return "a notebook often shows other runs than the one that was saved"
     if reports.are_saved_output and draft.reports[1:]:
         return "each file of saved output may be of another model or run"
-    # Among so many, that some numbers are of this test set says little of the others.
     alike = [one for one in draft.evaluations if _shares_task(evaluation, [one])]
     if len(alike) > _MOST_SETS_TOLD_APART and not _is_named(evaluation, reports):
         return _SEVERAL_SETS
@@ -111,8 +118,7 @@ def doubt_about(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> 
     is_uneven = len({entry.test_set for entry in held_out}) > 1
     if is_uneven and not all(map(reports.given_by, held_out)):
         return "the files hold different examples, and the report may score those they share"
-    reason = next(_reasons(evaluation, draft, reports), None)
-    return None if reason and _is_borne_out(evaluation, draft, reports) else reason
+    return None
 
 
 def _reasons(evaluation: EvaluationDraft, draft: Draft, reports: Reports) -> Iterator[str]:

@@ -103,6 +103,8 @@ def _by_numbers(entry: EntryDraft, evaluation: EvaluationDraft, reports: Reports
         evaluation,
         lambda file: [claim for claim in reports.given_by(file) if claim.reading.model in free],
     )
+    if name is None:
+        return None
     # Among the many numbers of a table of rivals, one matches by chance.
     stated, given = (
         distinct(claim for claim in claims if claim.reading.model == name and is_telling(claim))

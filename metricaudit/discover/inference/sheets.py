@@ -291,14 +291,14 @@ class Sheet:
     def is_one_bare_column(self) -> bool:
         return self.table.is_bare and len(self.table.header) == 1
 
-    @property
+    @cached_property
     def is_summary(self) -> bool:
         names = [field.name for field in self._fields[:_MOST_READ_AT_ONCE]]
         is_of_metrics = 2 * sum(map(names_metric, names)) > len(names) > 1
         is_of_metrics = is_of_metrics and not self.hinting("truth")
         return is_of_metrics or says(self.table.header, section="summaries")
 
-    @property
+    @cached_property
     def is_named_as_predictions(self) -> bool:
         stem = stem_words(self.source)
         words = stem if says(stem[:1], "features", section="files") else self.words

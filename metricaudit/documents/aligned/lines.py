@@ -174,10 +174,12 @@ class Line:
         is_power = any(_POWER_OF_TEN.match(text, start) for start in (word.start, value.end - 1))
         if is_power or _is_unfinished(self.value(value)):
             return True
+        if not _TRAILS_A_VALUE.fullmatch(typed):
+            return False
         # A bold space, or a double one, is wider than a space but narrower than two digits.
         digit = (value.right - value.left) / (value.end - value.start)
         is_near = not word.after_gap or (self.is_positioned and word.left - value.right < 2 * digit)
-        return bool(_TRAILS_A_VALUE.fullmatch(typed)) and (is_near or typed[0] in "±%")
+        return is_near or typed[0] in "±%"
 
     def _starts_cell(self, last: Piece, index: int, is_value: bool) -> bool:
         if last.is_value:

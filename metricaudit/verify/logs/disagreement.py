@@ -154,9 +154,9 @@ class Disagreements:
 
 def settles_doubt(trial: Trial, verdict: Verdict) -> bool:
     """Whether the log has the recomputed value under the claim's words, so that only it differs."""
-    is_guess, document = verdict.doubt.id == doubts.GUESSED.id, trial.claim.position.document
-    is_notebook = document and document.source.suffix == ".ipynb"  # it shows earlier runs too
-    if trial.matches or is_notebook or verdict.recomputed is None:
+    is_guess = verdict.doubt.id == doubts.GUESSED.id
+    # A notebook shows earlier runs too.
+    if trial.matches or _is_in_notebook(trial.claim) or verdict.recomputed is None:
         return False
     return any(
         is_stored_form(pairing.entry, verdict.recomputed)
@@ -202,8 +202,12 @@ def _is_printed(claim: Claim) -> bool:
 
 def _is_progress(claim: Claim) -> bool:
     """What a trainer printed in a notebook is a log itself, and nobody's statement."""
+    return "log" in claim.cues and _is_in_notebook(claim)
+
+
+def _is_in_notebook(claim: Claim) -> bool:
     document = claim.position.document
-    return "log" in claim.cues and document is not None and document.source.suffix == ".ipynb"
+    return document is not None and document.source.suffix == ".ipynb"
 
 
 def _title_pieces(claim: Claim) -> frozenset[str]:

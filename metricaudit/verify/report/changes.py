@@ -66,6 +66,9 @@ class Change(NamedTuple):
         """Whatever its sign, which may say `better` as well as `more`."""
         return self.is_possible and self.off(stated) <= self.slack(stated)
 
+    def is_well_beyond_rounding(self, stated: Number) -> bool:
+        return self.off(stated) > 3 * self.slack(stated)
+
     def is_near(self, stated: Number) -> bool:
         return abs(self.value) / 2 <= abs(stated.value) <= abs(self.value) * 2
 

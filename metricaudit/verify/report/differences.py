@@ -144,20 +144,20 @@ def _along(changes: Line, values: Line, crossing: list[Line]) -> Iterator[_Pairi
     bases = [
         at for at in values.numbers if at not in changes.numbers or not changes.numbers[at].value
     ]
+    if not bases:
+        return
+    baselines, number = [values.numbers[at] for at in bases[:_REACH]], values.numbers.get
+    # What stands after all the changes may be the author's method as well as a baseline.
+    knows_old = any(at > bases[0] for at in changes.numbers)
 
     def pairing(base_of: Callable[[int], int]) -> _Pairing:
-        baselines = [values.numbers[at] for at in bases[:_REACH]]
-        number = values.numbers.get
-        # What stands after all the changes may be the author's method as well as a baseline.
-        knows_old = any(at > bases[0] for at in changes.numbers)
         return _Pairing(lambda at: (number(at), number(base_of(at))), knows_old, baselines)
 
-    if bases:
-        yield pairing(lambda at: bases[max(bisect(bases, at) - 1, 0)])
-        yield pairing(lambda at: bases[min(bisect(bases, at - 1), len(bases) - 1)])
-        yield pairing(lambda at: at - 1)
-        firsts = {line.group: line.index for line in reversed(crossing)}
-        yield pairing(lambda at: firsts[crossing[at].group])
+    yield pairing(lambda at: bases[max(bisect(bases, at) - 1, 0)])
+    yield pairing(lambda at: bases[min(bisect(bases, at - 1), len(bases) - 1)])
+    yield pairing(lambda at: at - 1)
+    firsts = {line.group: line.index for line in reversed(crossing)}
+    yield pairing(lambda at: firsts[crossing[at].group])
     for base in dict.fromkeys([*bases[:3], *bases[-3:]]):
         yield pairing(lambda at, base=base: base)  # type: ignore[misc]
 
@@ -235,7 +235,7 @@ def _slips(habit: _Habit, crossing: list[Line], pairings: list[_Pairing]) -> Ite
             (change.new, change.old),
             f"{named(line)} is worked out this way in {plural(fitting, 'other place')}",
             fitting >= 3 * len(wrong)
-            and change.off(stated) > 3 * change.slack(stated)
+            and change.is_well_beyond_rounding(stated)
             and at not in doubted,
             line if cause else None,
         )

@@ -93,7 +93,7 @@ def _breaks(remark: Remark, first: Number, second: Number) -> bool:
 def _slip(gain: Number, change: Change, is_joined: bool) -> Slip:
     new, old = change.new, change.old
     cause = ", which divides by the new value" if divides_by_new(gain, new, old) else ""
-    is_plain = change.is_near(gain) and change.off(gain) > 3 * change.slack(gain)
+    is_plain = change.is_near(gain) and change.is_well_beyond_rounding(gain)
     return Slip(
         "difference",
         gain,

@@ -42,7 +42,8 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     if _is_diagonal(sheet):
         return
     is_stated, whole = any(says(legend, "best") for legend in legends), _wholly_bold(sheet)
-    if whole and not is_stated and not _is_one_method(whole, sheet):
+    may_mark_a_method = bool(whole) and not is_stated
+    if may_mark_a_method and not _is_one_method(whole, sheet):
         return
     best, *others = sorted(partings(sheet), key=lambda parting: parting.cost)
     is_in_one_row = sum(row.has_bold for row in sheet.rows) == 1
@@ -50,7 +51,7 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
     if len(numbers) > _SMALL_TABLE:
         needed = max(needed, 2)
     slips = len(best.defeats)
-    most = _MOST_IN_A_BOLD_ROW if whole and not is_stated else _MOST_SLIPS
+    most = _MOST_IN_A_BOLD_ROW if may_mark_a_method else _MOST_SLIPS
     if best.kept < max(needed * slips, slips - 1) or slips > most:
         return
     if best.cost > 4 * slips + best.kept + 2:  # no reading accounts for its bold
@@ -68,7 +69,7 @@ def _slips(sheet: Sheet, is_custom: bool) -> Iterator[Slip]:
             continue
         if _holds_counts(defeat.best) and not _holds_counts(defeat.leader):
             continue
-        if whole and not is_stated and _is_no_metric(defeat.contest.line, sheet):
+        if may_mark_a_method and _is_no_metric(defeat.contest.line, sheet):
             continue
         if not is_custom and _is_chosen(defeat.leader, sheet):
             continue

@@ -59,29 +59,32 @@ def _options(number: Number, table: Named) -> Iterator[tuple[float, Place]]:
             continue
         if table.remark.is_of_others and (place.row.is_own or place.column.is_own):
             continue
+        if not (_is_pointed_at(place, table) or is_typo(number, cell)):
+            continue
         # Of `HNSC | ExtraTrees`, it may name the task and another model.
         is_partly_named = table.rows and any(
             names and names.isdisjoint(table.names) for names in place.row.names[:1]
         )
-        is_sure_of_it = not places[2:] and (
-            table.names_method or place.row.is_own or place.column.is_own
-        )
-        # With several values in the sentence, its names may belong to the others.
-        is_sure_of_it &= sum(value.step < 1 for value in table.remark.values) == 1 or any(
-            anchor.row is place.row for anchor in table.anchors
-        )
         chance = len(places) * chance_of(number, cell, spread) * table.looseness
         chance *= 4 if is_partly_named else 1
-        # The sentence's other values fix the column, and its words the row.
-        is_in_list = place.row in table.rows and any(
-            anchor.column is place.column and anchor.row in table.rows for anchor in table.anchors
-        )
-        if not (is_sure_of_it or is_in_list or is_typo(number, cell)):
-            continue
         if (chance < _MOST_CHANCE and not table.is_narrowed) or (
             chance < _MOST_CHANCE_IF_NARROWED and is_typo(number, cell)
         ):
             yield chance, place
+
+
+def _is_pointed_at(place: Place, table: Named) -> bool:
+    """Whether the sentence is about this cell, however unlike its number is."""
+    # The sentence's other values fix the column, and its words the row.
+    if place.row in table.rows and any(
+        anchor.column is place.column and anchor.row in table.rows for anchor in table.anchors
+    ):
+        return True
+    if table.open_places[2:] or not (table.names_method or place.row.is_own or place.column.is_own):
+        return False
+    # With several values in the sentence, its names may belong to the others.
+    is_alone = sum(value.step < 1 for value in table.remark.values) == 1
+    return is_alone or any(anchor.row is place.row for anchor in table.anchors)
 
 
 def _is_mean(number: Number, table: Named) -> bool:
